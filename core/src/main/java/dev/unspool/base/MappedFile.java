@@ -1,0 +1,70 @@
+package dev.unspool.base;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+
+/**
+ * A file of any size in memory, unmapped when nothing refers to it. It is read through {@link
+ * ByteBuffer} windows, which unlike a segment's accessors are quick before the JIT has run.
+ */
+public final class MappedFile {
+  private final MemorySegment content;
+
+  private MappedFile(MemorySegment content) {
+    this.content = content;
+  }
+
+  /** Opens only a regular file: a path from a recording must not reach a device or a FIFO. */
+  public static MappedFile open(Path path) throws IOException {
+    if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
+      throw new FileSystemException(path.toString(), null, "Not a regular file");
+    }
+    try (FileChannel file = FileChannel.open(path)) {
+      return new MappedFile(
+          file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), Arena.ofAuto()));
+    }
+  }
+
+  /** Bytes that stand in for a file. */
+  public static MappedFile of(ByteBuffer bytes) {
+    return new MappedFile(MemorySegment.ofBuffer(bytes));
+  }
+
+  public long size() {
+    return content.byteSize();
+  }
+
+  public boolean holds(long offset, long length) {
+    return offset >= 0 && length >= 0 && offset <= size() && length <= size() - offset;
+  }
+
+  public ByteBuffer window(long offset, long length, ByteOrder order) {
+    if (!holds(offset, length)) {
+      throw new Malformed(
+          Long.toUnsignedString(length)
+              + " bytes at offset "
+              + Long.toUnsignedString(offset)
+              + " lie past the end of the file");
+    }
+    if (length > Integer.MAX_VALUE - 8) {
+      throw new Malformed("a section of " + length + " bytes is over the limit of 2 GiB");
+    }
+    return content.asSlice(offset, length).asByteBuffer().order(order);
+  }
+
+  /** A part of this file that is a file in its own right. */
+  public MappedFile part(long offset, long length) {
+    if (!holds(offset, length)) {
+      throw new Malformed("the part at offset " + offset + " lies past the end of the file");
+    }
+    return new MappedFile(content.asSlice(offset, length));
+  }
+}

@@ -1,0 +1,2 @@
+/** Bytes, text and errors: what every other package stands on. */
+package dev.unspool.base;

@@ -1,0 +1,97 @@
+package dev.unspool.elf;
+
+import dev.unspool.base.Lazy;
+import dev.unspool.base.Text;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Something that was mapped, as a recording names it. Its file is looked for on first use. */
+public final class Binary {
+  /** Frames in a file or the vdso count from the file's start; all others keep their address. */
+  public enum Kind {
+    FILE,
+    VDSO,
+    KERNEL,
+    MODULE,
+    /** Executable memory without a file: the generated code of one process. */
+    JIT,
+    /** Heap, stack and the like, and addresses that nothing maps. */
+    MEMORY;
+
+    public boolean countsFromFile() {
+      return this == FILE || this == VDSO;
+    }
+
+    public boolean isKernel() {
+      return this == KERNEL || this == MODULE;
+    }
+  }
+
+  /** The outcome of the search. {@code mismatch}: only a file of another build was found. */
+  record Search(@Nullable Image image, boolean mismatch) {}
+
+  private final int number;
+  private final Kind kind;
+  private final String name;
+  private final @Nullable BuildId buildId;
+  private final Lazy<Search> search;
+
+  Binary(
+      int number,
+      Kind kind,
+      String name,
+      @Nullable BuildId buildId,
+      Function<Binary, Search> searcher) {
+    this.number = number;
+    this.kind = kind;
+    this.name = name;
+    this.buildId = buildId;
+    search = new Lazy<>(() -> searcher.apply(this));
+  }
+
+  /** Its index in {@link Binaries}. */
+  public int number() {
+    return number;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** The path, or a name such as {@code [vdso]}. */
+  public String name() {
+    return name;
+  }
+
+  /** What perf's reports call it: {@code libc.so.6}, {@code [ext4]}, {@code [JIT] tid 7}. */
+  public String shortName() {
+    String base = Text.baseName(name);
+    return switch (kind) {
+      case JIT -> "[JIT] tid " + base.replaceAll("\\D", "");
+      case MODULE ->
+          base.contains(".ko")
+              ? "[" + base.substring(0, base.indexOf(".ko")).replace('-', '_') + "]"
+              : base;
+      case FILE, VDSO, KERNEL, MEMORY -> base;
+    };
+  }
+
+  /** The build id that the recording gives. */
+  public @Nullable BuildId buildId() {
+    return buildId;
+  }
+
+  public @Nullable Image image() {
+    return search.get().image();
+  }
+
+  /** True when there is no {@link #image} because the file at its path is of another build. */
+  public boolean isMismatched() {
+    return search.get().mismatch();
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,35 @@
+package dev.unspool.elf;
+
+import java.util.HexFormat;
+
+/** The linker's fingerprint of a binary, in lower-case hexadecimal. */
+public record BuildId(String hex) {
+  /** perf has room for this many bytes, and older versions pad a shorter id with zeros. */
+  private static final int RECORDED_BYTES = 20;
+
+  public static BuildId of(byte[] bytes) {
+    return new BuildId(HexFormat.of().formatHex(bytes));
+  }
+
+  public byte[] bytes() {
+    return HexFormat.of().parseHex(hex);
+  }
+
+  public boolean matches(BuildId other) {
+    return padded().equals(other.padded());
+  }
+
+  /** {@code ab/cdef...}, as build-id folders spell it. */
+  public String asPath() {
+    return hex.length() < 2 ? hex : hex.substring(0, 2) + "/" + hex.substring(2);
+  }
+
+  private String padded() {
+    return (hex + "00".repeat(RECORDED_BYTES)).substring(0, 2 * RECORDED_BYTES);
+  }
+
+  @Override
+  public String toString() {
+    return hex;
+  }
+}

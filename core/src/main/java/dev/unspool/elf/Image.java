@@ -1,0 +1,44 @@
+package dev.unspool.elf;
+
+import dev.unspool.base.Lazy;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A binary's file and its separate debug file. There is one for each build id, however many paths
+ * and processes lead to it, so it is the key under which tables and names are cached.
+ */
+public final class Image {
+  private final ElfFile file;
+  private final BinaryFinder finder;
+  private final Lazy<Optional<ElfFile>> debugFile;
+
+  /** {@code name} is the path that the process knew the file by. */
+  public Image(ElfFile file, String name, BinaryFinder finder) {
+    this.file = file;
+    this.finder = finder;
+    debugFile = new Lazy<>(() -> Optional.ofNullable(finder.debugFile(file, name)));
+  }
+
+  /** The file that was mapped. Its segments turn file offsets into virtual addresses. */
+  public ElfFile file() {
+    return file;
+  }
+
+  /** Looked for on first use. */
+  public @Nullable ElfFile debugFile() {
+    return debugFile.get().orElse(null);
+  }
+
+  /** The file, then its debug file if it has one. */
+  public List<ElfFile> files() {
+    ElfFile debug = debugFile();
+    return debug == null ? List.of(file) : List.of(file, debug);
+  }
+
+  /** Finds the further files that this one refers to. */
+  public BinaryFinder finder() {
+    return finder;
+  }
+}

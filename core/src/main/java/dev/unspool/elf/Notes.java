@@ -1,0 +1,34 @@
+package dev.unspool.elf;
+
+import dev.unspool.base.Cursor;
+import dev.unspool.base.Malformed;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** ELF notes, as files hold them and as {@code /sys/kernel/notes} does. */
+public final class Notes {
+  private static final int GNU_BUILD_ID = 3;
+
+  private Notes() {}
+
+  public static @Nullable BuildId buildId(ByteBuffer notes) {
+    try {
+      for (Cursor in = new Cursor(notes); in.hasRemaining(); ) {
+        long nameSize = in.u32();
+        long size = in.u32();
+        int type = in.s32();
+        if (in.padded(aligned(nameSize)).equals("GNU") && type == GNU_BUILD_ID && size > 0) {
+          return BuildId.of(in.copy(size));
+        }
+        in.skip(aligned(size));
+      }
+      return null;
+    } catch (Malformed cutNote) {
+      return null;
+    }
+  }
+
+  private static long aligned(long size) {
+    return (size + 3) & ~3;
+  }
+}

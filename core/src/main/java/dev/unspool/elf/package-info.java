@@ -1,0 +1,2 @@
+/** ELF files, and how to find the one that a recording means. */
+package dev.unspool.elf;

@@ -1,0 +1,2 @@
+/** What differs between architectures: registers, and the decoding of instructions. */
+package dev.unspool.isa;

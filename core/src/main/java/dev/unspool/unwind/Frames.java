@@ -1,0 +1,79 @@
+package dev.unspool.unwind;
+
+import dev.unspool.elf.Binaries;
+import dev.unspool.process.Mapping;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The frames of a batch of stacks, each innermost first, in columns that are used over again. */
+public final class Frames {
+  private static final Origin[] ORIGINS = Origin.values();
+  private static final int RETURN_ADDRESS = 0x10;
+
+  private long[] addresses = new long[1024];
+  private long[] relatives = new long[1024];
+  private long[] stackPointers = new long[1024];
+  private int[] binaries = new int[1024];
+  private byte[] marks = new byte[1024];
+  private int size;
+
+  public int size() {
+    return size;
+  }
+
+  /** Drops the frames from this index on. */
+  public void truncate(int newSize) {
+    size = newSize;
+  }
+
+  /**
+   * @param address as the processor has it: a return address is not yet moved back into its call
+   * @param isReturn false for an instruction that was sampled or that a signal interrupted
+   * @param stackPointer its value in that frame, or 0 if unknown
+   */
+  public void add(
+      @Nullable Mapping mapping, long address, boolean isReturn, long stackPointer, Origin origin) {
+    if (size == addresses.length) {
+      grow();
+    }
+    addresses[size] = address;
+    relatives[size] = mapping == null ? address : mapping.relative(address);
+    binaries[size] = mapping == null ? Binaries.UNKNOWN : mapping.binary().number();
+    stackPointers[size] = stackPointer;
+    marks[size++] = (byte) (origin.ordinal() | (isReturn ? RETURN_ADDRESS : 0));
+  }
+
+  public long address(int frame) {
+    return addresses[frame];
+  }
+
+  /** See {@link Mapping#relative}. */
+  public long relative(int frame) {
+    return relatives[frame];
+  }
+
+  /** The binary's number. */
+  public int binary(int frame) {
+    return binaries[frame];
+  }
+
+  public long stackPointer(int frame) {
+    return stackPointers[frame];
+  }
+
+  public boolean isReturn(int frame) {
+    return (marks[frame] & RETURN_ADDRESS) != 0;
+  }
+
+  public Origin origin(int frame) {
+    return ORIGINS[marks[frame] & ~RETURN_ADDRESS];
+  }
+
+  private void grow() {
+    addresses = Arrays.copyOf(addresses, 2 * size);
+    relatives = Arrays.copyOf(relatives, 2 * size);
+    stackPointers = Arrays.copyOf(stackPointers, 2 * size);
+    binaries = Arrays.copyOf(binaries, 2 * size);
+    marks = Arrays.copyOf(marks, 2 * size);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.unspool.unwind;
+
+import java.util.Locale;
+
+/** How a frame was found. Recordings store the ordinal: add at the end only. */
+public enum Origin {
+  /** The sampled instruction, or an entry of a chain that the kernel or another tool made. */
+  SAMPLED,
+  /** An unwind table, or the fixed layout of a signal frame. */
+  TABLE,
+  /** The frame pointer, where no table covers the frame below. */
+  FRAME_POINTER,
+  /** The instructions of the function below, where no table covers it. */
+  ANALYSED,
+  /** The processor's record of calls. */
+  BRANCH_RECORD,
+  /** An earlier, whole stack of the same thread. */
+  JOINED,
+  /** The live stack, read a moment after the sample. */
+  READ_LATER;
+
+  /** True unless the sample, the hardware or a table vouches for the frame. */
+  public boolean isInferred() {
+    return this != SAMPLED && this != TABLE && this != BRANCH_RECORD;
+  }
+
+  /** The name that users see, such as {@code frame-pointer}. */
+  public String label() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

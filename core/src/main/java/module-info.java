@@ -1,0 +1,18 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The profiler itself. Its packages are open to unspool's command line and to no one else. */
+@NullMarked
+@SuppressWarnings("module") // dev.unspool.cli is compiled after this module
+module dev.unspool {
+  requires static transitive org.jspecify;
+  requires com.carrotsearch.hppc;
+  requires com.github.luben.zstd_jni;
+  requires org.tukaani.xz;
+
+  exports dev.unspool.base to
+      dev.unspool.cli;
+  exports dev.unspool.elf to
+      dev.unspool.cli;
+  exports dev.unspool.process to
+      dev.unspool.cli;
+}
