@@ -11,7 +11,11 @@ module dev.unspool {
 
   exports dev.unspool.base to
       dev.unspool.cli;
+  exports dev.unspool.dwarf.info to
+      dev.unspool.cli;
   exports dev.unspool.elf to
+      dev.unspool.cli;
+  exports dev.unspool.symbol to
       dev.unspool.cli;
   exports dev.unspool.process to
       dev.unspool.cli;

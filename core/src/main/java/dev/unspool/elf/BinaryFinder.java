@@ -137,7 +137,9 @@ public record BinaryFinder(String symfs, List<String> caches, boolean sameKernel
   /** The ELF file at a path of this machine, if there is a readable one. */
   public static @Nullable ElfFile open(String path) {
     try {
-      return ElfFile.open(Text.path(path));
+      return Archives.isPackedModule(path)
+          ? ElfFile.of(Archives.module(path))
+          : ElfFile.open(Text.path(path));
     } catch (IOException | Malformed unusable) {
       return null;
     }

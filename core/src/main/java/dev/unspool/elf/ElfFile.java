@@ -37,7 +37,7 @@ public final class ElfFile {
   private final List<Segment> segments;
   private final List<Section> sections;
   private final @Nullable BuildId buildId;
-  private final Map<Section, ByteBuffer> inflated = new ConcurrentHashMap<>();
+  private final Map<Long, ByteBuffer> unpacked = new ConcurrentHashMap<>();
 
   /** Throws {@link Malformed} unless the file is ELF. */
   public static ElfFile open(Path path) throws IOException {
@@ -90,7 +90,7 @@ public final class ElfFile {
     return machine;
   }
 
-  /** True of an object file or a kernel module, whose addresses count from each section. */
+  /** True of an object file or a kernel module, whose addresses count from its first code. */
   public boolean isRelocatable() {
     return type == RELOCATABLE;
   }
@@ -134,16 +134,38 @@ public final class ElfFile {
     return null;
   }
 
-  /** A section's bytes, inflated on first use if they are compressed. */
+  /** The section that another refers to by its index. Throws {@link Malformed} if it is absent. */
+  public Section section(int index) {
+    if (index < 0 || index >= sections.size()) {
+      throw new Malformed("section " + index + " is absent");
+    }
+    return sections.get(index);
+  }
+
+  /** A section's bytes, inflated and relocated on first use where they need it. */
   public ByteBuffer bytes(Section section) {
     ByteBuffer stored = file.window(section.offset(), section.size(), order);
-    if (section.isCompressed()) {
-      return inflated.computeIfAbsent(section, _ -> Inflation.ofSection(stored, wordSize));
+    boolean legacy = section.name().startsWith(".zdebug_");
+    boolean unlinked = isRelocatable() && section.isDebugInfo();
+    if (!section.isCompressed() && !legacy && !unlinked) {
+      return stored;
     }
-    if (section.name().startsWith(".zdebug_")) {
-      return inflated.computeIfAbsent(section, _ -> Inflation.ofLegacySection(stored));
+    ByteBuffer plain = unpacked.get(section.offset());
+    if (plain == null) {
+      plain =
+          section.isCompressed()
+              ? Inflation.ofSection(stored, wordSize)
+              : legacy ? Inflation.ofLegacySection(stored) : stored;
+      plain = unlinked ? ModuleLoader.relocate(this, section, plain) : plain;
+      unpacked.put(section.offset(), plain);
     }
-    return stored;
+    return plain;
+  }
+
+  /** The file of function names that is packed into this one as MiniDebugInfo, if there is one. */
+  public @Nullable ElfFile miniDebugInfo() {
+    Section packed = section(".gnu_debugdata");
+    return packed == null ? null : of(Archives.unpack(bytes(packed), "xz"));
   }
 
   /** The bytes of the named section, or none if it is absent. */
@@ -210,7 +232,7 @@ public final class ElfFile {
       for (Cursor entries = at(table, total * entrySize); entries.hasRemaining(); ) {
         found.add(readSection(entries.take(entrySize), nameBytes));
       }
-      return List.copyOf(found);
+      return List.copyOf(isRelocatable() ? ModuleLoader.layOut(found) : found);
     } catch (Malformed cutOrStripped) {
       return List.of(); // the segments alone still lead to the code and its unwind table
     }
@@ -226,7 +248,8 @@ public final class ElfFile {
         in.unsigned(wordSize),
         in.unsigned(wordSize),
         in.s32(),
-        in.s32());
+        in.s32(),
+        in.unsigned(wordSize));
   }
 
   private @Nullable BuildId readBuildId() {

@@ -2,7 +2,16 @@ package dev.unspool.elf;
 
 /** An entry of the section header table. */
 public record Section(
-    String name, int type, long flags, long address, long offset, long size, int link, int info) {
+    String name,
+    int type,
+    long flags,
+    long address,
+    long offset,
+    long size,
+    int link,
+    int info,
+    long alignment) {
+  public static final int PROGBITS = 1;
   public static final int SYMTAB = 2;
   public static final int RELA = 4;
   public static final int NOTE = 7;
@@ -12,6 +21,24 @@ public record Section(
 
   public boolean isCode() {
     return (flags & 0x4) != 0;
+  }
+
+  /** Whether it takes up memory when the program runs. */
+  public boolean isLoaded() {
+    return (flags & 0x2) != 0;
+  }
+
+  public boolean holdsRelocations() {
+    return type == REL || type == RELA;
+  }
+
+  /** Of the kind that an object file leaves to be relocated, which split DWARF is not. */
+  boolean isDebugInfo() {
+    return type == PROGBITS && size > 0 && name.contains("debug_") && !name.endsWith(".dwo");
+  }
+
+  Section at(long newAddress) {
+    return new Section(name, type, flags, newAddress, offset, size, link, info, alignment);
   }
 
   boolean isCompressed() {

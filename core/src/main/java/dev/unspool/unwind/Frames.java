@@ -27,10 +27,13 @@ public final class Frames {
   }
 
   /**
+   * Adds the caller of the frames so far.
+   *
    * @param address as the processor has it: a return address is not yet moved back into its call
    * @param isReturn false for an instruction that was sampled or that a signal interrupted
    * @param stackPointer its value in that frame, or 0 if unknown
    */
+  @SuppressWarnings("EnumOrdinal") // the mark never leaves this object
   public void add(
       @Nullable Mapping mapping, long address, boolean isReturn, long stackPointer, Origin origin) {
     if (size == addresses.length) {

@@ -14,6 +14,8 @@ public final class Snapshot {
   private int stackSize;
 
   /**
+   * Borrows the registers of a sample.
+   *
    * @param kernel the architecture of the kernel, which numbers the registers
    * @param registersAt where {@code bytes} has a word for each bit of the mask, lowest bit first
    */

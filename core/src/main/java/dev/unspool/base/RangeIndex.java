@@ -1,0 +1,129 @@
+package dev.unspool.base;
+
+import java.util.Arrays;
+
+/**
+ * Ranges of unsigned addresses, each with a value. They may overlap. A range is known by its slot:
+ * its place in the order of their starts, where those that start together stay as they were added.
+ */
+public final class RangeIndex {
+  /** The slot that stands for no range. */
+  public static final int NONE = -1;
+
+  // Addresses are kept with the top bit flipped, so that signed comparisons order them.
+  private static final long FLIP = Long.MIN_VALUE;
+
+  private final long[] starts;
+  private final long[] ends;
+  private final long[] values;
+  private final int[] order;
+  private final long[] reach; // by slot: the highest end of this range and of those before it
+
+  /** Collects ranges in any order. */
+  public static final class Builder {
+    private long[] starts = new long[16];
+    private long[] ends = new long[16];
+    private long[] values = new long[16];
+    private int size;
+
+    public void add(long start, long end, long value) {
+      if (size == starts.length) {
+        starts = Arrays.copyOf(starts, 2 * size);
+        ends = Arrays.copyOf(ends, 2 * size);
+        values = Arrays.copyOf(values, 2 * size);
+      }
+      starts[size] = start ^ FLIP;
+      ends[size] = end ^ FLIP;
+      values[size++] = value;
+    }
+
+    public int size() {
+      return size;
+    }
+
+    public RangeIndex build() {
+      return new RangeIndex(this);
+    }
+  }
+
+  private RangeIndex(Builder ranges) {
+    starts = ranges.starts;
+    ends = ranges.ends;
+    values = ranges.values;
+    order = new int[ranges.size];
+    for (int i = 0; i < order.length; i++) {
+      order[i] = i;
+    }
+    sort(0, order.length, new int[order.length / 2 + 1]);
+    reach = new long[order.length];
+    long highest = Long.MIN_VALUE;
+    for (int slot = 0; slot < order.length; slot++) {
+      highest = Math.max(highest, ends[order[slot]]);
+      reach[slot] = highest;
+    }
+  }
+
+  public int size() {
+    return order.length;
+  }
+
+  public long start(int slot) {
+    return starts[order[slot]] ^ FLIP;
+  }
+
+  public long end(int slot) {
+    return ends[order[slot]] ^ FLIP;
+  }
+
+  public long value(int slot) {
+    return values[order[slot]];
+  }
+
+  /** The last range that starts at or below the address, wherever it ends. */
+  public int floor(long address) {
+    int low = 0;
+    for (int high = order.length; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (starts[order[middle]] <= (address ^ FLIP)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low - 1;
+  }
+
+  /** The last range that holds the address: of nested ones, the innermost. */
+  public int find(long address) {
+    return findBefore(floor(address) + 1, address);
+  }
+
+  /** The next range that holds the address, going back from a slot that {@link #find} gave. */
+  public int findBefore(int slot, long address) {
+    for (int at = slot - 1; at >= 0 && reach[at] > (address ^ FLIP); at--) {
+      if (ends[order[at]] > (address ^ FLIP)) {
+        return at;
+      }
+    }
+    return NONE;
+  }
+
+  /** A merge sort: stable, linear on sorted input, and small enough to be compiled at once. */
+  private void sort(int from, int to, int[] spare) {
+    if (to - from < 2) {
+      return;
+    }
+    int middle = (from + to) >>> 1;
+    sort(from, middle, spare);
+    sort(middle, to, spare);
+    if (starts[order[middle - 1]] <= starts[order[middle]]) {
+      return;
+    }
+    int count = middle - from;
+    System.arraycopy(order, from, spare, 0, count);
+    for (int left = 0, right = middle, out = from; left < count; out++) {
+      boolean takeRight = right < to && starts[order[right]] < starts[spare[left]];
+      order[out] = takeRight ? order[right++] : spare[left++];
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.unspool.elf;
+
+import dev.unspool.base.Cursor;
+import dev.unspool.base.Malformed;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Makes a kernel module, which is an object file, read like a program linked at address 0. */
+final class ModuleLoader {
+  private static final int R_386_32 = 1;
+  private static final int R_X86_64_64 = 1;
+  private static final int R_X86_64_32 = 10;
+  private static final int R_ARM_ABS32 = 2;
+  private static final int R_AARCH64_ABS64 = 257;
+  private static final int R_AARCH64_ABS32 = 258;
+
+  private ModuleLoader() {}
+
+  /**
+   * Gives addresses as the kernel does: the code that stays loaded comes first, in the file's
+   * order. The other sections follow, only to be out of its way.
+   */
+  static List<Section> layOut(List<Section> sections) {
+    List<Section> placed = new ArrayList<>(sections);
+    long next = 0;
+    for (boolean lasting : new boolean[] {true, false}) {
+      for (int i = 0; i < sections.size(); i++) {
+        Section section = sections.get(i);
+        boolean lastingCode = section.isCode() && !section.name().startsWith(".init");
+        if (section.isLoaded() && lastingCode == lasting) {
+          long alignment = Math.max(1, section.alignment());
+          next = (next + alignment - 1) & -alignment;
+          placed.set(i, section.at(next));
+          next += section.size();
+        }
+      }
+    }
+    return placed;
+  }
+
+  /** A copy of a debug section, with its addresses and its offsets into others filled in. */
+  static ByteBuffer relocate(ElfFile file, Section target, ByteBuffer bytes) {
+    ByteBuffer copy = ByteBuffer.allocateDirect(bytes.limit()).order(bytes.order());
+    copy.put(0, bytes, 0, bytes.limit());
+    for (Section section : file.sections()) {
+      if (section.holdsRelocations() && file.section(section.info()).offset() == target.offset()) {
+        SymbolTable symbols = new SymbolTable(file, file.section(section.link()));
+        for (Relocations each = new Relocations(file, section); each.next(); ) {
+          apply(each, width(file.machine(), each.type()), symbols, copy);
+        }
+      }
+    }
+    return copy;
+  }
+
+  private static void apply(Relocations relocation, int width, SymbolTable symbols, ByteBuffer to) {
+    if (width == 0) {
+      return;
+    }
+    if (relocation.symbol() >= symbols.count()) {
+      throw new Malformed("a relocation names symbol " + relocation.symbol() + ", which is absent");
+    }
+    long stored = Cursor.at(to, relocation.offset()).unsigned(width);
+    long value =
+        symbols.address((int) relocation.symbol())
+            + (relocation.hasAddends() ? relocation.addend() : stored);
+    if (width == 8) {
+      to.putLong((int) relocation.offset(), value);
+    } else {
+      to.putInt((int) relocation.offset(), (int) value);
+    }
+  }
+
+  /** The bytes that an absolute relocation writes; 0 for the other types. */
+  private static int width(int machine, int type) {
+    return switch (machine) {
+      case ElfFile.EM_X86_64 -> type == R_X86_64_64 ? 8 : type == R_X86_64_32 ? 4 : 0;
+      case ElfFile.EM_AARCH64 -> type == R_AARCH64_ABS64 ? 8 : type == R_AARCH64_ABS32 ? 4 : 0;
+      case ElfFile.EM_386 -> type == R_386_32 ? 4 : 0;
+      case ElfFile.EM_ARM -> type == R_ARM_ABS32 ? 4 : 0;
+      default -> 0;
+    };
+  }
+}

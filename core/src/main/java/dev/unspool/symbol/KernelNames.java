@@ -1,0 +1,136 @@
+package dev.unspool.symbol;
+
+import dev.unspool.base.Lazy;
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.BinaryFinder;
+import dev.unspool.elf.BuildId;
+import dev.unspool.elf.ElfFile;
+import dev.unspool.elf.Image;
+import dev.unspool.elf.Notes;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the recorded kernel's kallsyms and vmlinux, and how far KASLR moved it from each. */
+final class KernelNames {
+  /** {@code shift} takes an address of the list to the recording's. */
+  private record Listed(Kallsyms symbols, long shift) {}
+
+  private final KernelSource source;
+  private final @Nullable BuildId buildId;
+  private final BinaryFinder finder;
+  private final Lazy<Optional<Listed>> kallsyms;
+  private final Lazy<Optional<Placed>> vmlinux;
+
+  /** {@code kernel} is null where the recording has met only modules. */
+  KernelNames(KernelSource source, @Nullable Binary kernel, BinaryFinder finder) {
+    this.source = source;
+    this.finder = finder;
+    buildId = kernel == null ? null : kernel.buildId();
+    kallsyms = new Lazy<>(() -> Optional.ofNullable(findKallsyms()));
+    vmlinux = new Lazy<>(() -> Optional.ofNullable(findVmlinux(kernel)));
+  }
+
+  @Nullable Symbol symbol(long address) {
+    boolean vmlinuxFirst = source.kallsyms() == null && source.vmlinux() != null;
+    Listed listed = vmlinuxFirst && vmlinux() != null ? null : kallsyms.get().orElse(null);
+    if (listed != null) {
+      Symbol symbol = listed.symbols().at(Kallsyms.CORE, address - listed.shift());
+      return symbol == null ? null : symbol.movedBy(listed.shift());
+    }
+    Placed image = vmlinux();
+    return image == null ? null : image.symbol(address);
+  }
+
+  /** A list from another boot says nothing of where modules lay. */
+  @Nullable Symbol moduleSymbol(String module, long address) {
+    Listed listed = kallsyms.get().orElse(null);
+    return listed == null || listed.shift() != 0 ? null : listed.symbols().at(module, address);
+  }
+
+  @Nullable Placed vmlinux() {
+    return vmlinux.get().orElse(null);
+  }
+
+  /** The first list that was taken during the recorded boot, or else the first of any. */
+  private @Nullable Listed findKallsyms() {
+    Listed otherBoot = null;
+    for (String place : kallsymsPlaces()) {
+      Kallsyms symbols = new Kallsyms(TextTable.read(place));
+      if (!symbols.isEmpty()) {
+        Listed listed = new Listed(symbols, shiftFrom(symbols.addressOf(source.referenceSymbol())));
+        if (listed.shift() == 0) {
+          return listed;
+        }
+        otherBoot = otherBoot == null ? listed : otherBoot;
+      }
+    }
+    return otherBoot;
+  }
+
+  private List<String> kallsymsPlaces() {
+    if (source.kallsyms() != null) {
+      return List.of(source.kallsyms());
+    }
+    List<String> places = new ArrayList<>();
+    if (buildId != null) {
+      places.addAll(finder.cached(buildId, "kallsyms"));
+    }
+    if (isRunning()) {
+      places.add("/proc/kallsyms");
+    }
+    return places;
+  }
+
+  private boolean isRunning() {
+    BuildId running = buildId == null ? null : runningBuild();
+    if (buildId != null && running != null) {
+      return buildId.matches(running);
+    }
+    return finder.sameKernel() && finder.symfs().isEmpty();
+  }
+
+  private @Nullable Placed findVmlinux(@Nullable Binary kernel) {
+    Image image = namedVmlinux();
+    if (image == null && kernel != null) {
+      image = kernel.image();
+    }
+    if (image == null) {
+      return null;
+    }
+    ImageNames names = new ImageNames(image);
+    return new Placed(names, shiftFrom(names.addressOf(source.referenceSymbol())));
+  }
+
+  private @Nullable Image namedVmlinux() {
+    String path = source.vmlinux();
+    ElfFile file = path == null ? null : BinaryFinder.open(path);
+    if (path == null || file == null) {
+      return null;
+    }
+    BuildId id = file.buildId();
+    return buildId == null || (id != null && id.matches(buildId))
+        ? new Image(file, path, finder)
+        : null;
+  }
+
+  private long shiftFrom(long reference) {
+    boolean known = reference != 0 && source.referenceAddress() != 0;
+    return known ? source.referenceAddress() - reference : 0;
+  }
+
+  private static @Nullable BuildId runningBuild() {
+    try {
+      byte[] notes = Files.readAllBytes(Path.of("/sys/kernel/notes"));
+      return Notes.buildId(ByteBuffer.wrap(notes).order(ByteOrder.nativeOrder()));
+    } catch (IOException noSysfs) {
+      return null;
+    }
+  }
+}

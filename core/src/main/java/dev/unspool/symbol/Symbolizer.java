@@ -1,0 +1,105 @@
+package dev.unspool.symbol;
+
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.BinaryFinder;
+import dev.unspool.elf.ElfFile;
+import dev.unspool.elf.Image;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names the addresses of one recording. Threads may share it. A missing or damaged file gives no
+ * names, never an error.
+ *
+ * <p>Addresses are relative, as {@link Binary.Kind} defines. The caller moves a return address back
+ * by one, so that it lies within the call.
+ */
+public final class Symbolizer {
+  private final BinaryFinder finder;
+  private final Map<Image, ImageNames> images = new ConcurrentHashMap<>();
+  private final Map<Binary, PerfMap> perfMaps = new ConcurrentHashMap<>();
+  private final Map<Binary, Symbol> kernelCode = new ConcurrentHashMap<>();
+  private KernelSource kernelSource = new KernelSource(null, null, "_text", 0);
+  private @Nullable Binary kernelBinary;
+  private @Nullable KernelNames kernelNames;
+
+  public Symbolizer(BinaryFinder finder) {
+    this.finder = finder;
+  }
+
+  /** To be called when the kernel's MMAP record is met, before its addresses are asked for. */
+  public synchronized void kernel(KernelSource source) {
+    kernelSource = source;
+    kernelNames = null;
+  }
+
+  /** Says where the kernel, a module or a BPF program lies. */
+  public void kernelCode(Binary binary, long start, long size) {
+    kernelCode.put(binary, new Symbol(binary.name(), start, size));
+    kernelNames(binary);
+  }
+
+  public @Nullable Symbol symbol(Binary binary, long relative) {
+    return switch (binary.kind()) {
+      case FILE, VDSO -> fileSymbol(binary, relative);
+      case KERNEL -> kernelNames(binary).symbol(relative);
+      case MODULE -> moduleSymbol(binary, relative);
+      case JIT -> perfMaps.computeIfAbsent(binary, this::readPerfMap).at(relative);
+      case MEMORY -> null;
+    };
+  }
+
+  private @Nullable Symbol fileSymbol(Binary binary, long relative) {
+    Placed placed = place(binary, relative);
+    return placed == null ? null : placed.symbol(relative);
+  }
+
+  private @Nullable Symbol moduleSymbol(Binary binary, long address) {
+    Symbol whole = kernelCode.get(binary);
+    boolean isModule = binary.name().startsWith("/") || binary.name().startsWith("[");
+    if (!isModule) {
+      return whole; // a BPF program or a trampoline, which the kernel announced by name
+    }
+    Symbol listed = kernelNames(binary).moduleSymbol(binary.shortName(), address);
+    boolean inside =
+        listed != null
+            && (whole == null || Long.compareUnsigned(listed.start(), whole.start()) >= 0);
+    return inside ? listed : fileSymbol(binary, address);
+  }
+
+  /** The image behind an address, if it has one. */
+  private @Nullable Placed place(Binary binary, long relative) {
+    if (binary.kind() == Binary.Kind.KERNEL) {
+      return kernelNames(binary).vmlinux();
+    }
+    Image image = binary.image();
+    if (image == null) {
+      return null;
+    }
+    ImageNames names = images.computeIfAbsent(image, ImageNames::new);
+    if (binary.kind() == Binary.Kind.MODULE) {
+      Symbol whole = kernelCode.get(binary);
+      return whole == null ? null : new Placed(names, whole.start());
+    }
+    long address = image.file().addressOf(relative);
+    return address == ElfFile.NO_ADDRESS ? null : new Placed(names, relative - address);
+  }
+
+  /** Modules are listed with the kernel, so they need to know its build id too. */
+  private synchronized KernelNames kernelNames(Binary asked) {
+    if (kernelBinary == null && asked.kind() == Binary.Kind.KERNEL) {
+      kernelBinary = asked;
+      kernelNames = null;
+    }
+    if (kernelNames == null) {
+      kernelNames = new KernelNames(kernelSource, kernelBinary, finder);
+    }
+    return kernelNames;
+  }
+
+  private PerfMap readPerfMap(Binary binary) {
+    TextTable text = TextTable.read(finder.symfs() + binary.name());
+    return new PerfMap(text.hasLine() ? text : TextTable.read(binary.name()));
+  }
+}

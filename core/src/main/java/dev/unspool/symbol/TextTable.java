@@ -1,0 +1,114 @@
+package dev.unspool.symbol;
+
+import dev.unspool.base.Malformed;
+import dev.unspool.base.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/** Scans the bytes of a file whose lines start with hexadecimal numbers and end with a name. */
+final class TextTable {
+  private static final int MAX_BYTES = 1 << 30;
+
+  /** Files in /proc claim to be empty; a distribution's kallsyms is about this large. */
+  private static final int UNKNOWN_SIZE_GUESS = 8 << 20;
+
+  private final byte[] bytes;
+  private final int limit;
+  private int position;
+
+  private TextTable(byte[] bytes, int limit) {
+    this.bytes = bytes;
+    this.limit = limit;
+  }
+
+  /** Anything but a readable, regular file gives an empty table: a FIFO would block for ever. */
+  static TextTable read(String name) {
+    try {
+      Path path = Text.path(name);
+      return Files.isRegularFile(path) && Files.size(path) < MAX_BYTES ? read(path) : empty();
+    } catch (IOException | Malformed unreadable) {
+      return empty();
+    }
+  }
+
+  private static TextTable read(Path path) throws IOException {
+    int size = (int) Files.size(path);
+    byte[] bytes = new byte[size == 0 ? UNKNOWN_SIZE_GUESS : size + 1];
+    try (InputStream in = Files.newInputStream(path)) {
+      int filled = in.readNBytes(bytes, 0, bytes.length);
+      while (filled == bytes.length && filled < MAX_BYTES / 2) {
+        bytes = Arrays.copyOf(bytes, 2 * filled);
+        filled += in.readNBytes(bytes, filled, bytes.length - filled);
+      }
+      return new TextTable(bytes, filled);
+    }
+  }
+
+  private static TextTable empty() {
+    return new TextTable(new byte[0], 0);
+  }
+
+  boolean hasLine() {
+    return position < limit;
+  }
+
+  void nextLine() {
+    position = endOf(position, '\n') + 1;
+  }
+
+  int position() {
+    return position;
+  }
+
+  /** The number here, with or without 0x, or 0 if there is none. Passes the blanks after it. */
+  long hex() {
+    if (byteAt(position) == '0' && byteAt(position + 1) == 'x') {
+      position += 2;
+    }
+    long value = 0;
+    for (; position < limit; position++) {
+      int next = bytes[position];
+      int letter = next | 0x20;
+      if (next >= '0' && next <= '9') {
+        value = value << 4 | (next - '0');
+      } else if (letter >= 'a' && letter <= 'f') {
+        value = value << 4 | (letter - 'a' + 10);
+      } else {
+        break;
+      }
+    }
+    int end = position;
+    while (byteAt(position) == ' ' || byteAt(position) == '\t') {
+      position++;
+    }
+    return position > end ? value : 0;
+  }
+
+  /** Moves to the next {@code stop}, or else to the end of the line. */
+  void skipTo(char stop) {
+    position = endOf(position, stop);
+  }
+
+  /** The byte at an offset; the file ends as a line does. */
+  int byteAt(int offset) {
+    return offset < limit ? bytes[offset] : '\n';
+  }
+
+  /** The text from an offset to the next {@code stop}, or else to the end of the line. */
+  String text(int offset, char stop) {
+    int end = endOf(offset, stop);
+    boolean carriageReturn = end > offset && bytes[end - 1] == '\r';
+    return Text.decode(bytes, offset, end - offset - (carriageReturn ? 1 : 0));
+  }
+
+  private int endOf(int offset, char stop) {
+    int end = offset;
+    while (end < limit && bytes[end] != '\n' && bytes[end] != stop) {
+      end++;
+    }
+    return end;
+  }
+}
