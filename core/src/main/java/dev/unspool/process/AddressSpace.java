@@ -22,6 +22,11 @@ public final class AddressSpace {
     return index < mappings.length && mappings[index].contains(address) ? mappings[index] : null;
   }
 
+  /** The end of the highest mapping, or 0 if there is none. */
+  public long end() {
+    return mappings.length == 0 ? 0 : mappings[mappings.length - 1].end();
+  }
+
   /** This space after an mmap, which replaces whatever it overlaps. */
   public AddressSpace with(Mapping added) {
     if (Long.compareUnsigned(added.start(), added.end()) >= 0) {

@@ -5,8 +5,18 @@ import java.nio.ByteBuffer;
 
 /** A thread's registers and the top of its stack, read where they lie. It is used over again. */
 public final class Snapshot {
+  /** Stands for a register that the sample lacks. The kernel too gives it for one that it lost. */
+  static final long UNKNOWN = -1;
+
+  private static final int POPPED_BYTES = 128;
+
+  /** An address further than this above the stack pointer is taken to be on another stack. */
+  private static final long MAX_STACK_BYTES = 64 << 20;
+
   private Architecture kernel = Architecture.X86_64;
-  private boolean is64Bit;
+  private Architecture architecture = Architecture.X86_64;
+  private int wordSize = Long.BYTES;
+  private long stackStart;
   private ByteBuffer bytes = ByteBuffer.allocateDirect(0);
   private long registerMask;
   private int registersAt;
@@ -22,10 +32,12 @@ public final class Snapshot {
   public void setRegisters(
       Architecture kernel, boolean is64Bit, ByteBuffer bytes, long mask, int registersAt) {
     this.kernel = kernel;
-    this.is64Bit = is64Bit;
+    architecture = kernel.forTask(is64Bit);
+    wordSize = architecture.wordSize();
     this.bytes = bytes;
     this.registerMask = mask;
     this.registersAt = registersAt;
+    stackStart = register(architecture.sp());
     stackSize = 0;
   }
 
@@ -35,31 +47,63 @@ public final class Snapshot {
     stackSize = size;
   }
 
-  Architecture kernel() {
-    return kernel;
-  }
-
   Architecture architecture() {
-    return kernel.forTask(is64Bit);
+    return architecture;
   }
 
-  boolean hasRegister(int bit) {
-    return (registerMask >>> bit & 1) != 0;
+  /** The value of a register by its DWARF number, or {@link #UNKNOWN}. */
+  long register(int number) {
+    int bit = number < 0 ? number : architecture.sampleBit(number, kernel, registerMask);
+    if (bit < 0 || (registerMask >>> bit & 1) == 0) {
+      return UNKNOWN;
+    }
+    long value = bytes.getLong(registersAt + 8 * Long.bitCount(registerMask & ((1L << bit) - 1)));
+    return wordSize == Long.BYTES ? value : value & 0xffffffffL;
   }
 
-  long register(int bit) {
-    return bytes.getLong(registersAt + 8 * Long.bitCount(registerMask & ((1L << bit) - 1)));
+  long stackStart() {
+    return stackStart;
   }
 
-  ByteBuffer bytes() {
-    return bytes;
+  /** Whether the copy has the word at this address. */
+  boolean holds(long address) {
+    return holds(address, wordSize);
   }
 
-  int stackAt() {
-    return stackAt;
+  boolean holds(long address, int size) {
+    long offset = address - stackStart;
+    return offset >= 0 && offset <= stackSize - size;
   }
 
-  int stackSize() {
-    return stackSize;
+  long word(long address) {
+    int at = stackAt + (int) (address - stackStart);
+    return wordSize == Long.BYTES ? bytes.getLong(at) : bytes.getInt(at) & 0xffffffffL;
+  }
+
+  long read(long address, int size) {
+    int at = stackAt + (int) (address - stackStart);
+    return switch (size) {
+      case 1 -> bytes.get(at) & 0xffL;
+      case 2 -> bytes.getShort(at) & 0xffffL;
+      case 4 -> bytes.getInt(at) & 0xffffffffL;
+      default -> bytes.getLong(at);
+    };
+  }
+
+  /**
+   * Compilers leave a save rule in force after the epilogue has popped the register. Its slot is
+   * then just below the stack pointer, and the register has the value.
+   */
+  boolean wasPopped(long slot) {
+    return slot < stackStart && slot >= stackStart - POPPED_BYTES;
+  }
+
+  /** Why the copy lacks this address. */
+  End whyMissing(long address) {
+    long offset = address - stackStart;
+    if (offset >= 0 && offset < MAX_STACK_BYTES) {
+      return End.DUMP_EXHAUSTED;
+    }
+    return wasPopped(address) ? End.BAD_TABLE : End.STACK_SWITCH;
   }
 }

@@ -1,0 +1,113 @@
+package dev.unspool.dwarf.frame;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to get from one instruction's frame to its caller's. Every kind of unwind table lowers to
+ * this. Registers have their DWARF numbers, and one without a rule keeps its value.
+ */
+public final class Row {
+  /** Rules for higher numbers, which are vector and control registers, are dropped. */
+  public static final int REGISTERS = 32;
+
+  /** The row of a frame that has no caller. */
+  public static final Row OUTERMOST = new Builder().build(Location.UNDEFINED, false);
+
+  private final Location cfa;
+  private final Location returnAddress;
+  private final boolean isSignalFrame;
+  private final int ruled;
+  private final Location[] rules;
+
+  private Row(Builder from, Location returnAddress, boolean isSignalFrame) {
+    this.cfa = from.cfa;
+    this.returnAddress = returnAddress;
+    this.isSignalFrame = isSignalFrame;
+    ruled = from.ruled;
+    rules = new Location[Integer.bitCount(ruled)];
+    for (int i = 0, left = ruled; left != 0; left &= left - 1) {
+      rules[i++] = from.rules[Integer.numberOfTrailingZeros(left)];
+    }
+  }
+
+  public Location cfa() {
+    return cfa;
+  }
+
+  public Location returnAddress() {
+    return returnAddress;
+  }
+
+  public boolean isOutermost() {
+    return returnAddress.base() == Location.Base.NONE;
+  }
+
+  /** True when the "return address" is an instruction that was interrupted and has yet to run. */
+  public boolean isSignalFrame() {
+    return isSignalFrame;
+  }
+
+  /** A bit for each register that has a rule. */
+  public int ruled() {
+    return ruled;
+  }
+
+  public @Nullable Location rule(int register) {
+    int bit = 1 << register;
+    return (ruled & bit) == 0 ? null : rules[Integer.bitCount(ruled & (bit - 1))];
+  }
+
+  /** A row in the making. */
+  public static final class Builder {
+    private Location cfa = Location.UNDEFINED;
+    private int ruled;
+    private Location[] rules = new Location[REGISTERS];
+
+    public Location cfa() {
+      return cfa;
+    }
+
+    public Builder cfa(Location location) {
+      cfa = location;
+      return this;
+    }
+
+    public @Nullable Location rule(long register) {
+      return isKept(register) && (ruled >>> register & 1) != 0 ? rules[(int) register] : null;
+    }
+
+    /** Without a location, the register keeps its value. */
+    public Builder rule(long register, @Nullable Location location) {
+      if (isKept(register) && location != null) {
+        rules[(int) register] = location;
+        ruled |= 1 << register;
+      } else if (isKept(register)) {
+        ruled &= ~(1 << register);
+      }
+      return this;
+    }
+
+    public Row build(Location returnAddress, boolean isSignalFrame) {
+      return new Row(this, returnAddress, isSignalFrame);
+    }
+
+    /** The row whose return address is the caller's value of this register. */
+    public Row returningBy(int register, boolean isSignalFrame) {
+      Location rule = rule(register);
+      return build(rule == null ? Location.registerPlus(register, 0) : rule, isSignalFrame);
+    }
+
+    Builder copy() {
+      Builder copy = new Builder();
+      copy.cfa = cfa;
+      copy.ruled = ruled;
+      copy.rules = Arrays.copyOf(rules, REGISTERS);
+      return copy;
+    }
+
+    private static boolean isKept(long register) {
+      return register >= 0 && register < REGISTERS;
+    }
+  }
+}
