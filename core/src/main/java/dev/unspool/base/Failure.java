@@ -21,6 +21,10 @@ public class Failure extends RuntimeException {
     super(attempt + ": " + reason(cause), cause);
   }
 
+  public String message() {
+    return Objects.requireNonNull(getMessage());
+  }
+
   private static String reason(IOException problem) {
     String reason =
         switch (problem) {

@@ -1,0 +1,95 @@
+package dev.unspool.perfdata;
+
+import dev.unspool.perfdata.Attr.Field;
+import org.jspecify.annotations.Nullable;
+
+/** Something that was sampled, and the layout of its records. */
+public final class Event {
+  public static final int HARDWARE = 0;
+  public static final int SOFTWARE = 1;
+  public static final int TRACEPOINT = 2;
+  public static final int CACHE = 3;
+  public static final int RAW = 4;
+  public static final int BREAKPOINT = 5;
+
+  private static final long BRANCH_CALL_STACK = 1 << 11;
+
+  private final int index;
+  private final Attr attr;
+  private final long[] ids;
+  private @Nullable String name;
+
+  // Decoded once, since every sample needs them.
+  final long sampleType;
+  final long readFormat;
+  final long branchType;
+  final long fixedPeriod;
+  private final long userRegisters;
+  private final int maxStack;
+
+  Event(int index, Attr attr, long[] ids) {
+    this.index = index;
+    this.attr = attr;
+    this.ids = ids;
+    sampleType = attr.get(Field.SAMPLE_TYPE);
+    readFormat = attr.get(Field.READ_FORMAT);
+    branchType = attr.get(Field.BRANCH_SAMPLE_TYPE);
+    fixedPeriod = attr.get(Field.SAMPLE_PERIOD);
+    userRegisters = attr.get(Field.SAMPLE_REGS_USER);
+    maxStack = (int) attr.get(Field.SAMPLE_MAX_STACK);
+  }
+
+  /** Its place among the recording's events. */
+  public int index() {
+    return index;
+  }
+
+  public Attr attr() {
+    return attr;
+  }
+
+  /** The kernel's ids of its instances, one for each CPU or thread. */
+  public long[] ids() {
+    return ids.clone();
+  }
+
+  /** The recorded name, or else the one that its attribute implies. */
+  public String name() {
+    if (name == null) {
+      name = EventNames.of(attr);
+    }
+    return name;
+  }
+
+  public void rename(String newName) {
+    name = newName;
+  }
+
+  /** Whether its samples hold any of these {@link SampleType} fields. */
+  public boolean has(long fields) {
+    return (sampleType & fields) != 0;
+  }
+
+  /** Whether its samples hold a call chain, or what one can be made from. */
+  public boolean hasStacks() {
+    return has(SampleType.CALLCHAIN) || hasDumps();
+  }
+
+  public boolean hasDumps() {
+    return has(SampleType.REGS_USER) && has(SampleType.STACK_USER);
+  }
+
+  /** Whether its branch stack lists the calls that are under way: {@code --call-graph lbr}. */
+  public boolean hasBranchCallStack() {
+    return has(SampleType.BRANCH_STACK) && (branchType & BRANCH_CALL_STACK) != 0;
+  }
+
+  public long userRegisters() {
+    return userRegisters;
+  }
+
+  /** The depth that it asked for, or 0 if it named none. */
+  public int maxStack() {
+    return maxStack;
+  }
+}

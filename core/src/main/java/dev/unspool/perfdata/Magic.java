@@ -1,0 +1,51 @@
+package dev.unspool.perfdata;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.unspool.base.Malformed;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** What the first bytes of a recording say: its byte order, and whether it is in pipe format. */
+record Magic(ByteOrder order, boolean isPipe) {
+  static final int SIZE = 16;
+
+  /** {@code start} holds the first {@link #SIZE} bytes, or all if there are fewer. */
+  static Magic of(ByteBuffer start) {
+    String text = ISO_8859_1.decode(start.duplicate()).toString();
+    boolean isFirstVersion = text.startsWith("PERFFILE");
+    if (!isFirstVersion && !text.startsWith("PERFILE2") && !text.startsWith("2ELIFREP")) {
+      throw new Malformed(whatElse(text));
+    }
+    if (text.length() < SIZE) {
+      throw new Malformed("truncated: it ends at offset " + text.length() + ", within the header");
+    }
+    // The first version spells its magic alike in both orders; the header's size tells.
+    boolean isBig = isFirstVersion ? text.charAt(8) == 0 : text.charAt(0) == '2';
+    ByteOrder order = isBig ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+    return new Magic(order, start.duplicate().order(order).getLong(8) == SIZE);
+  }
+
+  private static String whatElse(String start) {
+    if (start.isEmpty()) {
+      return "it is empty";
+    } else if (start.startsWith("\037\213")) {
+      return packedBy("gzip");
+    } else if (start.startsWith("(\265/\375")) {
+      return packedBy("zstd");
+    } else if (start.startsWith("\3757zXZ")) {
+      return packedBy("xz");
+    } else if (start.startsWith("BZh")) {
+      return packedBy("bzip2");
+    }
+    return "not a perf.data file: there is no PERFILE2 magic at offset 0";
+  }
+
+  private static String packedBy(String program) {
+    return "it is compressed with "
+        + program
+        + "; unpack it, or pipe it in: "
+        + program
+        + " -dc FILE | unspool COMMAND -i -";
+  }
+}

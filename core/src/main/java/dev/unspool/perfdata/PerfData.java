@@ -1,0 +1,162 @@
+package dev.unspool.perfdata;
+
+import dev.unspool.base.Failure;
+import dev.unspool.base.Malformed;
+import dev.unspool.base.MappedFile;
+import dev.unspool.base.Text;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An opened recording: a file, a directory of files, or a pipe. Its records can be read once. */
+public final class PerfData {
+  private static final int MAX_PROLOGUE = 100_000;
+
+  private final Header header;
+  private final Damage damage;
+  private final RecordSource source;
+  private final long size;
+  private final ArrayDeque<RawRecord> readAhead = new ArrayDeque<>();
+
+  private PerfData(Header header, Damage damage, RecordSource source, long size) {
+    this.header = header;
+    this.damage = damage;
+    this.source = source;
+    this.size = size;
+  }
+
+  /** Opens a path, or standard input for "-". */
+  public static PerfData open(String name) {
+    boolean isStandardInput = name.equals("-");
+    String shown = isStandardInput ? "standard input" : name;
+    try {
+      Path path = Text.path(isStandardInput ? "/dev/stdin" : name);
+      if (Files.isDirectory(path)) {
+        return ofDirectory(path);
+      } else if (Files.isRegularFile(path)) {
+        return of(MappedFile.open(path));
+      }
+      return ofStream(
+          isStandardInput
+              ? new FileInputStream(FileDescriptor.in).getChannel()
+              : FileChannel.open(path));
+    } catch (IOException problem) {
+      throw new Failure("cannot read " + shown, problem);
+    } catch (Malformed problem) {
+      throw new Failure("cannot read " + shown + ": " + problem.message());
+    }
+  }
+
+  public static PerfData of(MappedFile file) {
+    Magic magic = Magic.of(file.window(0, Math.min(Magic.SIZE, file.size()), ByteOrder.BIG_ENDIAN));
+    if (magic.isPipe()) {
+      return ofPipe(new MappedInput(file, Magic.SIZE, file.size(), magic.order()), file.size());
+    }
+    Header header = new Header(magic.order());
+    Damage damage = new Damage();
+    return new PerfData(header, damage, new FileLayout(file, header, damage).read(), file.size());
+  }
+
+  private static PerfData ofDirectory(Path folder) throws IOException {
+    if (!Files.exists(folder.resolve("data"))) {
+      throw new Malformed("it is a directory, and has no file named data in it");
+    }
+    PerfData main = of(MappedFile.open(folder.resolve("data")));
+    List<RecordSource> sources = new ArrayList<>(List.of(main::nextWritten));
+    for (int i = 0; Files.exists(folder.resolve("data." + i)); i++) {
+      MappedFile file = MappedFile.open(folder.resolve("data." + i));
+      Input input = new MappedInput(file, 0, file.size(), main.header.order());
+      sources.add(new DataSection(input, true, main.header, main.damage));
+    }
+    return new PerfData(
+        main.header, main.damage, new Interleaving(sources, main.header.events()), 0);
+  }
+
+  private static PerfData ofStream(FileChannel stream) throws IOException {
+    ByteBuffer start = ByteBuffer.allocate(Magic.SIZE);
+    while (start.hasRemaining() && stream.read(start) >= 0) {}
+    Magic magic = Magic.of(start.flip());
+    if (magic.isPipe()) {
+      return ofPipe(new StreamInput(space -> read(stream, space), Magic.SIZE, magic.order()), 0);
+    }
+    // The file format has its descriptions at the end, so it has to be stored first.
+    Path copy = Files.createTempFile("unspool", ".data");
+    try (FileChannel out = FileChannel.open(copy, StandardOpenOption.WRITE)) {
+      out.write(start);
+      for (ByteBuffer part = ByteBuffer.allocateDirect(1 << 16); stream.read(part.clear()) >= 0; ) {
+        for (part.flip(); part.hasRemaining(); ) {
+          out.write(part);
+        }
+      }
+      return of(MappedFile.open(copy));
+    } finally {
+      Files.delete(copy);
+    }
+  }
+
+  private static void read(FileChannel stream, ByteBuffer space) {
+    try {
+      stream.read(space);
+    } catch (IOException problem) {
+      throw new Failure("cannot read the recording", problem);
+    }
+  }
+
+  /** Reads on until the header is complete, so that a command can know the events up front. */
+  private static PerfData ofPipe(Input input, long size) {
+    Header header = new Header(input.bytes().order());
+    Damage damage = new Damage();
+    PerfData data = new PerfData(header, damage, new DataSection(input, true, header, damage), size);
+    RawRecord record;
+    while (data.readAhead.size() < MAX_PROLOGUE && (record = data.source.next()) != null) {
+      data.readAhead.add(record);
+      if (record.type() == RecordType.SAMPLE || record.type() == RecordType.FINISHED_INIT) {
+        break;
+      }
+    }
+    if (header.events().all().isEmpty()) {
+      throw new Malformed("truncated or damaged: no event is described by offset " + input.position());
+    }
+    return data;
+  }
+
+  public Header header() {
+    return header;
+  }
+
+  /** Complete once the records have been read. */
+  public Damage damage() {
+    return damage;
+  }
+
+  /** What {@link RawRecord#position} runs up to, or 0 if that is not known. */
+  public long size() {
+    return size;
+  }
+
+  /** The records in order of time, each sample with its whole call chain. */
+  public RecordSource records() {
+    Events events = header.events();
+    RecordSource ordered = new TimeOrder(this::nextWritten, events);
+    for (Event event : events.all()) {
+      if (event.attr().has(Attr.Field.DEFER_CALLCHAIN)) {
+        return new DeferredChains(ordered, events);
+      }
+    }
+    return ordered;
+  }
+
+  private @Nullable RawRecord nextWritten() {
+    return readAhead.isEmpty() ? source.next() : readAhead.poll();
+  }
+}

@@ -1,0 +1,130 @@
+package dev.unspool.perfdata;
+
+import dev.unspool.base.Cursor;
+import dev.unspool.base.Malformed;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record where it lies. Whoever gets one from a {@link RecordSource} passes it on or releases
+ * it, on the thread that got it; then both this object and its bytes are used again.
+ */
+public final class RawRecord {
+  public static final int HEADER_SIZE = 8;
+
+  private static final int CPU_MODE = 7;
+  private static final int KERNEL_MODE = 1;
+  private static final int USER_MODE = 2;
+
+  /** Makes records without allocating, once enough have been released. */
+  public static final class Pool {
+    private final ArrayDeque<RawRecord> free = new ArrayDeque<>();
+
+    /** {@code position} is the record's offset in its file, for messages. */
+    public RawRecord take(Chunk chunk, int at, int size, long position) {
+      RawRecord record = free.pollLast();
+      if (record == null) {
+        record = new RawRecord(this, chunk);
+      }
+      record.chunk = chunk.retain();
+      record.at = at;
+      record.size = size;
+      record.position = position;
+      record.type = chunk.bytes().getInt(at);
+      record.misc = chunk.bytes().getShort(at + 4) & 0xffff;
+      record.holders = 1;
+      return record;
+    }
+  }
+
+  private final Pool pool;
+  private Chunk chunk;
+  private int at;
+  private int size;
+  private int type;
+  private int misc;
+  private int holders;
+  private long position;
+
+  // Its place in a TimeOrder.
+  long time;
+  long arrival;
+  @Nullable RawRecord follower;
+
+  private RawRecord(Pool pool, Chunk chunk) {
+    this.pool = pool;
+    this.chunk = chunk;
+  }
+
+  public ByteBuffer bytes() {
+    return chunk.bytes();
+  }
+
+  /** Where in {@link #bytes} its header starts. */
+  public int at() {
+    return at;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public int type() {
+    return type;
+  }
+
+  public int misc() {
+    return misc;
+  }
+
+  public boolean isInKernel() {
+    return (misc & CPU_MODE) == KERNEL_MODE;
+  }
+
+  public boolean isInUserSpace() {
+    return (misc & CPU_MODE) == USER_MODE;
+  }
+
+  public long position() {
+    return position;
+  }
+
+  boolean isPooled() {
+    return chunk.isPooled();
+  }
+
+  /** A cursor over what follows the header. */
+  public Cursor body() {
+    return new Cursor(bytes(), at + HEADER_SIZE, (long) at + size);
+  }
+
+  /** The 64-bit word that has {@code before} others between it and the header. */
+  long word(int before) {
+    return bytes().getLong(at + HEADER_SIZE + within(before));
+  }
+
+  /** The 64-bit word that has {@code after} others between it and the record's end. */
+  long lastWord(int after) {
+    return bytes().getLong(at + size - 8 - within(after));
+  }
+
+  private int within(int words) {
+    if (HEADER_SIZE + 8 * words + 8 > size) {
+      throw new Malformed("a record of " + size + " bytes is too short for its fields");
+    }
+    return 8 * words;
+  }
+
+  public RawRecord retain() {
+    holders++;
+    return this;
+  }
+
+  public void release() {
+    if (--holders == 0) {
+      chunk.release();
+      pool.free.addLast(this);
+    }
+  }
+}

@@ -1,0 +1,244 @@
+package dev.unspool.perfdata;
+
+import dev.unspool.base.Malformed;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** The fields of a sample. Its lists stay where they lie in the record. It is used over again. */
+public final class SampleRecord {
+  private static final long READ_TIMES = 1 | 2;
+  private static final long READ_ID = 4;
+  private static final long READ_GROUP = 8;
+  private static final long READ_LOST = 16;
+  private static final long BRANCH_HARDWARE_INDEX = 1 << 17;
+  private static final long BRANCH_COUNTERS = 1 << 19;
+  private static final int BRANCH_SIZE = 24;
+  private static final int ABI_32 = 1;
+  private static final ByteBuffer NOTHING = ByteBuffer.allocateDirect(0);
+
+  private ByteBuffer bytes = NOTHING;
+  private int next;
+  private int end;
+
+  private long ip;
+  private int pid;
+  private int tid;
+  private long time;
+  private long address;
+  private int cpu;
+  private long period;
+  private int counterCount;
+  private int countersAt;
+  private int counterSize;
+  private int counterIdAfter;
+  private int chainLength;
+  private int chainAt;
+  private int rawSize;
+  private int rawAt;
+  private int branchCount;
+  private int branchesAt;
+  private int abi;
+  private int registersAt;
+  private int stackSize;
+  private int stackAt;
+  private long weight;
+  private long dataSource;
+  private long transaction;
+
+  /** Throws {@link Malformed} if the fields do not fit the record. */
+  public void parse(RawRecord record, Event event) {
+    bytes = record.bytes();
+    next = record.at() + RawRecord.HEADER_SIZE;
+    end = record.at() + record.size();
+    wordIf(event, SampleType.IDENTIFIER);
+    ip = wordIf(event, SampleType.IP);
+    pid = event.has(SampleType.TID) ? bytes.getInt(pass(1, 4)) : -1;
+    tid = event.has(SampleType.TID) ? bytes.getInt(pass(1, 4)) : -1;
+    time = wordIf(event, SampleType.TIME);
+    address = wordIf(event, SampleType.ADDR);
+    wordIf(event, SampleType.ID);
+    wordIf(event, SampleType.STREAM_ID);
+    cpu = event.has(SampleType.CPU) ? bytes.getInt(pass(1, 8)) : -1;
+    period = event.has(SampleType.PERIOD) ? word() : event.fixedPeriod;
+    counterCount = event.has(SampleType.READ) ? parseCounters(event.readFormat) : 0;
+    long length = wordIf(event, SampleType.CALLCHAIN);
+    chainAt = pass(length, 8);
+    chainLength = (int) length;
+    rawSize = event.has(SampleType.RAW) ? bytes.getInt(pass(1, 4)) : 0;
+    rawAt = pass(rawSize, 1);
+    branchCount = event.has(SampleType.BRANCH_STACK) ? parseBranches(event.branchType) : 0;
+    abi = (int) wordIf(event, SampleType.REGS_USER);
+    registersAt = pass(abi == 0 ? 0 : Long.bitCount(event.userRegisters()), 8);
+    stackSize = event.has(SampleType.STACK_USER) ? parseStack() : 0;
+    weight = wordIf(event, SampleType.WEIGHT | SampleType.WEIGHT_STRUCT);
+    dataSource = wordIf(event, SampleType.DATA_SRC);
+    transaction = wordIf(event, SampleType.TRANSACTION);
+  }
+
+  private int parseCounters(long format) {
+    boolean isGroup = (format & READ_GROUP) != 0;
+    int times = 8 * Long.bitCount(format & READ_TIMES);
+    long count = isGroup ? word() : 1;
+    pass(isGroup ? times : 0, 1);
+    counterIdAfter = isGroup ? 8 : 8 + times;
+    counterSize = counterIdAfter + 8 * Long.bitCount(format & (READ_ID | READ_LOST));
+    countersAt = pass(count, counterSize);
+    return (format & READ_ID) == 0 ? 0 : (int) count;
+  }
+
+  private int parseBranches(long type) {
+    long count = word();
+    pass((type & BRANCH_HARDWARE_INDEX) == 0 ? 0 : 1, 8);
+    branchesAt = pass(count, BRANCH_SIZE);
+    pass((type & BRANCH_COUNTERS) == 0 ? 0 : count, 8);
+    return (int) count;
+  }
+
+  private int parseStack() {
+    long reserved = word();
+    stackAt = pass(reserved, 1);
+    long valid = reserved == 0 ? 0 : word();
+    if (valid < 0 || valid > reserved) {
+      throw new Malformed("a sample has " + valid + " bytes of stack in room for " + reserved);
+    }
+    return (int) valid;
+  }
+
+  private long wordIf(Event event, long field) {
+    return event.has(field) ? word() : 0;
+  }
+
+  private long word() {
+    return bytes.getLong(pass(1, 8));
+  }
+
+  /** Passes {@code count} items, and gives the place of the first. */
+  private int pass(long count, int itemSize) {
+    int at = next;
+    if (count >>> 31 != 0 || count * itemSize > end - at) {
+      throw new Malformed("a sample's fields do not fit its size");
+    }
+    next = at + (int) count * itemSize;
+    return at;
+  }
+
+  /** The buffer that the places below refer to. */
+  public ByteBuffer bytes() {
+    return bytes;
+  }
+
+  public long ip() {
+    return ip;
+  }
+
+  public int pid() {
+    return pid;
+  }
+
+  public int tid() {
+    return tid;
+  }
+
+  /** In nanoseconds. */
+  public long time() {
+    return time;
+  }
+
+  /** The data address of a fault or a memory access. */
+  public long address() {
+    return address;
+  }
+
+  /** -1 if it was not recorded. */
+  public int cpu() {
+    return cpu;
+  }
+
+  public long period() {
+    return period;
+  }
+
+  /** How many counters were read with the sample: one for each member of its group. */
+  public int counterCount() {
+    return counterCount;
+  }
+
+  public long counterValue(int index) {
+    return bytes.getLong(countersAt + index * counterSize);
+  }
+
+  public long counterId(int index) {
+    return bytes.getLong(countersAt + index * counterSize + counterIdAfter);
+  }
+
+  /** The entries of the call chain, {@link Context} markers included. */
+  public int chainLength() {
+    return chainLength;
+  }
+
+  public int chainAt() {
+    return chainAt;
+  }
+
+  public long chain(int index) {
+    return bytes.getLong(chainAt + 8 * index);
+  }
+
+  /** A tracepoint's fields. */
+  public ByteBuffer raw() {
+    return bytes.slice(rawAt, rawSize).order(bytes.order());
+  }
+
+  /** The entries of the branch stack, the newest first. */
+  public int branchCount() {
+    return branchCount;
+  }
+
+  public long branchFrom(int index) {
+    return bytes.getLong(branchesAt + index * BRANCH_SIZE);
+  }
+
+  public long branchTo(int index) {
+    return bytes.getLong(branchesAt + index * BRANCH_SIZE + 8);
+  }
+
+  public int branchFlag(int index, BranchFlag flag) {
+    long flags = bytes.getLong(branchesAt + index * BRANCH_SIZE + 16);
+    int shift = bytes.order() == ByteOrder.LITTLE_ENDIAN ? flag.bit : 64 - flag.bit - flag.width;
+    return (int) (flags >>> shift) & ((1 << flag.width) - 1);
+  }
+
+  /** False for a kernel thread, and for a sample whose recorder has unwound it already. */
+  public boolean hasUserRegisters() {
+    return abi != 0;
+  }
+
+  public boolean is64Bit() {
+    return abi != ABI_32;
+  }
+
+  public int registersAt() {
+    return registersAt;
+  }
+
+  public int stackAt() {
+    return stackAt;
+  }
+
+  /** The bytes of the dump that the kernel filled. */
+  public int stackSize() {
+    return stackSize;
+  }
+
+  public long weight() {
+    return weight;
+  }
+
+  public long dataSource() {
+    return dataSource;
+  }
+
+  public long transaction() {
+    return transaction;
+  }
+}

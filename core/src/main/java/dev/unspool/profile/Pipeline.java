@@ -1,0 +1,167 @@
+package dev.unspool.profile;
+
+import com.carrotsearch.hppc.LongLongHashMap;
+import dev.unspool.base.Malformed;
+import dev.unspool.elf.Binaries;
+import dev.unspool.isa.Architecture;
+import dev.unspool.perfdata.Damage;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Events;
+import dev.unspool.perfdata.Feature;
+import dev.unspool.perfdata.Header;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordSource;
+import dev.unspool.perfdata.RecordType;
+import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.perfdata.Trailer;
+import dev.unspool.process.Machine;
+import dev.unspool.unwind.Tables;
+import java.util.ArrayDeque;
+import java.util.Objects;
+
+/**
+ * The one way of the data, for files and for the kernel's rings alike. The calling thread follows
+ * the address spaces and fills batches; workers build their stacks; the sink gets them in order.
+ */
+public final class Pipeline {
+  private final Events events;
+  private final Tracker tracker;
+  private final Workers workers;
+  private final SampleFilter filter;
+  private final SampleSink sink;
+  private final boolean isLive;
+  private final SampleRecord group = new SampleRecord();
+  private final LongLongHashMap lastReadings = new LongLongHashMap();
+  private final ArrayDeque<Batch> spare = new ArrayDeque<>();
+  private Batch filling = new Batch();
+
+  public Pipeline(
+      Header header,
+      Binaries binaries,
+      KernelListener kernel,
+      StackOptions options,
+      SampleFilter filter,
+      SampleSink sink) {
+    this.events = header.events();
+    this.tracker = new Tracker(header, binaries, kernel);
+    this.filter = filter;
+    this.sink = sink;
+    this.isLive = binaries.finder().live();
+    // A pipe, or the file of a killed recorder, does not tell; perf too assumes the host's.
+    Architecture architecture =
+        Architecture.named(
+            Objects.requireNonNullElse(header.text(Feature.ARCH), System.getProperty("os.arch")));
+    Tables tables = new Tables();
+    workers =
+        new Workers(
+            options.maxDepth() == 0 ? 0 : Runtime.getRuntime().availableProcessors() - 1,
+            () -> new StackBuilder(tables, architecture, options.maxDepth()));
+  }
+
+  /** Reads {@code records}, which are in order of time, to their end. */
+  public void run(RecordSource records, Damage damage) {
+    try (workers) {
+      for (RawRecord record; (record = records.next()) != null; record.release()) {
+        try {
+          accept(record);
+        } catch (Malformed problem) {
+          damage.skipped(record.position(), record.size(), problem.message());
+        }
+        if (isLive && record.type() == RecordType.FINISHED_ROUND) {
+          drain();
+        }
+      }
+      drain();
+    }
+  }
+
+  private void accept(RawRecord record) {
+    if (record.type() != RecordType.SAMPLE) {
+      acceptOther(record);
+      return;
+    }
+    Event event = events.of(record);
+    SampleRecord fields = filling.spare().fields();
+    fields.parse(record, event);
+    if (fields.counterCount() == 0) {
+      acceptSample(record, event, fields.period());
+    } else {
+      acceptReadings(record, event);
+    }
+  }
+
+  /** With sample-read, one record is a sample of each counter that has moved. */
+  private void acceptReadings(RawRecord record, Event leader) {
+    group.parse(record, leader);
+    for (int i = 0; i < group.counterCount(); i++) {
+      Event member = events.withId(group.counterId(i));
+      long value = group.counterValue(i);
+      long change = value - lastReadings.put(group.counterId(i), value);
+      if (member != null && change != 0) {
+        filling.spare().fields().parse(record, leader);
+        acceptSample(record, member, change);
+      }
+    }
+  }
+
+  private void acceptSample(RawRecord record, Event event, long period) {
+    Sample sample = filling.spare();
+    Machine machine = tracker.machine();
+    Machine.ThreadState thread = machine.thread(sample.fields().pid(), sample.fields().tid());
+    sample.record = record;
+    sample.event = event;
+    sample.period = period;
+    sample.task = thread.task();
+    sample.space = thread.space();
+    sample.kernel = machine.kernel();
+    if (filter.accepts(sample)) {
+      keep(record);
+    }
+  }
+
+  private void acceptOther(RawRecord record) {
+    tracker.apply(record);
+    Trailer trailer = Trailer.of(record, events);
+    Sample entry = filling.spare();
+    entry.record = record;
+    entry.task = tracker.machine().thread(trailer.pid(), trailer.tid()).task();
+    keep(record);
+  }
+
+  private void keep(RawRecord record) {
+    record.retain();
+    filling.keep();
+    if (filling.isFull()) {
+      submit();
+      if (workers.isSaturated()) {
+        deliver(workers.take());
+      }
+    }
+  }
+
+  private void submit() {
+    workers.submit(filling);
+    filling = spare.isEmpty() ? new Batch() : spare.removeLast();
+  }
+
+  private void drain() {
+    submit();
+    while (!workers.isIdle()) {
+      deliver(workers.take());
+    }
+  }
+
+  private void deliver(Batch batch) {
+    for (int i = 0; i < batch.size(); i++) {
+      Sample entry = batch.get(i);
+      if (entry.record.type() == RecordType.SAMPLE) {
+        sink.sample(entry);
+      } else {
+        sink.other(entry.record, entry.task);
+      }
+      entry.record.release();
+    }
+    batch.clear();
+    spare.add(batch);
+  }
+}

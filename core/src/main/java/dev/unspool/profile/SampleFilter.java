@@ -1,0 +1,8 @@
+package dev.unspool.profile;
+
+/** Chooses samples before any work is spent on their stacks, which it therefore cannot see. */
+public interface SampleFilter {
+  SampleFilter ALL = _ -> true;
+
+  boolean accepts(Sample sample);
+}

@@ -1,0 +1,12 @@
+package dev.unspool.profile;
+
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.process.Task;
+
+/** The end of the pipeline. It is called in order of time, on the thread that runs the pipeline. */
+public interface SampleSink {
+  void sample(Sample sample);
+
+  /** A record that is no sample, and the thread that made it. It is valid during the call. */
+  default void other(RawRecord record, Task task) {}
+}

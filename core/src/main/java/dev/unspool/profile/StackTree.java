@@ -1,0 +1,29 @@
+package dev.unspool.profile;
+
+import dev.unspool.base.PairIndex;
+
+/** Numbers distinct stacks. A stack is its innermost frame on top of its caller's stack. */
+public final class StackTree {
+  /** The stack without frames, which is the caller of every outermost frame. */
+  public static final int EMPTY = -1;
+
+  private final PairIndex nodes = new PairIndex();
+
+  /** Stacks are numbered from 0, each after its caller. */
+  public int size() {
+    return nodes.size();
+  }
+
+  public int push(int caller, int frame) {
+    return nodes.intern(caller, frame);
+  }
+
+  public int caller(int stack) {
+    return nodes.first(stack);
+  }
+
+  /** The innermost frame's number in the {@link FrameTable}. */
+  public int frame(int stack) {
+    return (int) nodes.second(stack);
+  }
+}
