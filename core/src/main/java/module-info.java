@@ -19,4 +19,18 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.process to
       dev.unspool.cli;
+  exports dev.unspool.perfdata to
+      dev.unspool.cli;
+  exports dev.unspool.profile to
+      dev.unspool.cli;
+  exports dev.unspool.symbol.demangle to
+      dev.unspool.cli;
+  exports dev.unspool.unwind to
+      dev.unspool.cli;
+  exports dev.unspool.view to
+      dev.unspool.cli;
+  exports dev.unspool.view.script to
+      dev.unspool.cli;
+  exports dev.unspool.isa to
+      dev.unspool.cli;
 }

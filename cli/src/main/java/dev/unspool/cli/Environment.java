@@ -1,0 +1,56 @@
+package dev.unspool.cli;
+
+import dev.unspool.base.Text;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** This process's arguments and variables, byte for byte. The JVM's own copies lose what is not text. */
+final class Environment {
+  private Environment() {}
+
+  static List<String> arguments(String[] decoded) {
+    List<String> all = read("/proc/self/cmdline");
+    int skipped = all.size() - decoded.length;
+    return skipped < 0 ? List.of(decoded) : all.subList(skipped, all.size());
+  }
+
+  /** Each as {@code NAME=value}. */
+  static List<String> variables() {
+    return read("/proc/self/environ");
+  }
+
+  static @Nullable String variable(String name) {
+    for (String variable : variables()) {
+      if (variable.startsWith(name + "=")) {
+        return variable.substring(name.length() + 1);
+      }
+    }
+    return null;
+  }
+
+  /** The folder in which perf keeps copies of the binaries that it has recorded. */
+  static @Nullable String buildIdCache() {
+    String named = variable("PERF_BUILDID_DIR");
+    String home = variable("HOME");
+    return named != null ? named : home == null || home.isEmpty() ? null : home + "/.debug";
+  }
+
+  private static List<String> read(String path) {
+    List<String> strings = new ArrayList<>();
+    try (FileInputStream in = new FileInputStream(path)) {
+      byte[] bytes = in.readAllBytes();
+      for (int start = 0, end = 0; end < bytes.length; end++) {
+        if (bytes[end] == 0) {
+          strings.add(Text.decode(bytes, start, end - start));
+          start = end + 1;
+        }
+      }
+    } catch (IOException _) {
+      // Without /proc the callers fall back on what the JVM has.
+    }
+    return strings;
+  }
+}

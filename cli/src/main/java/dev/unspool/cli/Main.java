@@ -1,0 +1,96 @@
+package dev.unspool.cli;
+
+import dev.unspool.base.Failure;
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.cli.options.Parser;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Picks the command, and turns whatever ends it into a message and an exit status. */
+public final class Main {
+  private static final int FAILED = 1;
+  private static final Option HELP = Option.flag('h', "help", "");
+  private static final String PERF_COMMANDS =
+      " annotate archive bench buildid-cache buildid-list c2c config daemon data diff evlist ftrace"
+          + " inject iostat kallsyms kmem kvm kwork list lock mem probe sched stat test timechart top"
+          + " trace ";
+
+  private Main() {}
+
+  public static void main(String[] words) {
+    // Nothing is left to tidy up, and an orderly exit would first set up the JVM's logging.
+    Runtime.getRuntime().halt(run(Environment.arguments(words), new Console()));
+  }
+
+  static int run(List<String> words, Console console) {
+    try {
+      int status = dispatch(words, console);
+      console.out().flush();
+      return status;
+    } catch (Failure failure) {
+      console.tell(failure.message());
+    } catch (UncheckedIOException problem) {
+      if (Console.isPipe(1)) {
+        return 0; // its reader has seen enough
+      }
+      console.tell(new Failure("cannot write", Objects.requireNonNull(problem.getCause())).message());
+    } catch (OutOfMemoryError _) {
+      console.tell("out of memory; allow more, as in UNSPOOL_JAVA_OPTIONS=-Xmx16g");
+    } catch (InternalError _) {
+      console.tell("a file was cut short while it was being read");
+    }
+    return FAILED;
+  }
+
+  private static int dispatch(List<String> words, Console console) {
+    String first = words.isEmpty() ? "help" : words.getFirst();
+    List<String> rest = words.isEmpty() ? words : words.subList(1, words.size());
+    switch (first) {
+      case "--no-pager" -> {
+        return dispatch(rest, console);
+      }
+      case "help", "--help", "-h" -> {
+        if (!rest.isEmpty()) {
+          return execute(named(rest.getFirst()), List.of("--help"), console);
+        }
+        Help.overview(console.out());
+      }
+      case "version", "--version", "-v" -> console.out().line("unspool version " + Version.NUMBER);
+      default -> {
+        return execute(named(first), rest, console);
+      }
+    }
+    return 0;
+  }
+
+  private static Commands named(String name) {
+    for (Commands command : Commands.values()) {
+      if (command.label().equals(name)) {
+        return command;
+      }
+    }
+    String fault =
+        PERF_COMMANDS.contains(" " + name + " ")
+            ? "perf's command '" + name + "' is not supported"
+            : "unknown " + (name.startsWith("-") ? "option '" : "command '") + name + "'";
+    throw new Failure(fault + "; `unspool --help` lists the commands");
+  }
+
+  private static int execute(Commands entry, List<String> words, Console console) {
+    Command command = entry.create();
+    List<Option> options = new ArrayList<>(command.options());
+    options.add(HELP);
+    Arguments arguments = new Parser(entry.label(), options, command.lacking(), words).parse();
+    if (arguments.has(HELP)) {
+      Help.of(entry, command, console.out());
+      return 0;
+    } else if (command.operands().isEmpty() && !arguments.operands().isEmpty()) {
+      throw new Failure(
+          entry.label() + " takes no operand, but was given '" + arguments.operands().getFirst() + "'; name a recording with -i");
+    }
+    return command.run(arguments, console);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.unspool.cli;
+
+import static dev.unspool.cli.options.Option.LONG_ONLY;
+
+import dev.unspool.base.Failure;
+import dev.unspool.base.Text;
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.elf.BinaryFinder;
+import dev.unspool.perfdata.Feature;
+import dev.unspool.perfdata.PerfData;
+import dev.unspool.profile.Analysis;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.SampleFilter;
+import dev.unspool.profile.SampleSink;
+import dev.unspool.profile.StackOptions;
+import dev.unspool.symbol.demangle.Demangler;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the commands that read a recording share: their options, progress and warnings. */
+final class Reading {
+  static final Option INPUT =
+      Option.valued('i', "input", "FILE", "the recording (perf.data); - for standard input");
+  static final Option FORCE =
+      Option.flag('f', "force", "accepted for perf's sake: a file of any owner is read");
+  static final Option SYMFS =
+      Option.valued(LONG_ONLY, "symfs", "DIR", "look for binaries under this root");
+  static final Option KALLSYMS =
+      Option.valued(LONG_ONLY, "kallsyms", "FILE", "take kernel names from this list");
+  static final Option VMLINUX =
+      Option.valued('k', "vmlinux", "FILE", "take kernel names from this image");
+  static final Option MAX_STACK =
+      Option.valued(LONG_ONLY, "max-stack", "N", "keep the N innermost frames (all)");
+  static final Option INLINE =
+      Option.flag(LONG_ONLY, "inline", "show inlined functions (on; --no-inline)");
+  static final Option DEMANGLE =
+      Option.flag(LONG_ONLY, "demangle", "demangle C++ and Rust names (on; --no-demangle)");
+  static final Option NO_ITRACE =
+      Option.flag(LONG_ONLY, "no-itrace", "do not decode hardware traces, which is never done");
+
+  private final Arguments arguments;
+  private final Console console;
+  private final String input;
+  private final Analysis analysis;
+
+  /** Opens the recording that the options name. As in perf, a pipe on stdin is the default. */
+  Reading(Arguments arguments, Console console) {
+    this(arguments, console, inputOf(arguments));
+  }
+
+  Reading(Arguments arguments, Console console, String input) {
+    this.arguments = arguments;
+    this.console = console;
+    this.input = input;
+    PerfData data = PerfData.open(input);
+    analysis = new Analysis(data, finder(data), existing(KALLSYMS), existing(VMLINUX));
+  }
+
+  /** A command's own options, followed by the shared ones. */
+  static List<Option> optionsWith(Option... own) {
+    List<Option> options = new ArrayList<>(List.of(INPUT));
+    options.addAll(List.of(own));
+    options.addAll(
+        List.of(MAX_STACK, INLINE, DEMANGLE, SYMFS, KALLSYMS, VMLINUX, NO_ITRACE, FORCE));
+    return options;
+  }
+
+  static String inputOf(Arguments arguments) {
+    String named = arguments.value(INPUT);
+    return named != null ? named : Console.hasPipedInput() ? "-" : "perf.data";
+  }
+
+  Analysis analysis() {
+    return analysis;
+  }
+
+  Names names(Demangler.Form form) {
+    return analysis.names(
+        arguments.isOn(DEMANGLE, true) ? form : null, arguments.isOn(INLINE, true));
+  }
+
+  StackOptions stackOptions() {
+    int most = StackOptions.UNLIMITED;
+    return new StackOptions(
+        (int) Math.min(most, arguments.number(MAX_STACK, 0, Integer.MAX_VALUE, most)), false, false);
+  }
+
+  /** Reads the recording to its end. {@code printsMeanwhile}: the sink writes to stdout. */
+  void run(StackOptions stacks, SampleFilter filter, SampleSink sink, boolean printsMeanwhile) {
+    boolean showsProgress =
+        Console.isTerminal(2) && !(printsMeanwhile && (Console.isTerminal(1) || Console.isPipe(1)));
+    try (Progress progress = new Progress(console, analysis.data().size(), showsProgress)) {
+      analysis.run(stacks, filter, sink, progress);
+    }
+    console.out().flush();
+    for (String warning : analysis.data().damage().warnings()) {
+      console.tell((input.equals("-") ? "standard input" : input) + ": " + warning);
+    }
+  }
+
+  private BinaryFinder finder(PerfData data) {
+    String symfs = existing(SYMFS);
+    String release = data.header().text(Feature.OS_RELEASE);
+    boolean sameKernel = release == null || release.equals(System.getProperty("os.version"));
+    String cache = symfs != null ? symfs + "/.debug" : Environment.buildIdCache();
+    return new BinaryFinder(
+        symfs == null ? "" : symfs, cache == null ? List.of() : List.of(cache), sameKernel, false);
+  }
+
+  /** The absolute path that an option names. A mistyped one must not pass for missing names. */
+  private @Nullable String existing(Option option) {
+    String value = arguments.value(option);
+    if (value != null && !Files.exists(Text.path(value))) {
+      throw new Failure(option + " " + value + ": No such file or directory");
+    }
+    return value == null ? null : Text.name(Text.path(value));
+  }
+}

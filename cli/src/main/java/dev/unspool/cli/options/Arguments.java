@@ -1,0 +1,65 @@
+package dev.unspool.cli.options;
+
+import dev.unspool.base.Failure;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed command line. Where an option is given twice, the last one counts. */
+public record Arguments(List<Use> uses, List<String> operands) {
+  /** {@code value} is empty where there is none; {@code isOn} is false for a negated option. */
+  public record Use(Option option, String value, boolean isOn) {}
+
+  public boolean has(Option option) {
+    return isOn(option, false);
+  }
+
+  public boolean isOn(Option option, boolean byDefault) {
+    Use use = last(option);
+    return use == null ? byDefault : use.isOn();
+  }
+
+  public @Nullable String value(Option option) {
+    Use use = last(option);
+    return use == null || !use.isOn() ? null : use.value();
+  }
+
+  public String value(Option option, String byDefault) {
+    String value = value(option);
+    return value == null ? byDefault : value;
+  }
+
+  /** Every value of an option that may be repeated. */
+  public List<String> values(Option option) {
+    List<String> values = new ArrayList<>();
+    for (Use use : uses) {
+      if (use.option().equals(option) && use.isOn()) {
+        values.add(use.value());
+      }
+    }
+    return values;
+  }
+
+  /** A whole number from {@code least} to {@code most}. */
+  public long number(Option option, long least, long most, long byDefault) {
+    String value = value(option);
+    try {
+      long number = value == null ? byDefault : Long.parseLong(value);
+      if (value == null || (number >= least && number <= most)) {
+        return number;
+      }
+    } catch (NumberFormatException _) {
+      // The message below fits this too.
+    }
+    throw new Failure(option + " " + value + ": a number from " + least + " to " + most + " is due");
+  }
+
+  private @Nullable Use last(Option option) {
+    for (Use use : uses.reversed()) {
+      if (use.option().equals(option)) {
+        return use;
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.unspool.profile;
+
+import dev.unspool.elf.Binaries;
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.BinaryFinder;
+import dev.unspool.perfdata.Header;
+import dev.unspool.perfdata.PerfData;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordSource;
+import dev.unspool.symbol.KernelSource;
+import dev.unspool.symbol.Symbolizer;
+import dev.unspool.symbol.demangle.Demangler;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A stored recording together with all that gives its samples stacks and names. */
+public final class Analysis {
+  private final PerfData data;
+  private final Binaries binaries;
+  private final FrameTable frames;
+  private final Symbolizer symbolizer;
+  private final KernelListener kernelListener;
+
+  /** {@code kallsyms} and {@code vmlinux} are files that the user names. */
+  public Analysis(
+      PerfData data, BinaryFinder finder, @Nullable String kallsyms, @Nullable String vmlinux) {
+    this.data = data;
+    binaries = new Binaries(finder);
+    frames = new FrameTable(binaries);
+    symbolizer = new Symbolizer(finder);
+    kernelListener =
+        new KernelListener() {
+          @Override
+          public void loaded(String symbol, long address) {
+            symbolizer.kernel(new KernelSource(kallsyms, vmlinux, symbol, address));
+          }
+
+          @Override
+          public void added(Binary code, long start, long size) {
+            symbolizer.kernelCode(code, start, size);
+          }
+        };
+    kernelListener.loaded("_text", 0);
+  }
+
+  public PerfData data() {
+    return data;
+  }
+
+  public Header header() {
+    return data.header();
+  }
+
+  public Binaries binaries() {
+    return binaries;
+  }
+
+  public FrameTable frames() {
+    return frames;
+  }
+
+  /** {@code form} is null for names as the binaries spell them. */
+  public Names names(Demangler.@Nullable Form form, boolean withInlines) {
+    return new Names(frames, symbolizer, form, withInlines);
+  }
+
+  /** Reads the recording, which can be done once. {@code progress} hears of each record's offset. */
+  public void run(
+      StackOptions options, SampleFilter filter, SampleSink sink, LongConsumer progress) {
+    RecordSource records = data.records();
+    RecordSource watched =
+        () -> {
+          RawRecord record = records.next();
+          if (record != null) {
+            progress.accept(record.position());
+          }
+          return record;
+        };
+    new Pipeline(header(), binaries, kernelListener, options, filter, sink)
+        .run(watched, data.damage());
+  }
+}

@@ -1,0 +1,73 @@
+package dev.unspool.profile;
+
+import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.elf.Binary;
+import dev.unspool.symbol.Symbol;
+import dev.unspool.symbol.Symbolizer;
+import dev.unspool.symbol.demangle.Demangler;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Names the frames of a {@link FrameTable}, each once and only when it is asked for. */
+public final class Names {
+  private final FrameTable frames;
+  private final Symbolizer symbolizer;
+  private final Demangler.@Nullable Form form;
+  private final boolean withInlines;
+  private final Map<String, String> demangled = new HashMap<>();
+  private @Nullable Location[] locations = new Location[1024];
+
+  Names(
+      FrameTable frames,
+      Symbolizer symbolizer,
+      Demangler.@Nullable Form form,
+      boolean withInlines) {
+    this.frames = frames;
+    this.symbolizer = symbolizer;
+    this.form = form;
+    this.withInlines = withInlines;
+  }
+
+  public FrameTable frames() {
+    return frames;
+  }
+
+  public Location of(int frame) {
+    if (frame >= locations.length) {
+      locations = Arrays.copyOf(locations, 2 * frame);
+    }
+    Location location = locations[frame];
+    if (location == null) {
+      location = locate(frames.binary(frame), frames.address(frame));
+      locations[frame] = location;
+    }
+    return location;
+  }
+
+  /** File and line at each level of inlining, the innermost first. Empty if they are unknown. */
+  public List<SourceFrame> source(int frame) {
+    return List.of();
+  }
+
+  public String demangle(String symbol) {
+    if (form == null) {
+      return symbol;
+    }
+    String name = demangled.get(symbol);
+    if (name == null) {
+      name = Demangler.demangle(symbol, form);
+      demangled.put(symbol, name);
+    }
+    return name;
+  }
+
+  private Location locate(Binary binary, long address) {
+    Symbol symbol = symbolizer.symbol(binary, address);
+    String function = symbol == null ? Location.UNKNOWN : demangle(symbol.name());
+    return new Location(binary, address, symbol, function, List.of());
+  }
+}

@@ -1,0 +1,119 @@
+package dev.unspool.view.script;
+
+import dev.unspool.base.Text;
+import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Location;
+import dev.unspool.profile.Names;
+import dev.unspool.symbol.Symbol;
+import dev.unspool.view.Output;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/** Prints frames with one choice of fields. Each is formatted once; after that it is copied. */
+final class FramePrinter {
+  private final Output out;
+  private final Names names;
+  private final FrameTable frames;
+  private final Set<Field> fields;
+  private final boolean fullPaths;
+  private byte[][] inChain = new byte[1024][];
+  private byte[][] alone = new byte[1024][];
+
+  FramePrinter(Output out, Names names, Set<Field> fields, boolean fullPaths) {
+    this.out = out;
+    this.names = names;
+    this.frames = names.frames();
+    this.fields = fields;
+    this.fullPaths = fullPaths;
+  }
+
+  /** The lines of a frame in a call chain: one for each inlined function, then its own. */
+  void printInChain(int frame) {
+    if (frame >= inChain.length) {
+      inChain = Arrays.copyOf(inChain, 2 * frame);
+    }
+    if (inChain[frame] != null) {
+      out.bytes(inChain[frame]);
+    } else {
+      int mark = out.mark();
+      formatInChain(frame);
+      inChain[frame] = out.since(mark);
+    }
+  }
+
+  /** What follows the address of a sample that is shown without a chain. */
+  void printAlone(int frame) {
+    if (frame >= alone.length) {
+      alone = Arrays.copyOf(alone, 2 * frame);
+    }
+    if (alone[frame] != null) {
+      out.bytes(alone[frame]);
+    } else {
+      int mark = out.mark();
+      symbolAndBinary(frame);
+      sourceLine(frame, 0);
+      alone[frame] = out.since(mark);
+    }
+  }
+
+  private void formatInChain(int frame) {
+    List<String> inlined = fields.contains(Field.SYM) ? names.of(frame).inlined() : List.of();
+    for (int level = 0; level < inlined.size(); level++) {
+      out.put('\t').hex(frames.shownAddress(frame), 16).put(' ').name(inlined.get(level));
+      offset(frame, fields.contains(Field.SYMOFF));
+      sourceLine(frame, level);
+      out.text(" (inlined)\n");
+    }
+    out.put('\t').hex(frames.shownAddress(frame), 16);
+    symbolAndBinary(frame);
+    if (fields.contains(Field.ORIGIN)) {
+      out.put(' ').text(frames.origin(frame).label());
+    }
+    sourceLine(frame, inlined.size());
+    out.put('\n');
+  }
+
+  void symbolAndBinary(int frame) {
+    if (fields.contains(Field.SYM)) {
+      out.put(' ');
+      symbol(frame, fields.contains(Field.SYMOFF));
+    }
+    if (fields.contains(Field.DSO)) {
+      out.put(' ');
+      binary(frame);
+    }
+  }
+
+  void symbol(int frame, boolean withOffset) {
+    out.name(names.of(frame).function());
+    offset(frame, withOffset);
+  }
+
+  void binary(int frame) {
+    out.put('(').name(frames.binary(frame).name()).put(')');
+  }
+
+  private void offset(int frame, boolean wanted) {
+    Symbol symbol = names.of(frame).symbol();
+    if (wanted && symbol != null) {
+      out.text("+0x").hex(frames.shownAddress(frame) - symbol.start(), 0);
+    }
+  }
+
+  private void sourceLine(int frame, int level) {
+    if (!fields.contains(Field.SRCLINE)) {
+      return;
+    }
+    List<SourceFrame> source = names.source(frame);
+    String file = level < source.size() ? source.get(level).file() : null;
+    Location location = names.of(frame);
+    out.text("\n  ");
+    if (file != null) {
+      out.name(fullPaths ? file : Text.baseName(file)).put(':').decimal(source.get(level).line(), 0);
+    } else {
+      out.name(location.binary().shortName()).put('[').hex(location.address(), 0).put(']');
+    }
+  }
+}

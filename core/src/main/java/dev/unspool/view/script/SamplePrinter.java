@@ -1,0 +1,93 @@
+package dev.unspool.view.script;
+
+import dev.unspool.base.Text;
+import dev.unspool.perfdata.Attr;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.Sample;
+import dev.unspool.view.Output;
+import java.util.Set;
+
+/** Prints the samples of one event. */
+final class SamplePrinter {
+  private final Output out;
+  private final FrameTable frames;
+  private final Set<Field> fields;
+  private final boolean showsStacks;
+  private final boolean namesAddresses;
+  private final byte[] eventName;
+  private final Headline headline;
+  private final FramePrinter framePrinter;
+  private final BranchPrinter branches;
+
+  SamplePrinter(
+      Output out, Names names, Script.Style style, Event event, Set<Field> fields, int nameWidth) {
+    this.out = out;
+    this.frames = names.frames();
+    this.fields = fields;
+    showsStacks = style.showsStacks() && event.hasStacks() && fields.contains(Field.IP);
+    namesAddresses =
+        event.attr().get(Attr.Field.TYPE) == Event.SOFTWARE && event.name().contains("faults");
+    String name = out.shown(event.name());
+    eventName = Text.encode(" ".repeat(Math.max(0, nameWidth - name.length())) + name + ": ");
+    headline = new Headline(out, fields, !showsStacks, style.clock());
+    framePrinter = new FramePrinter(out, names, fields, style.fullPaths());
+    branches = new BranchPrinter(out, frames, framePrinter, fields);
+  }
+
+  Headline headline() {
+    return headline;
+  }
+
+  boolean needsStacks() {
+    return showsStacks || fields.contains(Field.END);
+  }
+
+  void print(Sample sample) {
+    if (fields.isEmpty()) {
+      return;
+    }
+    SampleRecord record = sample.fields();
+    headline.print(sample.task(), record.cpu(), record.time());
+    if (fields.contains(Field.PERIOD)) {
+      out.unsigned(sample.period(), 10).put(' ');
+    }
+    if (fields.contains(Field.EVENT)) {
+      out.bytes(eventName);
+    }
+    if (fields.contains(Field.ADDR)) {
+      printAddress(sample, record.address());
+    }
+    if (fields.contains(Field.WEIGHT)) {
+      out.unsigned(record.weight() & 0xffffffffL, 16);
+    }
+    if (fields.contains(Field.END)) {
+      out.text("end=").text(sample.end().label()).put(' ');
+    }
+    if (showsStacks) {
+      printStack(sample);
+    } else if (fields.contains(Field.IP)) {
+      out.put(' ').hex(record.ip(), 16);
+      framePrinter.printAlone(frames.intern(sample.frames(), sample.leaf()));
+    }
+    branches.print(sample);
+    out.put('\n').spill();
+  }
+
+  private void printAddress(Sample sample, long address) {
+    out.hex(address, 16);
+    if (namesAddresses) {
+      framePrinter.symbolAndBinary(frames.intern(sample.mappingAt(address), address));
+    }
+  }
+
+  private void printStack(Sample sample) {
+    out.put('\n');
+    int end = sample.first() + sample.depth();
+    for (int frame = sample.first(); frame < end; frame++) {
+      framePrinter.printInChain(frames.intern(sample.frames(), frame));
+    }
+  }
+}
