@@ -108,6 +108,15 @@ public final class RangeIndex {
     return NONE;
   }
 
+  /** Of the ranges that hold the address, the one with the highest value. */
+  public int findHighest(long address) {
+    int best = find(address);
+    for (int slot = best; slot != NONE; slot = findBefore(slot, address)) {
+      best = value(slot) > value(best) ? slot : best;
+    }
+    return best;
+  }
+
   /** A merge sort: stable, linear on sorted input, and small enough to be compiled at once. */
   private void sort(int from, int to, int[] spare) {
     if (to - from < 2) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -18,15 +19,32 @@ import org.jspecify.annotations.Nullable;
  * @param caches build-id caches in perf's layout
  * @param sameKernel whether the recording may come from the kernel that is running
  * @param live whether the recorded processes are still running here
+ * @param debugFolders further places, searched when the usual ones fail
+ * @param servers asked last
  */
-public record BinaryFinder(String symfs, List<String> caches, boolean sameKernel, boolean live) {
+public record BinaryFinder(
+    String symfs,
+    List<String> caches,
+    boolean sameKernel,
+    boolean live,
+    DebugFolders debugFolders,
+    @Nullable Debuginfod servers) {
   private static final String DEBUG_FOLDER = "/usr/lib/debug";
 
   record Result(@Nullable ElfFile file, boolean mismatch) {}
 
+  public BinaryFinder(String symfs, List<String> caches, boolean sameKernel, boolean live) {
+    this(symfs, caches, sameKernel, live, new DebugFolders(List.of()), null);
+  }
+
   /** Looks on this machine alone, and in no cache. */
   public static BinaryFinder local() {
     return new BinaryFinder("", List.of(), true, false);
+  }
+
+  /** This finder, with further places to look. */
+  public BinaryFinder with(List<String> folders, @Nullable Debuginfod debuginfod) {
+    return new BinaryFinder(symfs, caches, sameKernel, live, new DebugFolders(folders), debuginfod);
   }
 
   Result find(Binary binary, long inode, int pid) {
@@ -34,18 +52,19 @@ public record BinaryFinder(String symfs, List<String> caches, boolean sameKernel
     boolean mismatch = false;
     for (String path : places(binary, pid)) {
       ElfFile file = open(path);
-      if (file != null && (wanted == null || isBuild(file, wanted))) {
+      if (file != null && (wanted == null || file.isBuild(wanted))) {
         return new Result(file, false);
       }
       mismatch |= file != null;
     }
     if (binary.kind() == Binary.Kind.VDSO && (wanted != null || (sameKernel && symfs.isEmpty()))) {
       ElfFile own = Vdso.of(live && inode == 4 ? Integer.toString(pid) : "self");
-      if (own != null && (wanted == null ? own.wordSize() == inode : isBuild(own, wanted))) {
+      if (own != null && (wanted == null ? own.wordSize() == inode : own.isBuild(wanted))) {
         return new Result(own, false);
       }
     }
-    return new Result(null, mismatch);
+    ElfFile found = wanted == null ? null : findByBuildId(binary, wanted);
+    return new Result(found, found == null && mismatch);
   }
 
   private List<String> places(Binary binary, int pid) {
@@ -61,8 +80,22 @@ public record BinaryFinder(String symfs, List<String> caches, boolean sameKernel
     if (id != null) {
       places.addAll(cached(id, kind == Binary.Kind.VDSO ? "vdso" : "elf"));
       places.add(symfs + DEBUG_FOLDER + "/.build-id/" + id.asPath());
+      if (kind == Binary.Kind.KERNEL) {
+        places.addAll(List.of("vmlinux", symfs + "/boot/vmlinux"));
+      }
     }
     return places;
+  }
+
+  private @Nullable ElfFile findByBuildId(Binary binary, BuildId id) {
+    if (binary.kind().isKernel()) {
+      // Its addresses are no file offsets, so a debug file will do. No server is asked: kallsyms
+      // has the names, and a kernel's debug file takes minutes to fetch.
+      ElfFile debug = localDebugFile(id);
+      return debug != null ? debug : firstOfBuild(debugFolders.filesOf(id), id, _ -> true);
+    }
+    ElfFile file = firstOfBuild(debugFolders.filesOf(id), id, ElfFile::hasCode);
+    return file != null ? file : fetch(id, Debuginfod.EXECUTABLE, binary.name());
   }
 
   /**
@@ -77,43 +110,79 @@ public record BinaryFinder(String symfs, List<String> caches, boolean sameKernel
     return places;
   }
 
-  /** The debug file of a build, from the build-id folders. */
+  /** The debug file of a build, from the build-id folders, the user's folders or a server. */
   public @Nullable ElfFile debugFile(BuildId id) {
+    ElfFile found = localDebugFile(id);
+    return found != null ? found : fetch(id, Debuginfod.DEBUG_INFO, id.hex());
+  }
+
+  @Nullable ElfFile debugFile(ElfFile file, String name) {
+    BuildId id = file.buildId();
+    ElfFile found = id == null ? null : localDebugFile(id);
+    found = found != null ? found : linkedDebugFile(file, name);
+    boolean worthFetching = !file.hasDwarf() && !file.isRelocatable() && name.startsWith("/");
+    return found == null && id != null && worthFetching
+        ? fetch(id, Debuginfod.DEBUG_INFO, name)
+        : found;
+  }
+
+  private @Nullable ElfFile localDebugFile(BuildId id) {
     List<String> places = new ArrayList<>();
     places.add(symfs + DEBUG_FOLDER + "/.build-id/" + id.asPath() + ".debug");
+    for (String folder : debugFolders.paths()) {
+      places.add(folder + "/.build-id/" + id.asPath() + ".debug");
+    }
     places.addAll(cached(id, "debug"));
+    ElfFile found = firstOfBuild(places, id, _ -> true);
+    if (found != null || debugFolders.paths().isEmpty()) {
+      return found;
+    }
+    List<String> copies = debugFolders.filesOf(id);
+    found = firstOfBuild(copies, id, ElfFile::hasDwarf);
+    return found != null
+        ? found
+        : firstOfBuild(copies, id, file -> file.section(".symtab") != null);
+  }
+
+  private @Nullable ElfFile linkedDebugFile(ElfFile file, String name) {
+    String linked;
+    long checksum;
+    try {
+      Cursor link = new Cursor(file.bytes(".gnu_debuglink"));
+      linked = link.string();
+      checksum = link.seek((link.position() + 3) & ~3).u32();
+    } catch (Malformed absentOrCut) {
+      return null;
+    }
+    String folder = name.substring(0, name.lastIndexOf('/') + 1);
+    List<String> places = new ArrayList<>();
+    for (String place : List.of(folder, folder + ".debug/", DEBUG_FOLDER + folder)) {
+      places.add(symfs + place + linked);
+    }
+    for (String place : debugFolders.paths()) {
+      places.add(place + "/" + linked);
+    }
+    places.remove(symfs + name);
+    BuildId id = file.buildId();
     for (String path : places) {
-      ElfFile file = open(path);
-      if (file != null && isBuild(file, id)) {
-        return file;
+      ElfFile debug = open(path);
+      if (debug != null && (id != null ? debug.isBuild(id) : checksum(debug) == checksum)) {
+        return debug;
       }
     }
     return null;
   }
 
-  @Nullable ElfFile debugFile(ElfFile file, String name) {
-    BuildId id = file.buildId();
-    ElfFile found = id == null ? null : debugFile(id);
-    try {
-      return found != null ? found : linkedDebugFile(file, name);
-    } catch (Malformed badLink) {
-      return null;
-    }
+  private @Nullable ElfFile fetch(BuildId id, String kind, String name) {
+    return servers == null ? null : servers.fetch(id, kind, name);
   }
 
-  private @Nullable ElfFile linkedDebugFile(ElfFile file, String name) {
-    Cursor link = new Cursor(file.bytes(".gnu_debuglink"));
-    if (!link.hasRemaining()) {
-      return null;
-    }
-    String linked = link.string();
-    long checksum = link.seek((link.position() + 3) & ~3).u32();
-    String folder = name.substring(0, name.lastIndexOf('/') + 1);
-    BuildId id = file.buildId();
-    for (String place : List.of(folder, folder + ".debug/", DEBUG_FOLDER + folder)) {
-      ElfFile debug = (place + linked).equals(name) ? null : open(symfs + place + linked);
-      if (debug != null && (id != null ? isBuild(debug, id) : checksum(debug) == checksum)) {
-        return debug;
+  private static @Nullable ElfFile firstOfBuild(
+      List<String> paths, BuildId id, Predicate<ElfFile> suits) {
+    for (String path : paths) {
+      ElfFile file = open(path);
+      if (file != null && file.isBuild(id) && suits.test(file)) {
+        return file;
       }
     }
     return null;
@@ -127,11 +196,6 @@ public record BinaryFinder(String symfs, List<String> caches, boolean sameKernel
       crc.update(content.window(at, Math.min(step, content.size() - at), ByteOrder.BIG_ENDIAN));
     }
     return crc.getValue();
-  }
-
-  private static boolean isBuild(ElfFile file, BuildId wanted) {
-    BuildId id = file.buildId();
-    return id != null && id.matches(wanted);
   }
 
   /** The ELF file at a path of this machine, if there is a readable one. */

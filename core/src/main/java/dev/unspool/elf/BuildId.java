@@ -24,7 +24,7 @@ public record BuildId(String hex) {
     return hex.length() < 2 ? hex : hex.substring(0, 2) + "/" + hex.substring(2);
   }
 
-  private String padded() {
+  String padded() {
     return (hex + "00".repeat(RECORDED_BYTES)).substring(0, 2 * RECORDED_BYTES);
   }
 

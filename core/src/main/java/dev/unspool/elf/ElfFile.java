@@ -8,9 +8,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** An ELF file of any class, byte order and machine. Threads may share it. */
@@ -37,7 +36,7 @@ public final class ElfFile {
   private final List<Segment> segments;
   private final List<Section> sections;
   private final @Nullable BuildId buildId;
-  private final Map<Long, ByteBuffer> unpacked = new ConcurrentHashMap<>();
+  private final IdentityHashMap<Section, SectionData> contents = new IdentityHashMap<>();
 
   /** Throws {@link Malformed} unless the file is ELF. */
   public static ElfFile open(Path path) throws IOException {
@@ -103,6 +102,24 @@ public final class ElfFile {
     return buildId;
   }
 
+  public boolean isBuild(BuildId wanted) {
+    return buildId != null && buildId.matches(wanted);
+  }
+
+  /** False of a debug file, which describes code but leaves it out. */
+  boolean hasCode() {
+    for (Section section : sections) {
+      if (section.isCode() && section.type() == Section.NOBITS) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  boolean hasDwarf() {
+    return section(".debug_info") != null;
+  }
+
   public List<Segment> segments() {
     return segments;
   }
@@ -144,22 +161,39 @@ public final class ElfFile {
 
   /** A section's bytes, inflated and relocated on first use where they need it. */
   public ByteBuffer bytes(Section section) {
+    SectionData data = data(section);
+    return data.window(0, data.size());
+  }
+
+  /** For a section that is large, or of which little is read. It is empty if absent. */
+  public SectionData data(String sectionName) {
+    Section section = section(sectionName);
+    return section == null ? new SectionData(file.part(0, 0), order) : data(section);
+  }
+
+  public synchronized SectionData data(Section section) {
+    SectionData data = contents.get(section);
+    if (data == null) {
+      data = unpack(section);
+      if (isRelocatable() && section.isDebugInfo()) {
+        ByteBuffer linked = ModuleLoader.relocate(this, section, data.window(0, data.size()));
+        data = new SectionData(MappedFile.of(linked), order);
+      }
+      contents.put(section, data);
+    }
+    return data;
+  }
+
+  private SectionData unpack(Section section) {
+    if (!section.isCompressed() && !section.name().startsWith(".zdebug_")) {
+      return new SectionData(file.part(section.offset(), section.size()), order);
+    }
     ByteBuffer stored = file.window(section.offset(), section.size(), order);
-    boolean legacy = section.name().startsWith(".zdebug_");
-    boolean unlinked = isRelocatable() && section.isDebugInfo();
-    if (!section.isCompressed() && !legacy && !unlinked) {
-      return stored;
-    }
-    ByteBuffer plain = unpacked.get(section.offset());
-    if (plain == null) {
-      plain =
-          section.isCompressed()
-              ? Inflation.ofSection(stored, wordSize)
-              : legacy ? Inflation.ofLegacySection(stored) : stored;
-      plain = unlinked ? ModuleLoader.relocate(this, section, plain) : plain;
-      unpacked.put(section.offset(), plain);
-    }
-    return plain;
+    return new SectionData(
+        section.isCompressed()
+            ? Inflation.ofSection(stored, wordSize)
+            : Inflation.ofLegacySection(stored),
+        order);
   }
 
   /** The file of function names that is packed into this one as MiniDebugInfo, if there is one. */

@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Image {
   private final ElfFile file;
+  private final String name;
   private final BinaryFinder finder;
   private final Lazy<Optional<ElfFile>> debugFile;
 
   /** {@code name} is the path that the process knew the file by. */
   public Image(ElfFile file, String name, BinaryFinder finder) {
     this.file = file;
+    this.name = name;
     this.finder = finder;
     debugFile = new Lazy<>(() -> Optional.ofNullable(finder.debugFile(file, name)));
   }
@@ -24,6 +26,11 @@ public final class Image {
   /** The file that was mapped. Its segments turn file offsets into virtual addresses. */
   public ElfFile file() {
     return file;
+  }
+
+  /** The path that a process knew the file by. */
+  public String name() {
+    return name;
   }
 
   /** Looked for on first use. */

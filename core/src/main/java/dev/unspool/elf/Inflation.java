@@ -4,12 +4,14 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
+import dev.unspool.base.MappedFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
+import org.jspecify.annotations.Nullable;
 
-/** Unpacks compressed sections. */
+/** Unpacks a compressed section from its start, as far as its readers have come. */
 final class Inflation {
   private static final int ZLIB = 1;
   private static final int ZSTD = 2;
@@ -17,50 +19,93 @@ final class Inflation {
   /** Debug sections shrink up to some tens of times; deflate cannot pass 1,032. */
   private static final int MAX_RATIO = 1100;
 
-  private Inflation() {}
+  private static final int STEP = 64 << 10;
 
-  static ByteBuffer ofSection(ByteBuffer stored, int wordSize) {
+  private final int method;
+  private final ByteBuffer packed;
+  private final ByteBuffer plain;
+  private final MappedFile output;
+  private @Nullable Inflater inflater;
+  private volatile int done;
+
+  static Inflation ofSection(ByteBuffer stored, int wordSize) {
     Cursor in = new Cursor(stored);
     int method = in.s32();
     long size = in.seek(wordSize).unsigned(wordSize);
-    return inflate(method, in.skip(wordSize).slice(in.remaining()), size);
+    return new Inflation(method, in.skip(wordSize).slice(in.remaining()), size);
   }
 
   /** A {@code .zdebug_} section: "ZLIB", a big-endian size, and the stream. */
-  static ByteBuffer ofLegacySection(ByteBuffer stored) {
+  static Inflation ofLegacySection(ByteBuffer stored) {
     long size = Cursor.at(stored.duplicate().order(ByteOrder.BIG_ENDIAN), 4).u64();
     Cursor in = Cursor.at(stored, 12);
-    return inflate(ZLIB, in.slice(in.remaining()), size);
+    return new Inflation(ZLIB, in.slice(in.remaining()), size);
   }
 
-  private static ByteBuffer inflate(int method, ByteBuffer packed, long size) {
+  private Inflation(int method, ByteBuffer packed, long size) {
+    if (method != ZLIB && method != ZSTD) {
+      throw new Malformed("a section is compressed by unknown method " + method);
+    }
     if (size < 0 || size > Math.min(Integer.MAX_VALUE - 8, (long) MAX_RATIO * packed.limit())) {
       throw new Malformed("a compressed section claims to hold " + size + " bytes");
     }
-    ByteBuffer plain = ByteBuffer.allocateDirect((int) size).order(packed.order());
-    switch (method) {
-      case ZLIB -> zlib(packed, plain);
-      case ZSTD -> zstd(packed, plain);
-      default -> throw new Malformed("a section is compressed by unknown method " + method);
+    this.method = method;
+    this.packed = packed;
+    try {
+      plain = ByteBuffer.allocateDirect((int) size);
+    } catch (OutOfMemoryError refused) {
+      throw new Malformed("there is no memory for a compressed section of " + size + " bytes");
     }
-    return plain.flip();
+    output = MappedFile.of(plain);
   }
 
-  private static void zlib(ByteBuffer packed, ByteBuffer plain) {
-    try (Inflater inflater = new Inflater()) {
+  /** The whole section, of which only what {@link #reach} has passed is filled in. */
+  MappedFile output() {
+    return output;
+  }
+
+  void reach(long end) {
+    if (end > done) {
+      advance(end);
+    }
+  }
+
+  private synchronized void advance(long end) {
+    if (end > done) {
+      done = method == ZLIB ? zlib((int) Math.min(end + STEP, plain.capacity())) : zstd();
+    }
+    if (end > done) {
+      throw new Malformed("a compressed section ends after " + done + " bytes");
+    }
+  }
+
+  private int zlib(int end) {
+    if (inflater == null) {
+      inflater = new Inflater();
       inflater.setInput(packed);
+    }
+    try {
+      plain.limit(Math.max(end, plain.position()));
       while (inflater.inflate(plain) > 0) {}
     } catch (DataFormatException problem) {
       throw new Malformed("a zlib section is damaged: " + problem.getMessage());
     }
+    if (plain.position() == plain.capacity()) {
+      inflater.close();
+    }
+    return plain.position();
   }
 
-  private static void zstd(ByteBuffer packed, ByteBuffer plain) {
+  private int zstd() {
+    if (!packed.hasRemaining()) {
+      return done;
+    }
     ByteBuffer direct =
         packed.isDirect() ? packed : ByteBuffer.allocateDirect(packed.limit()).put(packed).flip();
     try {
-      Zstd.decompress(plain, direct);
+      return Zstd.decompress(plain, direct);
     } catch (ZstdException problem) {
+      packed.position(packed.limit());
       throw new Malformed("a zstd section is damaged: " + problem.getMessage());
     }
   }

@@ -44,7 +44,7 @@ final class ModuleLoader {
     ByteBuffer copy = ByteBuffer.allocateDirect(bytes.limit()).order(bytes.order());
     copy.put(0, bytes, 0, bytes.limit());
     for (Section section : file.sections()) {
-      if (section.holdsRelocations() && file.section(section.info()).offset() == target.offset()) {
+      if (section.holdsRelocations() && file.section(section.info()).equals(target)) {
         SymbolTable symbols = new SymbolTable(file, file.section(section.link()));
         for (Relocations each = new Relocations(file, section); each.next(); ) {
           apply(each, width(file.machine(), each.type()), symbols, copy);

@@ -6,6 +6,7 @@ import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.Section;
 import dev.unspool.elf.SymbolTable;
+import dev.unspool.symbol.demangle.Demangler;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -136,8 +137,8 @@ final class ElfSymbols {
     if (rank(one) != rank(other)) {
       return rank(one) - rank(other);
     }
-    String first = name(one);
-    String second = name(other);
+    String first = Demangler.demangle(name(one), Demangler.Form.NAME);
+    String second = Demangler.demangle(name(other), Demangler.Form.NAME);
     int plainer = underscores(second) - underscores(first);
     return plainer != 0 ? plainer : first.length() - second.length();
   }

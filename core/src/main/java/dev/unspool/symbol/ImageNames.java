@@ -1,10 +1,13 @@
 package dev.unspool.symbol;
 
 import dev.unspool.base.Lazy;
+import dev.unspool.dwarf.info.DebugInfo;
+import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.Section;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +17,7 @@ final class ImageNames {
   private final List<Section> stubSections = new ArrayList<>();
   private final Lazy<ElfSymbols> symbols;
   private final Lazy<PltStubs> stubs;
+  private final Lazy<Optional<DebugInfo>> debugInfo;
 
   ImageNames(Image image) {
     for (Section section : image.file().sections()) {
@@ -23,17 +27,35 @@ final class ImageNames {
     }
     symbols = new Lazy<>(() -> new ElfSymbols(image));
     stubs = new Lazy<>(() -> new PltStubs(image.file(), symbols.get()));
+    debugInfo = new Lazy<>(() -> Optional.ofNullable(DebugInfo.of(image)));
   }
 
   @Nullable Symbol symbol(long address) {
+    Section section = stubSection(address);
+    if (section == null) {
+      return symbols.get().at(address);
+    }
+    Symbol stub = stubs.get().at(address);
+    // What is left is the code that the stubs share, which perf names after its section.
+    return stub != null ? stub : new Symbol(section.name(), section.address(), section.size());
+  }
+
+  List<SourceFrame> source(long address, boolean withLines) {
+    // Stubs have no source, and learning that from DWARF would mean opening every unit.
+    DebugInfo dwarf = stubSection(address) == null ? debugInfo.get().orElse(null) : null;
+    if (dwarf == null) {
+      return List.of();
+    }
+    return withLines ? dwarf.source(address) : dwarf.inlines(address);
+  }
+
+  private @Nullable Section stubSection(long address) {
     for (Section section : stubSections) {
       if (section.contains(address)) {
-        Symbol stub = stubs.get().at(address);
-        // What is left is the code that the stubs share, which perf names after its section.
-        return stub != null ? stub : new Symbol(section.name(), section.address(), section.size());
+        return section;
       }
     }
-    return symbols.get().at(address);
+    return null;
   }
 
   /** The address of the symbol with this name, or 0. */

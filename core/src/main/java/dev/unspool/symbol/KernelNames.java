@@ -114,10 +114,7 @@ final class KernelNames {
     if (path == null || file == null) {
       return null;
     }
-    BuildId id = file.buildId();
-    return buildId == null || (id != null && id.matches(buildId))
-        ? new Image(file, path, finder)
-        : null;
+    return buildId == null || file.isBuild(buildId) ? new Image(file, path, finder) : null;
   }
 
   private long shiftFrom(long reference) {

@@ -23,12 +23,9 @@ final class PerfMap {
 
   /** The file has no times. Where an address was reused, its last line is taken. */
   @Nullable Symbol at(long address) {
-    int last = index.find(address);
+    int last = index.findHighest(address);
     if (last == RangeIndex.NONE) {
       return null;
-    }
-    for (int slot = last; slot != RangeIndex.NONE; slot = index.findBefore(slot, address)) {
-      last = index.value(slot) > index.value(last) ? slot : last;
     }
     String name = text.text((int) index.value(last), '\n');
     return new Symbol(name, index.start(last), index.end(last) - index.start(last));

@@ -1,9 +1,11 @@
 package dev.unspool.symbol;
 
+import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,21 @@ public final class Symbolizer {
       case JIT -> perfMaps.computeIfAbsent(binary, this::readPerfMap).at(relative);
       case MEMORY -> null;
     };
+  }
+
+  /** The innermost inlined function first and the physical one last; empty if unknown. */
+  public List<SourceFrame> source(Binary binary, long relative) {
+    return source(binary, relative, true);
+  }
+
+  /** The same chain as {@link #source} for less work: its frames need have no files and lines. */
+  public List<SourceFrame> inlines(Binary binary, long relative) {
+    return source(binary, relative, false);
+  }
+
+  private List<SourceFrame> source(Binary binary, long relative, boolean withLines) {
+    Placed placed = place(binary, relative);
+    return placed == null ? List.of() : placed.names().source(relative - placed.shift(), withLines);
   }
 
   private @Nullable Symbol fileSymbol(Binary binary, long relative) {

@@ -1,11 +1,13 @@
 package dev.unspool.symbol;
 
+import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.Segment;
 import dev.unspool.testing.Tools;
 import java.nio.file.Path;
+import java.util.List;
 
 /** A file as a recording would meet it, asked by virtual address. */
 final class Program {
@@ -30,6 +32,10 @@ final class Program {
   long relative(long address) {
     Segment segment = binary.image().file().segmentAt(address);
     return address - segment.address() + segment.offset();
+  }
+
+  List<SourceFrame> source(long address) {
+    return symbolizer.source(binary, relative(address));
   }
 
   String name(long address) {

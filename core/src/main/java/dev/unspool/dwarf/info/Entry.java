@@ -1,0 +1,137 @@
+package dev.unspool.dwarf.info;
+
+import dev.unspool.base.Cursor;
+import dev.unspool.base.Malformed;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A debugging information entry, and a cursor over those that follow it. Values are decoded only
+ * for an entry that is asked for one.
+ */
+final class Entry {
+  static final int INLINED_SUBROUTINE = 0x1d;
+  static final int SUBPROGRAM = 0x2e;
+
+  private final Unit unit;
+  private final Cursor in;
+  private final @Nullable Abbreviation[] abbreviations;
+  private final long[] values = new long[Attribute.COUNT];
+  private final int[] forms = new int[Attribute.COUNT];
+  private Abbreviation layout;
+  private int offset;
+  private int depth;
+  private boolean decoded;
+
+  Entry(Unit unit, Cursor in, @Nullable Abbreviation[] abbreviations) {
+    this.unit = unit;
+    this.in = in;
+    this.abbreviations = abbreviations;
+    offset = in.position();
+    layout = layout(in.uleb());
+  }
+
+  /** Moves on, depth first. Gives false once the first entry's descendants are used up. */
+  boolean next() {
+    if (!decoded && layout.size != Form.VARIABLE) {
+      in.skip(layout.size);
+    } else {
+      decode();
+    }
+    for (depth += layout.hasChildren ? 1 : 0; depth > 0 && in.hasRemaining(); depth--) {
+      offset = in.position();
+      long code = in.uleb();
+      if (code != 0) {
+        layout = layout(code);
+        decoded = false;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Unit unit() {
+    return unit;
+  }
+
+  /** From the start of its unit. */
+  int offset() {
+    return offset;
+  }
+
+  /** How far below the first entry this one lies. */
+  int depth() {
+    return depth;
+  }
+
+  int tag() {
+    return layout.tag;
+  }
+
+  boolean has(int attribute) {
+    return layout.has(attribute);
+  }
+
+  boolean hasCode() {
+    return has(Attribute.HIGH_PC) || has(Attribute.RANGES);
+  }
+
+  /** The number that is stored, or 0 if the attribute is absent. */
+  long value(int attribute) {
+    decode();
+    return has(attribute) ? values[attribute] : 0;
+  }
+
+  int form(int attribute) {
+    decode();
+    return has(attribute) ? forms[attribute] : 0;
+  }
+
+  long address(int attribute) {
+    long value = value(attribute);
+    return Form.isAddressIndex(form(attribute)) ? unit.indexedAddress(value) : value;
+  }
+
+  @Nullable String string(int attribute) {
+    return unit.string(form(attribute), value(attribute), in.bytes());
+  }
+
+  /** The entry that an attribute refers to, unless it or the file that holds it is absent. */
+  @Nullable Entry follow(int attribute) {
+    long target = value(attribute);
+    return switch (form(attribute)) {
+      case Form.REF1, Form.REF2, Form.REF4, Form.REF8, Form.REF_UDATA -> unit.entry(target);
+      case Form.REF_ADDR -> unit.file().entry(target);
+      case Form.REF_SUP4, Form.REF_SUP8, Form.GNU_REF_ALT -> {
+        DwarfFile shared = unit.file().supplement();
+        yield shared == null ? null : shared.entry(target);
+      }
+      default -> null;
+    };
+  }
+
+  /** After this, threads may share the entry, as long as none moves it. */
+  void decode() {
+    if (decoded) {
+      return;
+    }
+    for (int i = 0; i < layout.forms.length; i++) {
+      int form = layout.forms[i];
+      while (form == Form.INDIRECT) {
+        form = (int) in.uleb();
+      }
+      int attribute = layout.attributes[i];
+      forms[attribute] = form;
+      values[attribute] =
+          form == Form.IMPLICIT_CONST ? layout.constants[i] : Form.read(form, in, unit.encoding());
+    }
+    decoded = true;
+  }
+
+  private Abbreviation layout(long code) {
+    Abbreviation found = code > 0 && code < abbreviations.length ? abbreviations[(int) code] : null;
+    if (found == null) {
+      throw new Malformed("an entry has the unknown abbreviation " + code);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.unspool.dwarf.info;
+
+import dev.unspool.base.Malformed;
+import org.jspecify.annotations.Nullable;
+
+/** A function, or a call that was inlined into one. */
+final class Scope {
+  /** A name is up to three references away. More than this can only be a cycle. */
+  private static final int MAX_REFERENCES = 16;
+
+  /** The scope that this one was inlined into. */
+  final @Nullable Scope caller;
+
+  final int depth;
+  final long callFile;
+  final int callLine;
+  final int callDiscriminator;
+
+  private final Unit unit;
+  private final int offset;
+  private boolean named;
+  private @Nullable String name;
+  private int functionLine;
+
+  Scope(Entry entry, @Nullable Scope caller) {
+    this.caller = caller;
+    unit = entry.unit();
+    offset = entry.offset();
+    depth = entry.depth();
+    callFile = entry.has(Attribute.CALL_FILE) ? entry.value(Attribute.CALL_FILE) : -1;
+    callLine = (int) entry.value(Attribute.CALL_LINE);
+    callDiscriminator = (int) entry.value(Attribute.DISCRIMINATOR);
+  }
+
+  SourceFrame frame(@Nullable String file, int line, int discriminator) {
+    if (!named) {
+      named = true;
+      try {
+        readName();
+      } catch (Malformed brokenReference) {
+        // The frame stays, with what was learnt on the way.
+      }
+    }
+    return new SourceFrame(name, file, line, discriminator, functionLine);
+  }
+
+  /** Code refers to its abstract function, and that to its declaration. Any may hold a name. */
+  private void readName() {
+    Entry entry = unit.entry(offset);
+    boolean hasLinkageName = false;
+    for (int step = 0; entry != null && step < MAX_REFERENCES; step++) {
+      String linkageName = hasLinkageName ? null : entry.string(Attribute.LINKAGE_NAME);
+      hasLinkageName |= linkageName != null;
+      name = linkageName != null ? linkageName : name != null ? name : entry.string(Attribute.NAME);
+      functionLine = functionLine != 0 ? functionLine : (int) entry.value(Attribute.DECL_LINE);
+      if (hasLinkageName && functionLine != 0) {
+        return;
+      }
+      boolean isInstance = entry.has(Attribute.ABSTRACT_ORIGIN);
+      entry = entry.follow(isInstance ? Attribute.ABSTRACT_ORIGIN : Attribute.SPECIFICATION);
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package dev.unspool.elf;
+
+import dev.unspool.base.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Files by build id from the servers in {@code DEBUGINFOD_URLS}, through a cache on disk. */
+public final class Debuginfod {
+  /** Hears of downloads, from any thread. */
+  public interface Listener {
+    /** {@code total} is -1 if unknown. */
+    void progress(String name, long bytes, long total);
+
+    /** The download that {@link #progress} spoke of is over, for better or worse. */
+    void finished();
+
+    void warning(String message);
+  }
+
+  static final String EXECUTABLE = "executable";
+  static final String DEBUG_INFO = "debuginfo";
+
+  private static final Duration MISS_LIFETIME = Duration.ofMinutes(10);
+
+  private final List<String> servers = new ArrayList<>();
+  private final Map<String, String> environment;
+  private final Listener listener;
+  private final Set<String> failedServers = ConcurrentHashMap.newKeySet();
+
+  /** Null unless the environment names a server. */
+  public static @Nullable Debuginfod of(Map<String, String> environment, Listener listener) {
+    String urls = environment.getOrDefault("DEBUGINFOD_URLS", "").strip();
+    return urls.isEmpty() ? null : new Debuginfod(urls, environment, listener);
+  }
+
+  private Debuginfod(String urls, Map<String, String> environment, Listener listener) {
+    this.environment = environment;
+    this.listener = listener;
+    for (String url : urls.split(" ", -1)) {
+      // Words such as ima:enforcing set a policy of elfutils' client.
+      if (!url.isEmpty() && !url.startsWith("ima:")) {
+        String server = url.contains("://") ? url : "http://" + url;
+        servers.add(server.endsWith("/") ? server : server + "/");
+      }
+    }
+  }
+
+  /** {@code kind} is {@link #EXECUTABLE} or {@link #DEBUG_INFO}; {@code name} is for messages. */
+  @Nullable ElfFile fetch(BuildId id, String kind, String name) {
+    String item = id.hex() + "/" + kind;
+    for (String cache : caches()) {
+      ElfFile cached = BinaryFinder.open(cache + "/" + item);
+      if (cached != null && cached.isBuild(id)) {
+        return cached;
+      }
+    }
+    try {
+      return download(id, item, Text.baseName(name));
+    } catch (IOException problem) {
+      if (failedServers.addAll(servers)) {
+        listener.warning(
+            "debuginfod is not used, as its cache cannot be written: "
+                + problem.getMessage()
+                + ". Set XDG_CACHE_HOME to a writable folder.");
+      }
+      return null;
+    }
+  }
+
+  private @Nullable ElfFile download(BuildId id, String item, String name) throws IOException {
+    String home = cacheHome();
+    if (home == null) {
+      throw new IOException("HOME is not set");
+    }
+    Path target = Text.path(home + "/unspool/debuginfod/" + item);
+    Path folder = Text.path(home + "/unspool/debuginfod/" + id.hex());
+    Path misses = target.resolveSibling(target.getFileName() + ".missing");
+    List<String> lacking = recentMisses(misses);
+    for (String server : servers) {
+      if (failedServers.contains(server) || lacking.contains(server)) {
+        continue;
+      }
+      Files.createDirectories(folder);
+      // Another run may want the same file, so it gets its name only when it is whole and checked.
+      Path partial = Files.createTempFile(folder, "partial", "");
+      try {
+        if (ask(server, item, name, partial) && isMeant(partial, id, server, name)) {
+          Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+          return BinaryFinder.open(Text.name(target));
+        }
+        if (!failedServers.contains(server)) {
+          lacking.add(server);
+          Files.write(misses, lacking);
+        }
+      } finally {
+        Files.deleteIfExists(partial);
+      }
+    }
+    return null;
+  }
+
+  /** A server that fails is left alone for the rest of the run, so that it costs one time-out. */
+  private boolean ask(String server, String item, String name, Path into) {
+    try {
+      return new Download(environment, listener).run(server + "buildid/" + item, name, into);
+    } catch (IOException problem) {
+      if (failedServers.add(server)) {
+        listener.warning(
+            "debuginfod server " + server + " is passed over: " + problem.getMessage());
+      }
+      return false;
+    }
+  }
+
+  private boolean isMeant(Path download, BuildId id, String server, String name) {
+    ElfFile file = BinaryFinder.open(Text.name(download));
+    if (file == null || !file.isBuild(id)) {
+      listener.warning(server + " sent a file for " + name + " that is not of build " + id);
+      return false;
+    }
+    return true;
+  }
+
+  private static List<String> recentMisses(Path file) {
+    try {
+      Instant expiry = Files.getLastModifiedTime(file).toInstant().plus(MISS_LIFETIME);
+      return new ArrayList<>(expiry.isAfter(Instant.now()) ? Files.readAllLines(file) : List.of());
+    } catch (IOException none) {
+      return new ArrayList<>();
+    }
+  }
+
+  /** Ours, then that of elfutils' client, which gdb fills and which is only read. */
+  private List<String> caches() {
+    List<String> caches = new ArrayList<>();
+    String home = cacheHome();
+    if (home != null) {
+      caches.add(home + "/unspool/debuginfod");
+      caches.add(home + "/debuginfod_client");
+    }
+    String named = environment.get("DEBUGINFOD_CACHE_PATH");
+    if (named != null) {
+      caches.add(named);
+    }
+    return caches;
+  }
+
+  private @Nullable String cacheHome() {
+    String named = environment.getOrDefault("XDG_CACHE_HOME", "");
+    String home = environment.getOrDefault("HOME", "");
+    return !named.isEmpty() ? named : !home.isEmpty() ? home + "/.cache" : null;
+  }
+}
