@@ -7,7 +7,7 @@ import dev.unspool.symbol.demangle.rust.Rust;
 /** Demangles C++ and Rust symbols. It keeps no state, so any thread may call it. */
 public final class Demangler {
   public enum Form {
-    /** As {@code c++filt} prints it; Rust without hashes and crate disambiguators. */
+    /** As {@code c++filt} prints it; Rust without hashes, crate disambiguators and suffixes. */
     FULL,
     /**
      * As perf prints it, which is {@code c++filt -p -i}: no return type, parameters or clone

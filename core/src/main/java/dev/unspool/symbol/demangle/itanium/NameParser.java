@@ -16,6 +16,7 @@ final class NameParser {
   private final Parser parser;
   private final Input in;
   private String memberQualifiers = "";
+  private boolean explicitObject;
   private boolean hasModules;
 
   /** The latest identifier outside template arguments, which names a constructor. */
@@ -29,6 +30,11 @@ final class NameParser {
   /** The qualifiers of {@code this} that came with the name just parsed. */
   String memberQualifiers() {
     return memberQualifiers;
+  }
+
+  /** Whether the name just parsed is a member's whose first parameter is {@code this}. */
+  boolean hasExplicitObject() {
+    return explicitObject;
   }
 
   Node name() {
@@ -46,17 +52,19 @@ final class NameParser {
       name = new Templated(substituted ? name : parser.remember(name), templateArguments());
     }
     memberQualifiers = "";
+    explicitObject = false;
     return name;
   }
 
   private Node nested() {
-    in.take('H'); // The first parameter is an explicit object.
+    boolean explicit = in.take('H');
     String qualifiers = Types.Qualified.spell(parser.types.qualifiers());
     if (in.peek() == 'R' || in.peek() == 'O') {
       qualifiers += in.next() == 'R' ? " &" : " &&";
     }
     Node name = components(true);
     memberQualifiers = qualifiers;
+    explicitObject = explicit;
     return name;
   }
 

@@ -8,12 +8,18 @@ final class Names {
 
   /** {@code scope::name}, where the scope is a namespace, a class or a function. */
   static final class Scoped extends Node {
-    final Node scope;
+    private final Node scope;
     private final Node name;
+
+    // Found at once, since substitutions can chain names deeper than the stack.
+    private final Node lastName;
+    private final @Nullable Arguments templateArguments;
 
     Scoped(Node scope, Node name) {
       this.scope = scope;
       this.name = name;
+      this.lastName = name.lastName();
+      this.templateArguments = name.templateArguments();
     }
 
     boolean isLocal() {
@@ -45,12 +51,12 @@ final class Names {
 
     @Override
     Node lastName() {
-      return name.lastName();
+      return lastName;
     }
 
     @Override
     @Nullable Arguments templateArguments() {
-      return name.templateArguments();
+      return templateArguments;
     }
   }
 

@@ -35,7 +35,13 @@ final class Parser {
     if (!withSignature) {
       return startsSpecialName() ? new SpecialNameParser(this).parse() : names.name();
     }
-    Node symbol = encoding();
+    boolean special = startsSpecialName();
+    Encoding encoding = encoding();
+    if (!special && encoding.signature == null && in.peek() == '.') {
+      // GNU refuses a variable with a suffix, so this is LLVM's layout.
+      return new Phrase("# (#)", encoding, Word.of(in.rest()));
+    }
+    Node symbol = encoding;
     while (in.peek() == '.') {
       symbol = new Phrase("# [clone #]", symbol, Word.of(cloneSuffix()));
     }
@@ -89,6 +95,7 @@ final class Parser {
   private Encoding functionOrObject() {
     Node name = names.name();
     String qualifiers = names.memberQualifiers();
+    boolean explicitObject = names.hasExplicitObject();
     if (in.atEnd() || in.peek() == 'E' || in.peek() == '.') {
       return new Encoding(name, null);
     }
@@ -98,6 +105,9 @@ final class Parser {
     }
     Node returnType = hasReturnType(name) ? types.type() : null;
     Arguments parameters = types.parameters();
+    if (explicitObject && !parameters.items.isEmpty()) {
+      parameters.items.set(0, new Phrase("this #", parameters.items.get(0)));
+    }
     if (in.take('Q')) {
       trailer =
           new Phrase(

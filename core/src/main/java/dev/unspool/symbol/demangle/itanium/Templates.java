@@ -19,6 +19,8 @@ final class Templates {
   /** A template parameter. A substitution can bring the same node into another template. */
   static final class Parameter extends Node {
     private final int index;
+    private Printer.@Nullable Scope firstReferredIn;
+    private int activePrints;
 
     Parameter(int index) {
       this.index = index;
@@ -27,7 +29,36 @@ final class Templates {
     @Override
     @Nullable Tail print(Printer out) {
       Printer.Scope scope = out.scope;
+      activePrints++;
       Tail tail = out.head(resolve(out));
+      activePrints--;
+      out.scope = scope;
+      return tail;
+    }
+
+    /**
+     * Under a reference, GNU reads a substituted parameter in the template where it first printed
+     * it. That can give a parameter the wrong type, but it is the name that perf shows.
+     */
+    @Nullable Tail printReferred(Printer out, Types.Reference reference) {
+      Printer.Scope scope = out.scope;
+      Node argument = resolve(out);
+      boolean bound = out.lambdaHead == null && !out.inConstraint && !(argument instanceof Absent);
+      if (bound && firstReferredIn == null) {
+        firstReferredIn = scope;
+      } else if (bound && activePrints == 0) {
+        Printer.Scope own = out.scope;
+        out.scope = firstReferredIn;
+        Node first = resolve(out);
+        if (first instanceof Absent) {
+          out.scope = own;
+        } else {
+          argument = first;
+        }
+      }
+      activePrints++;
+      Tail tail = reference.printTo(argument, out);
+      activePrints--;
       out.scope = scope;
       return tail;
     }
@@ -44,10 +75,10 @@ final class Templates {
         return Word.of(index == 0 ? "T" : "T" + (index - 1));
       }
       Printer.Scope scope = out.scope;
-      Node argument = argumentIn(scope);
-      if (scope == null || argument == null) {
+      if (scope == null || index >= scope.arguments().items.size()) {
         throw new Malformed("a template parameter has no argument");
       }
+      Node argument = scope.arguments().items.get(index);
       out.scope = scope.outer();
       Round round = out.round;
       if (round == null || !(argument instanceof Arguments pack)) {
@@ -56,13 +87,15 @@ final class Templates {
       if (round.length == Round.UNKNOWN) {
         round.length = pack.items.size();
       }
-      return round.index < pack.items.size() ? pack.items.get(round.index) : Word.of("");
+      return round.index < pack.items.size() ? pack.items.get(round.index) : new Absent();
     }
+  }
 
-    private @Nullable Node argumentIn(Printer.@Nullable Scope scope) {
-      return scope != null && index < scope.arguments().items.size()
-          ? scope.arguments().items.get(index)
-          : null;
+  /** What a parameter stands for past the end of its pack. */
+  private static final class Absent extends Node {
+    @Override
+    @Nullable Tail print(Printer out) {
+      return null;
     }
   }
 

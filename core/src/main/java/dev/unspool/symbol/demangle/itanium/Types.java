@@ -71,8 +71,14 @@ final class Types {
 
     @Override
     @Nullable Tail print(Printer out) {
-      Printer.Scope scope = out.scope;
-      Node target = type instanceof Templates.Parameter parameter ? parameter.resolve(out) : type;
+      return type instanceof Templates.Parameter parameter
+          ? parameter.printReferred(out, this)
+          : printTo(type, out);
+    }
+
+    /** A reference to a reference collapses into one. */
+    @Nullable Tail printTo(Node referred, Printer out) {
+      Node target = referred;
       boolean collapsedRvalue = rvalue;
       if (target instanceof Reference inner) {
         collapsedRvalue &= inner.rvalue;
@@ -80,7 +86,6 @@ final class Types {
       }
       Tail tail = enclose(out, out.head(target), false);
       out.add(collapsedRvalue ? "&&" : "&");
-      out.scope = scope;
       return tail;
     }
   }

@@ -2,6 +2,7 @@ package dev.unspool.symbol.demangle.rust;
 
 import dev.unspool.symbol.demangle.text.Input;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 
 /** The legacy mangling: a C++ nested name whose components hold escaped Rust, then a hash. */
@@ -62,17 +63,10 @@ final class Legacy {
   }
 
   private static int codePoint(String hex) {
-    if (hex.length() > MAX_HEX_DIGITS) {
+    if (hex.length() > MAX_HEX_DIGITS || !Rust.isHex(hex, 0, hex.length())) {
       return NO_ESCAPE;
     }
-    int point = 0;
-    for (int i = 0; i < hex.length(); i++) {
-      int digit = Character.digit(hex.charAt(i), 16);
-      if (digit < 0) {
-        return NO_ESCAPE;
-      }
-      point = point * 16 + digit;
-    }
+    int point = HexFormat.fromHexDigits(hex);
     return Unicode.isScalar(point) && !Character.isISOControl(point) ? point : NO_ESCAPE;
   }
 

@@ -154,10 +154,8 @@ final class V0Constants {
 
   private String hexDigits() {
     String hex = in.until('_');
-    for (int i = 0; i < hex.length(); i++) {
-      if (!HexFormat.isHexDigit(hex.charAt(i))) {
-        throw in.malformed();
-      }
+    if (!Rust.isHex(hex, 0, hex.length())) {
+      throw in.malformed();
     }
     return hex;
   }
