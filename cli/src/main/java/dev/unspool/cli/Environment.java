@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** This process's arguments and variables, byte for byte. The JVM's own copies lose what is not text. */
 final class Environment {
+  /** The launcher hides the variables that are meant for a workload's JVM behind this prefix. */
+  private static final String HIDDEN = "UNSPOOL_HIDDEN_";
+
   private Environment() {}
 
   static List<String> arguments(String[] decoded) {
@@ -19,7 +22,11 @@ final class Environment {
 
   /** Each as {@code NAME=value}. */
   static List<String> variables() {
-    return read("/proc/self/environ");
+    List<String> variables = new ArrayList<>();
+    for (String variable : read("/proc/self/environ")) {
+      variables.add(variable.startsWith(HIDDEN) ? variable.substring(HIDDEN.length()) : variable);
+    }
+    return variables;
   }
 
   static @Nullable String variable(String name) {

@@ -144,7 +144,7 @@ public final class Attr {
   /** A copy with one field changed. It grows if the field lies past its end. */
   public Attr with(Field field, long value) {
     int size = Math.max(bytes.limit(), field.offset + field.size);
-    ByteBuffer copy = ByteBuffer.allocate(size).order(bytes.order()).put(0, bytes.array());
+    ByteBuffer copy = ByteBuffer.allocate(size).order(bytes.order()).put(0, toBytes());
     Attr changed = new Attr(copy.putInt(Field.SIZE.offset, size));
     int shift = field.shift(bytes.order());
     long word = (changed.word(field) & ~(field.mask() << shift)) | (value & field.mask()) << shift;
@@ -157,7 +157,7 @@ public final class Attr {
   }
 
   public byte[] toBytes() {
-    return bytes.array().clone();
+    return new Cursor(bytes).copy(bytes.limit());
   }
 
   private long word(Field field) {

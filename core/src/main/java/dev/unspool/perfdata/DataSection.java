@@ -34,7 +34,8 @@ final class DataSection implements RecordSource {
       record = scanner.next();
       if (record == null) {
         end();
-      } else if (record.type() == RecordType.COMPRESSED || record.type() == RecordType.COMPRESSED2) {
+      } else if (record.type() == RecordType.COMPRESSED
+          || record.type() == RecordType.COMPRESSED2) {
         unpack(record);
       } else {
         return noted(record);

@@ -67,7 +67,8 @@ public final class Events {
         first.has(SampleType.IDENTIFIER)
             ? 0
             : first.sampleType & (isSample ? BEFORE_ID : AFTER_TRAILER_ID);
-    long id = isSample ? record.word(Long.bitCount(others)) : record.lastWord(Long.bitCount(others));
+    long id =
+        isSample ? record.word(Long.bitCount(others)) : record.lastWord(Long.bitCount(others));
     Event event = byId.get(id);
     if (event == null && isSample && id != 0) {
       throw new Malformed("a sample has the id " + Long.toUnsignedString(id) + " of no event");

@@ -73,7 +73,9 @@ final class FileLayout {
     }
   }
 
-  /** The bitmap is made of the writer's longs. Every writer sets HOSTNAME, which tells their size. */
+  /**
+   * The bitmap is made of the writer's longs. Every writer sets HOSTNAME, which tells their size.
+   */
   private static BitSet featureBits(Cursor in) {
     long[] words = new long[in.remaining() / 8];
     long[] halves = new long[words.length];

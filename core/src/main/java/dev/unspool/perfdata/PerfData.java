@@ -116,7 +116,8 @@ public final class PerfData {
   private static PerfData ofPipe(Input input, long size) {
     Header header = new Header(input.bytes().order());
     Damage damage = new Damage();
-    PerfData data = new PerfData(header, damage, new DataSection(input, true, header, damage), size);
+    PerfData data =
+        new PerfData(header, damage, new DataSection(input, true, header, damage), size);
     RawRecord record;
     while (data.readAhead.size() < MAX_PROLOGUE && (record = data.source.next()) != null) {
       data.readAhead.add(record);
@@ -125,7 +126,8 @@ public final class PerfData {
       }
     }
     if (header.events().all().isEmpty()) {
-      throw new Malformed("truncated or damaged: no event is described by offset " + input.position());
+      throw new Malformed(
+          "truncated or damaged: no event is described by offset " + input.position());
     }
     return data;
   }

@@ -7,8 +7,8 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record where it lies. Whoever gets one from a {@link RecordSource} passes it on or releases
- * it, on the thread that got it; then both this object and its bytes are used again.
+ * A record where it lies. Whoever gets one from a {@link RecordSource} passes it on or releases it,
+ * on the thread that got it; then both this object and its bytes are used again.
  */
 public final class RawRecord {
   public static final int HEADER_SIZE = 8;

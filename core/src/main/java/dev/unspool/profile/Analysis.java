@@ -64,7 +64,9 @@ public final class Analysis {
     return new Names(frames, symbolizer, form, withInlines);
   }
 
-  /** Reads the recording, which can be done once. {@code progress} hears of each record's offset. */
+  /**
+   * Reads the recording, which can be done once. {@code progress} hears of each record's offset.
+   */
   public void run(
       StackOptions options, SampleFilter filter, SampleSink sink, LongConsumer progress) {
     RecordSource records = data.records();

@@ -5,7 +5,6 @@ import dev.unspool.elf.Binary;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.symbol.Symbolizer;
 import dev.unspool.symbol.demangle.Demangler;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

@@ -99,7 +99,8 @@ final class StackBuilder {
         markers++;
       } else {
         inUser = entry == Context.USER;
-        space = inUser ? sample.space : entry == Context.KERNEL ? sample.kernel : AddressSpace.EMPTY;
+        space =
+            inUser ? sample.space : entry == Context.KERNEL ? sample.kernel : AddressSpace.EMPTY;
         callers = isOurs && inUser ? Origin.TABLE : Origin.SAMPLED;
         startsPart = true;
       }

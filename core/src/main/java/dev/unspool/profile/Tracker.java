@@ -72,7 +72,9 @@ final class Tracker {
     long end = mmap.start() + mmap.length();
     long offset = binary.kind() == Kind.VDSO ? 0 : mmap.offset();
     machine.map(
-        mmap.pid(), mmap.tid(), new Mapping(mmap.start(), end, offset, binary, mmap.isExecutable()));
+        mmap.pid(),
+        mmap.tid(),
+        new Mapping(mmap.start(), end, offset, binary, mmap.isExecutable()));
     if (binaries.finder().live() && mmap.isExecutable()) {
       var _ = binary.image(); // now, while the process and its root can still be reached
     }

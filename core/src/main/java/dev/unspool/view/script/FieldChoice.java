@@ -31,7 +31,9 @@ public final class FieldChoice {
 
   private final List<Choice> choices = new ArrayList<>();
 
-  /** Each option is {@code [TYPE:]FIELD,...}, where a field may have a plus or a minus before it. */
+  /**
+   * Each option is {@code [TYPE:]FIELD,...}, where a field may have a plus or a minus before it.
+   */
   public FieldChoice(List<String> options) {
     for (String option : options) {
       choices.add(parse(option));

@@ -111,7 +111,9 @@ final class FramePrinter {
     Location location = names.of(frame);
     out.text("\n  ");
     if (file != null) {
-      out.name(fullPaths ? file : Text.baseName(file)).put(':').decimal(source.get(level).line(), 0);
+      out.name(fullPaths ? file : Text.baseName(file))
+          .put(':')
+          .decimal(source.get(level).line(), 0);
     } else {
       out.name(location.binary().shortName()).put('[').hex(location.address(), 0).put(']');
     }

@@ -1,0 +1,59 @@
+package dev.unspool.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+
+/**
+ * The run from which the launcher makes the JVM's ahead-of-time cache: it records a JVM's start and
+ * reads the result in the usual ways. It runs in a scratch folder, and its output is thrown away.
+ */
+final class Training {
+  private static final List<String> RECORDINGS =
+      List.of("record -N -g", "record -N -z -F 5000 --call-graph dwarf,8192 --keep-stacks", "run");
+  private static final List<String> READINGS =
+      List.of("script", "script --no-inline", "script -G", "report", "stacks", "--help");
+
+  private Training() {}
+
+  public static void main(String[] unused) throws IOException {
+    String workload = "'" + System.getProperty("java.home") + "/bin/java' -Xshare:off -version";
+    for (String recording : RECORDINGS) {
+      run(recording, "--", "/bin/sh", "-c", workload + "; exit");
+      for (String reading : READINGS) {
+        run(reading);
+      }
+    }
+    loadEveryClass(); // the kernel may have refused to record
+  }
+
+  private static void run(String line, String... more) {
+    List<String> words = new ArrayList<>(List.of(line.split(" ", -1)));
+    words.addAll(List.of(more));
+    var _ = Main.run(words, new Console());
+  }
+
+  private static void loadEveryClass() throws IOException {
+    for (String path : System.getProperty("java.class.path").split(":", -1)) {
+      try (JarFile jar = new JarFile(path)) {
+        for (JarEntry entry : Collections.list(jar.entries())) {
+          String name = entry.getName();
+          if (name.startsWith("dev/unspool/") && name.endsWith(".class")) {
+            load(name.replace(".class", "").replace('/', '.'));
+          }
+        }
+      }
+    }
+  }
+
+  private static void load(String name) {
+    try {
+      Class.forName(name, false, Training.class.getClassLoader());
+    } catch (ClassNotFoundException problem) {
+      throw new IllegalStateException(problem);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+# Sourced by the launcher, in a subshell. Prints the folder of a build of the present sources, which
+# it makes if there is none: the jars, zstd's library and an ahead-of-time cache for this JDK.
+# A build is named after the sources' content, since a cache would silently outlive its jar.
+# shellcheck disable=SC2154 # the launcher sets the unspool_ variables
+
+fail() {
+  printf 'unspool: %s\n' "$*" >&2
+  exit 1
+}
+
+sources=("${unspool_sources[@]#"$unspool_root/"}")
+cd "$unspool_root" || exit
+unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+
+fingerprint() {
+  find "${sources[@]}" -type f -print0 | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum | cut -c1-16
+}
+
+# Any folder but the checkout's must be our own: another user could have put code in it.
+choose_place() {
+  for place in "${unspool_places[@]}"; do
+    if [[ $place == "${unspool_places[0]}" ]]; then
+      mkdir -p "$place" 2>/dev/null && [[ -w $place ]] && return
+      key=$(fingerprint)
+      [[ -r $place/$key/class-path ]] && echo "$place/$key" && exit
+    else
+      (umask 077 && mkdir -p "$place" 2>/dev/null) && [[ -O $place && -w $place && ! -L $place ]] && return
+    fi
+  done
+  fail "no folder to build in; none of these can be written: ${unspool_places[*]}"
+}
+
+compile() {
+  command -v mvn >/dev/null || fail "Maven is needed for the first build: install the package maven"
+  echo "unspool: building, which takes a minute the first time" >&2
+  local options=(-B -q -Dquick -Dmaven.test.skip) home
+  home=$(getent passwd "$EUID" | cut -d: -f6)
+  [[ -w $home ]] || options+=("-Dmaven.repo.local=$place/maven")
+  mkdir "$scratch/tree" "$scratch/build"
+  tar -c "${sources[@]}" | tar -x -C "$scratch/tree" --no-same-owner && chmod -R u+w "$scratch/tree"
+  (cd "$scratch/tree" && JAVA_HOME=$unspool_jdk mvn "${options[@]}" package) >"$scratch/log" 2>&1 ||
+    { cat "$scratch/log" >&2 && fail "the build failed"; }
+  (
+    cd "$scratch/build" && mv ../tree/cli/target/lib/*.jar . || exit
+    printf '@/%s\n' unspool-*.jar [!u]*.jar | paste -sd: >class-path
+    machine=$(uname -m)
+    "$unspool_jdk/bin/jar" xf zstd-jni-*.jar "linux/${machine/x86_64/amd64}" && mv linux/*/*.so libzstd-jni.so
+    rm -rf linux
+  ) && mv -T "$scratch/build" "$build" || fail "cannot write $build"
+}
+
+# If this fails, an empty cache is left, and unspool only starts more slowly.
+train() {
+  local class_path
+  read -r class_path <"$build/class-path"
+  (cd "$scratch" && env -i PATH=/usr/bin:/bin "$unspool_jdk/bin/java" "${unspool_flags[@]}" -XX:AOTCacheOutput=cache \
+    -cp "${class_path//@/"$build"}" "-DZstdNativePath=$build/libzstd-jni.so" dev.unspool.cli.Training) \
+    >/dev/null 2>&1 || : >"$scratch/cache"
+  touch "$scratch/cache" && mv "$scratch/cache" "$build/$unspool_cache"
+}
+
+umask 022
+choose_place
+exec 9>"$place/lock" && flock 9
+scratch=$(mktemp -d "$place/scratch.XXXXXX") || exit
+trap 'rm -rf "$scratch"' EXIT
+
+# `current` is as old as this look at the sources, so a change during the build is seen next time.
+: >"$scratch/started"
+key=$(fingerprint)
+build=$place/$key
+[[ -d $build ]] || compile
+[[ -e $build/$unspool_cache ]] || train
+echo "$key" >"$scratch/current" && touch -r "$scratch/started" "$scratch/current" && mv "$scratch/current" "$place"
+
+# The build before this one may still be running.
+touch "$build"
+find "$place" -mindepth 1 -maxdepth 1 -type d ! -name maven ! -path "$scratch" -printf '%T@ %p\0' |
+  sort -zrn | tail -zn +3 | cut -zd' ' -f2- | xargs -0 rm -rf
+echo "$build"
