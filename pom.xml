@@ -23,6 +23,7 @@
 
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
   </properties>
@@ -60,7 +61,6 @@
           <configuration>
             <compilerArgs>
               <arg>-Xlint:all,-processing</arg>
-              <arg>-Werror</arg>
               <!-- Bootstrapping a call site for each concatenation would cost start-up time. -->
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
@@ -142,7 +142,8 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.unspool -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <!-- Frames and rules pack enums into words by their ordinals. -->
+                    <arg>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.unspool -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

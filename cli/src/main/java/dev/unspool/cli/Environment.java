@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** This process's arguments and variables, byte for byte. The JVM's own copies lose what is not text. */
+/**
+ * This process's arguments and variables, byte for byte. The JVM's own copies lose what is not
+ * text.
+ */
 final class Environment {
   /** The launcher hides the variables that are meant for a workload's JVM behind this prefix. */
   private static final String HIDDEN = "UNSPOOL_HIDDEN_";

@@ -30,7 +30,8 @@ final class Help {
 
   static void of(Commands entry, Command command, Output out) {
     out.line("unspool " + entry.label() + ": " + entry.summary + "\n");
-    out.line(("usage: unspool " + entry.label() + " [OPTIONS] " + command.operands()).strip() + "\n");
+    out.line(
+        ("usage: unspool " + entry.label() + " [OPTIONS] " + command.operands()).strip() + "\n");
     for (Option option : command.options()) {
       String synopsis = option.synopsis();
       out.spaces(2).text(synopsis, -OPTION_WIDTH);

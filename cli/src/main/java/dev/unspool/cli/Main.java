@@ -36,7 +36,8 @@ public final class Main {
       if (Console.isPipe(1)) {
         return 0; // its reader has seen enough
       }
-      console.tell(new Failure("cannot write", Objects.requireNonNull(problem.getCause())).message());
+      console.tell(
+          new Failure("cannot write", Objects.requireNonNull(problem.getCause())).message());
     } catch (OutOfMemoryError _) {
       console.tell("out of memory; allow more, as in UNSPOOL_JAVA_OPTIONS=-Xmx16g");
     } catch (InternalError _) {
@@ -89,7 +90,10 @@ public final class Main {
       return 0;
     } else if (command.operands().isEmpty() && !arguments.operands().isEmpty()) {
       throw new Failure(
-          entry.label() + " takes no operand, but was given '" + arguments.operands().getFirst() + "'; name a recording with -i");
+          entry.label()
+              + " takes no operand, but was given '"
+              + arguments.operands().getFirst()
+              + "'; name a recording with -i");
     }
     return command.run(arguments, console);
   }

@@ -85,7 +85,9 @@ final class Reading {
   StackOptions stackOptions() {
     int most = StackOptions.UNLIMITED;
     return new StackOptions(
-        (int) Math.min(most, arguments.number(MAX_STACK, 0, Integer.MAX_VALUE, most)), false, false);
+        (int) Math.min(most, arguments.number(MAX_STACK, 0, Integer.MAX_VALUE, most)),
+        false,
+        false);
   }
 
   /** Reads the recording to its end. {@code printsMeanwhile}: the sink writes to stdout. */

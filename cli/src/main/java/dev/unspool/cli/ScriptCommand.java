@@ -36,7 +36,17 @@ final class ScriptCommand implements Command {
   @Override
   public List<Option> options() {
     return Reading.optionsWith(
-        FIELDS, HIDE_STACKS, NANOSECONDS, RELATIVE_TIME, DELTA_TIME, FULL_PATHS);
+        FIELDS,
+        HIDE_STACKS,
+        NANOSECONDS,
+        RELATIVE_TIME,
+        DELTA_TIME,
+        FULL_PATHS,
+        Filters.COMMS,
+        Filters.PID,
+        Filters.TID,
+        Filters.CPU,
+        Filters.TIME);
   }
 
   @Override
@@ -59,8 +69,9 @@ final class ScriptCommand implements Command {
     Script script =
         new Script(
             console.out(), reading.analysis().header(), reading.names(Demangler.Form.NAME), style);
+    SampleFilter filter = Filters.withComms(arguments, reading.analysis().header());
     StackOptions stacks = reading.stackOptions();
-    reading.run(script.needsStacks() ? stacks : StackOptions.NONE, SampleFilter.ALL, script, true);
+    reading.run(script.needsStacks() ? stacks : StackOptions.NONE, filter, script, true);
     return 0;
   }
 

@@ -44,7 +44,7 @@ public final class EventNames {
     long config = attr.get(Field.CONFIG);
     long type = attr.get(Field.TYPE);
     return switch ((int) type) {
-      case Event.HARDWARE -> pick(HARDWARE, (int) config) + modifiers(attr);
+      case Event.HARDWARE -> pick(HARDWARE, config & 0xffffffffL) + modifiers(attr);
       case Event.SOFTWARE -> pick(SOFTWARE, config) + modifiers(attr);
       case Event.TRACEPOINT -> "unknown tracepoint";
       case Event.CACHE ->

@@ -39,6 +39,7 @@ public final class SampleRecord {
   private int branchesAt;
   private int abi;
   private int registersAt;
+  private boolean hasDump;
   private int stackSize;
   private int stackAt;
   private long weight;
@@ -69,7 +70,9 @@ public final class SampleRecord {
     branchCount = event.has(SampleType.BRANCH_STACK) ? parseBranches(event.branchType) : 0;
     abi = (int) wordIf(event, SampleType.REGS_USER);
     registersAt = pass(abi == 0 ? 0 : Long.bitCount(event.userRegisters()), 8);
-    stackSize = event.has(SampleType.STACK_USER) ? parseStack() : 0;
+    long reserved = wordIf(event, SampleType.STACK_USER);
+    hasDump = abi != 0 && reserved != 0;
+    stackSize = parseStack(reserved);
     weight = wordIf(event, SampleType.WEIGHT | SampleType.WEIGHT_STRUCT);
     dataSource = wordIf(event, SampleType.DATA_SRC);
     transaction = wordIf(event, SampleType.TRANSACTION);
@@ -94,8 +97,7 @@ public final class SampleRecord {
     return (int) count;
   }
 
-  private int parseStack() {
-    long reserved = word();
+  private int parseStack(long reserved) {
     stackAt = pass(reserved, 1);
     long valid = reserved == 0 ? 0 : word();
     if (valid < 0 || valid > reserved) {
@@ -209,6 +211,10 @@ public final class SampleRecord {
   }
 
   /** False for a kernel thread, and for a sample whose recorder has unwound it already. */
+  public boolean hasDump() {
+    return hasDump;
+  }
+
   public boolean hasUserRegisters() {
     return abi != 0;
   }

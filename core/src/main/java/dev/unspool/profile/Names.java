@@ -5,6 +5,7 @@ import dev.unspool.elf.Binary;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.symbol.Symbolizer;
 import dev.unspool.symbol.demangle.Demangler;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +50,7 @@ public final class Names {
 
   /** File and line at each level of inlining, the innermost first. Empty if they are unknown. */
   public List<SourceFrame> source(int frame) {
-    return List.of();
+    return symbolizer.source(frames.binary(frame), frames.address(frame));
   }
 
   public String demangle(String symbol) {
@@ -66,7 +67,17 @@ public final class Names {
 
   private Location locate(Binary binary, long address) {
     Symbol symbol = symbolizer.symbol(binary, address);
-    String function = symbol == null ? Location.UNKNOWN : demangle(symbol.name());
-    return new Location(binary, address, symbol, function, List.of());
+    List<SourceFrame> chain = withInlines ? symbolizer.inlines(binary, address) : List.of();
+    List<String> inlined = new ArrayList<>();
+    for (int level = 0; level < chain.size() - 1; level++) {
+      inlined.add(nameOf(chain.get(level).function()));
+    }
+    String physical = chain.isEmpty() ? null : chain.getLast().function();
+    return new Location(
+        binary, address, symbol, nameOf(symbol == null ? physical : symbol.name()), inlined);
+  }
+
+  private String nameOf(@Nullable String symbol) {
+    return symbol == null ? Location.UNKNOWN : demangle(symbol);
   }
 }

@@ -14,6 +14,8 @@ import java.util.List;
  */
 public final class Profile implements SampleSink {
   /**
+   * What tells samples with one stack apart.
+   *
    * @param cpu -1 if it was not recorded
    * @param unwound whether unspool found the user frames
    */

@@ -5,4 +5,8 @@ public interface SampleFilter {
   SampleFilter ALL = _ -> true;
 
   boolean accepts(Sample sample);
+
+  default SampleFilter and(SampleFilter other) {
+    return sample -> accepts(sample) && other.accepts(sample);
+  }
 }

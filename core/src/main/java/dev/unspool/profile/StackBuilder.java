@@ -65,7 +65,7 @@ final class StackBuilder {
     } else if (event.hasBranchCallStack() && hasUserFrames) {
       sample.frames().truncate(firstUser + 1);
       addRecordedCalls(sample);
-    } else if (event.hasDumps() && fields.hasUserRegisters() && !hasUserFrames) {
+    } else if (fields.hasDump() && !hasUserFrames) {
       return unwind(sample, limit(event, maxDepth) - depth);
     } else if (event.maxStack() > 0 && depth >= event.maxStack()) {
       return End.MAX_STACK;

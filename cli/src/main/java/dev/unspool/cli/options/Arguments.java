@@ -51,7 +51,8 @@ public record Arguments(List<Use> uses, List<String> operands) {
     } catch (NumberFormatException _) {
       // The message below fits this too.
     }
-    throw new Failure(option + " " + value + ": a number from " + least + " to " + most + " is due");
+    throw new Failure(
+        option + " " + value + ": a number from " + least + " to " + most + " is due");
   }
 
   private @Nullable Use last(Option option) {

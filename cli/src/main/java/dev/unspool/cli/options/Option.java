@@ -64,7 +64,9 @@ public final class Option {
   /** As in {@code -i, --input FILE}. */
   public String synopsis() {
     String names =
-        letter == LONG_ONLY ? "    --" + name : "-" + letter + (name.isEmpty() ? "" : ", --" + name);
+        letter == LONG_ONLY
+            ? "    --" + name
+            : "-" + letter + (name.isEmpty() ? "" : ", --" + name);
     return switch (value) {
       case NONE -> names;
       case REQUIRED -> names + " " + valueName;

@@ -75,7 +75,12 @@ public final class Parser {
       throw unknown("--" + name);
     } else if (matches.size() > 1) {
       throw new Failure(
-          "the option --" + name + " is ambiguous: it could be " + matches.get(0).option() + " or " + matches.get(1).option());
+          "the option --"
+              + name
+              + " is ambiguous: it could be "
+              + matches.get(0).option()
+              + " or "
+              + matches.get(1).option());
     }
     Use use = matches.getFirst();
     if (equals >= 0 && (use.option().value() == Value.NONE || !use.isOn())) {
@@ -94,9 +99,12 @@ public final class Parser {
       String opposite = name.startsWith("no-") ? name.substring(3) : "no-" + name;
       if (name.isEmpty() || typed.isEmpty()) {
         continue;
-      } else if (inFull ? name.equals(typed) : name.startsWith(typed)) {
+      }
+      if (inFull ? name.equals(typed) : name.startsWith(typed)) {
         matches.add(new Use(option, "", true));
-      } else if (inFull ? opposite.equals(typed) : typed.startsWith("no-") && opposite.startsWith(typed)) {
+      } else if (inFull
+          ? opposite.equals(typed)
+          : typed.startsWith("no-") && opposite.startsWith(typed)) {
         matches.add(new Use(option, "", false));
       }
     }

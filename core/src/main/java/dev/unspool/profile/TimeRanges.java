@@ -1,0 +1,80 @@
+package dev.unspool.profile;
+
+import dev.unspool.base.Cursor;
+import dev.unspool.base.Failure;
+import dev.unspool.perfdata.Feature;
+import dev.unspool.perfdata.Header;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The stretches of a recording that {@code --time} selects: {@code FROM,TO} in seconds, either of
+ * which may be left out, or shares such as {@code 10%/2} and {@code 0%-10%}.
+ */
+public final class TimeRanges implements SampleFilter {
+  private record Range(long first, long last) {}
+
+  private final List<Range> ranges = new ArrayList<>();
+
+  public TimeRanges(String text, Header header) {
+    try {
+      boolean inShares = text.contains("%");
+      for (String part : text.strip().split(inShares ? "," : " +", -1)) {
+        Range range = inShares ? ofShare(part.strip(), header) : ofSeconds(part);
+        if (range.first() > range.last()) {
+          throw new Failure("--time " + text + ": a range ends before it starts");
+        }
+        ranges.add(range);
+      }
+    } catch (NumberFormatException | ArithmeticException | IndexOutOfBoundsException _) {
+      throw new Failure("--time " + text + ": write FROM,TO in seconds, or 10%/2, or 0%-10%");
+    }
+  }
+
+  @Override
+  public boolean accepts(Sample sample) {
+    long time = sample.fields().time();
+    for (int i = 0; i < ranges.size(); i++) {
+      if (time == 0 || (time >= ranges.get(i).first() && time <= ranges.get(i).last())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Range ofSeconds(String text) {
+    String[] ends = text.split(",", 2);
+    boolean isOpen = ends.length == 1 || ends[1].isEmpty();
+    return new Range(
+        ends[0].isEmpty() ? 0 : nanos(ends[0]), isOpen ? Long.MAX_VALUE : nanos(ends[1]));
+  }
+
+  private static long nanos(String seconds) {
+    return new BigDecimal(seconds).movePointRight(9).longValueExact();
+  }
+
+  private static Range ofShare(String text, Header header) {
+    Cursor times = header.feature(Feature.SAMPLE_TIME);
+    if (times == null) {
+      throw new Failure("--time " + text + ": the recording does not state its span; use seconds");
+    }
+    long first = times.u64();
+    long span = times.u64() - first;
+    String[] numbers = text.replace("%", "").split("[-/]", 2);
+    double from = Double.parseDouble(numbers[0]) / 100;
+    double to;
+    if (text.contains("-")) {
+      to = Double.parseDouble(numbers[1]) / 100;
+    } else {
+      to = from * (numbers.length == 1 ? 1 : Integer.parseInt(numbers[1]));
+      from = to - from;
+    }
+    if (from < 0 || to > 1.000001) {
+      throw new Failure("--time " + text + ": it lies outside the recording");
+    }
+    // Slices that meet must not share a sample.
+    return new Range(
+        first + Math.round(from * span), first + Math.round(to * span) - (to < 1 ? 1 : 0));
+  }
+}
