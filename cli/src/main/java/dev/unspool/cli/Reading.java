@@ -28,6 +28,9 @@ final class Reading {
       Option.flag('f', "force", "accepted for perf's sake: a file of any owner is read");
   static final Option SYMFS =
       Option.valued(LONG_ONLY, "symfs", "DIR", "look for binaries under this root");
+  static final Option DEBUG_DIR =
+      Option.valued(
+          LONG_ONLY, "debug-dir", "DIR", "also search this folder by build id (repeatable)");
   static final Option KALLSYMS =
       Option.valued(LONG_ONLY, "kallsyms", "FILE", "take kernel names from this list");
   static final Option VMLINUX =
@@ -64,7 +67,8 @@ final class Reading {
     List<Option> options = new ArrayList<>(List.of(INPUT));
     options.addAll(List.of(own));
     options.addAll(
-        List.of(MAX_STACK, INLINE, DEMANGLE, SYMFS, KALLSYMS, VMLINUX, NO_ITRACE, FORCE));
+        List.of(
+            MAX_STACK, INLINE, DEMANGLE, SYMFS, DEBUG_DIR, KALLSYMS, VMLINUX, NO_ITRACE, FORCE));
     return options;
   }
 
@@ -108,16 +112,28 @@ final class Reading {
     String release = data.header().text(Feature.OS_RELEASE);
     boolean sameKernel = release == null || release.equals(System.getProperty("os.version"));
     String cache = symfs != null ? symfs + "/.debug" : Environment.buildIdCache();
+    List<String> folders = new ArrayList<>();
+    for (String folder : arguments.values(DEBUG_DIR)) {
+      folders.add(existing(DEBUG_DIR, folder));
+    }
     return new BinaryFinder(
-        symfs == null ? "" : symfs, cache == null ? List.of() : List.of(cache), sameKernel, false);
+            symfs == null ? "" : symfs,
+            cache == null ? List.of() : List.of(cache),
+            sameKernel,
+            false)
+        .with(folders, Downloads.servers(console));
+  }
+
+  private @Nullable String existing(Option option) {
+    String value = arguments.value(option);
+    return value == null ? null : existing(option, value);
   }
 
   /** The absolute path that an option names. A mistyped one must not pass for missing names. */
-  private @Nullable String existing(Option option) {
-    String value = arguments.value(option);
-    if (value != null && !Files.exists(Text.path(value))) {
+  private static String existing(Option option, String value) {
+    if (!Files.exists(Text.path(value))) {
       throw new Failure(option + " " + value + ": No such file or directory");
     }
-    return value == null ? null : Text.name(Text.path(value));
+    return Text.name(Text.path(value));
   }
 }

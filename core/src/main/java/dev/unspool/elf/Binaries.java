@@ -46,10 +46,25 @@ public final class Binaries {
     String identity = kind + " " + (buildId == null ? inode : buildId.hex()) + " " + name;
     Binary binary = byIdentity.get(identity);
     if (binary == null) {
-      binary = new Binary(all.size(), kind, name, buildId, wanted -> search(wanted, inode, pid));
+      binary =
+          new Binary(all.size(), kind, name, buildId, null, wanted -> search(wanted, inode, pid));
       all.add(binary);
       byIdentity.put(identity, binary);
     }
+    return binary;
+  }
+
+  /** A new binary for a piece of code from the jitdump at {@code path}. */
+  public Binary add(String path, JitLoad code) {
+    Binary binary =
+        new Binary(
+            all.size(),
+            Binary.Kind.JIT_LOAD,
+            path,
+            null,
+            code,
+            _ -> new Binary.Search(new Image(code.asProgram(), path, finder), false));
+    all.add(binary);
     return binary;
   }
 

@@ -15,11 +15,13 @@ public final class Binary {
     MODULE,
     /** Executable memory without a file: the generated code of one process. */
     JIT,
+    /** One piece of such code that a jitdump describes. The dump is its file. */
+    JIT_LOAD,
     /** Heap, stack and the like, and addresses that nothing maps. */
     MEMORY;
 
     public boolean countsFromFile() {
-      return this == FILE || this == VDSO;
+      return this == FILE || this == VDSO || this == JIT_LOAD;
     }
 
     public boolean isKernel() {
@@ -34,6 +36,7 @@ public final class Binary {
   private final Kind kind;
   private final String name;
   private final @Nullable BuildId buildId;
+  private final @Nullable JitLoad jitLoad;
   private final Lazy<Search> search;
 
   Binary(
@@ -41,11 +44,13 @@ public final class Binary {
       Kind kind,
       String name,
       @Nullable BuildId buildId,
+      @Nullable JitLoad jitLoad,
       Function<Binary, Search> searcher) {
     this.number = number;
     this.kind = kind;
     this.name = name;
     this.buildId = buildId;
+    this.jitLoad = jitLoad;
     search = new Lazy<>(() -> searcher.apply(this));
   }
 
@@ -67,7 +72,7 @@ public final class Binary {
   public String shortName() {
     String base = Text.baseName(name);
     return switch (kind) {
-      case JIT -> "[JIT] tid " + base.replaceAll("\\D", "");
+      case JIT, JIT_LOAD -> "[JIT] tid " + base.replaceAll("\\D", "");
       case MODULE ->
           base.contains(".ko")
               ? "[" + base.substring(0, base.indexOf(".ko")).replace('-', '_') + "]"
@@ -79,6 +84,11 @@ public final class Binary {
   /** The build id that the recording gives. */
   public @Nullable BuildId buildId() {
     return buildId;
+  }
+
+  /** The name and lines of a binary of kind {@code JIT_LOAD}. */
+  public @Nullable JitLoad jitLoad() {
+    return jitLoad;
   }
 
   public @Nullable Image image() {

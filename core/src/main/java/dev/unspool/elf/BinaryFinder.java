@@ -87,6 +87,15 @@ public record BinaryFinder(
     return places;
   }
 
+  /** The jitdump that a process mapped from this path, or one of its name in the user's folders. */
+  public @Nullable JitDump jitDump(String path) {
+    JitDump dump = JitDump.open(symfs + path);
+    for (String folder : debugFolders.paths()) {
+      dump = dump != null ? dump : JitDump.open(folder + "/" + Text.baseName(path));
+    }
+    return dump;
+  }
+
   private @Nullable ElfFile findByBuildId(Binary binary, BuildId id) {
     if (binary.kind().isKernel()) {
       // Its addresses are no file offsets, so a debug file will do. No server is asked: kallsyms

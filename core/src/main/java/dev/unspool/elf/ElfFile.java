@@ -24,6 +24,7 @@ public final class ElfFile {
 
   private static final int MAGIC = 0x7f454c46;
   private static final int RELOCATABLE = 1;
+  private static final int SHARED = 3;
   private static final int EXTENDED_INDEX = 0xffff;
 
   private final MappedFile file;
@@ -65,6 +66,20 @@ public final class ElfFile {
     segments = readSegments(segmentTable, header.skip(6).u16(), header.u16());
     sections = readSections(sectionTable, header.u16(), header.u16(), header.u16());
     buildId = readBuildId();
+  }
+
+  /** A program that has no headers of its own, since its parts lie in a file of another kind. */
+  ElfFile(MappedFile file, ByteOrder order, int machine, Segment code, List<Section> sections) {
+    this.file = file;
+    this.order = order;
+    this.machine = machine;
+    this.sections = List.copyOf(sections);
+    path = null;
+    wordSize = machine == EM_386 || machine == EM_ARM ? 4 : 8;
+    type = SHARED;
+    entry = NO_ADDRESS;
+    segments = List.of(code);
+    buildId = null;
   }
 
   /** Where the file lies, unless it came from memory. */

@@ -19,13 +19,22 @@ public record Section(
   public static final int REL = 9;
   public static final int DYNSYM = 11;
 
+  private static final int ALLOC = 0x2;
+  private static final int EXECUTABLE = 0x4;
+  private static final int COMPRESSED = 0x800;
+
+  static Section loaded(String name, boolean isCode, long address, long offset, long size) {
+    long flags = ALLOC | (isCode ? EXECUTABLE : 0);
+    return new Section(name, PROGBITS, flags, address, offset, size, 0, 0, 1);
+  }
+
   public boolean isCode() {
-    return (flags & 0x4) != 0;
+    return (flags & EXECUTABLE) != 0;
   }
 
   /** Whether it takes up memory when the program runs. */
   public boolean isLoaded() {
-    return (flags & 0x2) != 0;
+    return (flags & ALLOC) != 0;
   }
 
   public boolean holdsRelocations() {
@@ -42,7 +51,7 @@ public record Section(
   }
 
   boolean isCompressed() {
-    return (flags & 0x800) != 0;
+    return (flags & COMPRESSED) != 0;
   }
 
   public boolean contains(long virtualAddress) {

@@ -9,8 +9,15 @@ public record Segment(int type, int flags, long offset, long address, long size)
   public static final int SFRAME = 0x6474e554;
   public static final int ARM_EXIDX = 0x70000001;
 
+  private static final int EXECUTABLE = 1;
+
+  /** Code whose address is its offset in the file. */
+  static Segment code(long offset, long size) {
+    return new Segment(LOAD, EXECUTABLE, offset, offset, size);
+  }
+
   public boolean isCode() {
-    return type == LOAD && (flags & 1) != 0;
+    return type == LOAD && (flags & EXECUTABLE) != 0;
   }
 
   public boolean contains(long virtualAddress) {

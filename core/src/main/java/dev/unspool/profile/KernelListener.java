@@ -9,6 +9,6 @@ public interface KernelListener {
   /** The kernel was loaded with this symbol at this address. */
   default void loaded(String symbol, long address) {}
 
-  /** A module or a BPF program. */
+  /** The kernel itself, a module or a BPF program. */
   default void added(Binary code, long start, long size) {}
 }

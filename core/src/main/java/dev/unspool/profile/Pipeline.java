@@ -112,7 +112,7 @@ public final class Pipeline {
     sample.event = event;
     sample.period = period;
     sample.task = thread.task();
-    sample.space = thread.space();
+    sample.space = thread.spaceAt(sample.fields().time());
     sample.kernel = machine.kernel();
     if (filter.accepts(sample)) {
       keep(record);

@@ -5,12 +5,16 @@ import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.Binary.Kind;
 import dev.unspool.elf.BuildId;
+import dev.unspool.elf.JitDump;
+import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.CommRecord;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.TaskRecord;
+import dev.unspool.perfdata.Trailer;
+import dev.unspool.process.GeneratedCode;
 import dev.unspool.process.Machine;
 import dev.unspool.process.Mapping;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +24,7 @@ final class Tracker {
   private static final String KERNEL = "[kernel.kallsyms]";
   private static final String VDSO = "[vdso]";
   private static final int KSYMBOL_REMOVED = 1;
+  private static final int CLOCK_MONOTONIC = 1;
 
   private final Machine machine = new Machine();
   private final Header header;
@@ -43,7 +48,11 @@ final class Tracker {
         if (record.isInKernel()) {
           mapInKernel(MmapRecord.of(record));
         } else {
-          mapInProcess(MmapRecord.of(record));
+          MmapRecord mmap = MmapRecord.of(record);
+          mapInProcess(mmap);
+          if (JitDump.isNamed(mmap.name()) && !binaries.finder().live()) {
+            addGeneratedCode(mmap, record);
+          }
         }
       }
       case RecordType.COMM -> {
@@ -77,6 +86,20 @@ final class Tracker {
         new Mapping(mmap.start(), end, offset, binary, mmap.isExecutable()));
     if (binaries.finder().live() && mmap.isExecutable()) {
       var _ = binary.image(); // now, while the process and its root can still be reached
+    }
+  }
+
+  private void addGeneratedCode(MmapRecord mmap, RawRecord record) {
+    JitDump dump = binaries.finder().jitDump(mmap.name());
+    if (dump != null) {
+      Attr attr = header.events().of(record).attr();
+      boolean isMonotonic =
+          attr.has(Attr.Field.USE_CLOCKID) && attr.get(Attr.Field.CLOCKID) == CLOCK_MONOTONIC;
+      long time = Trailer.of(record, header.events()).time();
+      machine.map(
+          mmap.pid(),
+          mmap.tid(),
+          new GeneratedCode(dump, mmap.name(), binaries, isMonotonic, time));
     }
   }
 
@@ -122,6 +145,7 @@ final class Tracker {
     Iterable<Mapping> before = machine.kernel().mappings();
     Binary kernel = binaries.intern(Kind.KERNEL, KERNEL, id, 0, -1);
     machine.mapInKernel(new Mapping(1, -1, 0, kernel, true));
+    listener.added(kernel, 1, -2);
     for (Mapping mapping : before) {
       if (mapping.binary().kind() == Kind.MODULE) {
         machine.mapInKernel(mapping);

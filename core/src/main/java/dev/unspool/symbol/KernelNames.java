@@ -28,7 +28,7 @@ final class KernelNames {
   private final Lazy<Optional<Listed>> kallsyms;
   private final Lazy<Optional<Placed>> vmlinux;
 
-  /** {@code kernel} is null where the recording has met only modules. */
+  /** {@code kernel} is null where the recording has not named it. */
   KernelNames(KernelSource source, @Nullable Binary kernel, BinaryFinder finder) {
     this.source = source;
     this.finder = finder;

@@ -5,8 +5,10 @@ import dev.unspool.elf.Binary;
 import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
+import dev.unspool.elf.JitLoad;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -37,17 +39,22 @@ public final class Symbolizer {
   }
 
   /** Says where the kernel, a module or a BPF program lies. */
-  public void kernelCode(Binary binary, long start, long size) {
-    kernelCode.put(binary, new Symbol(binary.name(), start, size));
-    kernelNames(binary);
+  public synchronized void kernelCode(Binary binary, long start, long size) {
+    if (binary.kind() == Binary.Kind.KERNEL) {
+      kernelBinary = binary; // whose build id leads to the names of the modules too
+      kernelNames = null;
+    } else {
+      kernelCode.put(binary, new Symbol(binary.name(), start, size));
+    }
   }
 
   public @Nullable Symbol symbol(Binary binary, long relative) {
     return switch (binary.kind()) {
       case FILE, VDSO -> fileSymbol(binary, relative);
-      case KERNEL -> kernelNames(binary).symbol(relative);
+      case KERNEL -> kernelNames().symbol(relative);
       case MODULE -> moduleSymbol(binary, relative);
       case JIT -> perfMaps.computeIfAbsent(binary, this::readPerfMap).at(relative);
+      case JIT_LOAD -> generatedSymbol(Objects.requireNonNull(binary.jitLoad()));
       case MEMORY -> null;
     };
   }
@@ -63,8 +70,20 @@ public final class Symbolizer {
   }
 
   private List<SourceFrame> source(Binary binary, long relative, boolean withLines) {
+    JitLoad code = binary.jitLoad();
+    if (code != null) {
+      JitLoad.Line line = withLines ? code.lineAt(relative) : null;
+      return line == null
+          ? List.of()
+          : List.of(
+              new SourceFrame(code.name(), line.file(), line.number(), line.discriminator(), 0));
+    }
     Placed placed = place(binary, relative);
     return placed == null ? List.of() : placed.names().source(relative - placed.shift(), withLines);
+  }
+
+  private static Symbol generatedSymbol(JitLoad code) {
+    return new Symbol(code.name(), code.codeOffset(), code.size());
   }
 
   private @Nullable Symbol fileSymbol(Binary binary, long relative) {
@@ -78,7 +97,7 @@ public final class Symbolizer {
     if (!isModule) {
       return whole; // a BPF program or a trampoline, which the kernel announced by name
     }
-    Symbol listed = kernelNames(binary).moduleSymbol(binary.shortName(), address);
+    Symbol listed = kernelNames().moduleSymbol(binary.shortName(), address);
     boolean inside =
         listed != null
             && (whole == null || Long.compareUnsigned(listed.start(), whole.start()) >= 0);
@@ -88,7 +107,7 @@ public final class Symbolizer {
   /** The image behind an address, if it has one. */
   private @Nullable Placed place(Binary binary, long relative) {
     if (binary.kind() == Binary.Kind.KERNEL) {
-      return kernelNames(binary).vmlinux();
+      return kernelNames().vmlinux();
     }
     Image image = binary.image();
     if (image == null) {
@@ -103,12 +122,7 @@ public final class Symbolizer {
     return address == ElfFile.NO_ADDRESS ? null : new Placed(names, relative - address);
   }
 
-  /** Modules are listed with the kernel, so they need to know its build id too. */
-  private synchronized KernelNames kernelNames(Binary asked) {
-    if (kernelBinary == null && asked.kind() == Binary.Kind.KERNEL) {
-      kernelBinary = asked;
-      kernelNames = null;
-    }
+  private synchronized KernelNames kernelNames() {
     if (kernelNames == null) {
       kernelNames = new KernelNames(kernelSource, kernelBinary, finder);
     }

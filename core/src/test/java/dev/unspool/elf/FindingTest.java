@@ -1,0 +1,218 @@
+package dev.unspool.elf;
+
+import static dev.unspool.testing.Tools.sh;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.unspool.testing.Tools;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Finding a program that is no longer at its path, by its build id. */
+class FindingTest implements Debuginfod.Listener {
+  private static final String BUILD = "00112233445566778899aabbccddeeff00112233";
+  private static final String OTHER = "ff112233445566778899aabbccddeeff00112233";
+
+  /** debuginfod has no option for its address, and would listen on every interface. */
+  private static final String LOOPBACK_ONLY =
+      """
+      #include <arpa/inet.h>
+      #include <sys/syscall.h>
+      #include <unistd.h>
+      int bind(int socket, const struct sockaddr *at, socklen_t size) {
+        if (at->sa_family == AF_INET)
+          inet_pton(AF_INET, "127.0.0.1", &((struct sockaddr_in *) at)->sin_addr);
+        if (at->sa_family == AF_INET6)
+          inet_pton(AF_INET6, "::ffff:127.0.0.1", &((struct sockaddr_in6 *) at)->sin6_addr);
+        return syscall(SYS_bind, socket, at, size);
+      }
+      """;
+
+  @TempDir Path dir;
+  private final Map<String, String> environment = new HashMap<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final List<String> requests = new CopyOnWriteArrayList<>();
+  private long fetched;
+  private ServerSocket mock;
+
+  @BeforeEach
+  void buildAndStrip() {
+    Tools.require("gcc", "objcopy");
+    Tools.write(dir, "p.c", "int main(void) { return 0; }");
+    sh(dir, "mkdir -p store/deep && gcc -g p.c -o p -Wl,--build-id=0x" + BUILD);
+    sh(dir, "objcopy --only-keep-debug p store/a && objcopy -S p store/deep/b");
+    environment.put("HOME", dir.toString());
+  }
+
+  @AfterEach
+  void stopMock() throws IOException {
+    if (mock != null) {
+      mock.close();
+    }
+  }
+
+  @Test
+  void searchesTheUsersFoldersWhateverTheFilesAreCalled() {
+    sh(dir, "mkfifo store/pipe && ln -s . store/loop");
+    BinaryFinder finder = BinaryFinder.local().with(List.of(dir + "/store"), null);
+    Image image = find(finder, BUILD);
+    assertThat(image.file().path()).isEqualTo(dir.resolve("store/deep/b"));
+    assertThat(image.debugFile().path()).isEqualTo(dir.resolve("store/a"));
+    assertThat(find(finder, OTHER)).isNull();
+  }
+
+  @Test
+  void fetchesFromDebuginfodAndThenFromTheCache() throws Exception {
+    Tools.require("debuginfod", "debuginfod-find");
+    int port;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    Tools.write(dir, "loopback.c", LOOPBACK_ONLY);
+    sh(dir, "gcc -shared -fPIC loopback.c -o loopback.so");
+    Path log = dir.resolve("log");
+    ProcessBuilder builder =
+        new ProcessBuilder("debuginfod", "-d", ":memory:", "-p", "" + port, "-F", "store");
+    builder.environment().keySet().retainAll(List.of("PATH"));
+    builder.environment().put("HOME", dir.toString());
+    builder.environment().put("LD_PRELOAD", dir + "/loopback.so");
+    Process server =
+        builder
+            .directory(dir.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    String url = "http://127.0.0.1:" + port;
+    environment.put("DEBUGINFOD_URLS", url);
+    try {
+      String scanned = "debuginfod-find debuginfo $1 && debuginfod-find executable $1";
+      String asking = "export DEBUGINFOD_URLS=$2 DEBUGINFOD_CACHE_PATH=$(mktemp -d -p $PWD); ";
+      for (int tries = 0; Tools.run(dir, asking + scanned, BUILD, url).status() != 0; tries++) {
+        assertThat(tries).as("the wait for its scan: %s", Files.readString(log)).isLessThan(300);
+        Thread.sleep(100);
+      }
+      assertWhole(fetch(BUILD));
+      assertThat(fetched).isEqualTo(Files.size(dir.resolve("store/a")));
+      assertThat(fetch(OTHER)).isNull();
+    } finally {
+      server.destroyForcibly().waitFor();
+    }
+    assertWhole(fetch(BUILD));
+    assertThat(fetch(OTHER)).isNull();
+    assertThat(warnings).as("the stopped server was asked for neither").isEmpty();
+  }
+
+  @Test
+  void refusesAFileOfAnotherBuildAndAsksAgainOnlyLater() throws IOException {
+    serve(200);
+    assertThat(fetch(OTHER)).isNull();
+    assertThat(warnings).singleElement().asString().contains("not of build " + OTHER);
+    assertThat(fetch(OTHER)).isNull();
+    assertThat(requests).containsExactly("/buildid/" + OTHER + "/executable");
+    sh(dir, "touch -d '1 hour ago' .cache/unspool/debuginfod/*/*");
+    assertThat(fetch(OTHER)).isNull();
+    assertThat(requests).hasSize(2);
+  }
+
+  @Test
+  void refusesAFileOverTheLimit() throws IOException {
+    serve(200);
+    environment.put("DEBUGINFOD_MAXSIZE", "100");
+    assertThat(fetch(BUILD)).isNull();
+    assertThat(warnings).singleElement().asString().contains("DEBUGINFOD_MAXSIZE");
+  }
+
+  @Test
+  void aFailingServerIsAskedOncePerRunAndLeavesNoMiss() throws IOException {
+    serve(503);
+    BinaryFinder finder = finder();
+    assertThat(find(finder, BUILD)).isNull();
+    assertThat(find(finder, OTHER)).isNull();
+    assertThat(warnings).singleElement().asString().contains("HTTP status 503");
+    assertThat(fetch(BUILD)).isNull();
+    assertThat(requests).hasSize(2);
+  }
+
+  @Test
+  void aSilentServerGivesWayToTheNext() throws IOException {
+    serve(200);
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      String first = "http://127.0.0.1:" + silent.getLocalPort();
+      environment.merge("DEBUGINFOD_URLS", first, (second, _) -> first + " " + second);
+      environment.put("DEBUGINFOD_TIMEOUT", "1");
+      assertThat(fetch(BUILD)).isNotNull();
+      assertThat(warnings).singleElement().asString().contains(first, "timed out");
+    }
+  }
+
+  /** Answers every request with the program. */
+  private void serve(int status) throws IOException {
+    byte[] program = Files.readAllBytes(dir.resolve("p"));
+    byte[] head = ("HTTP/1.0 " + status + " \r\n\r\n").getBytes(UTF_8);
+    mock = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    environment.put("DEBUGINFOD_URLS", "http://127.0.0.1:" + mock.getLocalPort() + "/");
+    Thread.startVirtualThread(
+        () -> {
+          while (!mock.isClosed()) {
+            try (Socket client = mock.accept()) {
+              BufferedReader in =
+                  new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8));
+              requests.add(in.readLine().split(" ", -1)[1]);
+              while (!in.readLine().isEmpty()) {}
+              client.getOutputStream().write(head);
+              client.getOutputStream().write(program);
+            } catch (IOException closed) {
+              // The client has heard enough, or the test is over.
+            }
+          }
+        });
+  }
+
+  private static void assertWhole(Image image) {
+    assertThat(image.file().section(".text")).isNotNull();
+    assertThat(image.debugFile().section(".debug_info")).isNotNull();
+  }
+
+  private BinaryFinder finder() {
+    return BinaryFinder.local().with(List.of(), Debuginfod.of(environment, this));
+  }
+
+  /** As a run of its own. */
+  private Image fetch(String build) {
+    return find(finder(), build);
+  }
+
+  private Image find(BinaryFinder finder, String build) {
+    return new Binaries(finder)
+        .intern(Binary.Kind.FILE, dir + "/gone", new BuildId(build), 0, 0)
+        .image();
+  }
+
+  @Override
+  public void progress(String name, long bytes, long total) {
+    fetched = bytes;
+  }
+
+  @Override
+  public void finished() {}
+
+  @Override
+  public void warning(String message) {
+    warnings.add(message);
+  }
+}
