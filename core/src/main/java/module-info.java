@@ -33,4 +33,8 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.isa to
       dev.unspool.cli;
+  exports dev.unspool.view.stacks to
+      dev.unspool.cli;
+  exports dev.unspool.view.summary to
+      dev.unspool.cli;
 }

@@ -4,7 +4,8 @@ import java.util.Locale;
 
 /** The subcommands, in the order of the help. Only the one that runs is loaded. */
 enum Commands {
-  SCRIPT("print each sample with its stack");
+  SCRIPT("print each sample with its stack"),
+  STACKS("say how many stacks are whole, why the others end, and what to do");
 
   final String summary;
 
@@ -19,6 +20,7 @@ enum Commands {
   Command create() {
     return switch (this) {
       case SCRIPT -> new ScriptCommand();
+      case STACKS -> new StacksCommand();
     };
   }
 }

@@ -1,5 +1,7 @@
 package dev.unspool.cli;
 
+import dev.unspool.view.stacks.StackWarning;
+import dev.unspool.profile.StackHealth;
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
 import dev.unspool.base.Failure;
@@ -37,6 +39,10 @@ final class Reading {
       Option.valued('k', "vmlinux", "FILE", "take kernel names from this image");
   static final Option MAX_STACK =
       Option.valued(LONG_ONLY, "max-stack", "N", "keep the N innermost frames (all)");
+  static final Option JOIN =
+      Option.flag(LONG_ONLY, "join", "complete cut stacks from whole ones of their thread");
+  static final Option STRICT =
+      Option.flag(LONG_ONLY, "strict", "end each stack before its first inferred frame");
   static final Option INLINE =
       Option.flag(LONG_ONLY, "inline", "show inlined functions (on; --no-inline)");
   static final Option DEMANGLE =
@@ -68,7 +74,7 @@ final class Reading {
     options.addAll(List.of(own));
     options.addAll(
         List.of(
-            MAX_STACK, INLINE, DEMANGLE, SYMFS, DEBUG_DIR, KALLSYMS, VMLINUX, NO_ITRACE, FORCE));
+            MAX_STACK, JOIN, STRICT, INLINE, DEMANGLE, SYMFS, DEBUG_DIR, KALLSYMS, VMLINUX, NO_ITRACE, FORCE));
     return options;
   }
 
@@ -90,8 +96,21 @@ final class Reading {
     int most = StackOptions.UNLIMITED;
     return new StackOptions(
         (int) Math.min(most, arguments.number(MAX_STACK, 0, Integer.MAX_VALUE, most)),
-        false,
-        false);
+        arguments.has(JOIN),
+        arguments.has(STRICT));
+  }
+
+  /** Short names without inlined functions, for messages. */
+  Names plainNames() {
+    return analysis.names(Demangler.Form.SHORT, false);
+  }
+
+  /** Tells the user if many stacks are cut or false. */
+  void warnOf(StackHealth health) {
+    String warning = StackWarning.of(health, plainNames());
+    if (warning != null) {
+      console.tell(warning);
+    }
   }
 
   /** Reads the recording to its end. {@code printsMeanwhile}: the sink writes to stdout. */

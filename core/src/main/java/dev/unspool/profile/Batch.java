@@ -1,6 +1,5 @@
 package dev.unspool.profile;
 
-import dev.unspool.perfdata.RecordType;
 import dev.unspool.unwind.Frames;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +40,7 @@ final class Batch {
   void build(StackBuilder builder) {
     for (int i = 0; i < size; i++) {
       Sample entry = get(i);
-      if (entry.record.type() == RecordType.SAMPLE) {
+      if (entry.isSample()) {
         builder.build(entry);
       }
     }

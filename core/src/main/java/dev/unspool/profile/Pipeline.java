@@ -17,16 +17,21 @@ import dev.unspool.perfdata.Trailer;
 import dev.unspool.process.Machine;
 import dev.unspool.unwind.Tables;
 import java.util.ArrayDeque;
-import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one way of the data, for files and for the kernel's rings alike. The calling thread follows
  * the address spaces and fills batches; workers build their stacks; the sink gets them in order.
  */
 public final class Pipeline {
+  private static final long AARCH64_SP_AND_PC = 3L << 31;
+  private static final long X86_64_REGISTERS = 0xff0fff;
+
   private final Events events;
   private final Tracker tracker;
   private final Workers workers;
+  private final @Nullable Joiner joiner;
   private final SampleFilter filter;
   private final SampleSink sink;
   private final boolean isLive;
@@ -47,15 +52,31 @@ public final class Pipeline {
     this.filter = filter;
     this.sink = sink;
     this.isLive = binaries.finder().live();
-    // A pipe, or the file of a killed recorder, does not tell; perf too assumes the host's.
-    Architecture architecture =
-        Architecture.named(
-            Objects.requireNonNullElse(header.text(Feature.ARCH), System.getProperty("os.arch")));
+    Architecture architecture = architectureOf(header);
     Tables tables = new Tables();
-    workers =
-        new Workers(
-            options.maxDepth() == 0 ? 0 : Runtime.getRuntime().availableProcessors() - 1,
-            () -> new StackBuilder(tables, architecture, options.maxDepth()));
+    Supplier<StackBuilder> builders = () -> new StackBuilder(tables, architecture, options);
+    int threads = options.maxDepth() == 0 ? 0 : Runtime.getRuntime().availableProcessors() - 1;
+    workers = new Workers(threads, builders);
+    joiner =
+        options.join() && !options.strict()
+            ? new Joiner(isLive ? new LiveStack(builders.get()) : null, options.maxDepth())
+            : null;
+  }
+
+  private static @Nullable Architecture architectureOf(Header header) {
+    String stated = header.text(Feature.ARCH);
+    if (stated != null) {
+      return Architecture.named(stated);
+    }
+    // An old pipe, or the file of a killed recorder. Its registers may give it away.
+    for (Event event : header.events().all()) {
+      if ((event.userRegisters() & AARCH64_SP_AND_PC) == AARCH64_SP_AND_PC) {
+        return Architecture.AARCH64;
+      } else if (event.userRegisters() == X86_64_REGISTERS) {
+        return Architecture.X86_64;
+      }
+    }
+    return Architecture.named(System.getProperty("os.arch"));
   }
 
   /** Reads {@code records}, which are in order of time, to their end. */
@@ -72,6 +93,7 @@ public final class Pipeline {
         }
       }
       drain();
+      deliverJoined(true);
     }
   }
 
@@ -134,7 +156,7 @@ public final class Pipeline {
     if (filling.isFull()) {
       submit();
       if (workers.isSaturated()) {
-        deliver(workers.take());
+        pass(workers.take());
       }
     }
   }
@@ -147,14 +169,29 @@ public final class Pipeline {
   private void drain() {
     submit();
     while (!workers.isIdle()) {
-      deliver(workers.take());
+      pass(workers.take());
+    }
+  }
+
+  private void pass(Batch built) {
+    if (joiner == null) {
+      deliver(built);
+    } else {
+      joiner.add(built);
+      deliverJoined(false);
+    }
+  }
+
+  private void deliverJoined(boolean isEnd) {
+    for (Batch batch; joiner != null && (batch = joiner.poll(isEnd)) != null; ) {
+      deliver(batch);
     }
   }
 
   private void deliver(Batch batch) {
     for (int i = 0; i < batch.size(); i++) {
       Sample entry = batch.get(i);
-      if (entry.record.type() == RecordType.SAMPLE) {
+      if (entry.isSample()) {
         sink.sample(entry);
       } else {
         sink.other(entry.record, entry.task);

@@ -36,7 +36,7 @@ public final class Profile implements SampleSink {
   @Override
   public void sample(Sample sample) {
     int stack = StackTree.EMPTY;
-    for (int frame = sample.first + sample.depth - 1; frame >= sample.first; frame--) {
+    for (int frame = sample.last(); frame >= sample.first; frame--) {
       stack = stacks.push(stack, frames.intern(sample.frames(), frame));
     }
     long leaf = frames.intern(sample.frames(), sample.leaf);

@@ -2,6 +2,7 @@ package dev.unspool.profile;
 
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
@@ -24,9 +25,11 @@ public final class Sample {
   AddressSpace kernel;
   int leaf;
   int first;
+  int firstUser;
   int depth;
   End end;
   boolean unwound;
+  boolean isReadLater;
 
   Sample(Frames frames) {
     this.frames = frames;
@@ -71,6 +74,16 @@ public final class Sample {
   /** The number of frames in its stack; 0 if its event has no stacks. */
   public int depth() {
     return depth;
+  }
+
+  /** The outermost frame of its stack. */
+  int last() {
+    return first + depth - 1;
+  }
+
+  /** False for an entry of a batch that only carries another record past the workers. */
+  boolean isSample() {
+    return record.type() == RecordType.SAMPLE;
   }
 
   public End end() {

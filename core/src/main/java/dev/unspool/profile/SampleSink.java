@@ -9,4 +9,22 @@ public interface SampleSink {
 
   /** A record that is no sample, and the thread that made it. It is valid during the call. */
   default void other(RawRecord record, Task task) {}
+
+  /** A sink that feeds this one and then another. */
+  default SampleSink and(SampleSink second) {
+    SampleSink first = this;
+    return new SampleSink() {
+      @Override
+      public void sample(Sample sample) {
+        first.sample(sample);
+        second.sample(sample);
+      }
+
+      @Override
+      public void other(RawRecord record, Task task) {
+        first.other(record, task);
+        second.other(record, task);
+      }
+    };
+  }
 }

@@ -11,6 +11,7 @@ import dev.unspool.unwind.Origin;
 import dev.unspool.unwind.Snapshot;
 import dev.unspool.unwind.Tables;
 import dev.unspool.unwind.Unwinder;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a sample's stack from its call chain, branch records or dump. Each worker has one. */
@@ -19,11 +20,13 @@ final class StackBuilder {
   private final Snapshot snapshot = new Snapshot();
   private final @Nullable Architecture architecture;
   private final int maxDepth;
+  private final boolean isStrict;
 
-  StackBuilder(Tables tables, @Nullable Architecture architecture, int maxDepth) {
+  StackBuilder(Tables tables, @Nullable Architecture architecture, StackOptions options) {
     this.unwinder = new Unwinder(tables);
     this.architecture = architecture;
-    this.maxDepth = maxDepth;
+    this.maxDepth = options.maxDepth();
+    this.isStrict = options.strict();
   }
 
   /** The most frames that a sample's stack may have. */
@@ -37,12 +40,27 @@ final class StackBuilder {
     sample.leaf = frames.size();
     frames.add(sampledSpace(sample).at(ip), ip, false, 0, Origin.SAMPLED);
     sample.first = frames.size();
+    sample.firstUser = sample.first;
     sample.unwound = false;
     sample.end = maxDepth > 0 && sample.event.hasStacks() ? addStack(sample) : End.CHAIN_END;
     sample.depth = frames.size() - sample.first;
     if (sample.depth > maxDepth) {
       sample.depth = maxDepth;
       sample.end = End.MAX_STACK;
+    }
+    if (isStrict) {
+      dropInferred(sample);
+    }
+  }
+
+  private static void dropInferred(Sample sample) {
+    for (int frame = sample.first; frame <= sample.last(); frame++) {
+      Origin origin = sample.frames().origin(frame);
+      if (origin.isInferred()) {
+        boolean wasBeyondDump = origin == Origin.JOINED || origin == Origin.READ_LATER;
+        sample.end = wasBeyondDump ? End.DUMP_EXHAUSTED : End.NO_TABLE;
+        sample.depth = frame - sample.first;
+      }
     }
   }
 
@@ -57,6 +75,7 @@ final class StackBuilder {
     SampleRecord fields = sample.fields();
     Event event = sample.event;
     int firstUser = addChain(sample);
+    sample.firstUser = firstUser;
     int depth = sample.frames().size() - sample.first;
     boolean hasUserFrames = firstUser < sample.frames().size();
     if (StoredChain.isNote(fields.transaction())) {
@@ -118,23 +137,45 @@ final class StackBuilder {
 
   private End unwind(Sample sample, int room) {
     SampleRecord fields = sample.fields();
+    Frames frames = sample.frames();
     if (room <= 0) {
       return End.MAX_STACK;
     }
+    End end =
+        unwind(
+            sample,
+            fields.bytes(),
+            fields.registersAt(),
+            fields.stackAt(),
+            fields.stackSize(),
+            room,
+            frames);
+    if (end == End.UNMAPPED && fields.stackSize() == 0 && sample.record.isInKernel()) {
+      // Within an exec the registers are those of a program that is gone. There is no user stack.
+      frames.truncate(sample.firstUser);
+      return End.CHAIN_END;
+    } else if (frames.size() == sample.first) {
+      frames.addCopy(sample.leaf, 1);
+    }
     sample.unwound = true;
+    return end;
+  }
+
+  /** Unwinds a sample's thread from registers and a stack that lie in {@code bytes}. */
+  End unwind(
+      Sample sample,
+      ByteBuffer bytes,
+      int registersAt,
+      int stackAt,
+      int stackSize,
+      int room,
+      Frames out) {
     if (architecture == null) {
-      if (sample.frames().size() == sample.first) {
-        sample.frames().add(sample.space.at(fields.ip()), fields.ip(), false, 0, Origin.SAMPLED);
-      }
       return End.NO_REGISTERS;
     }
-    snapshot.setRegisters(
-        architecture,
-        fields.is64Bit(),
-        fields.bytes(),
-        sample.event.userRegisters(),
-        fields.registersAt());
-    snapshot.setStack(fields.stackAt(), fields.stackSize());
-    return unwinder.unwind(sample.space, snapshot, room, sample.frames());
+    long mask = sample.event.userRegisters();
+    snapshot.setRegisters(architecture, sample.fields().is64Bit(), bytes, mask, registersAt);
+    snapshot.setStack(stackAt, stackSize);
+    return unwinder.unwind(sample.space, snapshot, room, out);
   }
 }

@@ -46,6 +46,19 @@ public final class Frames {
     marks[size++] = (byte) (origin.ordinal() | (isReturn ? RETURN_ADDRESS : 0));
   }
 
+  /** Appends a copy of some of the frames. */
+  public void addCopy(int first, int count) {
+    while (size + count > addresses.length) {
+      grow();
+    }
+    System.arraycopy(addresses, first, addresses, size, count);
+    System.arraycopy(relatives, first, relatives, size, count);
+    System.arraycopy(stackPointers, first, stackPointers, size, count);
+    System.arraycopy(binaries, first, binaries, size, count);
+    System.arraycopy(marks, first, marks, size, count);
+    size += count;
+  }
+
   public long address(int frame) {
     return addresses[frame];
   }
@@ -73,10 +86,11 @@ public final class Frames {
   }
 
   private void grow() {
-    addresses = Arrays.copyOf(addresses, 2 * size);
-    relatives = Arrays.copyOf(relatives, 2 * size);
-    stackPointers = Arrays.copyOf(stackPointers, 2 * size);
-    binaries = Arrays.copyOf(binaries, 2 * size);
-    marks = Arrays.copyOf(marks, 2 * size);
+    int capacity = 2 * addresses.length;
+    addresses = Arrays.copyOf(addresses, capacity);
+    relatives = Arrays.copyOf(relatives, capacity);
+    stackPointers = Arrays.copyOf(stackPointers, capacity);
+    binaries = Arrays.copyOf(binaries, capacity);
+    marks = Arrays.copyOf(marks, capacity);
   }
 }

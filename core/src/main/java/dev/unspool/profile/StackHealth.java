@@ -1,0 +1,146 @@
+package dev.unspool.profile;
+
+import com.carrotsearch.hppc.LongArrayList;
+import dev.unspool.base.PairIndex;
+import dev.unspool.elf.Binaries;
+import dev.unspool.perfdata.Event;
+import dev.unspool.unwind.End;
+import dev.unspool.unwind.Frames;
+import dev.unspool.unwind.Origin;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Counts how stacks end, how their frames were found, and where the cut ones stop. */
+public final class StackHealth implements SampleSink {
+  private static final End[] ENDS = End.values();
+
+  /** The counts of one event, or of all. */
+  public static final class Tally {
+    private final long[] ends = new long[ENDS.length];
+    private final long[] origins = new long[Origin.values().length];
+    private long samples;
+    private long frames;
+
+    public long samples() {
+      return samples;
+    }
+
+    public long frames() {
+      return frames;
+    }
+
+    public long stacks(End end) {
+      return ends[end.ordinal()];
+    }
+
+    public long frames(Origin origin) {
+      return origins[origin.ordinal()];
+    }
+
+    private void add(Sample sample) {
+      samples++;
+      ends[sample.end.ordinal()]++;
+      frames += sample.depth;
+      for (int frame = sample.first; frame <= sample.last(); frame++) {
+        origins[sample.frames().origin(frame).ordinal()]++;
+      }
+    }
+
+    private void add(Tally other) {
+      samples += other.samples;
+      frames += other.frames;
+      for (int i = 0; i < ends.length; i++) {
+        ends[i] += other.ends[i];
+      }
+      for (int i = 0; i < origins.length; i++) {
+        origins[i] += other.origins[i];
+      }
+    }
+  }
+
+  /** So many stacks end for one reason with one frame of the {@link FrameTable}. */
+  public record Cut(End end, int frame, long stacks) {}
+
+  private final FrameTable frames;
+  private final List<Tally> tallies = new ArrayList<>();
+  private final PairIndex places = new PairIndex();
+  private final LongArrayList cutsAtPlace = new LongArrayList();
+  private long unwound;
+  private long cut;
+  private long chains;
+  private long brokenChains;
+  private int largestDump;
+
+  public StackHealth(FrameTable frames) {
+    this.frames = frames;
+  }
+
+  @Override
+  public void sample(Sample sample) {
+    of(sample.event).add(sample);
+    if (sample.unwound) {
+      unwound++;
+    } else if (sample.end == End.CHAIN_END && sample.firstUser <= sample.last()) {
+      chains++;
+      brokenChains += hasCaller(sample.frames(), sample.firstUser, sample.last()) ? 0 : 1;
+    }
+    if (sample.end.isCut()) {
+      cut++;
+      int last = sample.depth == 0 ? sample.leaf : sample.last();
+      int place = places.intern(sample.end.ordinal(), frames.intern(sample.frames(), last));
+      cutsAtPlace.resize(places.size());
+      cutsAtPlace.buffer[place]++;
+      largestDump = Math.max(largestDump, sample.fields().stackSize());
+    }
+  }
+
+  private static boolean hasCaller(Frames frames, int first, int last) {
+    return first < last && frames.binary(first + 1) != Binaries.UNKNOWN;
+  }
+
+  public Tally of(Event event) {
+    while (tallies.size() <= event.index()) {
+      tallies.add(new Tally());
+    }
+    return tallies.get(event.index());
+  }
+
+  public Tally total() {
+    Tally total = new Tally();
+    tallies.forEach(total::add);
+    return total;
+  }
+
+  /** The stacks that unspool made, now or while recording. */
+  public long unwound() {
+    return unwound;
+  }
+
+  public long cut() {
+    return cut;
+  }
+
+  /** The user stacks that the kernel or another tool made. */
+  public long chains() {
+    return chains;
+  }
+
+  /** Those of the {@link #chains} in which the sampled function has no caller that is code. */
+  public long brokenChains() {
+    return brokenChains;
+  }
+
+  /** The most bytes of stack that a cut sample held; 0 if they were not stored. */
+  public int largestDump() {
+    return largestDump;
+  }
+
+  public List<Cut> cuts() {
+    List<Cut> cuts = new ArrayList<>();
+    for (int place = 0; place < places.size(); place++) {
+      cuts.add(
+          new Cut(ENDS[places.first(place)], (int) places.second(place), cutsAtPlace.get(place)));
+    }
+    return cuts;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.unspool.view.stacks;
+
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.BuildId;
+import dev.unspool.profile.Location;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.StackHealth;
+import dev.unspool.profile.StackHealth.Cut;
+import dev.unspool.unwind.End;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A function in which stacks are cut for one reason, with the cause and the remedy.
+ *
+ * @param location the address in it at which most of them stop
+ * @param dumpSize the bytes of stack in a sample, or 0 if they were not stored
+ */
+public record Place(End end, Location location, long stacks, int dumpSize) {
+  private static final int MAX_DUMP = 65528;
+
+  /** The places of a recording, the worst first. Unnamed code of one binary is one place. */
+  public static List<Place> of(StackHealth health, Names names) {
+    List<Cut> cuts = new ArrayList<>(health.cuts());
+    cuts.sort(Comparator.comparingLong(Cut::stacks).reversed());
+    Map<String, Place> byFunction = new LinkedHashMap<>();
+    for (Cut cut : cuts) {
+      Location at = names.of(cut.frame());
+      byFunction.merge(
+          cut.end() + " " + at.binary().number() + " " + at.function(),
+          new Place(cut.end(), at, cut.stacks(), health.largestDump()),
+          (a, b) -> new Place(a.end, a.location, a.stacks + b.stacks, a.dumpSize));
+    }
+    List<Place> places = new ArrayList<>(byFunction.values());
+    places.sort(Comparator.comparingLong(Place::stacks).reversed());
+    return places;
+  }
+
+  /** As in {@code parse_expr, libparse.so}. */
+  public String where() {
+    String binary = location.binary().shortName();
+    return location.function().equals(Location.UNKNOWN)
+        ? binary
+        : location.function() + ", " + binary;
+  }
+
+  /** Continues "The stacks ...". */
+  public String cause() {
+    return switch (end) {
+      case DUMP_EXHAUSTED ->
+          "stop at the end of the "
+              + (dumpSize < 1024 ? "" : (dumpSize + 512) / 1024 + " KB ")
+              + "copy of the stack";
+      case NO_BINARY -> "stop in a binary that was not found";
+      case WRONG_BINARY -> "stop in a binary that has changed since the recording";
+      case NO_TABLE ->
+          isGenerated()
+              ? "stop in generated code that keeps no frame pointer"
+              : "stop in code without an unwind table";
+      case BAD_TABLE -> "stop where the unwind table leads to no caller";
+      case UNMAPPED -> "stop at an address where nothing is known to be mapped";
+      case STACK_SWITCH -> "stop where the thread switched to another stack";
+      case NO_REGISTERS -> "stop for want of a register";
+      case ROOT, MAX_STACK, CHAIN_END -> "are not cut";
+    };
+  }
+
+  public String remedy() {
+    return switch (end) {
+      case DUMP_EXHAUSTED ->
+          dumpSize > 0 && dumpSize < MAX_DUMP / 2
+              ? "Record with `unspool record -g`, or with `--call-graph dwarf,32768`; or try --join."
+              : dumpSize < MAX_DUMP
+                  ? "Record with `unspool record --call-graph dwarf," + MAX_DUMP + "`."
+                  : "No copy can be larger: keep frame pointers and record with `--call-graph fp`.";
+      case NO_BINARY, WRONG_BINARY -> "Supply " + file() + " with --symfs or --debug-dir.";
+      case NO_TABLE ->
+          isGenerated()
+              ? "Have the runtime keep it; a JVM does with -XX:+PreserveFramePointer."
+              : "Build it with -fasynchronous-unwind-tables, or install its debug file.";
+      case BAD_TABLE -> "Check its .cfi directives; `unspool stacks --explain` shows the steps.";
+      case UNMAPPED -> "If mmap records were lost, record with a larger buffer (-m).";
+      case STACK_SWITCH -> "The callers were not copied; `--call-graph fp` can follow them.";
+      case NO_REGISTERS -> "Record all registers (no --user-regs), on x86 or Arm.";
+      case ROOT, MAX_STACK, CHAIN_END -> "";
+    };
+  }
+
+  private boolean isGenerated() {
+    return location.binary().kind() == Binary.Kind.JIT;
+  }
+
+  private String file() {
+    BuildId id = location.binary().buildId();
+    return location.binary().name() + (id == null ? "" : " (build id " + id + ")");
+  }
+}

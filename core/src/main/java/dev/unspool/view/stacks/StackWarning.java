@@ -1,0 +1,52 @@
+package dev.unspool.view.stacks;
+
+import dev.unspool.profile.Names;
+import dev.unspool.profile.StackHealth;
+import dev.unspool.unwind.End;
+import dev.unspool.view.Figures;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Two lines for a recording whose stacks would mislead: what is wrong, and what to do. */
+public final class StackWarning {
+  private static final int TOLERATED_CUT_PERCENT = 2;
+  private static final int TOLERATED_BROKEN_PERCENT = 50;
+  private static final int FEWEST_CHAINS = 20;
+
+  private StackWarning() {}
+
+  /** Null if the stacks are sound. */
+  public static @Nullable String of(StackHealth health, Names names) {
+    if (100 * health.cut() > TOLERATED_CUT_PERCENT * health.unwound()) {
+      return ofCuts(health, Place.of(health, names));
+    } else if (health.chains() >= FEWEST_CHAINS
+        && 100 * health.brokenChains() > TOLERATED_BROKEN_PERCENT * health.chains()) {
+      return Figures.percent(health.brokenChains(), health.chains())
+          + " of the frame-pointer stacks have no true caller: the code keeps no frame pointers.\n"
+          + "Record with `unspool record -g`, or build with -fno-omit-frame-pointer.";
+    }
+    return null;
+  }
+
+  private static String ofCuts(StackHealth health, List<Place> places) {
+    StackHealth.Tally total = health.total();
+    Place worst = places.getFirst();
+    for (Place place : places) {
+      if (total.stacks(place.end()) > total.stacks(worst.end())) {
+        worst = place;
+      }
+    }
+    End end = worst.end();
+    long stacks = Math.max(health.unwound(), health.cut());
+    String cut = Figures.percent(health.cut(), stacks);
+    String most = Figures.percent(total.stacks(end), stacks);
+    return cut
+        + " of the stacks "
+        + (most.equals(cut) ? "" : "are cut; " + most + " ")
+        + worst.cause()
+        + " (most in "
+        + worst.where()
+        + ").\n"
+        + worst.remedy();
+  }
+}

@@ -1,0 +1,65 @@
+package dev.unspool.view.stacks;
+
+import dev.unspool.perfdata.Event;
+import dev.unspool.profile.StackHealth;
+import dev.unspool.profile.StackHealth.Tally;
+import dev.unspool.unwind.End;
+import dev.unspool.unwind.Origin;
+import dev.unspool.view.Figures;
+import dev.unspool.view.Output;
+import java.util.List;
+
+/** The health of a recording's stacks, for people. */
+public final class StacksText {
+  private static final int SHOWN_PLACES = 8;
+
+  private StacksText() {}
+
+  public static void print(List<Event> events, StackHealth health, List<Place> places, Output out) {
+    for (Event event : events) {
+      Tally tally = health.of(event);
+      if (tally.samples() > 0) {
+        out.name(event.name()).line(": " + Figures.count(tally.samples()) + " samples");
+        if (event.hasStacks()) {
+          printTally(tally, out);
+        } else {
+          out.line("  They have no stacks. Record with `unspool record -g`.");
+        }
+        out.put('\n');
+      }
+    }
+    long samples = health.total().samples();
+    out.line(
+        samples == 0
+            ? "The recording has no samples."
+            : places.isEmpty() ? "No stack is cut." : "Where stacks are cut:");
+    for (Place place : places.subList(0, Math.min(SHOWN_PLACES, places.size()))) {
+      out.put('\n').text(Figures.percent(place.stacks(), samples), 8).spaces(2);
+      out.text(place.end().label() + " in ").name(place.where());
+      out.text(" at 0x").hex(place.location().address(), 0).put('\n');
+      out.spaces(10).line("They " + place.cause() + ".").spaces(10).name(place.remedy()).put('\n');
+    }
+    if (places.size() > SHOWN_PLACES) {
+      out.line(
+          "\n  and in " + (places.size() - SHOWN_PLACES) + " more places, which --json lists.");
+    }
+  }
+
+  private static void printTally(Tally tally, Output out) {
+    out.line("  stacks, by why they end");
+    for (End end : End.values()) {
+      printRow(end.label(), tally.stacks(end), tally.samples(), out);
+    }
+    out.line("  frames, by how they were found");
+    for (Origin origin : Origin.values()) {
+      printRow(origin.label(), tally.frames(origin), tally.frames(), out);
+    }
+  }
+
+  private static void printRow(String label, long part, long whole, Output out) {
+    if (part > 0) {
+      out.text(Figures.percent(part, whole), 10).text(Figures.count(part), 12);
+      out.spaces(2).line(label);
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package dev.unspool.view.summary;
+
+import com.carrotsearch.hppc.IntArrayList;
+import dev.unspool.perfdata.Event;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.Profile;
+import dev.unspool.profile.StackHealth;
+import dev.unspool.unwind.End;
+import dev.unspool.view.Figures;
+import dev.unspool.view.Output;
+import java.util.List;
+
+/** Prints the screen: the times, the hottest functions, paths and lines, and the stacks' health. */
+public final class Summary {
+  private static final int FUNCTIONS = 8;
+  private static final int PATH_LINES = 12;
+  private static final int SOURCE_LINES = 5;
+  private static final int SHARE_WIDTH = 8;
+  private static final int MAX_INDENT = 12;
+  private static final int FEW_SAMPLES = 100;
+  private static final String CALLS = " > ";
+  private static final String ELLIPSIS = "...";
+
+  private final Output out;
+  private final int width;
+
+  public Summary(Output out, int width) {
+    this.out = out;
+    this.width = Math.max(60, width);
+  }
+
+  public void printTimes(String command, long wallNanos, long cpuNanos) {
+    String times =
+        ": " + Figures.seconds(wallNanos) + " wall, " + Figures.seconds(cpuNanos) + " CPU";
+    out.put('\n');
+    heading(fit(command, width - times.length()) + times);
+    if (cpuNanos < wallNanos / 2) {
+      out.line("It mostly waited, which this profile does not show; `run --off-cpu` does.");
+    } else if (cpuNanos > wallNanos + wallNanos / 5) {
+      long tenths = 10 * cpuNanos / Math.max(1, wallNanos);
+      out.line("It kept " + tenths / 10 + "." + tenths % 10 + " cores busy on average.");
+    }
+  }
+
+  public void printEvent(Event event, Profile profile, StackHealth health, Names names) {
+    IntArrayList rows = new IntArrayList();
+    for (int row = 0; row < profile.rowCount(); row++) {
+      if (profile.labels(row).event().equals(event)) {
+        rows.add(row);
+      }
+    }
+    printHealth(event, health.of(event));
+    if (!rows.isEmpty()) {
+      CallTree tree = new CallTree(profile, rows, names);
+      long whole = tree.root().weight;
+      printFunctions(first(FUNCTIONS, tree.bySelf()), whole);
+      printPaths(HotPaths.of(tree.root(), PATH_LINES), whole);
+      printLines(first(SOURCE_LINES, HotLines.of(profile, rows, names)), whole);
+    }
+  }
+
+  private void printHealth(Event event, StackHealth.Tally tally) {
+    long samples = tally.samples();
+    out.text(Figures.count(samples) + " samples of ").name(event.name());
+    String separator = "; stacks: ";
+    for (End end : End.values()) {
+      if (tally.stacks(end) > 0 && event.hasStacks()) {
+        String label = end == End.ROOT ? "whole" : end.label();
+        out.text(separator + Figures.percent(tally.stacks(end), samples) + " " + label);
+        separator = ", ";
+      }
+    }
+    out.put('\n');
+    if (samples < FEW_SAMPLES) {
+      out.line("That is too few to rely on: run it for longer, or raise the rate with -F.");
+    }
+  }
+
+  private void printFunctions(List<CallTree.Function> functions, long whole) {
+    out.put('\n');
+    heading("    self   total  hottest functions");
+    for (CallTree.Function function : functions) {
+      if (isWorthALine(function.self, whole)) {
+        share(function.self, whole);
+        share(function.total, whole);
+        printPair(function.name, function.binary, 2 * SHARE_WIDTH);
+      }
+    }
+  }
+
+  private void printPaths(List<HotPaths.Line> lines, long whole) {
+    if (!lines.isEmpty()) {
+      out.put('\n');
+      heading("   total  hottest call paths");
+    }
+    for (HotPaths.Line line : lines) {
+      int indent = 2 + 2 * Math.min(MAX_INDENT, line.indent());
+      share(line.weight(), whole);
+      out.spaces(indent).line(path(line.calls(), width - SHARE_WIDTH - indent));
+    }
+  }
+
+  /** The first call, and as many of the last as there is room for. */
+  private String path(List<String> calls, int room) {
+    String first = out.shown(calls.getFirst());
+    if (calls.size() == 1) {
+      return fit(first, room);
+    }
+    String whole = out.shown(String.join(CALLS, calls));
+    if (whole.length() <= room) {
+      return whole;
+    }
+    String head = fit(first, room / 3) + CALLS + (calls.size() > 2 ? ELLIPSIS + CALLS : "");
+    String tail = fit(calls.getLast(), room - head.length());
+    for (int i = calls.size() - 2; i > 1; i--) {
+      String longer = out.shown(calls.get(i)) + CALLS + tail;
+      if (head.length() + longer.length() > room) {
+        break;
+      }
+      tail = longer;
+    }
+    return head + tail;
+  }
+
+  private void printLines(List<HotLines.Line> lines, long whole) {
+    if (!lines.isEmpty() && isWorthALine(lines.getFirst().weight(), whole)) {
+      out.put('\n');
+      heading("    self  hottest lines");
+    }
+    for (HotLines.Line line : lines) {
+      if (isWorthALine(line.weight(), whole)) {
+        share(line.weight(), whole);
+        printPair(line.place(), line.function(), SHARE_WIDTH);
+      }
+    }
+  }
+
+  private void printPair(String name, String context, int used) {
+    String aside = "  (" + fit(context, (width - used) / 2) + ")";
+    out.spaces(2).text(fit(name, width - used - 2 - aside.length()));
+    out.line(styled("2", aside));
+  }
+
+  private void share(long part, long whole) {
+    out.text(Figures.percent(part, whole), SHARE_WIDTH);
+  }
+
+  private void heading(String text) {
+    out.line(styled("1", text));
+  }
+
+  private String styled(String code, String text) {
+    return out.isTerminal() ? "\033[" + code + "m" + text + "\033[0m" : text;
+  }
+
+  private String fit(String name, int room) {
+    String shown = out.shown(name);
+    int kept = Math.max(1, room - ELLIPSIS.length());
+    return shown.length() <= Math.max(room, kept) ? shown : shown.substring(0, kept) + ELLIPSIS;
+  }
+
+  private static boolean isWorthALine(long weight, long whole) {
+    return weight >= whole / 200;
+  }
+
+  private static <T> List<T> first(int count, List<T> all) {
+    return all.subList(0, Math.min(count, all.size()));
+  }
+}
