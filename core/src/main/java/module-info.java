@@ -29,6 +29,8 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.view to
       dev.unspool.cli;
+  exports dev.unspool.view.report to
+      dev.unspool.cli;
   exports dev.unspool.view.script to
       dev.unspool.cli;
   exports dev.unspool.isa to

@@ -4,6 +4,7 @@ import java.util.Locale;
 
 /** The subcommands, in the order of the help. Only the one that runs is loaded. */
 enum Commands {
+  REPORT("show where the samples fell, with call graphs"),
   SCRIPT("print each sample with its stack"),
   STACKS("say how many stacks are whole, why the others end, and what to do");
 
@@ -19,6 +20,7 @@ enum Commands {
 
   Command create() {
     return switch (this) {
+      case REPORT -> new ReportCommand();
       case SCRIPT -> new ScriptCommand();
       case STACKS -> new StacksCommand();
     };

@@ -15,9 +15,18 @@ final class Console {
   private final Output out = new Output(new FileOutputStream(FileDescriptor.out), isTerminal(1));
   private final FileOutputStream err = new FileOutputStream(FileDescriptor.err);
   private boolean showsStatus;
+  private boolean allowsPager = out.isTerminal();
 
   Output out() {
     return out;
+  }
+
+  boolean allowsPager() {
+    return allowsPager;
+  }
+
+  void forbidPager() {
+    allowsPager = false;
   }
 
   /** Writes a message to stderr under the program's name. Its further lines are indented. */

@@ -34,7 +34,7 @@ final class Filters {
 
   /** Applies {@link #PID}, {@link #TID}, {@link #CPU} and {@link #TIME}. */
   static SampleFilter of(Arguments arguments, Header header) {
-    SampleFilter filter = SampleFilter.ALL;
+    SampleFilter filter = ofCpuAndTime(arguments, header);
     if (arguments.has(PID)) {
       BitSet pids = numbers(arguments, PID);
       filter = filter.and(sample -> holds(pids, sample.task().pid()));
@@ -43,6 +43,11 @@ final class Filters {
       BitSet tids = numbers(arguments, TID);
       filter = filter.and(sample -> holds(tids, sample.task().tid()));
     }
+    return filter;
+  }
+
+  static SampleFilter ofCpuAndTime(Arguments arguments, Header header) {
+    SampleFilter filter = SampleFilter.ALL;
     if (arguments.has(CPU)) {
       requireCpus(header);
       BitSet cpus = numbers(arguments, CPU);
@@ -77,7 +82,8 @@ final class Filters {
     return Set.copyOf(names);
   }
 
-  private static BitSet numbers(Arguments arguments, Option option) {
+  /** Empty if the option is not given. */
+  static BitSet numbers(Arguments arguments, Option option) {
     BitSet numbers = new BitSet();
     for (String item : names(arguments, option)) {
       String[] ends = item.split("-", 2);

@@ -51,6 +51,7 @@ public final class Main {
     List<String> rest = words.isEmpty() ? words : words.subList(1, words.size());
     switch (first) {
       case "--no-pager" -> {
+        console.forbidPager();
         return dispatch(rest, console);
       }
       case "help", "--help", "-h" -> {

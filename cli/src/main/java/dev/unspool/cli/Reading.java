@@ -1,7 +1,5 @@
 package dev.unspool.cli;
 
-import dev.unspool.view.stacks.StackWarning;
-import dev.unspool.profile.StackHealth;
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
 import dev.unspool.base.Failure;
@@ -15,8 +13,10 @@ import dev.unspool.profile.Analysis;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.SampleFilter;
 import dev.unspool.profile.SampleSink;
+import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackOptions;
 import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.stacks.StackWarning;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,7 +74,8 @@ final class Reading {
     options.addAll(List.of(own));
     options.addAll(
         List.of(
-            MAX_STACK, JOIN, STRICT, INLINE, DEMANGLE, SYMFS, DEBUG_DIR, KALLSYMS, VMLINUX, NO_ITRACE, FORCE));
+            MAX_STACK, JOIN, STRICT, INLINE, DEMANGLE, SYMFS, DEBUG_DIR, KALLSYMS, VMLINUX,
+            NO_ITRACE, FORCE));
     return options;
   }
 
@@ -88,8 +89,13 @@ final class Reading {
   }
 
   Names names(Demangler.Form form) {
+    return names(form, true);
+  }
+
+  /** Without {@code needsInlines}, no debug information is read for a name. */
+  Names names(Demangler.Form form, boolean needsInlines) {
     return analysis.names(
-        arguments.isOn(DEMANGLE, true) ? form : null, arguments.isOn(INLINE, true));
+        arguments.isOn(DEMANGLE, true) ? form : null, needsInlines && arguments.isOn(INLINE, true));
   }
 
   StackOptions stackOptions() {

@@ -6,6 +6,7 @@ import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
 import dev.unspool.unwind.End;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -73,6 +74,15 @@ public final class Profile implements SampleSink {
 
   public Labels labels(int row) {
     return labels.get(rows.first(row));
+  }
+
+  /** The place of the row's labels in {@link #allLabels}. */
+  public int labelsNumber(int row) {
+    return rows.first(row);
+  }
+
+  public List<Labels> allLabels() {
+    return Collections.unmodifiableList(labels);
   }
 
   /** The frame of the sampled instruction. The stack mostly, but not always, starts with it. */

@@ -1,0 +1,203 @@
+package dev.unspool.view.report;
+
+import static dev.unspool.view.report.CallTree.NONE;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Grows the call graph of a row from a {@link CallTree}, no further than its threshold lets it be
+ * shown. As in perf, the row's <em>own</em> samples bring their whole stack. Those that only
+ * <em>pass</em> through it bring the part from the row onward, which in a recursion starts at the
+ * call that is met first.
+ */
+final class CallGraphs {
+  /** The paths that have come to one node of the tree, as a link of their branch's list. */
+  static final class Strand {
+    private final boolean isOwn;
+    private final long period;
+    private final long count;
+    private int node;
+    private @Nullable Strand next;
+
+    private Strand(int node, boolean isOwn, long period, long count) {
+      this.node = node;
+      this.isOwn = isOwn;
+      this.period = period;
+      this.count = count;
+    }
+  }
+
+  private final CallTree tree;
+  private final Occurrences occurrences;
+  private final GraphStyle style;
+  private final boolean startsAtCallers;
+
+  // For the row in hand: the weight of its own samples below each node.
+  private final long[] ownPeriods;
+  private final long[] ownCounts;
+
+  private final @Nullable Branch[] forkOfCall;
+  private final List<Branch> forks = new ArrayList<>();
+
+  CallGraphs(
+      CallTree tree,
+      Occurrences occurrences,
+      int callCount,
+      GraphStyle style,
+      boolean startsAtCallers) {
+    this.tree = tree;
+    this.occurrences = occurrences;
+    this.style = style;
+    this.startsAtCallers = startsAtCallers;
+    ownPeriods = new long[tree.size()];
+    ownCounts = new long[tree.size()];
+    forkOfCall = new Branch[callCount];
+  }
+
+  /** The root, which stands for no call. {@code total} is the weight of the whole table. */
+  Branch of(int row, int group, long total) {
+    Branch root = new Branch(null, NONE);
+    long least = style.least(total);
+    if (style.mode != GraphStyle.Mode.FRACTAL && occurrences.total(row) < least) {
+      return root;
+    }
+    markOwn(row, 1);
+    if (startsAtCallers) {
+      startDownward(root, row, group);
+    } else {
+      startUpward(root, row);
+    }
+    ArrayDeque<Branch> growing = new ArrayDeque<>();
+    for (Branch branch = root; branch != null; branch = growing.pollLast()) {
+      advance(branch);
+      keepForks(branch, least);
+      for (Branch child : branch.children) {
+        growing.add(child);
+      }
+    }
+    markOwn(row, -1);
+    return root;
+  }
+
+  /** Adds the row's own samples to the nodes above them, or with {@code sign} -1 undoes that. */
+  private void markOwn(int row, int sign) {
+    for (int node = occurrences.first(row); node != NONE; node = occurrences.next(node)) {
+      if (tree.isEnding(node)) {
+        long period = sign * tree.period(node);
+        long count = sign * tree.count(node);
+        for (int above = node; above != NONE; above = tree.parent(above)) {
+          ownPeriods[above] += period;
+          ownCounts[above] += count;
+        }
+      }
+    }
+  }
+
+  private void startDownward(Branch root, int row, int group) {
+    descend(root, tree.root(group), true);
+    for (int node = occurrences.first(row); node != NONE; node = occurrences.next(node)) {
+      if (occurrences.enclosing(node) == NONE) {
+        fork(root, node, false);
+      }
+    }
+  }
+
+  private void startUpward(Branch root, int row) {
+    // Passing samples start at their innermost call, so a call loses what passes those that it
+    // encloses. They are listed before it, and wait on this stack under its number.
+    ArrayDeque<Strand> inner = new ArrayDeque<>();
+    for (int node = occurrences.first(row); node != NONE; node = occurrences.next(node)) {
+      if (tree.isEnding(node)) {
+        ascend(root, new Strand(node, true, tree.period(node), tree.count(node)));
+        continue;
+      }
+      long period = tree.period(node) - ownPeriods[node];
+      long count = tree.count(node) - ownCounts[node];
+      Strand whole = new Strand(occurrences.enclosing(node), false, period, count);
+      while (!inner.isEmpty() && inner.getLast().node == node) {
+        period -= inner.getLast().period;
+        count -= inner.removeLast().count;
+      }
+      inner.add(whole);
+      if (count > 0) {
+        fork(root, new Strand(node, false, period, count));
+      }
+    }
+  }
+
+  private void advance(Branch branch) {
+    Strand strand = branch.strands;
+    branch.strands = null;
+    while (strand != null) {
+      Strand next = strand.next;
+      if (startsAtCallers) {
+        descend(branch, strand.node, strand.isOwn);
+      } else {
+        ascend(branch, strand);
+      }
+      strand = next;
+    }
+  }
+
+  private void descend(Branch branch, int node, boolean isOwn) {
+    for (int child = occurrences.firstChild(node);
+        child != NONE;
+        child = occurrences.nextSibling(child)) {
+      fork(branch, child, isOwn);
+    }
+  }
+
+  private void ascend(Branch branch, Strand strand) {
+    strand.node = tree.parent(strand.node);
+    if (tree.parent(strand.node) != NONE) {
+      fork(branch, strand);
+    }
+  }
+
+  /** Leads the own or the passing samples at a node to the fork for its call. */
+  private void fork(Branch branch, int node, boolean isOwn) {
+    long count = isOwn ? ownCounts[node] : tree.count(node) - ownCounts[node];
+    if (count > 0 && !tree.isEnding(node)) {
+      long period = isOwn ? ownPeriods[node] : tree.period(node) - ownPeriods[node];
+      fork(branch, new Strand(node, isOwn, period, count));
+    }
+  }
+
+  private void fork(Branch branch, Strand strand) {
+    int call = tree.call(strand.node);
+    Branch fork = forkOfCall[call];
+    if (fork == null) {
+      fork = new Branch(branch, call);
+      forkOfCall[call] = fork;
+      forks.add(fork);
+    }
+    strand.next = fork.strands;
+    fork.strands = strand;
+    fork.period += strand.period;
+    fork.count += strand.count;
+    branch.onwardPeriod += strand.period;
+    branch.onwardCount += strand.count;
+  }
+
+  /** Makes the forks that were just gathered the branch's children, if they weigh enough. */
+  private void keepForks(Branch branch, long leastOfTotal) {
+    double least =
+        style.mode == GraphStyle.Mode.FRACTAL
+            ? Math.ceil(branch.onwardPeriod * (style.threshold / 100))
+            : leastOfTotal;
+    List<Branch> kept = new ArrayList<>(1);
+    for (int i = 0; i < forks.size(); i++) {
+      Branch fork = forks.get(i);
+      forkOfCall[fork.call] = null;
+      if (fork.period >= least) {
+        kept.add(fork);
+      }
+    }
+    forks.clear();
+    kept.sort(null);
+    branch.children = kept;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.unspool.view.report;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The columns and the order of rows that {@code --sort} and {@code --fields} ask for. */
+public final class ColumnChoice {
+  private final List<Column> keys = new ArrayList<>();
+  private final List<Column> fields;
+  private final List<Column> extras;
+  private final boolean isExact;
+  private final boolean startsWithSymbol;
+
+  /**
+   * A list that begins with {@code +} adds to the default.
+   *
+   * @param extras weights to show after the overhead, unless the fields are given in full
+   */
+  public ColumnChoice(@Nullable String sort, @Nullable String fields, List<Column> extras) {
+    this.fields = parse("--fields", fields);
+    this.extras = extras;
+    isExact = fields != null && !fields.startsWith("+");
+    if (sort == null ? !isExact : sort.startsWith("+")) {
+      keys.addAll(List.of(Column.COMM, Column.DSO, Column.SYMBOL));
+    }
+    keys.addAll(parse("--sort", sort));
+    startsWithSymbol = fields == null && keys.getFirst() == Column.SYMBOL;
+  }
+
+  private static List<Column> parse(String option, @Nullable String list) {
+    return list == null
+        ? List.of()
+        : Column.parse(option, list.startsWith("+") ? list.substring(1) : list);
+  }
+
+  /** Whether the user listed every column. */
+  boolean isExact() {
+    return isExact;
+  }
+
+  /** A call graph then leaves out its first function, which perf takes to be the row's. */
+  boolean startsWithSymbol() {
+    return startsWithSymbol;
+  }
+
+  /** From left to right. */
+  List<Column> shown(boolean withChildren) {
+    Set<Column> columns = new LinkedHashSet<>();
+    if (!isExact) {
+      columns.addAll(overheads(withChildren));
+      columns.addAll(extras);
+    }
+    columns.addAll(fields);
+    columns.addAll(keys);
+    return List.copyOf(columns);
+  }
+
+  /** The same columns by their say in the order of the rows. */
+  List<Column> order(boolean withChildren) {
+    Set<Column> columns = new LinkedHashSet<>();
+    if (!isExact) {
+      columns.addAll(overheads(withChildren));
+      columns.removeAll(keys); // an overhead among the keys keeps the place that it was given
+    }
+    columns.addAll(keys);
+    columns.addAll(shown(withChildren));
+    return List.copyOf(columns);
+  }
+
+  private static List<Column> overheads(boolean withChildren) {
+    return withChildren
+        ? List.of(Column.OVERHEAD_CHILDREN, Column.OVERHEAD)
+        : List.of(Column.OVERHEAD);
+  }
+}

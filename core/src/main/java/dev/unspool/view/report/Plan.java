@@ -1,0 +1,55 @@
+package dev.unspool.view.report;
+
+import dev.unspool.profile.Names;
+import dev.unspool.profile.Profile;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the options come to for one profile. All of its tables share this. */
+final class Plan {
+  final Report.Options options;
+  final boolean withChildren;
+  final boolean withGraphs;
+  final boolean startsAtCallers;
+  final List<Column> order;
+  final Spelling spelling;
+  final Sites sites;
+  final Threads threads;
+
+  /** The columns that are printed. */
+  final List<Column> shown = new ArrayList<>();
+
+  /** Those that a filter leaves just one value, which is then said once. */
+  final List<Column> elided = new ArrayList<>();
+
+  Plan(Profile profile, Names names, Report.Options options, boolean hasStacks) {
+    this.options = options;
+    withChildren = hasStacks && options.withChildren();
+    withGraphs = hasStacks && options.graph().isDrawn();
+    startsAtCallers = options.graph().startsAtCallers(withChildren);
+    order = options.columns().order(withChildren);
+    spelling = new Spelling(names, options.graph().key, options.layout().fullPaths());
+    sites = new Sites(names, spelling, order, options);
+    threads = new Threads(profile, order, options.filter().tasks());
+    List<Column> columns = options.columns().shown(withChildren);
+    boolean keepsKey = false;
+    for (Column column : columns) {
+      boolean isSettled = options.filter().choicesFor(column).size() == 1;
+      (isSettled ? elided : shown).add(column);
+      keepsKey |= !isSettled && !column.isWeight();
+    }
+    if (!keepsKey) {
+      shown.clear();
+      shown.addAll(columns);
+    }
+  }
+
+  boolean needsStacks() {
+    return withChildren || withGraphs;
+  }
+
+  String heading(Column column) {
+    boolean isSelf = column == Column.OVERHEAD && withChildren && !options.columns().isExact();
+    return isSelf ? "Self" : column.heading;
+  }
+}

@@ -1,0 +1,150 @@
+package dev.unspool.view.report;
+
+import com.carrotsearch.hppc.IntArrayList;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Header;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordType;
+import dev.unspool.process.Task;
+import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.Profile;
+import dev.unspool.profile.Sample;
+import dev.unspool.profile.SampleSink;
+import dev.unspool.view.Output;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a recording's samples, and then prints a table for each event or group of events. */
+public final class Report implements SampleSink {
+  /**
+   * What a report shows, and how.
+   *
+   * @param withChildren count a sample for its callers too, if the recording has stacks
+   * @param showsCuts put each cut stack under a root that names the reason
+   * @param percentLimit the least share of a row that is printed
+   * @param timeSlices what the samples were limited to, to be named beside their number
+   */
+  public record Options(
+      EventChoice events,
+      ColumnChoice columns,
+      GraphStyle graph,
+      RowFilter filter,
+      Layout layout,
+      boolean withChildren,
+      boolean showsCuts,
+      double percentLimit,
+      @Nullable String timeSlices) {
+    /** False where nothing that is printed depends on the stacks, which then need not be made. */
+    public boolean needsStacks() {
+      return withChildren || graph.isDrawn();
+    }
+  }
+
+  private final Header header;
+  private final Profile profile;
+  private final Options options;
+  private long lostSamples;
+
+  public Report(Header header, FrameTable frames, Options options) {
+    this.header = header;
+    this.options = options;
+    profile = new Profile(frames);
+  }
+
+  public Profile profile() {
+    return profile;
+  }
+
+  @Override
+  public void sample(Sample sample) {
+    profile.sample(sample);
+  }
+
+  @Override
+  public void other(RawRecord record, Task task) {
+    if (record.type() == RecordType.LOST_SAMPLES && record.body().remaining() >= Long.BYTES) {
+      lostSamples += record.body().u64();
+    }
+  }
+
+  public void print(Output out, Names names) {
+    List<Subject> subjects = Subject.of(header, options.events());
+    Plan plan = new Plan(profile, names, options, hasStacks(subjects));
+    boolean isQuiet = options.layout().isQuiet();
+    if (!isQuiet) {
+      for (Column column : plan.elided) {
+        String value = options.filter().choicesFor(column).iterator().next();
+        out.text("# ").text(column.label()).text(": ").name(value).put('\n');
+      }
+      out.text("#\n# Total Lost Samples: ").unsigned(lostSamples, 0).text("\n#\n");
+    }
+    int[][] entries = entriesByEvent();
+    for (Subject subject : subjects) {
+      if (subjects.size() > 1 && !hasSamples(subject, entries)) {
+        continue;
+      }
+      Table table = new Table(profile, plan, subject, entries);
+      if (!isQuiet) {
+        printTotals(out, subject, table);
+      }
+      new TablePrinter(out, table, plan).print();
+      out.text("\n\n");
+    }
+  }
+
+  private void printTotals(Output out, Subject subject, Table table) {
+    long count = 0;
+    long period = 0;
+    for (Tally tally : table.tallies()) {
+      count += tally.totalCount;
+      period += tally.totalPeriod;
+    }
+    int unit = 0;
+    for (; count > 1000 && unit < 3; unit++) {
+      count /= 1000;
+    }
+    out.text("# Samples: ").unsigned(count, 0).put(" KMG".charAt(unit));
+    out.text(" of ").name(subject.title());
+    if (options.timeSlices() != null) {
+      out.text(" (time slices: ").name(options.timeSlices()).put(')');
+    }
+    out.text("\n# Event count (approx.): ").unsigned(period, 0).text("\n#\n");
+  }
+
+  /** The rows of the profile, for each event. */
+  private int[][] entriesByEvent() {
+    IntArrayList[] lists = new IntArrayList[header.events().all().size()];
+    for (int event = 0; event < lists.length; event++) {
+      lists[event] = new IntArrayList();
+    }
+    for (int entry = 0; entry < profile.rowCount(); entry++) {
+      lists[profile.labels(entry).event().index()].add(entry);
+    }
+    int[][] entries = new int[lists.length][];
+    for (int event = 0; event < lists.length; event++) {
+      entries[event] = lists[event].toArray();
+    }
+    return entries;
+  }
+
+  private static boolean hasSamples(Subject subject, int[][] entries) {
+    for (Event event : subject.events()) {
+      if (entries[event.index()].length > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean hasStacks(List<Subject> subjects) {
+    for (Subject subject : subjects) {
+      for (Event event : subject.events()) {
+        if (event.hasStacks()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.unspool.view.report;
+
+import dev.unspool.elf.Binary;
+import dev.unspool.process.Task;
+import dev.unspool.profile.Location;
+import java.util.BitSet;
+import java.util.Set;
+
+/**
+ * Chooses the rows. What it leaves out still counts in the total, unless {@code isRelative}. An
+ * empty set lets everything pass.
+ *
+ * @param symbolPart what a function's name must contain
+ * @param hidesUnresolved drop the samples and frames that have no symbol, from the total too
+ */
+public record RowFilter(
+    Tasks tasks,
+    Set<String> binaries,
+    Set<String> symbols,
+    String symbolPart,
+    boolean hidesUnresolved,
+    boolean isRelative) {
+  public record Tasks(Set<String> comms, BitSet pids, BitSet tids) {
+    boolean accepts(Task task) {
+      return allows(comms, task.comm()) && allows(pids, task.pid()) && allows(tids, task.tid());
+    }
+  }
+
+  boolean accepts(Binary binary, String shortName, String function) {
+    return (allows(binaries, shortName) || binaries.contains(binary.name()))
+        && allows(symbols, function)
+        && (symbolPart.isEmpty()
+            || (!function.equals(Location.UNKNOWN) && function.contains(symbolPart)));
+  }
+
+  boolean acceptsAllCode() {
+    return binaries.isEmpty() && symbols.isEmpty() && symbolPart.isEmpty();
+  }
+
+  /** The values that may stand in a column. */
+  Set<String> choicesFor(Column column) {
+    return switch (column) {
+      case COMM -> tasks.comms();
+      case DSO -> binaries;
+      case SYMBOL -> symbols;
+      default -> Set.of();
+    };
+  }
+
+  private static boolean allows(BitSet chosen, int id) {
+    return chosen.isEmpty() || (id >= 0 && chosen.get(id));
+  }
+
+  private static boolean allows(Set<String> chosen, String value) {
+    return chosen.isEmpty() || chosen.contains(value);
+  }
+}

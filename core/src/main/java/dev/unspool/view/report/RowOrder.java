@@ -1,0 +1,92 @@
+package dev.unspool.view.report;
+
+import dev.unspool.view.Shares;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Orders a table's rows: weights from the greatest down, and texts from the least up. */
+final class RowOrder implements Comparator<Integer> {
+  /** One step of the comparison, with a value for each row in one of the two arrays. */
+  private static final class Criterion {
+    final long[] weights;
+    final String[] texts;
+
+    Criterion(long[] weights, String[] texts) {
+      this.weights = weights;
+      this.texts = texts;
+    }
+  }
+
+  private final List<Criterion> criteria = new ArrayList<>();
+
+  private RowOrder(Table table, Plan plan) {
+    for (Column column : plan.order) {
+      if (column == Column.SYMBOL_SIZE) {
+        addSizes(table);
+      } else if (!column.isWeight()) {
+        criteria.add(new Criterion(new long[0], table.cells(column)));
+      } else {
+        addWeights(table, column);
+      }
+      if (column == Column.OVERHEAD_CHILDREN && plan.withGraphs) {
+        addPathLengths(table, plan.startsAtCallers ? 1 : -1);
+      }
+    }
+  }
+
+  /** The rows that reach the limit, in order. */
+  static List<Integer> of(Table table, Plan plan) {
+    long total = table.tallies().getFirst().totalPeriod;
+    List<Integer> rows = new ArrayList<>();
+    for (int row = 0; row < table.size(); row++) {
+      if (Shares.percent(table.weight(row), total) >= plan.options.percentLimit()) {
+        rows.add(row);
+      }
+    }
+    rows.sort(new RowOrder(table, plan));
+    return rows;
+  }
+
+  private void addWeights(Table table, Column column) {
+    for (Tally tally : table.tallies()) {
+      long[] weights = addCriterion(table);
+      for (int row = 0; row < weights.length; row++) {
+        weights[row] = tally.weight(column, row);
+      }
+    }
+  }
+
+  /** This puts a caller before a callee of the same weight. */
+  private void addPathLengths(Table table, int sign) {
+    long[] weights = addCriterion(table);
+    for (int row = 0; row < weights.length; row++) {
+      weights[row] = (long) sign * table.longestPath(row);
+    }
+  }
+
+  private void addSizes(Table table) {
+    long[] weights = addCriterion(table);
+    for (int row = 0; row < weights.length; row++) {
+      weights[row] = -table.site(row).size();
+    }
+  }
+
+  private long[] addCriterion(Table table) {
+    criteria.add(new Criterion(new long[table.size()], new String[0]));
+    return criteria.getLast().weights;
+  }
+
+  @Override
+  public int compare(Integer one, Integer other) {
+    int order = 0;
+    for (int i = 0; order == 0 && i < criteria.size(); i++) {
+      Criterion by = criteria.get(i);
+      order =
+          by.texts.length > 0
+              ? by.texts[one].compareTo(by.texts[other])
+              : Long.compare(by.weights[other], by.weights[one]);
+    }
+    return order;
+  }
+}

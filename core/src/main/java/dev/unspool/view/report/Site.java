@@ -1,0 +1,33 @@
+package dev.unspool.view.report;
+
+import dev.unspool.profile.Location;
+import dev.unspool.symbol.Symbol;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in the code: one level of a frame, which is a function or one that is inlined into it.
+ *
+ * @param frame {@link #NO_FRAME} for the root of cut stacks
+ * @param level 0 for the innermost inlined function
+ * @param symbol of the physical function
+ */
+record Site(
+    int frame,
+    int level,
+    String binary,
+    long address,
+    @Nullable Symbol symbol,
+    String function,
+    boolean isInlined,
+    boolean isKernel) {
+  static final int NO_FRAME = -1;
+
+  /** Of the physical function; 0 if it is unknown. */
+  long size() {
+    return symbol == null ? 0 : symbol.size();
+  }
+
+  boolean isNamed() {
+    return isInlined || !function.equals(Location.UNKNOWN);
+  }
+}

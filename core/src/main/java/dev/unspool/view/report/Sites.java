@@ -1,0 +1,184 @@
+package dev.unspool.view.report;
+
+import com.carrotsearch.hppc.IntArrayList;
+import dev.unspool.base.PairIndex;
+import dev.unspool.elf.Binary;
+import dev.unspool.profile.Location;
+import dev.unspool.profile.Names;
+import dev.unspool.symbol.Symbol;
+import dev.unspool.unwind.End;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Numbers the sites that a report can tell apart, so that all further work is done on ints. Each
+ * has a <em>key</em>, which is equal for sites of one row, and a <em>call</em>, which is equal for
+ * those that a call graph draws as one.
+ */
+final class Sites {
+  static final int NONE = -1;
+
+  private static final int UNSEEN = -2;
+
+  private final Names names;
+  private final Spelling spelling;
+  private final List<Column> columns;
+  private final GraphStyle.Key graphKey;
+  private final RowFilter filter;
+
+  private final int[][] ofFrame;
+  private final int[] sampled;
+  private final Map<Binary, String> shortNames = new HashMap<>();
+  private final Map<String, Integer> texts = new HashMap<>();
+  private final PairIndex tuples = new PairIndex();
+  private final PairIndex calls = new PairIndex();
+  private final PairIndex numbers = new PairIndex();
+  private final List<Site> sites = new ArrayList<>();
+  private final IntArrayList siteOfCall = new IntArrayList();
+
+  Sites(Names names, Spelling spelling, List<Column> columns, Report.Options options) {
+    this.names = names;
+    this.spelling = spelling;
+    this.columns = columns;
+    graphKey = options.graph().key;
+    filter = options.filter();
+    ofFrame = new int[names.frames().size()][];
+    sampled = new int[ofFrame.length];
+    Arrays.fill(sampled, UNSEEN);
+  }
+
+  /** The physical function, then those inlined into it. None if the frame is to be hidden. */
+  int[] of(int frame) {
+    int[] levels = ofFrame[frame];
+    if (levels == null) {
+      levels = expand(frame);
+      ofFrame[frame] = levels;
+    }
+    return levels;
+  }
+
+  /**
+   * Where a sample at this frame counts as its own: as in perf, in the physical function but on the
+   * innermost source line. {@link #NONE} if the frame is to be hidden.
+   */
+  int sampled(int frame) {
+    if (sampled[frame] == UNSEEN) {
+      sampled[frame] = isHidden(frame) ? NONE : number(frame, 0, false);
+    }
+    return sampled[frame];
+  }
+
+  /** The pseudo-frame under which the stacks with this end are gathered. */
+  int rootOf(End end) {
+    String name = "[cut: " + end.label() + "]";
+    Site root = new Site(Site.NO_FRAME, 0, "[cut]", 0, null, name, false, false);
+    return number(root, filter.acceptsAllCode());
+  }
+
+  Site get(int site) {
+    return sites.get(site);
+  }
+
+  /** {@link #NONE} for a site that is filtered out and so belongs to no row. */
+  int key(int site) {
+    return numbers.first(site);
+  }
+
+  int call(int site) {
+    return (int) numbers.second(site);
+  }
+
+  int callCount() {
+    return calls.size();
+  }
+
+  Site ofCall(int call) {
+    return sites.get(siteOfCall.get(call));
+  }
+
+  private int[] expand(int frame) {
+    int[] levels = new int[isHidden(frame) ? 0 : names.of(frame).inlined().size() + 1];
+    for (int i = 0; i < levels.length; i++) {
+      levels[i] = number(frame, levels.length - 1 - i, i > 0);
+    }
+    return levels;
+  }
+
+  private boolean isHidden(int frame) {
+    return filter.hidesUnresolved() && names.of(frame).function().equals(Location.UNKNOWN);
+  }
+
+  private int number(int frame, int level, boolean isInlined) {
+    Location at = names.of(frame);
+    String binary = shortName(at.binary());
+    String function = isInlined ? at.inlined().get(level) : at.function();
+    long address = names.frames().shownAddress(frame);
+    boolean isKernel = at.binary().kind().isKernel() || address < 0;
+    return number(
+        new Site(frame, level, binary, address, at.symbol(), function, isInlined, isKernel),
+        filter.accepts(at.binary(), binary, function));
+  }
+
+  private int number(Site site, boolean hasRow) {
+    int call = callOf(site);
+    int number = numbers.intern(hasRow ? keyOf(site) : NONE, call);
+    if (number == sites.size()) {
+      sites.add(site);
+    }
+    if (call == siteOfCall.size()) {
+      siteOfCall.add(number);
+    }
+    return number;
+  }
+
+  private int keyOf(Site site) {
+    int key = tuples.intern(Integer.MIN_VALUE, 0); // the empty tuple
+    for (Column column : columns) {
+      if (column == Column.SYMBOL) {
+        key = tuples.intern(key, function(site));
+      } else if (column.kind == Column.Kind.CODE) {
+        key = tuples.intern(key, text(spelling.cell(column, site)));
+      }
+    }
+    return key;
+  }
+
+  /** As in perf, a graph knows an inlined function by its name alone, and a row by its host too. */
+  private int callOf(Site site) {
+    int function = site.isInlined() ? ~text(site.function()) : function(site);
+    long place =
+        switch (graphKey) {
+          case FUNCTION -> 0;
+          case ADDRESS -> site.address();
+          case SRCLINE -> text(spelling.placeOfCall(site));
+        };
+    return calls.intern(function, place);
+  }
+
+  private int function(Site site) {
+    Symbol symbol = site.symbol();
+    long start = symbol != null ? symbol.start() : site.isNamed() ? 0 : site.address();
+    return tuples.intern(tuples.intern(~text(site.binary()), start), text(site.function()));
+  }
+
+  private int text(String text) {
+    Integer number = texts.get(text);
+    if (number == null) {
+      number = texts.size();
+      texts.put(text, number);
+    }
+    return number;
+  }
+
+  private String shortName(Binary binary) {
+    String name = shortNames.get(binary);
+    if (name == null) {
+      name = binary.shortName();
+      shortNames.put(binary, name);
+    }
+    return name;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.unspool.view.report;
+
+import dev.unspool.base.Cursor;
+import dev.unspool.base.Failure;
+import dev.unspool.base.Malformed;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Feature;
+import dev.unspool.perfdata.Header;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The events of one table.
+ *
+ * @param parts each has columns of its own, in which its events are added up; the call graphs are
+ *     those of the first
+ */
+record Subject(String title, List<List<Event>> parts) {
+  private static final String UNNAMED_GROUP = "{anon_group}";
+
+  static List<Subject> of(Header header, EventChoice choice) {
+    List<Event> events = chosen(header.events().all(), choice.names());
+    if (events.size() > 1 && choice.grouping() == EventChoice.Grouping.MERGED) {
+      return List.of(new Subject("events '" + names(events, " + ") + "'", List.of(events)));
+    }
+    List<Subject> subjects = new ArrayList<>();
+    boolean keepsGroups =
+        choice.grouping() != EventChoice.Grouping.NONE && choice.names().isEmpty();
+    for (int next = 0; next < events.size(); next += subjects.getLast().parts().size()) {
+      subjects.add(keepsGroups ? groupAt(header, next) : single(events.get(next)));
+    }
+    boolean hasGroups = subjects.size() < events.size();
+    return choice.grouping() == EventChoice.Grouping.ALL && !hasGroups && events.size() > 1
+        ? List.of(sideBySide(names(events, ", "), events))
+        : subjects;
+  }
+
+  List<Event> events() {
+    List<Event> events = new ArrayList<>();
+    for (List<Event> part : parts) {
+      events.addAll(part);
+    }
+    return events;
+  }
+
+  private static List<Event> chosen(List<Event> events, List<String> names) {
+    List<Event> chosen = new ArrayList<>();
+    for (String name : names) {
+      List<Event> matches = named(events, name);
+      if (matches.isEmpty()) {
+        throw new Failure("no event '" + name + "' was recorded; there is " + names(events, ", "));
+      }
+      matches.removeAll(chosen);
+      chosen.addAll(matches);
+    }
+    return names.isEmpty() ? events : chosen;
+  }
+
+  /** The events of that very name, or else those that only add modifiers or terms to it. */
+  private static List<Event> named(List<Event> events, String name) {
+    List<Event> exact = new ArrayList<>();
+    List<Event> modified = new ArrayList<>();
+    for (Event event : events) {
+      if (event.name().equals(name)) {
+        exact.add(event);
+      } else if (event.name().startsWith(name + ":") || event.name().startsWith(name + "/")) {
+        modified.add(event);
+      }
+    }
+    return exact.isEmpty() ? modified : exact;
+  }
+
+  /** The recorded group that an event leads, or else that event alone. */
+  private static Subject groupAt(Header header, int leader) {
+    List<Event> events = header.events().all();
+    Cursor in = header.feature(Feature.GROUPS);
+    try {
+      for (long left = in == null ? 0 : in.u32(); in != null && left > 0; left--) {
+        String name = Header.string(in);
+        long first = in.u32();
+        long size = in.u32();
+        if (first == leader && size > 1 && size <= events.size() - leader) {
+          List<Event> members = events.subList(leader, leader + (int) size);
+          String group = name.equals(UNNAMED_GROUP) ? "anon group" : name;
+          return sideBySide(group + " { " + names(members, ", ") + " }", members);
+        }
+      }
+    } catch (Malformed _) {
+      // Each event then has a table of its own, and nothing is lost.
+    }
+    return single(events.get(leader));
+  }
+
+  private static Subject single(Event event) {
+    return new Subject("event '" + event.name() + "'", List.of(List.of(event)));
+  }
+
+  private static Subject sideBySide(String name, List<Event> events) {
+    List<List<Event>> parts = new ArrayList<>();
+    for (Event event : events) {
+      parts.add(List.of(event));
+    }
+    return new Subject("events '" + name + "'", parts);
+  }
+
+  private static String names(List<Event> events, String separator) {
+    List<String> names = new ArrayList<>();
+    for (Event event : events) {
+      names.add(event.name());
+    }
+    return String.join(separator, names);
+  }
+}

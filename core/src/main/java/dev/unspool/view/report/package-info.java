@@ -1,0 +1,2 @@
+/** A profile as tables with call graphs, in the layout of {@code perf report --stdio}. */
+package dev.unspool.view.report;
