@@ -16,31 +16,38 @@ final class Ancestries {
   static final int UNKNOWN = -2;
   static final int AMBIGUOUS = -3;
 
+  /** An ancestry counts once it has been seen this often. With 1, one join in 30 was wrong. */
+  private static final int SIGHTINGS = 4;
+
   /** Past this many frames everything is forgotten, which bounds the memory of a long run. */
   private static final int CAPACITY = 1 << 19;
 
   private PairIndex paths = new PairIndex(); // (caller's path, address and whether it is a return)
   private PairIndex places = new PairIndex(); // (task, stack pointer and address)
   private final IntArrayList pathOfPlace = new IntArrayList();
+  private final IntArrayList sightings = new IntArrayList();
 
-  /** Notes the frames from {@code outer} down to {@code inner}, which {@code callers} called. */
-  void learn(Task task, Frames frames, int inner, int outer, int callers) {
-    int path = callers;
+  /** Notes a whole stack, from its root at {@code outer} down to {@code inner}. */
+  void learn(Task task, Frames frames, int inner, int outer) {
+    int path = ROOT;
     for (int frame = outer; frame >= inner; frame--) {
       path = paths.intern(path, frames.address(frame) << 1 | (frames.isReturn(frame) ? 1 : 0));
       int place = places.intern(task.number(), key(frames, frame));
       if (place == pathOfPlace.size()) {
         pathOfPlace.add(path);
+        sightings.add(0);
       } else if (pathOfPlace.get(place) != path) {
         pathOfPlace.set(place, AMBIGUOUS);
       }
+      sightings.buffer[place]++;
     }
   }
 
   /** The one path from this frame to the root, or {@link #UNKNOWN} or {@link #AMBIGUOUS}. */
   int pathOf(Task task, Frames frames, int frame) {
     int place = places.find(task.number(), key(frames, frame));
-    return place < 0 ? UNKNOWN : pathOfPlace.get(place);
+    int path = place < 0 ? UNKNOWN : pathOfPlace.get(place);
+    return path >= 0 && sightings.get(place) < SIGHTINGS ? UNKNOWN : path;
   }
 
   long address(int path) {
@@ -61,6 +68,7 @@ final class Ancestries {
       paths = new PairIndex();
       places = new PairIndex();
       pathOfPlace.clear();
+      sightings.clear();
     }
   }
 

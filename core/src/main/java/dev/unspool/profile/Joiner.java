@@ -40,7 +40,7 @@ final class Joiner {
       Sample sample = batch.get(i);
       if (isFromDump(sample, End.ROOT)) {
         ancestries.learn(
-            sample.task, sample.frames(), sample.firstUser, sample.last(), Ancestries.ROOT);
+            sample.task, sample.frames(), sample.firstUser, sample.last());
       } else if (isFromDump(sample, End.DUMP_EXHAUSTED)) {
         hasCuts = true;
         sample.isReadLater = live != null && readLater(sample, live);
@@ -90,7 +90,7 @@ final class Joiner {
     lastReads.put(key, now);
     Frames whole = from.complete(sample);
     if (whole != null) {
-      ancestries.learn(sample.task, whole, 0, whole.size() - 1, Ancestries.ROOT);
+      ancestries.learn(sample.task, whole, 0, whole.size() - 1);
     }
     return whole != null;
   }
@@ -102,7 +102,6 @@ final class Joiner {
       return;
     }
     int callers = ancestries.caller(path);
-    ancestries.learn(sample.task, frames, sample.firstUser, sample.last(), callers);
     int first = frames.size();
     frames.addCopy(sample.first, sample.depth);
     Origin origin = sample.isReadLater ? Origin.READ_LATER : Origin.JOINED;
