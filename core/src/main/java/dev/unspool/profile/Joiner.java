@@ -39,8 +39,7 @@ final class Joiner {
     for (int i = 0; i < batch.size(); i++) {
       Sample sample = batch.get(i);
       if (isFromDump(sample, End.ROOT)) {
-        ancestries.learn(
-            sample.task, sample.frames(), sample.firstUser, sample.last());
+        ancestries.learn(sample.task, sample.frames(), sample.firstUser, sample.last());
       } else if (isFromDump(sample, End.DUMP_EXHAUSTED)) {
         hasCuts = true;
         sample.isReadLater = live != null && readLater(sample, live);

@@ -7,7 +7,7 @@ import java.util.Map;
 
 /** All that has been learnt about unwinding each binary. Every worker shares one of these. */
 public final class Tables {
-  private final Map<Image, ImageTables> byImage = new IdentityHashMap<>();
+  private final IdentityHashMap<Image, ImageTables> byImage = new IdentityHashMap<>();
 
   public Tables() {}
 

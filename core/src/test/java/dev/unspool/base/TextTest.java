@@ -17,7 +17,10 @@ class TextTest {
     for (int round = 0; round < 5000; round++) {
       byte[] bytes = new byte[random.nextInt(12)];
       for (int i = 0; i < bytes.length; i++) {
-        bytes[i] = random.nextInt(4) == 0 ? (byte) random.nextInt() : alphabet[random.nextInt(alphabet.length)];
+        bytes[i] =
+            random.nextInt(4) == 0
+                ? (byte) random.nextInt()
+                : alphabet[random.nextInt(alphabet.length)];
       }
       assertThat(Text.encode(Text.decode(bytes))).isEqualTo(bytes);
     }

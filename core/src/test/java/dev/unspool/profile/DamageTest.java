@@ -50,7 +50,8 @@ class DamageTest {
     Reader reader = new Reader(Arrays.copyOf(pipe, pipe.length - 1));
     assertThat(reader.times()).hasSize(SAMPLES - 1);
     assertThat(reader.warnings())
-        .containsExactly("truncated: the record at offset " + (pipe.length - SAMPLE_SIZE) + " is incomplete");
+        .containsExactly(
+            "truncated: the record at offset " + (pipe.length - SAMPLE_SIZE) + " is incomplete");
   }
 
   @Test
@@ -70,13 +71,23 @@ class DamageTest {
     ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).putLong(sample + field, value);
     Reader reader = new Reader(file);
     assertThat(reader.times()).hasSize(SAMPLES - 1).doesNotContain(5L);
-    assertThat(reader.warnings()).singleElement().asString().startsWith("damaged at offset " + sample);
+    assertThat(reader.warnings())
+        .singleElement()
+        .asString()
+        .startsWith("damaged at offset " + sample);
   }
 
   @ParameterizedTest
-  @CsvSource({"'', empty", "1f8b0800, gzip", "28b52ffd, zstd", "fd377a585a00, xz", "7f454c46, not a perf.data"})
+  @CsvSource({
+    "'', empty",
+    "1f8b0800, gzip",
+    "28b52ffd, zstd",
+    "fd377a585a00, xz",
+    "7f454c46, not a perf.data"
+  })
   void anotherKindOfFileIsNamed(String start, String cause) {
-    assertThatThrownBy(() -> new Reader(HexFormat.of().parseHex(start))).hasMessageContaining(cause);
+    assertThatThrownBy(() -> new Reader(HexFormat.of().parseHex(start)))
+        .hasMessageContaining(cause);
   }
 
   @Test

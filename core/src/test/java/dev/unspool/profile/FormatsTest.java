@@ -29,8 +29,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FormatsTest {
   @ParameterizedTest
   @CsvSource({
-    "little, 64, 8", "little, 128, 4", "little, 144, 0", "little, 200, 8",
-    "big, 96, 8", "big, 112, 4", "big, 136, 0"
+    "little, 64, 8",
+    "little, 128, 4",
+    "little, 144, 0",
+    "little, 200, 8",
+    "big, 96, 8",
+    "big, 112, 4",
+    "big, 136, 0"
   })
   void readsAnyByteOrderAttributeSizeAndWordSizeAsFileOrPipe(String end, int attrSize, int word) {
     boolean isBig = end.equals("big");
@@ -57,11 +62,21 @@ class FormatsTest {
     var fields = sample.fields();
     String text =
         "%s %s cpu %d period %d %s"
-            .formatted(sample.event().name(), sample.task().comm(), fields.cpu(), sample.period(), Reader.addresses(sample));
+            .formatted(
+                sample.event().name(),
+                sample.task().comm(),
+                fields.cpu(),
+                sample.period(),
+                Reader.addresses(sample));
     return fields.branchCount() == 0
         ? text
         : "%s %d>%d missed %d cycles %d"
-            .formatted(text, fields.branchFrom(0), fields.branchTo(0), fields.branchFlag(0, BranchFlag.MISPREDICTED), fields.branchFlag(0, BranchFlag.CYCLES));
+            .formatted(
+                text,
+                fields.branchFrom(0),
+                fields.branchTo(0),
+                fields.branchFlag(0, BranchFlag.MISPREDICTED),
+                fields.branchFlag(0, BranchFlag.CYCLES));
   }
 
   @Test
@@ -89,7 +104,8 @@ class FormatsTest {
     made.sample(1, 6, ++time, inKernel, 4L, Context.KERNEL, inKernel, deferred, 77L, time);
     made.side(RecordType.CALLCHAIN_DEFERRED, 0, 5, 9, 77L, 2L, 0x10L, 0x20L);
 
-    assertThat(new Reader(made.asFile(8)).each(s -> List.of(s.fields().weight(), Reader.addresses(s))))
+    assertThat(
+            new Reader(made.asFile(8)).each(s -> List.of(s.fields().weight(), Reader.addresses(s))))
         .containsExactly(
             List.of(1L, List.of(inKernel)),
             List.of(2L, List.of(inKernel, 0x10L, 0x20L)),
@@ -133,7 +149,8 @@ class FormatsTest {
         if (type == RecordType.COMPRESSED) {
           made.record(type, 0, part).round();
         } else {
-          made.record(type, 0, (long) part.length, Arrays.copyOf(part, (part.length + 7) & ~7)).round();
+          made.record(type, 0, (long) part.length, Arrays.copyOf(part, (part.length + 7) & ~7))
+              .round();
         }
       }
     }
@@ -145,10 +162,13 @@ class FormatsTest {
   @Test
   void theFilesOfADirectoryAreMergedByTime(@TempDir Path folder) throws IOException {
     MadeRecording made = new MadeRecording().event(0, 0);
-    Files.write(folder.resolve("data.0"), made.sample(1, 5, 30, 1).sample(1, 5, 20, 1).takeRecords());
-    Files.write(folder.resolve("data.1"), made.sample(1, 5, 10, 1).sample(1, 5, 40, 1).takeRecords());
+    Files.write(
+        folder.resolve("data.0"), made.sample(1, 5, 30, 1).sample(1, 5, 20, 1).takeRecords());
+    Files.write(
+        folder.resolve("data.1"), made.sample(1, 5, 10, 1).sample(1, 5, 40, 1).takeRecords());
     Files.write(folder.resolve("data"), made.mmap(5, 0, 0, 9, "/a").asFile(8));
-    assertThat(new Reader(PerfData.open(folder.toString())).times()).containsExactly(10L, 20L, 30L, 40L);
+    assertThat(new Reader(PerfData.open(folder.toString())).times())
+        .containsExactly(10L, 20L, 30L, 40L);
   }
 
   @Test

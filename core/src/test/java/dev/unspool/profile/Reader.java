@@ -18,12 +18,15 @@ final class Reader {
   }
 
   Reader(byte[] recording) {
-    this(PerfData.of(MappedFile.of(ByteBuffer.allocateDirect(recording.length).put(recording).flip())));
+    this(
+        PerfData.of(
+            MappedFile.of(ByteBuffer.allocateDirect(recording.length).put(recording).flip())));
   }
 
   <T> List<T> each(Function<Sample, T> description) {
     List<T> found = new ArrayList<>();
-    analysis.run(StackOptions.WHOLE, SampleFilter.ALL, s -> found.add(description.apply(s)), _ -> {});
+    analysis.run(
+        StackOptions.WHOLE, SampleFilter.ALL, s -> found.add(description.apply(s)), _ -> {});
     return found;
   }
 

@@ -23,7 +23,8 @@ class StoredChainTest {
   @Test
   void everyEndOriginAndSignalFrameSurvivesInAnOrdinarySample() {
     Random random = new Random(1);
-    MadeRecording made = new MadeRecording().event(SampleType.CALLCHAIN | SampleType.TRANSACTION, 0);
+    MadeRecording made =
+        new MadeRecording().event(SampleType.CALLCHAIN | SampleType.TRANSACTION, 0);
     List<String> written = new ArrayList<>();
     for (int time = 1; time <= 1000; time++) {
       Frames frames = new Frames();
@@ -35,12 +36,15 @@ class StoredChainTest {
       }
       End end = End.values()[random.nextInt(End.values().length)];
       ByteBuffer chain = ByteBuffer.allocate(2048).order(ByteOrder.LITTLE_ENDIAN);
-      assertThat(StoredChain.putUserFrames(frames, 0, frames.size(), chain)).isEqualTo(frames.size());
+      assertThat(StoredChain.putUserFrames(frames, 0, frames.size(), chain))
+          .isEqualTo(frames.size());
       byte[] entries = Arrays.copyOf(chain.array(), chain.position());
       made.sample(1, 5, time, 1, entries.length / 8L, entries, StoredChain.note(end));
       written.add(end + " " + stack);
     }
-    assertThat(new Reader(made.asFile(8)).each(s -> s.end() + " " + Reader.stack(s, (t, i) -> describe(t.frames(), i))))
+    assertThat(
+            new Reader(made.asFile(8))
+                .each(s -> s.end() + " " + Reader.stack(s, (t, i) -> describe(t.frames(), i))))
         .isEqualTo(written);
   }
 }

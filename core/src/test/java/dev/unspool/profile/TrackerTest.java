@@ -36,7 +36,11 @@ class TrackerTest {
         .side(COMM, EXEC, 6, 8, 6, 6, "child")
         .sample(1, 6, 9, 0x2010);
     assertThat(places())
-        .containsExactly("parent /second+10", "parent /first+2010", "parent /first+1010", "child [unknown]+2010");
+        .containsExactly(
+            "parent /second+10",
+            "parent /first+2010",
+            "parent /first+1010",
+            "child [unknown]+2010");
   }
 
   @Test
@@ -73,6 +77,7 @@ class TrackerTest {
         .sample(1, 0, 5, kernel + 1)
         .sample(1, 0, 6, module + 1);
     assertThat(places())
-        .containsExactly("swapper [kernel.kallsyms]+ffffffff81000001", "swapper /lib/ext4.ko+ffffffffc0000001");
+        .containsExactly(
+            "swapper [kernel.kallsyms]+ffffffff81000001", "swapper /lib/ext4.ko+ffffffffc0000001");
   }
 }

@@ -45,7 +45,8 @@ public final class MadeRecording {
     for (int bit : flagBits) {
       flags |= flag(bit);
     }
-    byte[] start = bytes(1, attrSize, (long) attrs.size(), 7L, BASIC | moreFields, readFormat, flags);
+    byte[] start =
+        bytes(1, attrSize, (long) attrs.size(), 7L, BASIC | moreFields, readFormat, flags);
     attrs.add(Arrays.copyOf(start, attrSize));
     return this;
   }
@@ -95,7 +96,8 @@ public final class MadeRecording {
 
   public byte[] asPipe() {
     MadeRecording pipe = new MadeRecording(order, attrSize).raw(bytes(magic(), 16L));
-    features.forEach((id, payload) -> pipe.record(RecordType.HEADER_FEATURE, 0, (long) id, payload));
+    features.forEach(
+        (id, payload) -> pipe.record(RecordType.HEADER_FEATURE, 0, (long) id, payload));
     for (int i = 0; i < attrs.size(); i++) {
       pipe.record(RecordType.HEADER_ATTR, 0, attrs.get(i), i + 1L);
     }
@@ -140,7 +142,8 @@ public final class MadeRecording {
         case Short value -> out.putShort(value);
         case Integer value -> out.putInt(value);
         case Long value -> out.putLong(value);
-        case String text -> out.put(Arrays.copyOf(Text.encode(text), (Text.encode(text).length + 8) & ~7));
+        case String text ->
+            out.put(Arrays.copyOf(Text.encode(text), (Text.encode(text).length + 8) & ~7));
         default -> out.put((byte[]) field);
       }
     }

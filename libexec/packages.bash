@@ -1,0 +1,18 @@
+# Sourced by the test command and by CI.
+
+# Installs those of these Debian packages that are absent. Where that fails, the tests that need
+# them are skipped and say so.
+install_packages() {
+  local package absent=() as_root=()
+  command -v apt-get >/dev/null || return 0
+  for package; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || absent+=("$package")
+  done
+  ((${#absent[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "installing ${absent[*]}" >&2
+  "${as_root[@]}" apt-get update -qq || return 0
+  mapfile -t absent < <(apt-cache policy "${absent[@]}" | awk '/^[^ ]/ { name = $1 } /Candidate: [^(]/ { print substr(name, 1, length(name) - 1) }')
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${absent[@]}" >/dev/null ||
+    echo "some packages could not be installed" >&2
+}
