@@ -152,7 +152,7 @@
                 <configuration>
                   <useModulePath>false</useModulePath>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.unspool</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.unspool</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

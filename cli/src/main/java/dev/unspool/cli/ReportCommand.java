@@ -4,6 +4,7 @@ import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.profile.Analysis;
 import dev.unspool.profile.Names;
+import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackOptions;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.report.Report;
@@ -50,16 +51,20 @@ final class ReportCommand implements Command {
     Analysis analysis = reading.analysis();
     Report report = new Report(analysis.header(), analysis.frames(), options);
     StackOptions stacks = reading.stackOptions();
+    StackHealth health = new StackHealth(analysis.frames());
     reading.run(
         options.needsStacks() ? stacks : StackOptions.NONE,
         Filters.ofCpuAndTime(arguments, analysis.header()),
-        report,
+        report.and(health),
         false);
     if (report.profile().rowCount() == 0 && !options.layout().isQuiet()) {
       console.tell("there are no samples to report");
     }
     Names names = reading.names(Demangler.Form.NAME, options.needsStacks());
     Pager.show(console, out -> report.print(out, names));
+    if (!options.layout().isQuiet()) {
+      reading.warnOf(health);
+    }
     return 0;
   }
 }

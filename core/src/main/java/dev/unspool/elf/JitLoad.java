@@ -77,7 +77,8 @@ public final class JitLoad {
         // Against its specification, the data is .eh_frame and then its header.
         Cursor in = dump.body(unwindOffset);
         Cursor table = in.take(24);
-        Cursor frames = in.take(table.u64() - table.u64());
+        long dataSize = table.u64();
+        Cursor frames = in.take(dataSize - table.u64());
         long address = codeOffset + ((size + 7L) & ~7);
         if (frames.hasRemaining()) {
           sections.add(

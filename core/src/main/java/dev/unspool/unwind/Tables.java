@@ -3,7 +3,6 @@ package dev.unspool.unwind;
 import dev.unspool.elf.Image;
 import dev.unspool.isa.Architecture;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** All that has been learnt about unwinding each binary. Every worker shares one of these. */
 public final class Tables {

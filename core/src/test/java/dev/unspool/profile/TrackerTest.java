@@ -46,7 +46,7 @@ class TrackerTest {
   @Test
   void threadsShareMappingsAndOutliveTheirLeader() {
     made.side(FORK, 0, 5, 3, 5, 5, 7, 5, 3L)
-        .side(COMM, 0, 7, 4, 5, 7, "worker")
+        .record(COMM, 0, 5, 7, "worker", 5, 7, 4L, 1L)
         .mmap(5, 5, 0x2000, 0x1000, "/second")
         .side(EXIT, 0, 5, 6, 5, 1, 5, 1, 6L)
         .record(SAMPLE, USER, 1L, 0x2010L, 5, 7, 7L);
