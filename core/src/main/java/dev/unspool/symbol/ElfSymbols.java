@@ -91,14 +91,14 @@ final class ElfSymbols {
     return around == RangeIndex.NONE ? null : bestAlias(around, address);
   }
 
-  /** The address of the symbol with this name, or 0. It reads every name. */
+  /** The address of the symbol with this name, or {@link ElfFile#NO_ADDRESS}. It reads every name. */
   long addressOf(String name) {
     for (int slot = 0; slot < index.size(); slot++) {
       if (name(slot).equals(name)) {
         return index.start(slot);
       }
     }
-    return 0;
+    return ElfFile.NO_ADDRESS;
   }
 
   private boolean hasSizedAlias(int last) {

@@ -58,7 +58,6 @@ final class ImageNames {
     return null;
   }
 
-  /** The address of the symbol with this name, or 0. */
   long addressOf(String name) {
     return symbols.get().addressOf(name);
   }

@@ -1,6 +1,7 @@
 package dev.unspool.symbol;
 
 import dev.unspool.base.RangeIndex;
+import dev.unspool.elf.ElfFile;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +67,7 @@ final class Kallsyms {
     return within ? new Symbol(name(index, slot), start, end - start) : null;
   }
 
-  /** The address of one of the kernel's own symbols, or 0. */
+  /** The address of one of the kernel's own symbols, or {@link ElfFile#NO_ADDRESS}. */
   long addressOf(String name) {
     RangeIndex index = modules.get(CORE);
     for (int slot = 0; index != null && slot < index.size(); slot++) {
@@ -74,7 +75,7 @@ final class Kallsyms {
         return index.start(slot);
       }
     }
-    return 0;
+    return ElfFile.NO_ADDRESS;
   }
 
   private String name(RangeIndex index, int slot) {

@@ -118,7 +118,7 @@ final class KernelNames {
   }
 
   private long shiftFrom(long reference) {
-    boolean known = reference != 0 && source.referenceAddress() != 0;
+    boolean known = reference != ElfFile.NO_ADDRESS && source.referenceAddress() != 0;
     return known ? source.referenceAddress() - reference : 0;
   }
 

@@ -6,6 +6,8 @@ import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.JitLoad;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +25,7 @@ public final class Symbolizer {
   private final BinaryFinder finder;
   private final Map<Image, ImageNames> images = new ConcurrentHashMap<>();
   private final Map<Binary, PerfMap> perfMaps = new ConcurrentHashMap<>();
-  private final Map<Binary, Symbol> kernelCode = new ConcurrentHashMap<>();
+  private final Map<Binary, List<Symbol>> kernelCode = new HashMap<>(); // each time it was loaded
   private KernelSource kernelSource = new KernelSource(null, null, "_text", 0);
   private @Nullable Binary kernelBinary;
   private @Nullable KernelNames kernelNames;
@@ -44,7 +46,7 @@ public final class Symbolizer {
       kernelBinary = binary; // whose build id leads to the names of the modules too
       kernelNames = null;
     } else {
-      kernelCode.put(binary, new Symbol(binary.name(), start, size));
+      kernelCode.computeIfAbsent(binary, _ -> new ArrayList<>()).add(new Symbol(binary.name(), start, size));
     }
   }
 
@@ -92,16 +94,26 @@ public final class Symbolizer {
   }
 
   private @Nullable Symbol moduleSymbol(Binary binary, long address) {
-    Symbol whole = kernelCode.get(binary);
-    boolean isModule = binary.name().startsWith("/") || binary.name().startsWith("[");
-    if (!isModule) {
-      return whole; // a BPF program or a trampoline, which the kernel announced by name
+    if (!binary.name().startsWith("/") && !binary.name().startsWith("[")) {
+      return extent(binary, address); // a BPF program or a trampoline, announced by its name
     }
-    Symbol listed = kernelNames().moduleSymbol(binary.shortName(), address);
-    boolean inside =
-        listed != null
-            && (whole == null || Long.compareUnsigned(listed.start(), whole.start()) >= 0);
-    return inside ? listed : fileSymbol(binary, address);
+    Symbol listed = listed(binary, address);
+    return listed != null ? listed : fileSymbol(binary, address);
+  }
+
+  private @Nullable Symbol listed(Binary module, long address) {
+    Symbol whole = extent(module, address);
+    Symbol symbol = kernelNames().moduleSymbol(module.shortName(), address);
+    return whole != null && symbol != null && whole.contains(symbol.start()) ? symbol : null;
+  }
+
+  private synchronized @Nullable Symbol extent(Binary binary, long address) {
+    for (Symbol load : kernelCode.getOrDefault(binary, List.of()).reversed()) {
+      if (load.contains(address)) {
+        return load;
+      }
+    }
+    return null;
   }
 
   /** The image behind an address, if it has one. */
@@ -115,11 +127,26 @@ public final class Symbolizer {
     }
     ImageNames names = images.computeIfAbsent(image, ImageNames::new);
     if (binary.kind() == Binary.Kind.MODULE) {
-      Symbol whole = kernelCode.get(binary);
-      return whole == null ? null : new Placed(names, whole.start());
+      return placeModule(names, binary, relative);
     }
     long address = image.file().addressOf(relative);
     return address == ElfFile.NO_ADDRESS ? null : new Placed(names, relative - address);
+  }
+
+  /** A kernel may lay a module out otherwise than expected. Then kallsyms knows better. */
+  private @Nullable Placed placeModule(ImageNames names, Binary module, long address) {
+    Symbol whole = extent(module, address);
+    if (whole == null) {
+      return null;
+    }
+    Placed expected = new Placed(names, whole.start());
+    Symbol listed = listed(module, address);
+    Symbol found = expected.symbol(address);
+    if (listed == null || (found != null && found.start() == listed.start())) {
+      return expected;
+    }
+    long linked = names.addressOf(listed.name());
+    return linked == ElfFile.NO_ADDRESS ? null : new Placed(names, listed.start() - linked);
   }
 
   private synchronized KernelNames kernelNames() {

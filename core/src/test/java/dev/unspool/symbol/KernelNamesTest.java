@@ -94,7 +94,10 @@ class KernelNamesTest {
 
   @Test
   void aBpfProgramIsNamedByItsAnnouncement() {
-    assertThat(symbolizer.symbol(module("bpf_prog_1_filter"), MODULE + 8))
+    Binary program = module("bpf_prog_1_filter");
+    symbolizer.kernelCode(program, MODULE + 0x4000, 0x1000); // loaded a second time
+    assertThat(symbolizer.symbol(program, MODULE + 0x4008).start()).isEqualTo(MODULE + 0x4000);
+    assertThat(symbolizer.symbol(program, MODULE + 8))
         .isEqualTo(new Symbol("bpf_prog_1_filter", MODULE, 0x1000));
   }
 
@@ -127,6 +130,16 @@ class KernelNamesTest {
     Tools.write(dir, "k.c", CODE);
     sh(dir, compiler + " -g -O2 -c k.c -o m.ko && " + pack);
     assertLate(module(dir + "/" + file), MODULE + 256);
+  }
+
+  @Test
+  void kallsymsCorrectsTheLayoutOfAModule() {
+    Tools.require("gcc");
+    Tools.write(dir, "k.c", CODE);
+    sh(dir, "gcc -g -O2 -c k.c -o m.ko");
+    Path list = Tools.write(dir, "list", "ffffffffc0000800 t late\t[m]\n");
+    symbolizer.kernel(new KernelSource(list.toString(), null, "_text", 0));
+    assertLate(module(dir + "/m.ko"), MODULE + 0x800);
   }
 
   private void assertLate(Binary binary, long address) {
