@@ -48,24 +48,30 @@ public final class JitLoad {
 
   /** The source of the instruction at a relative address, if the runtime wrote lines. */
   public @Nullable Line lineAt(long relative) {
-    Line found = null;
     try {
-      if (linesOffset != ABSENT) {
-        Cursor in = dump.body(linesOffset);
-        long wanted = in.u64() + dump.lineBias() + (relative - codeOffset);
-        String file = "";
-        for (long left = in.u64(); left > 0 && in.u64() <= wanted; left--) {
-          int number = in.s32();
-          int discriminator = in.s32();
-          String name = in.string();
-          file = name.equals(SAME_FILE) ? file : name;
-          found = new Line(file, number, discriminator);
-        }
-      }
-      return found;
-    } catch (Malformed cut) {
-      return found;
+      return linesOffset == ABSENT ? null : lineAt(dump.body(linesOffset), relative - codeOffset);
+    } catch (Malformed damaged) {
+      return null;
     }
+  }
+
+  /** Reads to the end: node 20 may write rubbish for a file name, which derails all after it. */
+  private @Nullable Line lineAt(Cursor in, long wanted) {
+    long start = in.u64() + dump.lineBias();
+    Line found = null;
+    String file = "";
+    for (long left = in.u64(); left > 0; left--) {
+      long offset = in.u64() - start;
+      if (offset < 0 || offset > size) {
+        throw new Malformed("a line lies outside its code");
+      }
+      int number = in.s32();
+      int discriminator = in.s32();
+      String name = in.string();
+      file = name.equals(SAME_FILE) ? file : name;
+      found = offset <= wanted ? new Line(file, number, discriminator) : found;
+    }
+    return found;
   }
 
   /** The code and its unwind table, as a program whose addresses are the relative ones. */

@@ -91,7 +91,9 @@ final class ElfSymbols {
     return around == RangeIndex.NONE ? null : bestAlias(around, address);
   }
 
-  /** The address of the symbol with this name, or {@link ElfFile#NO_ADDRESS}. It reads every name. */
+  /**
+   * The address of the symbol with this name, or {@link ElfFile#NO_ADDRESS}. It reads every name.
+   */
   long addressOf(String name) {
     for (int slot = 0; slot < index.size(); slot++) {
       if (name(slot).equals(name)) {

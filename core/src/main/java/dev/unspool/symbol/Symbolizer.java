@@ -46,7 +46,9 @@ public final class Symbolizer {
       kernelBinary = binary; // whose build id leads to the names of the modules too
       kernelNames = null;
     } else {
-      kernelCode.computeIfAbsent(binary, _ -> new ArrayList<>()).add(new Symbol(binary.name(), start, size));
+      kernelCode
+          .computeIfAbsent(binary, _ -> new ArrayList<>())
+          .add(new Symbol(binary.name(), start, size));
     }
   }
 

@@ -8,6 +8,7 @@ import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BinaryFinder;
+import dev.unspool.elf.JitLoad;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.profile.Analysis;
 import dev.unspool.profile.Location;
@@ -48,7 +49,7 @@ class JitTest {
       }
       void load(uint64_t at, uint64_t index, char *name) {
         record(2, 16 + 20 + 18 + 18); WORDS(at, 3);
-        WORDS(at + BIAS, 1); fwrite("a.x", 4, 1, out);
+        WORDS(at + BIAS, 1); fwrite(SOURCE, 4, 1, out);
         WORDS(at + BIAS + 4, 10 * index); fwrite("\\xff", 2, 1, out);
         WORDS(at + BIAS + 8, 3); fwrite("\\xff", 2, 1, out);
         record(4, 24 + 56); WORDS(56, 4, 56); fwrite(frames, 56, 1, out);
@@ -81,7 +82,7 @@ class JitTest {
     Tools.require("gcc", "perf");
     assumeTrue(System.getProperty("os.arch").equals("amd64"), "the generated code is x86-64");
     Tools.write(dir, "runtime.c", RUNTIME);
-    sh(dir, "gcc -DBIAS=$1 runtime.c -o runtime", bias);
+    sh(dir, "gcc -DBIAS=$1 -DSOURCE='\"a.x\"' runtime.c -o runtime", bias);
     String record = "env -i $(type -P perf) record -N -e cpu-clock:u --call-graph dwarf,1024";
     assumeTrue(Tools.run(dir, record + " true").status() == 0, "perf may not record here");
     sh(dir, record + " $1 ./runtime", clock);
@@ -118,6 +119,27 @@ class JitTest {
             "loaded: one at a.x:10 from run",
             "replaced: two at a.x:20 from run",
             "moved: two at a.x:20 from run");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a.x, 1", "a\\0x, 0"})
+  void linesThatABadFileNameDerailsAreDropped(String file, int frames) {
+    Tools.require("gcc");
+    String program =
+        RUNTIME.substring(0, RUNTIME.indexOf("int main"))
+            + """
+            int main(void) {
+              out = fopen("jit-1.dump", "w");
+              WORDS(0x14a695444, 40 | 62ul << 32, 0, 0, 0);
+              load(0x1000, 1, "one");
+            }
+            """;
+    Tools.write(dir, "runtime.c", program);
+    sh(dir, "gcc -DBIAS=0 -DSOURCE=$1 runtime.c -o runtime && ./runtime", '"' + file + '"');
+    BinaryFinder finder = BinaryFinder.local();
+    JitLoad code = finder.jitDump(dir + "/jit-1.dump").placements().getFirst().code();
+    Binary binary = new Binaries(finder).add("jit-1.dump", code);
+    assertThat(new Symbolizer(finder).source(binary, code.codeOffset())).hasSize(frames);
   }
 
   @Test
