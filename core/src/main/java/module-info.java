@@ -2,10 +2,12 @@ import org.jspecify.annotations.NullMarked;
 
 /** The profiler itself. Its packages are open to unspool's command line and to no one else. */
 @NullMarked
-@SuppressWarnings("module") // dev.unspool.cli is compiled after this module
+// dev.unspool.cli is compiled after this module, and iced names its module only in its manifest.
+@SuppressWarnings({"module", "requires-automatic"})
 module dev.unspool {
   requires static transitive org.jspecify;
   requires com.carrotsearch.hppc;
+  requires com.github.icedland.iced.x86;
   requires com.github.luben.zstd_jni;
   requires org.tukaani.xz;
 
@@ -28,6 +30,8 @@ module dev.unspool {
   exports dev.unspool.unwind to
       dev.unspool.cli;
   exports dev.unspool.view to
+      dev.unspool.cli;
+  exports dev.unspool.view.annotate to
       dev.unspool.cli;
   exports dev.unspool.view.report to
       dev.unspool.cli;

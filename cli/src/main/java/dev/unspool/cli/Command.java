@@ -11,6 +11,11 @@ interface Command {
     return "";
   }
 
+  /** Whether options may follow its operands, as they cannot where those are a command line. */
+  default boolean allowsLateOptions() {
+    return false;
+  }
+
   List<Option> options();
 
   /** The options of perf's command of this name that are not among {@link #options}. */

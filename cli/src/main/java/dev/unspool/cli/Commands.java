@@ -5,6 +5,7 @@ import java.util.Locale;
 /** The subcommands, in the order of the help. Only the one that runs is loaded. */
 enum Commands {
   REPORT("show where the samples fell, with call graphs"),
+  ANNOTATE("show the cost of each line and instruction of a function"),
   SCRIPT("print each sample with its stack"),
   STACKS("say how many stacks are whole, why the others end, and what to do");
 
@@ -21,6 +22,7 @@ enum Commands {
   Command create() {
     return switch (this) {
       case REPORT -> new ReportCommand();
+      case ANNOTATE -> new AnnotateCommand();
       case SCRIPT -> new ScriptCommand();
       case STACKS -> new StacksCommand();
     };

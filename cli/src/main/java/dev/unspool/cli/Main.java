@@ -14,7 +14,7 @@ public final class Main {
   private static final int FAILED = 1;
   private static final Option HELP = Option.flag('h', "help", "");
   private static final String PERF_COMMANDS =
-      " annotate archive bench buildid-cache buildid-list c2c config daemon data diff evlist ftrace"
+      " archive bench buildid-cache buildid-list c2c config daemon data diff evlist ftrace"
           + " inject iostat kallsyms kmem kvm kwork list lock mem probe sched stat test timechart top"
           + " trace ";
 
@@ -85,7 +85,9 @@ public final class Main {
     Command command = entry.create();
     List<Option> options = new ArrayList<>(command.options());
     options.add(HELP);
-    Arguments arguments = new Parser(entry.label(), options, command.lacking(), words).parse();
+    Arguments arguments =
+        new Parser(entry.label(), options, command.lacking(), words)
+            .parse(command.allowsLateOptions());
     if (arguments.has(HELP)) {
       Help.of(entry, command, console.out());
       return 0;

@@ -155,7 +155,7 @@ final class Reading {
   }
 
   /** The absolute path that an option names. A mistyped one must not pass for missing names. */
-  private static String existing(Option option, String value) {
+  static String existing(Option option, String value) {
     if (!Files.exists(Text.path(value))) {
       throw new Failure(option + " " + value + ": No such file or directory");
     }

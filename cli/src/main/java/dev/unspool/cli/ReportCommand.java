@@ -17,6 +17,11 @@ final class ReportCommand implements Command {
   }
 
   @Override
+  public boolean allowsLateOptions() {
+    return true;
+  }
+
+  @Override
   public List<Option> options() {
     return Reading.optionsWith(ReportOptions.all());
   }

@@ -77,8 +77,8 @@ final class ReportOptions {
   private static final Option QUIET = Option.flag('q', "quiet", "print no comments or headings");
   private static final Option FULL_PATHS =
       Option.flag(LONG_ONLY, "full-source-path", "source files with their folders");
-  private static final Option STDIO =
-      Option.flag(LONG_ONLY, "stdio", "accepted for perf's sake: a report is always text");
+  static final Option STDIO =
+      Option.flag(LONG_ONLY, "stdio", "accepted for perf's sake: the output is always text");
   private static final Option COLOUR =
       Option.maybeValued(LONG_ONLY, "stdio-color", "WHEN", "always, never or auto");
 
@@ -173,7 +173,7 @@ final class ReportOptions {
   private static RowFilter filter(Arguments arguments) {
     List<String> operands = arguments.operands();
     if (operands.size() > 1) {
-      throw new Failure("report takes one part of a symbol, after the options, not " + operands);
+      throw new Failure("report takes one part of a symbol, not " + operands);
     }
     String base = arguments.value(PERCENTAGE, "absolute");
     if (!base.equals("absolute") && !base.equals("relative")) {

@@ -53,6 +53,15 @@ public final class Names {
     return symbolizer.source(frames.binary(frame), frames.address(frame));
   }
 
+  /** The same for an address that need not be a frame's. */
+  public List<SourceFrame> source(Binary binary, long address) {
+    return symbolizer.source(binary, address);
+  }
+
+  public @Nullable Symbol symbol(Binary binary, long address) {
+    return symbolizer.symbol(binary, address);
+  }
+
   public String demangle(String symbol) {
     if (form == null) {
       return symbol;

@@ -27,9 +27,18 @@ public final class Parser {
   }
 
   public Arguments parse() {
-    while (nextIsOption()) {
+    return parse(false);
+  }
+
+  /** With {@code allowsLateOptions}, only {@code --} ends the options. */
+  public Arguments parse(boolean allowsLateOptions) {
+    List<String> operands = new ArrayList<>();
+    while (nextIsOption() || (allowsLateOptions && !words.isEmpty())) {
+      boolean isOperand = !nextIsOption();
       String word = words.remove();
-      if (word.equals("--")) {
+      if (isOperand) {
+        operands.add(word);
+      } else if (word.equals("--")) {
         break;
       } else if (word.startsWith("--")) {
         parseLong(word.substring(2));
@@ -37,7 +46,8 @@ public final class Parser {
         parseShort(word.substring(1));
       }
     }
-    return new Arguments(List.copyOf(uses), List.copyOf(words));
+    operands.addAll(words);
+    return new Arguments(List.copyOf(uses), List.copyOf(operands));
   }
 
   private boolean nextIsOption() {

@@ -1,7 +1,6 @@
 package dev.unspool.view.report;
 
 import dev.unspool.base.Cursor;
-import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Feature;
@@ -19,7 +18,7 @@ record Subject(String title, List<List<Event>> parts) {
   private static final String UNNAMED_GROUP = "{anon_group}";
 
   static List<Subject> of(Header header, EventChoice choice) {
-    List<Event> events = chosen(header.events().all(), choice.names());
+    List<Event> events = header.events().named(choice.names());
     if (events.size() > 1 && choice.grouping() == EventChoice.Grouping.MERGED) {
       return List.of(new Subject("events '" + names(events, " + ") + "'", List.of(events)));
     }
@@ -41,33 +40,6 @@ record Subject(String title, List<List<Event>> parts) {
       events.addAll(part);
     }
     return events;
-  }
-
-  private static List<Event> chosen(List<Event> events, List<String> names) {
-    List<Event> chosen = new ArrayList<>();
-    for (String name : names) {
-      List<Event> matches = named(events, name);
-      if (matches.isEmpty()) {
-        throw new Failure("no event '" + name + "' was recorded; there is " + names(events, ", "));
-      }
-      matches.removeAll(chosen);
-      chosen.addAll(matches);
-    }
-    return names.isEmpty() ? events : chosen;
-  }
-
-  /** The events of that very name, or else those that only add modifiers or terms to it. */
-  private static List<Event> named(List<Event> events, String name) {
-    List<Event> exact = new ArrayList<>();
-    List<Event> modified = new ArrayList<>();
-    for (Event event : events) {
-      if (event.name().equals(name)) {
-        exact.add(event);
-      } else if (event.name().startsWith(name + ":") || event.name().startsWith(name + "/")) {
-        modified.add(event);
-      }
-    }
-    return exact.isEmpty() ? modified : exact;
   }
 
   /** The recorded group that an event leads, or else that event alone. */

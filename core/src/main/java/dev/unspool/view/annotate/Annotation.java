@@ -1,0 +1,124 @@
+package dev.unspool.view.annotate;
+
+import com.carrotsearch.hppc.IntIntHashMap;
+import dev.unspool.base.Failure;
+import dev.unspool.perfdata.Event;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.Profile;
+import dev.unspool.symbol.Symbol;
+import dev.unspool.view.Output;
+import dev.unspool.view.Shares;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Where within one function the samples of one event fell. */
+public final class Annotation {
+  /**
+   * What to annotate, and how.
+   *
+   * @param binaries those in which to look for the function; empty for all
+   * @param events of which the first with samples in the function is shown
+   * @param withChildren the profile has the stacks, so that calls can be given their cost
+   */
+  public record Options(
+      String function,
+      Set<String> binaries,
+      List<Event> events,
+      List<String> sourceFolders,
+      boolean withChildren,
+      boolean showsSource,
+      boolean showsCode,
+      boolean inIntelSyntax) {}
+
+  private final Profile profile;
+  private final Options options;
+  private final Function function;
+  private final Event event;
+  private final Costs whole;
+  private final List<String> notes = new ArrayList<>();
+  private @Nullable SourceListing source;
+  private @Nullable CodeListing code;
+
+  /** Throws {@link Failure} unless the name fits exactly one function that has samples. */
+  public Annotation(Profile profile, Names names, Options options) {
+    this.profile = profile;
+    this.options = options;
+    function = new Search(names, options.binaries()).find(options.function());
+    event = firstEventWithSamples();
+    whole = costOfFunction(event);
+    if (options.showsSource()) {
+      prepareSource(names);
+    }
+    Symbol symbol = function.symbol;
+    if (symbol != null && options.showsCode()) {
+      CodeListing listing = new CodeListing(function, symbol, names, options.inIntelSyntax());
+      code = listing.isDecoded() || source == null ? listing : null;
+      if (!listing.isDecoded()) {
+        notes.add("no instructions are shown: only x86 code in programs and libraries is decoded");
+      }
+    }
+  }
+
+  /** What is missing from the listing, and why. */
+  public List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  public void print(Output out, boolean hasColour) {
+    Shares shares = new Shares(out, hasColour);
+    boolean withChildren = options.withChildren() && event.hasStacks();
+    out.text("# ").name(function.name()).text(function.symbol == null ? " (inlined)" : "");
+    out.text(" in ").name(function.binary.name()).put('\n');
+    out.text("# Samples: ").unsigned(whole.samples[0], 0);
+    out.text(withChildren ? " in it and its callees, " : ", ");
+    shares.print(whole.withCallees[0], totalPeriod(), 0);
+    out.text(" of event '").name(event.name()).line("'. Below they make 100%.");
+    Margin margin = new Margin(out, shares, profile, event, whole.withCallees[0], withChildren);
+    if (source != null) {
+      source.print(margin);
+    }
+    if (code != null) {
+      code.print(margin);
+    }
+  }
+
+  private void prepareSource(Names names) {
+    SourceListing listing = new SourceListing(function, names);
+    if (listing.isEmpty()) {
+      notes.add(
+          function.binary.name()
+              + " has no source lines for this function;\n"
+              + "compile it with -g, or name the folder of its debug file with --debug-dir");
+    } else {
+      notes.addAll(listing.load(options.sourceFolders()));
+      source = listing;
+    }
+  }
+
+  private Event firstEventWithSamples() {
+    for (Event candidate : options.events()) {
+      if (costOfFunction(candidate).samples[0] > 0) {
+        return candidate;
+      }
+    }
+    throw new Failure(function.name() + " has no samples of the chosen event");
+  }
+
+  private Costs costOfFunction(Event of) {
+    IntIntHashMap places = new IntIntHashMap();
+    for (int frame : function.frames.toArray()) {
+      places.put(frame, 0);
+    }
+    return new Costs(profile, of, places, 1);
+  }
+
+  private long totalPeriod() {
+    long total = 0;
+    for (int row = 0; row < profile.rowCount(); row++) {
+      total += profile.labels(row).event().index() == event.index() ? profile.period(row) : 0;
+    }
+    return total;
+  }
+}

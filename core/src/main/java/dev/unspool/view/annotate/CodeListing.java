@@ -1,0 +1,123 @@
+package dev.unspool.view.annotate;
+
+import com.carrotsearch.hppc.IntIntHashMap;
+import dev.unspool.base.Text;
+import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.profile.Names;
+import dev.unspool.symbol.Symbol;
+import dev.unspool.view.Output;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * A function's instructions with their costs; or, if they cannot be decoded, its sampled addresses.
+ */
+final class CodeListing {
+  private static final int TEXT_WIDTH = 44;
+
+  private final Function function;
+  private final Symbol symbol;
+  private final Names names;
+  private final long start;
+  private final boolean isDecoded;
+  private final List<Instruction> instructions = new ArrayList<>();
+
+  CodeListing(Function function, Symbol symbol, Names names, boolean inIntelSyntax) {
+    this.function = function;
+    this.symbol = symbol;
+    this.names = names;
+    start = Code.shown(function.binary, symbol.start());
+    int bits = Code.x86Bits(function.binary);
+    byte[] code = bits == 0 ? new byte[0] : Code.bytes(function.binary, symbol);
+    isDecoded = code.length > 0;
+    if (isDecoded) {
+      instructions.addAll(X86Disassembler.decode(code, bits, start, inIntelSyntax));
+      return;
+    }
+    TreeSet<Long> offsets = new TreeSet<>();
+    for (int frame : function.frames.toArray()) {
+      offsets.add(offsetOf(frame));
+    }
+    for (long offset : offsets) {
+      instructions.add(new Instruction(offset, "", Instruction.NO_TARGET));
+    }
+  }
+
+  boolean isDecoded() {
+    return isDecoded;
+  }
+
+  void print(Margin margin) {
+    Costs costs = margin.measure(placeOfFrame(), instructions.size());
+    String last = Long.toHexString(start + instructions.getLast().offset());
+    int width = Math.max("Address".length(), last.length());
+    margin.heading().text("Address", width).line(isDecoded ? "  Instruction" : "");
+    String previous = "";
+    for (int i = 0; i < instructions.size(); i++) {
+      Instruction instruction = instructions.get(i);
+      Output out = margin.print(costs, i).hex(start + instruction.offset(), width);
+      String text = isDecoded ? instruction.text() + target(instruction) : offset(instruction);
+      String source = source(instruction);
+      if (source.equals(previous)) {
+        out.spaces(2).name(text);
+      } else {
+        out.spaces(2).text(out.shown(text), -TEXT_WIDTH).text("  # ").name(source);
+      }
+      out.put('\n').spill();
+      previous = source;
+    }
+  }
+
+  private IntIntHashMap placeOfFrame() {
+    TreeMap<Long, Integer> placeAt = new TreeMap<>();
+    for (int i = 0; i < instructions.size(); i++) {
+      placeAt.put(instructions.get(i).offset(), i);
+    }
+    IntIntHashMap places = new IntIntHashMap();
+    for (int frame : function.frames.toArray()) {
+      places.put(frame, Objects.requireNonNull(placeAt.floorEntry(offsetOf(frame))).getValue());
+    }
+    return places;
+  }
+
+  private long offsetOf(int frame) {
+    return names.frames().address(frame) - symbol.start();
+  }
+
+  private static String offset(Instruction instruction) {
+    return "+0x" + Long.toHexString(instruction.offset());
+  }
+
+  /** As in {@code <memcpy@plt>}, or {@code <+0x1c>} within the function. */
+  private String target(Instruction instruction) {
+    long target = instruction.target();
+    if (target == Instruction.NO_TARGET) {
+      return "";
+    } else if (target > 0 && target < symbol.size()) {
+      return " <+0x" + Long.toHexString(target) + ">";
+    }
+    Symbol other = names.symbol(function.binary, symbol.start() + target);
+    if (other == null) {
+      return "";
+    }
+    long offset = symbol.start() + target - other.start();
+    String name = names.demangle(other.name());
+    return " <" + name + (offset == 0 ? "" : "+0x" + Long.toHexString(offset)) + ">";
+  }
+
+  /** The function's own line, and what is inlined there. */
+  private String source(Instruction instruction) {
+    List<SourceFrame> chain = names.source(function.binary, symbol.start() + instruction.offset());
+    SourceFrame own = function.levelIn(chain);
+    String file = own == null ? null : own.file();
+    if (own == null || file == null) {
+      return chain.isEmpty() ? "" : "no line";
+    }
+    String inlined = chain.size() > 1 ? chain.getFirst().function() : null;
+    String line = Text.baseName(file) + ":" + own.line();
+    return inlined == null ? line : line + ", in " + names.demangle(inlined);
+  }
+}

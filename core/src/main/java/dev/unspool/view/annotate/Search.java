@@ -1,0 +1,149 @@
+package dev.unspool.view.annotate;
+
+import dev.unspool.base.Failure;
+import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.elf.Binary;
+import dev.unspool.profile.Names;
+import dev.unspool.symbol.Symbol;
+import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.symbol.demangle.Demangler.Form;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the function that the user means among those of a recording's frames. */
+final class Search {
+  private static final int MOST_LISTED = 10;
+  private static final String AT_ADDRESS = "@0x";
+
+  /** From the closest way in which a name can fit to the loosest. */
+  private enum Fit {
+    EXACT,
+    WITHOUT_PARAMETERS,
+    WITHOUT_SCOPE_OR_SUFFIX
+  }
+
+  private final Names names;
+  private final Set<String> binaries;
+
+  /** {@code binaries} is empty to search all. */
+  Search(Names names, Set<String> binaries) {
+    this.names = names;
+    this.binaries = binaries;
+  }
+
+  Function find(String wanted) {
+    List<Function> physical = functions(false);
+    List<Function> matches = closest(physical, wanted);
+    if (matches.isEmpty()) {
+      matches = closest(functions(true), wanted);
+    }
+    if (matches.size() == 1) {
+      return matches.getFirst();
+    } else if (!matches.isEmpty()) {
+      throw new Failure(
+          "'"
+              + wanted
+              + "' is ambiguous; give one of these names, or choose with --dsos:"
+              + list(matches));
+    }
+    String part = wanted.toLowerCase(Locale.ROOT);
+    physical.removeIf(function -> !function.name().toLowerCase(Locale.ROOT).contains(part));
+    throw new Failure(
+        "no sample lies in or under a function named '"
+            + wanted
+            + (physical.isEmpty()
+                ? "'; `unspool report` lists those with samples"
+                : "'; these have a similar name:" + list(physical)));
+  }
+
+  private List<Function> functions(boolean inlined) {
+    Map<String, Function> found = new LinkedHashMap<>();
+    for (int frame = 0; frame < names.frames().size(); frame++) {
+      Binary binary = names.frames().binary(frame);
+      if (!binaries.isEmpty()
+          && !binaries.contains(binary.name())
+          && !binaries.contains(binary.shortName())) {
+        continue;
+      }
+      Symbol symbol = names.of(frame).symbol();
+      if (inlined) {
+        for (SourceFrame level : names.source(frame)) {
+          add(found, frame, level.function(), null);
+        }
+      } else if (symbol != null) {
+        add(found, frame, symbol.name(), symbol);
+      }
+    }
+    return new ArrayList<>(found.values());
+  }
+
+  private void add(
+      Map<String, Function> found, int frame, @Nullable String name, @Nullable Symbol symbol) {
+    if (name != null) {
+      Binary binary = names.frames().binary(frame);
+      String key = binary.number() + " " + (symbol == null ? 0 : symbol.start()) + " " + name;
+      found.computeIfAbsent(key, _ -> new Function(binary, name, symbol)).frames.add(frame);
+    }
+  }
+
+  private static List<Function> closest(List<Function> functions, String wanted) {
+    List<Function> matches = new ArrayList<>();
+    for (Fit fit : Fit.values()) {
+      for (Function function : functions) {
+        if (fits(function, wanted, fit)) {
+          matches.add(function);
+        }
+      }
+      if (!matches.isEmpty()) {
+        break;
+      }
+    }
+    return matches;
+  }
+
+  private static boolean fits(Function function, String wanted, Fit fit) {
+    return switch (fit) {
+      case EXACT ->
+          wanted.equals(function.mangled)
+              || wanted.equals(function.name())
+              || (wanted.contains(AT_ADDRESS) && wanted.equals(withAddress(function)));
+      case WITHOUT_PARAMETERS -> wanted.equals(Demangler.demangle(function.mangled, Form.NAME));
+      case WITHOUT_SCOPE_OR_SUFFIX -> {
+        String brief = "::" + Demangler.demangle(function.mangled, Form.SHORT);
+        String tail = "::" + wanted;
+        // A suffix is a version, as in memcpy@@GLIBC_2.14, or a clone's, as in parse.part.0.
+        yield brief.endsWith(tail) || brief.contains(tail + "@@") || brief.startsWith(tail + ".");
+      }
+    };
+  }
+
+  /** Static functions of one binary can share a name. */
+  private static String withAddress(Function function) {
+    Symbol symbol = function.symbol;
+    return symbol == null
+        ? function.name()
+        : function.name()
+            + AT_ADDRESS
+            + Long.toHexString(Code.shown(function.binary, symbol.start()));
+  }
+
+  private static String list(List<Function> functions) {
+    StringBuilder text = new StringBuilder();
+    for (Function function : functions.subList(0, Math.min(functions.size(), MOST_LISTED))) {
+      String name = function.name();
+      boolean isShared =
+          functions.stream().filter(other -> other.mangled.equals(function.mangled)).count() > 1;
+      text.append("\n  ").append(isShared ? withAddress(function) : name);
+      text.append("  in ").append(function.binary.name());
+    }
+    if (functions.size() > MOST_LISTED) {
+      text.append("\n  and ").append(functions.size() - MOST_LISTED).append(" more");
+    }
+    return text.toString();
+  }
+}

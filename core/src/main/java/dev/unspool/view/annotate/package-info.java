@@ -1,0 +1,2 @@
+/** One function's source and instructions, each with its share of the samples. */
+package dev.unspool.view.annotate;
