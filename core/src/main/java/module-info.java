@@ -10,6 +10,7 @@ module dev.unspool {
   requires com.github.icedland.iced.x86;
   requires com.github.luben.zstd_jni;
   requires org.tukaani.xz;
+  requires jdk.unsupported; // the one way to handle a signal
 
   exports dev.unspool.base to
       dev.unspool.cli;
@@ -36,6 +37,16 @@ module dev.unspool {
   exports dev.unspool.view.report to
       dev.unspool.cli;
   exports dev.unspool.view.script to
+      dev.unspool.cli;
+  exports dev.unspool.linux to
+      dev.unspool.cli;
+  exports dev.unspool.record to
+      dev.unspool.cli;
+  exports dev.unspool.record.event to
+      dev.unspool.cli;
+  exports dev.unspool.record.capture to
+      dev.unspool.cli;
+  exports dev.unspool.record.store to
       dev.unspool.cli;
   exports dev.unspool.isa to
       dev.unspool.cli;

@@ -4,6 +4,7 @@ import java.util.Locale;
 
 /** The subcommands, in the order of the help. Only the one that runs is loaded. */
 enum Commands {
+  RECORD("sample a command or running processes into perf.data"),
   REPORT("show where the samples fell, with call graphs"),
   ANNOTATE("show the cost of each line and instruction of a function"),
   SCRIPT("print each sample with its stack"),
@@ -21,6 +22,7 @@ enum Commands {
 
   Command create() {
     return switch (this) {
+      case RECORD -> new RecordCommand();
       case REPORT -> new ReportCommand();
       case ANNOTATE -> new AnnotateCommand();
       case SCRIPT -> new ScriptCommand();

@@ -23,6 +23,16 @@ final class Environment {
     return skipped < 0 ? List.of(decoded) : all.subList(skipped, all.size());
   }
 
+  /** What follows the main class on the JVM's command line. */
+  static List<String> ownArguments() {
+    List<String> all = read("/proc/self/cmdline");
+    int main = 0;
+    while (main < all.size() && !all.get(main).endsWith(Main.class.getName())) {
+      main++;
+    }
+    return all.subList(Math.min(main + 1, all.size()), all.size());
+  }
+
   /** Each as {@code NAME=value}. */
   static List<String> variables() {
     List<String> variables = new ArrayList<>();

@@ -13,8 +13,21 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final List<String> TOP_TO_BOTTOM =
       List.of(
-          "cli", "view", "record", "archive", "profile", "unwind", "symbol", "process", "perfdata",
-          "isa", "dwarf", "golang", "elf", "linux", "base");
+          "cli",
+          "view",
+          "record",
+          "archive",
+          "profile",
+          "unwind",
+          "symbol",
+          "process",
+          "perfdata",
+          "isa",
+          "dwarf",
+          "golang",
+          "elf",
+          "linux",
+          "base");
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -28,7 +41,8 @@ class ArchitectureTest {
         .resideInAPackage("dev.unspool." + room + "..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(others.stream().map(name -> "dev.unspool." + name + "..").toArray(String[]::new))
+        .resideInAnyPackage(
+            others.stream().map(name -> "dev.unspool." + name + "..").toArray(String[]::new))
         .check(PRODUCT);
   }
 

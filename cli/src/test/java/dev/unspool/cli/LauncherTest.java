@@ -47,7 +47,8 @@ class LauncherTest {
 
   @Test
   void startsFromItsCacheWithAnEmptyEnvironmentAndAWrongJavaHome() {
-    String line = "cd /; env -i JAVA_HOME=/ PATH=$JAVA_HOME/bin:/usr/bin UNSPOOL_JAVA_OPTIONS=-XX:AOTMode=on $1/link version";
+    String line =
+        "cd /; env -i JAVA_HOME=/ PATH=$JAVA_HOME/bin:/usr/bin UNSPOOL_JAVA_OPTIONS=-XX:AOTMode=on $1/link version";
     assertThat(run(folder, line, folder)).isEqualTo(new Result(0, VERSION, ""));
   }
 
@@ -55,7 +56,8 @@ class LauncherTest {
   void servesAUserWhoCannotWriteTheCheckout() {
     require("setpriv");
     assumeTrue(sh(folder, "id -u").equals("0\n"), "only root can become another user");
-    String line = "chmod -R a+rX .; setpriv --reuid 65534 --regid 65534 --clear-groups env -u HOME ./link version";
+    String line =
+        "chmod -R a+rX .; setpriv --reuid 65534 --regid 65534 --clear-groups env -u HOME ./link version";
     assertThat(run(folder, line)).isEqualTo(new Result(0, VERSION, ""));
   }
 
@@ -63,14 +65,16 @@ class LauncherTest {
   void buildsAgainAfterAChangeButNotAfterATouch() {
     String source = "'a copy/cli/src/main/java/dev/unspool/cli/Version.java'";
     assertThat(run(folder, "touch " + source + "; ./link version").err()).isEmpty();
-    assertThat(sh(folder, "sed -i 's/= \"/= \"9/' " + source + "; ./link version")).contains("version 9");
+    assertThat(sh(folder, "sed -i 's/= \"/= \"9/' " + source + "; ./link version"))
+        .contains("version 9");
     assertThat(run(folder, "sed -i 's/= \"9/= \"/' " + source + "; ./link version"))
         .isEqualTo(new Result(0, VERSION, ""));
   }
 
   @Test
   void optionsForAProfiledJvmReachItAndNotUs() {
-    String line = "JAVA_TOOL_OPTIONS=-XX:+UseG1GC ./link record -q -N -- sh -c 'env | grep JAVA_TOOL'";
+    String line =
+        "JAVA_TOOL_OPTIONS=-XX:+UseG1GC ./link record -q -N -- sh -c 'env | grep JAVA_TOOL'";
     assertThat(run(folder, line)).isEqualTo(new Result(0, "JAVA_TOOL_OPTIONS=-XX:+UseG1GC\n", ""));
   }
 }

@@ -32,7 +32,11 @@ class StacksTest {
   }
 
   private String json(String expression) {
-    return sh(folder, "unspool stacks --json | python3 -c \"import json,sys; j=json.load(sys.stdin); print($1)\"", expression).strip();
+    return sh(
+            folder,
+            "unspool stacks --json | python3 -c \"import json,sys; j=json.load(sys.stdin); print($1)\"",
+            expression)
+        .strip();
   }
 
   @Test
@@ -51,7 +55,11 @@ class StacksTest {
 
   @Test
   void recordWarnsAndItsFileKeepsTheReason() {
-    assertThat(run(folder, "unspool record -N -e cpu-clock:u --no-join --call-graph dwarf,4096 ./wi*de").err())
+    assertThat(
+            run(
+                    folder,
+                    "unspool record -N -e cpu-clock:u --no-join --call-graph dwarf,4096 ./wi*de")
+                .err())
         .contains("stop at the end of the", "(most in wide, wi\"de)");
     assertThat(json("j['ends']['dump-exhausted'] > 0.9 * j['samples']")).isEqualTo("True");
   }
@@ -59,20 +67,23 @@ class StacksTest {
   @Test
   void aRebuiltOrMissingBinaryIsNamedWithItsBuildId() {
     sh(folder, PERF + "-e cpu-clock:u --call-graph dwarf ./wi*de; gcc -O1 -o wi*de wide.c");
-    assertThat(sh(folder, "unspool stacks")).contains("wrong-binary in wi\"de", "build id 1234abcd");
+    assertThat(sh(folder, "unspool stacks"))
+        .contains("wrong-binary in wi\"de", "build id 1234abcd");
     assertThat(sh(folder, "rm wi*de; unspool stacks")).contains("no-binary in wi\"de");
   }
 
   @Test
   void anEventsDepthHoldsForItsDumps() {
     sh(folder, PERF + "-e cpu-clock/call-graph=dwarf,stack-size=32768,max-stack=3/u ./wi*de");
-    assertThat(Stacks.startingIn("leaf", Stacks.printedBy("unspool script", folder))).containsOnly("leaf wide main");
+    assertThat(Stacks.startingIn("leaf", Stacks.printedBy("unspool script", folder)))
+        .containsOnly("leaf wide main");
     assertThat(json("j['ends']['max-stack'] > 0.9 * j['samples']")).isEqualTo("True");
   }
 
   @Test
   void framePointerStacksOfAProgramWithoutThemAreCalledOut() {
     sh(folder, PERF + "-e cpu-clock:u -g ./wi*de");
-    assertThat(run(folder, "unspool report").err()).contains("keeps no frame pointers", "record -g");
+    assertThat(run(folder, "unspool report").err())
+        .contains("keeps no frame pointers", "record -g");
   }
 }

@@ -57,6 +57,14 @@ public record BinaryFinder(
       }
       mismatch |= file != null;
     }
+    if (live && binary.kind() == Binary.Kind.FILE) {
+      String name = binary.name();
+      ElfFile removed =
+          LiveFiles.open(pid, name.endsWith(LiveFiles.DELETED) ? name : name + LiveFiles.DELETED);
+      if (removed != null && (wanted == null || removed.isBuild(wanted))) {
+        return new Result(removed, false);
+      }
+    }
     if (binary.kind() == Binary.Kind.VDSO && (wanted != null || (sameKernel && symfs.isEmpty()))) {
       ElfFile own = Vdso.of(live && inode == 4 ? Integer.toString(pid) : "self");
       if (own != null && (wanted == null ? own.wordSize() == inode : own.isBuild(wanted))) {

@@ -143,9 +143,8 @@ public final class Attr {
 
   /** A copy with one field changed. It grows if the field lies past its end. */
   public Attr with(Field field, long value) {
-    int size = Math.max(bytes.limit(), field.offset + field.size);
-    ByteBuffer copy = ByteBuffer.allocate(size).order(bytes.order()).put(0, toBytes());
-    Attr changed = new Attr(copy.putInt(Field.SIZE.offset, size));
+    Attr changed = grownTo(field.offset + field.size);
+ ByteBuffer copy = changed.bytes;
     int shift = field.shift(bytes.order());
     long word = (changed.word(field) & ~(field.mask() << shift)) | (value & field.mask()) << shift;
     switch (field.size) {
@@ -154,6 +153,13 @@ public final class Attr {
       default -> copy.putLong(field.offset, word);
     }
     return changed;
+  }
+
+  /** A copy of at least this size. */
+  public Attr grownTo(int least) {
+    int size = Math.max(bytes.limit(), least);
+    ByteBuffer copy = ByteBuffer.allocate(size).order(bytes.order()).put(0, toBytes());
+    return new Attr(copy.putInt(Field.SIZE.offset, size));
   }
 
   public byte[] toBytes() {

@@ -19,6 +19,10 @@ public final class Feature {
   public static final int SAMPLE_TIME = 21;
   public static final int DIRECTORY_FORMAT = 24;
   public static final int COMPRESSED = 27;
+  public static final int CLOCK_DATA = 29;
+
+  // Our own, which docs/file-format.md describes.
+  public static final int EVENT_COSTS = 240;
 
   static final int SIMPLEPERF_META = 129;
   static final int COUNT = 256;

@@ -25,7 +25,9 @@ final class FileLayout {
     long headerSize = section("header", 8, 8).u64();
     Cursor in = section("header", 0, headerSize == OLD_HEADER_SIZE ? headerSize : HEADER_SIZE);
     long attrSize = in.skip(Magic.SIZE).u64();
-    readEvents(in.u64(), in.u64(), attrSize);
+    long attrsAt = in.u64();
+    long attrBytes = in.u64();
+    readEvents(attrsAt, attrBytes, attrSize);
     long start = in.u64();
     long size = in.u64();
     section("records", start, 0);
@@ -42,9 +44,24 @@ final class FileLayout {
               + Long.toUnsignedString(size)
               + " bytes of records; every whole record is read");
     }
+    if (!isWhole) {
+      readEarlyFeatures(attrsAt + attrBytes, start);
+    }
     long end = isWhole ? start + size : file.size();
     return new DataSection(
         new MappedInput(file, start, end, header.order()), isWhole, header, damage);
+  }
+
+  /** unspool's recorder puts them, as a pipe's records, between the attributes and the data. */
+  private void readEarlyFeatures(long from, long to) {
+    if (from + RawRecord.HEADER_SIZE <= to
+        && section("features", from, 4).u32() == RecordType.HEADER_FEATURE) {
+      Input input = new MappedInput(file, from, to, header.order());
+      RecordSource records = new DataSection(input, false, header, damage);
+      for (RawRecord record; (record = records.next()) != null; ) {
+        record.release();
+      }
+    }
   }
 
   private void readEvents(long offset, long size, long entrySize) {

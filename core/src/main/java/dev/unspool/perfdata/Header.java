@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a recording says about itself. A file has it in sections; a pipe brings it in records. */
 public final class Header {
-  private static final int BUILD_ID_BYTES = 20;
-  private static final int HAS_BUILD_ID_SIZE = 0x8000;
+  static final int BUILD_ID_BYTES = 20;
+  static final int HAS_BUILD_ID_SIZE = 0x8000;
   private static final int UPDATE_NAME = 2;
 
   private final ByteOrder order;

@@ -23,7 +23,7 @@ public record MmapRecord(
   public static final int EXECUTE = 4;
 
   private static final int IS_DATA = 0x2000;
-  private static final int HAS_BUILD_ID = 0x4000;
+  static final int HAS_BUILD_ID = 0x4000;
   private static final int BUILD_ID_BYTES = 20;
 
   /** Either the device and inode, or a build id in hexadecimal that is not empty. */

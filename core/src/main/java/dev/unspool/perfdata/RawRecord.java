@@ -14,8 +14,9 @@ public final class RawRecord {
   public static final int HEADER_SIZE = 8;
 
   private static final int CPU_MODE = 7;
-  private static final int KERNEL_MODE = 1;
-  private static final int USER_MODE = 2;
+  static final int KERNEL_MODE = 1;
+  static final int USER_MODE = 2;
+  private static final int SIZE_AT = 6;
 
   /** Makes records without allocating, once enough have been released. */
   public static final class Pool {
@@ -57,6 +58,16 @@ public final class RawRecord {
     this.chunk = chunk;
   }
 
+  /** The size in the header at this place. */
+  public static int sizeAt(ByteBuffer bytes, int at) {
+    return bytes.getShort(at + SIZE_AT) & 0xffff;
+  }
+
+  /** Sets the size of the record that has been put from {@code start} on. */
+  public static void endAtPosition(ByteBuffer out, int start) {
+    out.putShort(start + SIZE_AT, (short) (out.position() - start));
+  }
+
   public ByteBuffer bytes() {
     return chunk.bytes();
   }
@@ -64,6 +75,15 @@ public final class RawRecord {
   /** Where in {@link #bytes} its header starts. */
   public int at() {
     return at;
+  }
+
+  public int end() {
+    return at + size;
+  }
+
+  /** Puts the part between two places of {@link #bytes}. */
+  public void copyTo(ByteBuffer out, int from, int to) {
+    out.put(out.position(), bytes(), from, to - from).position(out.position() + to - from);
   }
 
   public int size() {

@@ -2,7 +2,7 @@ package dev.unspool.perfdata;
 
 /** Who made one of the kernel's records other than a sample, when and where; -1 if unknown. */
 public record Trailer(int pid, int tid, long time, int cpu) {
-  private static final long FIELDS =
+  static final long FIELDS =
       SampleType.TID
           | SampleType.TIME
           | SampleType.ID

@@ -20,7 +20,8 @@ class ParserTest {
           Option.maybeValued('g', "call-graph", "MODE", ""));
 
   private static String parse(String line) {
-    Arguments arguments = new Parser("try", OPTIONS, "-T --time", List.of(line.split(" ", -1))).parse();
+    Arguments arguments =
+        new Parser("try", OPTIONS, "-T --time", List.of(line.split(" ", -1))).parse();
     return arguments.uses().stream()
             .map(use -> (use.isOn() ? "" : "!") + use.option().letter() + use.value() + " ")
             .collect(Collectors.joining())

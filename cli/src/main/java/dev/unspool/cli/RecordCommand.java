@@ -1,0 +1,90 @@
+package dev.unspool.cli;
+
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.elf.Binaries;
+import dev.unspool.linux.Launch;
+import dev.unspool.profile.SampleSink;
+import dev.unspool.record.Recorder;
+import dev.unspool.record.Result;
+import dev.unspool.record.event.CallGraph;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+final class RecordCommand implements Command {
+  @Override
+  public String operands() {
+    return "[--] [COMMAND [ARGUMENT...]]";
+  }
+
+  @Override
+  public List<Option> options() {
+    return RecordOptions.all();
+  }
+
+  @Override
+  public String lacking() {
+    return "-b --branch-any -j --branch-filter -I --intr-regs -n --no-samples -P --period -R"
+        + " --raw-samples -r --realtime -S --snapshot -s --stat -v --verbose -W --weight --affinity"
+        + " --aio --all-cgroups --all-kernel --all-user --aux-sample --buildid-all --clang-opt"
+        + " --clang-path --code-page-size --control --data-mmap --data-page-size --debuginfod"
+        + " --dry-run --exclude-perf --filter --group --kcore --kernel-callchains --latency"
+        + " --max-size --mmap-flush --namespaces --no-buffering --num-thread-synthesize"
+        + " --off-cpu-thresh --overwrite --per-thread --phys-data --proc-map-timeout --running-time"
+        + " --sample-identifier --sample-mem-info --setup-filter --strict-freq --switch-events"
+        + " --switch-output-event --synth --tail-synthesize --threads --timestamp-boundary"
+        + " --timestamp-filename --transaction --user-callchains --user-regs --vmlinux";
+  }
+
+  @Override
+  public String examples() {
+    return """
+        unspool record -g -- ./server --port 80
+        unspool record -g -p 4242 --duration 30s
+        unspool record -g -e cpu-clock -e page-faults/max-stack=3/ -- make
+        """;
+  }
+
+  @Override
+  public int run(Arguments arguments, Console console) {
+    Result result = record(arguments, CallGraph.NONE, _ -> {}, Recorder.liveBinaries(), console);
+    if (!arguments.has(RecordOptions.QUIET)) {
+      console.tell(RecordSummary.of(result));
+    }
+    return result.status();
+  }
+
+  /** Records as {@link RecordOptions} say. {@code usual} is the call graph if they name none. */
+  static Result record(
+      Arguments arguments,
+      CallGraph usual,
+      SampleSink observer,
+      Binaries binaries,
+      Console console) {
+    Consumer<String> warnings = arguments.has(RecordOptions.QUIET) ? _ -> {} : console::tell;
+    return new Recorder(RecordOptions.settings(arguments, usual), warnings)
+        .run(launch(arguments.operands()), observer, binaries);
+  }
+
+  /** The launcher tells what the caller had before the JVM changed it. */
+  private static @Nullable Launch launch(List<String> words) {
+    if (words.isEmpty()) {
+      return null;
+    }
+    List<Integer> descriptors = new ArrayList<>();
+    for (String number : System.getProperty("unspool.descriptors", "0,1,2").split(",", -1)) {
+      if (!number.isEmpty()) {
+        descriptors.add(Integer.parseInt(number));
+      }
+    }
+    return new Launch(
+        words, Environment.variables(), descriptors, signals("ignored"), signals("blocked"));
+  }
+
+  private static long signals(String kind) {
+    String mask = System.getProperty("unspool.signals." + kind, "");
+    return mask.isEmpty() ? 0 : Long.parseUnsignedLong(mask, 16);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.unspool.linux;
+
+import dev.unspool.base.Text;
+import java.lang.ref.Reference;
+
+/** An open file descriptor. */
+public final class Descriptor implements AutoCloseable {
+  private static final Libc CLOSE = new Libc("close");
+  static final int CLOSE_ON_EXEC = 0x80000;
+
+  final int number;
+
+  Descriptor(int number) {
+    this.number = number;
+  }
+
+  /** Opens a file or a folder for reading. */
+  public static Descriptor open(String path) throws SystemError {
+    byte[] name = Text.encode(path);
+    Libc.Block block = Libc.Block.of(name.length + 1);
+    block.bytes().put(name);
+    try { return new Descriptor(SystemError.check(new Libc("open").call(block.address(), CLOSE_ON_EXEC, 0, 0))); } finally { Reference.reachabilityFence(block); }
+  }
+
+  public int number() {
+    return number;
+  }
+
+  @Override
+  public void close() {
+    CLOSE.call(number, 0, 0, 0);
+  }
+}

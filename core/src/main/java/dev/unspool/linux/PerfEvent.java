@@ -1,0 +1,67 @@
+package dev.unspool.linux;
+
+import org.jspecify.annotations.Nullable;
+
+/** One instance of an event: on one CPU, for one thread, one cgroup or everything. */
+public final class PerfEvent implements AutoCloseable {
+  public static final int THIS_THREAD = 0;
+  public static final int EVERY_THREAD = -1;
+
+  private static final Libc SYSCALL = new Libc("syscall");
+  private static final Libc IOCTL = new Libc("ioctl");
+  private static final Libc READ = new Libc("read");
+
+  private static final int PERF_EVENT_OPEN = Host.isAarch64() ? 241 : 298;
+  private static final int PID_IS_CGROUP = 4;
+  private static final int CLOSE_ON_EXEC = 8;
+  private static final long ENABLE = 0x2400;
+  private static final long DISABLE = 0x2401;
+  private static final long SET_OUTPUT = 0x2405;
+  private static final long GET_ID = 0x80082407L;
+
+  final Descriptor descriptor;
+
+  private PerfEvent(Descriptor descriptor) {
+    this.descriptor = descriptor;
+  }
+
+  /** {@code subject} is a thread, or with {@code isCgroup} the descriptor of a cgroup's folder. */
+  public static PerfEvent open(
+      byte[] attr, int subject, boolean isCgroup, int cpu, @Nullable PerfEvent leader)
+      throws SystemError {
+    Libc.Block scratch = Libc.scratch();
+    scratch.bytes().put(0, attr);
+    int group = leader == null ? -1 : leader.descriptor.number;
+    int flags = CLOSE_ON_EXEC | (isCgroup ? PID_IS_CGROUP : 0);
+    long result = SYSCALL.call(PERF_EVENT_OPEN, scratch.address(), subject, cpu, group, flags);
+    return new PerfEvent(new Descriptor(SystemError.check((int) result)));
+  }
+
+  /** What its records, and those of the copies that children inherit, are marked with. */
+  public long id() throws SystemError {
+    Libc.Block scratch = Libc.scratch();
+    SystemError.check(IOCTL.call(descriptor.number, GET_ID, scratch.address(), 0));
+    return scratch.bytes().getLong(0);
+  }
+
+  /** Sends its records to the ring of another event on the same CPU. */
+  public void shareRingOf(PerfEvent owner) throws SystemError {
+    SystemError.check(IOCTL.call(descriptor.number, SET_OUTPUT, owner.descriptor.number, 0));
+  }
+
+  public void setEnabled(boolean enabled) {
+    IOCTL.call(descriptor.number, enabled ? ENABLE : DISABLE, 0, 0);
+  }
+
+  /** A word of what its {@code read_format} describes, or 0 if it has no such word. */
+  public long reading(int word) {
+    Libc.Block scratch = Libc.scratch();
+    int size = READ.call(descriptor.number, scratch.address(), scratch.bytes().capacity(), 0);
+    return 8 * word < size ? scratch.bytes().getLong(8 * word) : 0;
+  }
+
+  @Override
+  public void close() {
+    descriptor.close();
+  }
+}

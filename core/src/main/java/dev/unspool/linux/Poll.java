@@ -1,0 +1,61 @@
+package dev.unspool.linux;
+
+import org.jspecify.annotations.Nullable;
+
+/** Waits until one of some rings is half full, or another thread calls {@link #wake}. */
+public final class Poll implements AutoCloseable {
+  private static final Libc POLL = new Libc("poll");
+  private static final Libc EVENTFD = new Libc("eventfd");
+  private static final Libc EVENTFD_WRITE = new Libc("eventfd_write");
+  private static final int ENTRY_SIZE = 8;
+  private static final int WANTED_AT = 4;
+  private static final int HAPPENED_AT = 6;
+  private static final short READABLE = 1;
+  private static final short ERROR_OR_HANG_UP = 8 | 16;
+
+  private final int slots;
+  private final Libc.Block entries;
+  private final Descriptor bell;
+  private boolean closed;
+
+  public Poll(int slots) throws SystemError {
+    this.slots = slots;
+    entries = Libc.Block.of(ENTRY_SIZE * (slots + 1));
+    bell = new Descriptor(SystemError.check(EVENTFD.call(0, Descriptor.CLOSE_ON_EXEC, 0, 0)));
+    for (int slot = 0; slot <= slots; slot++) {
+      set(slot, slot == slots ? bell.number : -1);
+    }
+  }
+
+  public void watch(int slot, @Nullable PerfEvent event) {
+    set(slot, event == null ? -1 : event.descriptor.number);
+  }
+
+  private void set(int slot, int descriptor) {
+    entries.bytes().putInt(ENTRY_SIZE * slot, descriptor);
+    entries.bytes().putShort(ENTRY_SIZE * slot + WANTED_AT, READABLE);
+    entries.bytes().putShort(ENTRY_SIZE * slot + HAPPENED_AT, (short) 0);
+  }
+
+  public void await(int millis) {
+    POLL.call(entries.address(), slots + 1L, millis, 0);
+  }
+
+  /** Whether the last wait found that an event's thread and all its heirs are gone. */
+  public boolean hasEnded(int slot) {
+    return (entries.bytes().getShort(ENTRY_SIZE * slot + HAPPENED_AT) & ERROR_OR_HANG_UP) != 0;
+  }
+
+  /** Ends this wait and every later one. */
+  public synchronized void wake() {
+    if (!closed) {
+      EVENTFD_WRITE.call(bell.number, 1, 0, 0);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    bell.close();
+  }
+}

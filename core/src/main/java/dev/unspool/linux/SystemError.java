@@ -1,0 +1,51 @@
+package dev.unspool.linux;
+
+import dev.unspool.base.Text;
+
+/** The kernel's refusal. The numbers are those of x86-64 and aarch64 alike. */
+public final class SystemError extends Exception {
+  public static final int EPERM = 1;
+  public static final int ENOENT = 2;
+  public static final int ESRCH = 3;
+  public static final int EINTR = 4;
+  public static final int E2BIG = 7;
+  public static final int ENOEXEC = 8;
+  public static final int ENOMEM = 12;
+  public static final int EACCES = 13;
+  public static final int EBUSY = 16;
+  public static final int ENODEV = 19;
+  public static final int EINVAL = 22;
+  public static final int EMFILE = 24;
+  public static final int ENOSPC = 28;
+  public static final int ENOSYS = 38;
+  public static final int EOVERFLOW = 75;
+  public static final int EOPNOTSUPP = 95;
+
+  private static final long serialVersionUID = 1;
+  private static final int LONGEST_REASON = 256;
+
+  private final int errno;
+
+  SystemError(int errno) {
+    this.errno = errno;
+  }
+
+  /** Passes on the result of a call, unless it is the -1 of failure. */
+  static int check(int result) throws SystemError {
+    if (result == -1) {
+      throw new SystemError(Libc.errno());
+    }
+    return result;
+  }
+
+  public int errno() {
+    return errno;
+  }
+
+  /** As in "Permission denied". */
+  @Override
+  public String getMessage() {
+    long text = new Libc("strerror").call(errno, 0, 0, 0, 0, 0);
+    return Text.terminated(Libc.memoryAt(text, LONGEST_REASON), 0, LONGEST_REASON);
+  }
+}

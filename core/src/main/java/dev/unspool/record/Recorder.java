@@ -1,0 +1,66 @@
+package dev.unspool.record;
+
+import dev.unspool.elf.Binaries;
+import dev.unspool.elf.BinaryFinder;
+import dev.unspool.linux.Launch;
+import dev.unspool.linux.Proc;
+import dev.unspool.profile.SampleSink;
+import dev.unspool.record.capture.Capture;
+import dev.unspool.record.capture.Target;
+import dev.unspool.record.event.EventSources;
+import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.record.event.Planner;
+import dev.unspool.record.store.OutputFile;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes recordings. All that can be refused is tried before the command is started. */
+public final class Recorder {
+  private final Settings settings;
+  private final Consumer<String> warnings;
+
+  public Recorder(Settings settings, Consumer<String> warnings) {
+    this.settings = settings;
+    this.warnings = warnings;
+  }
+
+  /** Binaries that are found through the processes that map them. */
+  public static Binaries liveBinaries() {
+    return new Binaries(new BinaryFinder("", List.of(), true, true));
+  }
+
+  /**
+   * Records until the command or the target ends, the time is up, or a signal asks for the end.
+   *
+   * @param command may be null unless it is the target
+   * @param observer sees each record and each unwound sample, after the file has
+   * @param binaries whose finder is live
+   */
+  public Result run(@Nullable Launch command, SampleSink observer, Binaries binaries) {
+    List<PlannedEvent> events =
+        new Planner(settings.sampling(), opening(), EventSources.ofThisMachine(), warnings).plan();
+    try (Workload workload = new Workload();
+        Capture capture =
+            workload.onParent(
+                () -> new Capture(events, settings.target(), settings.ringSize(), warnings));
+        OutputFile file = OutputFile.create(settings.storage())) {
+      return new Session(settings, events, capture, workload, warnings)
+          .run(command, file, observer, binaries);
+    }
+  }
+
+  private Planner.Opening opening() {
+    Target target = settings.target();
+    boolean isCommand = target instanceof Target.Command;
+    boolean isPartial =
+        target instanceof Target.Cpus chosen
+            && !(chosen.cgroups().isEmpty() && chosen.cpus().equals(Proc.onlineCpus()));
+    return new Planner.Opening(
+        isCommand || (settings.inherits() && target instanceof Target.Tasks),
+        isCommand,
+        settings.schedule().delayMillis() > 0,
+        isPartial,
+        settings.storage().buildIds());
+  }
+}

@@ -1,0 +1,28 @@
+package dev.unspool.record;
+
+import dev.unspool.perfdata.EventCost;
+import dev.unspool.record.capture.Losses;
+import dev.unspool.record.store.Tally;
+import java.util.List;
+
+/**
+ * How a recording went.
+ *
+ * @param status the command's, as a shell reports it; 0 without one, or if its time was up
+ * @param path the file that was written last
+ * @param bytes in all files
+ * @param events their names; {@code costs} has an entry for each
+ * @param ringSize bytes for each CPU
+ * @param cpuNanos of the command and of the children that it waited for; 0 without a command
+ */
+public record Result(
+    int status,
+    String path,
+    long bytes,
+    Tally tally,
+    Losses losses,
+    List<String> events,
+    List<EventCost> costs,
+    int ringSize,
+    long wallNanos,
+    long cpuNanos) {}

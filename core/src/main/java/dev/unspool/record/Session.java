@@ -1,0 +1,183 @@
+package dev.unspool.record;
+
+import dev.unspool.base.Failure;
+import dev.unspool.elf.Binaries;
+import dev.unspool.linux.Child;
+import dev.unspool.linux.Launch;
+import dev.unspool.linux.Proc;
+import dev.unspool.linux.Signals;
+import dev.unspool.perfdata.Attr.Field;
+import dev.unspool.perfdata.Damage;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordSource;
+import dev.unspool.process.Task;
+import dev.unspool.profile.KernelListener;
+import dev.unspool.profile.Pipeline;
+import dev.unspool.profile.Sample;
+import dev.unspool.profile.SampleSink;
+import dev.unspool.profile.StackOptions;
+import dev.unspool.record.capture.Capture;
+import dev.unspool.record.capture.Losses;
+import dev.unspool.record.capture.Prologue;
+import dev.unspool.record.capture.Target;
+import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.record.store.OutputFile;
+import dev.unspool.record.store.Store;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One recording, from the start of its events and its command to the end of both. */
+final class Session {
+  /** Ctrl-C reaches the command too. It gets this long to end in its own way. */
+  private static final long GRACE_MILLIS = 100;
+
+  /** The file is finished after this long, whether or not a terminated command has ended. */
+  private static final long PATIENCE_MILLIS = 1000;
+
+  private final Settings settings;
+  private final List<PlannedEvent> events;
+  private final Capture capture;
+  private final Workload workload;
+  private final Consumer<String> warnings;
+  private volatile boolean wasInterrupted;
+
+  Session(
+      Settings settings,
+      List<PlannedEvent> events,
+      Capture capture,
+      Workload workload,
+      Consumer<String> warnings) {
+    this.settings = settings;
+    this.events = events;
+    this.capture = capture;
+    this.workload = workload;
+    this.warnings = warnings;
+  }
+
+  Result run(@Nullable Launch command, OutputFile file, SampleSink observer, Binaries binaries) {
+    warnOfMissingKernel();
+    try (Signals signals = new Signals()) {
+      signals.onStop(this::interrupt);
+      signals.keepChildren();
+      capture.start(settings.schedule());
+      long begin = System.nanoTime();
+      if (command != null) {
+        workload.start(command, settings.storage().isStandardOutput(), capture::stop);
+      }
+      try {
+        Store store = new Store(file, settings.storage(), events, capture, binaries, warnings);
+        pump(store, observer, binaries);
+        return finish(store, capture.stoppedAt() - begin);
+      } catch (Failure failure) {
+        capture.stop();
+        boolean wasRunning = workload.terminate();
+        boolean goesOn = wasRunning && workload.await(PATIENCE_MILLIS) == null;
+        String fate = goesOn ? " was told to end, but is still running" : " was terminated";
+        throw wasRunning ? new Failure(failure.message() + "\nThe command" + fate + ".") : failure;
+      } finally {
+        workload.terminate();
+      }
+    }
+  }
+
+  private void interrupt() {
+    wasInterrupted = true;
+    capture.stop();
+    workload.abandon();
+  }
+
+  private void pump(Store store, SampleSink observer, Binaries binaries) {
+    SampleSink both =
+        new SampleSink() {
+          @Override
+          public void sample(Sample sample) {
+            store.sample(sample);
+            observer.sample(sample);
+          }
+
+          @Override
+          public void other(RawRecord record, Task task) {
+            store.other(record, task);
+            observer.other(record, task);
+          }
+        };
+    StackOptions stacks = new StackOptions(StackOptions.UNLIMITED, settings.joins(), false);
+    Pipeline pipeline =
+        new Pipeline(capture.header(), binaries, KernelListener.NONE, stacks, this::isWanted, both);
+    Damage damage = new Damage();
+    pipeline.run(withPrologue(capture.records()), damage);
+    damage.warnings().forEach(warnings);
+  }
+
+  /** A command gets its events by inheritance, so here it can be had without only by choosing. */
+  private boolean isWanted(Sample sample) {
+    int tid = sample.fields().tid();
+    return !(settings.target() instanceof Target.Command)
+        || (settings.inherits() ? tid != workload.parentId() : tid == workload.pid());
+  }
+
+  private RecordSource withPrologue(RecordSource records) {
+    Event first = capture.header().events().all().getFirst();
+    Prologue prologue = new Prologue(first, settings.storage().buildIds());
+    boolean samplesKernel = false;
+    for (PlannedEvent event : events) {
+      samplesKernel |= !event.kernelAttr().has(Field.EXCLUDE_KERNEL);
+    }
+    if (samplesKernel && !prologue.addKernel()) {
+      warnings.accept(
+          "the kernel's frames will have no names, because /proc/kallsyms hides its addresses;"
+              + " they need kernel.kptr_restrict=0, or CAP_SYSLOG");
+    }
+    if (settings.target() instanceof Target.Cpus) {
+      prologue.addEveryThread();
+    }
+    prologue.addThreads(capture.threads());
+    prologue.records().addEnd();
+    return prologue.records().before(records);
+  }
+
+  private void warnOfMissingKernel() {
+    for (PlannedEvent event : events) {
+      if (event.lostKernel()) {
+        warnings.accept(
+            "time in the kernel is left out, because kernel.perf_event_paranoid is "
+                + Proc.sysctl("perf_event_paranoid", 2)
+                + "; 1 would allow it");
+        return;
+      }
+    }
+  }
+
+  private Result finish(Store store, long wallNanos) {
+    Losses losses = capture.losses();
+
+    workload.await(wasInterrupted ? GRACE_MILLIS : 0);
+    boolean wasTerminated = workload.terminate();
+    workload.await(PATIENCE_MILLIS);
+    store.finish(losses.samples());
+    if (workload.isRunning()) {
+      warnings.accept("the recording is complete; waiting for the command, which was told to end");
+    }
+    Child.Exit exit = workload.await(Long.MAX_VALUE);
+    int status = exit != null ? exit.status() : wasTerminated ? 128 + Signals.TERMINATE : 0;
+    boolean endedAsPlanned = wasTerminated && !wasInterrupted;
+    List<String> names = new ArrayList<>();
+    for (PlannedEvent event : events) {
+      names.add(event.name());
+    }
+    return new Result(
+        endedAsPlanned ? 0 : status,
+        settings.storage().path(),
+        store.size(),
+        store.tally(),
+        losses,
+        names,
+        store.costs(),
+        capture.ringSize(),
+        wallNanos,
+        exit == null ? 0 : exit.cpuNanos());
+  }
+}

@@ -1,0 +1,22 @@
+package dev.unspool.record;
+
+import dev.unspool.record.capture.Capture;
+import dev.unspool.record.capture.Target;
+import dev.unspool.record.event.Sampling;
+import dev.unspool.record.store.Storage;
+
+/**
+ * All that decides a recording.
+ *
+ * @param inherits follow the threads and processes that the target starts
+ * @param ringSize bytes for each CPU, a power of two; or 0 to suit the events
+ * @param joins complete the stacks that outrun their dumps
+ */
+public record Settings(
+    Sampling sampling,
+    Target target,
+    boolean inherits,
+    Capture.Schedule schedule,
+    int ringSize,
+    boolean joins,
+    Storage storage) {}

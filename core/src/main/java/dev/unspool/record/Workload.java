@@ -1,0 +1,120 @@
+package dev.unspool.record;
+
+import dev.unspool.base.Failure;
+import dev.unspool.linux.Child;
+import dev.unspool.linux.Host;
+import dev.unspool.linux.Launch;
+import dev.unspool.linux.Signals;
+import dev.unspool.linux.SystemError;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The recorded command, and the thread that is its parent. A JVM cannot fork and hold the child
+ * back, so the events are opened on that thread: the child inherits them, and its exec enables
+ * them.
+ */
+final class Workload implements AutoCloseable {
+  private final ExecutorService parent =
+      Executors.newSingleThreadExecutor(Thread.ofPlatform().name("parent").daemon().factory());
+  private final int parentId = ask(Host::threadId);
+  private int pid;
+
+  // Guarded by this object's lock.
+  private Child.@Nullable Exit exit;
+  private boolean wasTerminated;
+  private boolean isAbandoned;
+
+  <T> T onParent(Supplier<T> task) {
+    return ask(task::get);
+  }
+
+  private <T> T ask(Callable<T> task) {
+    try {
+      return parent.submit(task).get();
+    } catch (ExecutionException failed) {
+      throw failed.getCause() instanceof RuntimeException cause
+          ? cause
+          : new IllegalStateException(failed);
+    } catch (InterruptedException problem) {
+      throw new IllegalStateException(problem);
+    }
+  }
+
+  int parentId() {
+    return parentId;
+  }
+
+  /** 0 until it is started. */
+  int pid() {
+    return pid;
+  }
+
+  void start(Launch launch, boolean outputToError, Runnable atExit) {
+    Child child = ask(() -> spawn(launch, outputToError));
+    pid = child.pid();
+    parent.execute(
+        () -> {
+          ended(child.await());
+          atExit.run();
+        });
+  }
+
+  private static Child spawn(Launch launch, boolean outputToError) {
+    try {
+      return Child.start(launch, outputToError);
+    } catch (SystemError error) {
+      throw new Failure("cannot run " + launch.words().getFirst() + ": " + error.getMessage());
+    }
+  }
+
+  private synchronized void ended(Child.Exit how) {
+    exit = how;
+    notifyAll();
+  }
+
+  synchronized boolean isRunning() {
+    return pid != 0 && exit == null;
+  }
+
+  /** Asks it to end. False if it has already. */
+  synchronized boolean terminate() {
+    boolean isRunning = isRunning();
+    if (isRunning) {
+      if (!wasTerminated) {
+        Signals.send(pid, Signals.TERMINATE);
+      }
+      wasTerminated = true;
+    }
+    return isRunning;
+  }
+
+  /** Ends the waiting for a command that has been told to end. */
+  synchronized void abandon() {
+    isAbandoned = wasTerminated;
+    notifyAll();
+  }
+
+  /** How it ended. Null if it never started, or is abandoned or still running after this long. */
+  synchronized Child.@Nullable Exit await(long millis) {
+    long begin = System.nanoTime();
+    for (long left = millis; isRunning() && !isAbandoned && left > 0; ) {
+      try {
+        wait(left);
+      } catch (InterruptedException problem) {
+        throw new IllegalStateException(problem);
+      }
+      left = millis - (System.nanoTime() - begin) / 1_000_000;
+    }
+    return exit;
+  }
+
+  @Override
+  public void close() {
+    parent.shutdown();
+  }
+}

@@ -1,0 +1,195 @@
+package dev.unspool.record.capture;
+
+import dev.unspool.linux.Ring;
+import dev.unspool.perfdata.Chunk;
+import dev.unspool.perfdata.Header;
+import dev.unspool.perfdata.RecordSource;
+import dev.unspool.perfdata.TimeOrder;
+import dev.unspool.record.event.PlannedEvent;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Open events, and the thread that keeps their rings empty however slow the pipeline may be. */
+public final class Capture implements AutoCloseable {
+  /** Short, so that the pipeline finds a process and its files still there. */
+  private static final int PAUSE_MILLIS = 20;
+
+  /** Even without records the pipeline hears of so many pauses, and can write what it holds. */
+  private static final int IDLE_PAUSES = 8;
+
+  private static final long BACKLOG_LIMIT = 192 << 20;
+  private static final long MILLISECOND = 1_000_000;
+  private static final long NEVER = Long.MAX_VALUE;
+
+  /**
+   * When to sample.
+   *
+   * @param durationMillis counts from the end of the delay; 0 for no limit
+   */
+  public record Schedule(long delayMillis, long durationMillis) {
+    public static final Schedule THROUGHOUT = new Schedule(0, 0);
+  }
+
+  private final Target target;
+  private final OpenEvents events;
+  private final Rings rings;
+  private final Header header = new Header(ByteOrder.nativeOrder());
+  private final Backlog backlog = new Backlog();
+  private final Copier copier;
+  private final Chunk[] chunks;
+  private @Nullable Thread drain;
+  private @Nullable Throwable failure;
+  private long stoppedAt;
+  private volatile boolean stopping;
+
+  /**
+   * Opens the events, not yet enabled. A command must be started by the thread that calls this.
+   *
+   * @param ringSize bytes for each CPU, a power of two; or 0 to suit the events
+   */
+  public Capture(
+      List<PlannedEvent> planned, Target target, int ringSize, Consumer<String> warnings) {
+    this.target = target;
+    events = OpenEvents.open(planned, target, warnings);
+    try {
+      rings = new Rings(events.byCpu(), planned, ringSize);
+    } catch (RuntimeException failed) {
+      events.close();
+      throw failed;
+    }
+    for (int i = 0; i < planned.size(); i++) {
+      header.events().add(planned.get(i).ringAttr(), events.ids(i)).rename(planned.get(i).name());
+    }
+    long limit = Math.min(BACKLOG_LIMIT, Runtime.getRuntime().maxMemory() / 2);
+    copier = new Copier(header.events(), backlog, limit);
+    chunks = new Chunk[rings.all().size()];
+    for (int i = 0; i < chunks.length; i++) {
+      chunks[i] = new Chunk(rings.all().get(i).data(), null);
+    }
+  }
+
+  /** Describes the records as {@link #records} gives them. */
+  public Header header() {
+    return header;
+  }
+
+  /** The threads that were attached to. */
+  public List<Integer> threads() {
+    return target instanceof Target.Tasks ? events.threads() : List.of();
+  }
+
+  public int ringSize() {
+    return chunks[0].bytes().capacity();
+  }
+
+  /** Starts the drain, and enables the events unless the command's exec will. */
+  public void start(Schedule schedule) {
+    drain = Thread.ofPlatform().name("drain").daemon().start(() -> drain(schedule));
+    if (!(target instanceof Target.Command)) {
+      events.setEnabled(true, true);
+      if (schedule.delayMillis() == 0) {
+        events.setEnabled(false, true);
+      }
+    }
+  }
+
+  /** In order of time. They end after {@link #stop}, the schedule or the last recorded thread. */
+  public RecordSource records() {
+    return new TimeOrder(backlog, header.events());
+  }
+
+  /** Any thread may call this, at any time. */
+  public void stop() {
+    stopping = true;
+    rings.wake();
+  }
+
+  private void drain(Schedule schedule) {
+    try {
+      drainUntilStopped(schedule);
+      stoppedAt = System.nanoTime();
+      events.setEnabled(false, false);
+      events.setEnabled(true, false);
+      emptyRings();
+      backlog.publish();
+    } catch (RuntimeException | Error problem) {
+      failure = problem;
+    } finally {
+      backlog.end();
+    }
+  }
+
+  private void drainUntilStopped(Schedule schedule) {
+    long begin = System.nanoTime();
+    long start = schedule.delayMillis() == 0 ? NEVER : schedule.delayMillis();
+    long end =
+        schedule.durationMillis() == 0 ? NEVER : schedule.delayMillis() + schedule.durationMillis();
+    int idle = 0;
+    for (long now = 0; !stopping && now < end; now = (System.nanoTime() - begin) / MILLISECOND) {
+      if (now >= start) {
+        events.setEnabled(false, true);
+        start = NEVER;
+      }
+      if (!rings.await((int) Math.min(PAUSE_MILLIS, Math.min(start, end) - now))) {
+        return;
+      }
+      idle = emptyRings() ? 0 : idle + 1;
+      if (idle % IDLE_PAUSES <= 1) {
+        // A record is put in order one round after its own, and delivered in the round after that.
+        // Two quick rounds now spare it two pauses.
+        copier.endRound();
+        emptyRings();
+        copier.endRound();
+        emptyRings();
+        copier.endRound();
+        backlog.publish();
+      }
+    }
+  }
+
+  private boolean emptyRings() {
+    boolean found = false;
+    for (int i = 0; i < chunks.length; i++) {
+      Ring ring = rings.all().get(i);
+      for (long tail = ring.tail(), head = ring.head(); tail != head; found = true) {
+        tail += copier.copy(chunks[i], tail);
+        ring.release(tail);
+      }
+    }
+    return found;
+  }
+
+  /** Once the records have ended: the {@link System#nanoTime} at which sampling did. */
+  public long stoppedAt() {
+    return stoppedAt;
+  }
+
+  /** Once the records have ended. */
+  public Losses losses() {
+    if (failure != null) {
+      throw new IllegalStateException("the rings could not be read", failure);
+    }
+    return copier.losses(events.lost());
+  }
+
+  /** The room that an event's samples have taken in the rings. */
+  public long ringBytes(int event) {
+    return copier.ringBytes(event);
+  }
+
+  @Override
+  public void close() {
+    stop();
+    try {
+      if (drain != null) {
+        drain.join();
+      }
+    } catch (InterruptedException problem) {
+      throw new IllegalStateException(problem);
+    }
+    rings.close();
+    events.close();
+  }
+}

@@ -1,0 +1,114 @@
+package dev.unspool.record.capture;
+
+import dev.unspool.perfdata.Chunk;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Events;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordType;
+import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.perfdata.SampleType;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * Copies records from a ring to the backlog, and of each dump only what the kernel filled. When the
+ * backlog grows it first shortens dumps, then drops samples; it drops no other record.
+ */
+final class Copier {
+  static final int SHORT_DUMP = 4 << 10;
+
+  private static final int LOST_COUNT_AT = 16;
+
+  private final Events events;
+  private final Backlog backlog;
+  private final long limit;
+  private final RawRecord.Pool records = new RawRecord.Pool();
+  private final SampleRecord fields = new SampleRecord();
+  private final Chunk seam =
+      new Chunk(ByteBuffer.allocateDirect(1 << 16).order(ByteOrder.nativeOrder()), null);
+  private final long[] ringBytes;
+  private long shortened;
+  private long dropped;
+  private long overrun;
+  private long throttled;
+
+  /** Samples are dropped when the backlog holds {@code limit} bytes, and shortened from half. */
+  Copier(Events events, Backlog backlog, long limit) {
+    this.events = events;
+    this.backlog = backlog;
+    this.limit = limit;
+    ringBytes = new long[events.all().size()];
+  }
+
+  /** Copies the record at a position of the ring, and gives its size there. */
+  int copy(Chunk ring, long position) {
+    ByteBuffer data = ring.bytes();
+    int at = (int) position & (data.capacity() - 1);
+    int size = RawRecord.sizeAt(data, at);
+    int beforeEnd = data.capacity() - at;
+    if (size > beforeEnd) {
+      seam.bytes().put(0, data, at, beforeEnd).put(beforeEnd, data, 0, size - beforeEnd);
+    }
+    RawRecord record =
+        size > beforeEnd ? records.take(seam, 0, size, 0) : records.take(ring, at, size, 0);
+    if (record.type() == RecordType.SAMPLE) {
+      copySample(record);
+    } else {
+      overrun += record.type() == RecordType.LOST ? lostBy(record) : 0;
+      throttled += record.type() == RecordType.THROTTLE ? 1 : 0;
+      record.copyTo(backlog.add(size), record.at(), record.end());
+    }
+    record.release();
+    return size;
+  }
+
+  private static long lostBy(RawRecord record) {
+    return record.bytes().getLong(record.at() + LOST_COUNT_AT);
+  }
+
+  private void copySample(RawRecord record) {
+    Event event = events.of(record);
+    ringBytes[event.index()] += record.size();
+    long held = backlog.bytesHeld();
+    if (held >= limit) {
+      dropped++;
+      return;
+    }
+    fields.parse(record, event);
+    int dumpAt = fields.stackAt();
+    int reserved = event.has(SampleType.STACK_USER) ? (int) record.bytes().getLong(dumpAt - 8) : 0;
+    int kept = fields.stackSize();
+    if (held >= limit / 2 && kept > SHORT_DUMP) {
+      kept = SHORT_DUMP;
+      shortened++;
+    }
+    int room = Math.min(reserved, Math.max(8, (kept + 7) & ~7));
+    ByteBuffer out = backlog.add(record.size() - reserved + room);
+    int start = out.position();
+    if (reserved == 0) {
+      record.copyTo(out, record.at(), record.end());
+      return;
+    }
+    record.copyTo(out, record.at(), dumpAt + room);
+    out.putLong(out.position() - room - 8, room).putLong(kept);
+    record.copyTo(out, dumpAt + reserved + 8, record.end());
+    RawRecord.endAtPosition(out, start);
+  }
+
+  void endRound() {
+    backlog
+        .add(RawRecord.HEADER_SIZE)
+        .putInt(RecordType.FINISHED_ROUND)
+        .putShort((short) 0)
+        .putShort((short) RawRecord.HEADER_SIZE);
+  }
+
+  long ringBytes(int event) {
+    return ringBytes[event];
+  }
+
+  /** {@code counted} is the kernel's own count, which has losses that no record has told of yet. */
+  Losses losses(long counted) {
+    return new Losses(shortened, dropped, Math.max(overrun, counted), throttled);
+  }
+}

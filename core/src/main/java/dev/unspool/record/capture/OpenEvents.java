@@ -1,0 +1,200 @@
+package dev.unspool.record.capture;
+
+import com.carrotsearch.hppc.LongArrayList;
+import dev.unspool.base.Failure;
+import dev.unspool.linux.Descriptor;
+import dev.unspool.linux.Host;
+import dev.unspool.linux.PerfEvent;
+import dev.unspool.linux.Proc;
+import dev.unspool.linux.SystemError;
+import dev.unspool.perfdata.Attr.Field;
+import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.record.event.PlannedEvent.Role;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The instances of a recording's events: one for each event, CPU and thread of the target. */
+final class OpenEvents implements AutoCloseable {
+  private static final int ATTACH_ATTEMPTS = 5;
+
+  private final List<PlannedEvent> events;
+  private final Target target;
+  private final List<List<PerfEvent>> byEvent = new ArrayList<>();
+  private final List<LongArrayList> ids = new ArrayList<>();
+  private final Map<Integer, List<PerfEvent>> byCpu = new TreeMap<>();
+  private final List<Integer> threads;
+
+  /** A command's events are opened on the calling thread, which must then start it. */
+  static OpenEvents open(List<PlannedEvent> events, Target target, Consumer<String> warnings) {
+    if (!(target instanceof Target.Tasks tasks)) {
+      int subject = target instanceof Target.Cpus ? PerfEvent.EVERY_THREAD : PerfEvent.THIS_THREAD;
+      return new OpenEvents(events, target, List.of(subject));
+    }
+    tasks.requireRunning();
+    // A thread that starts meanwhile may or may not inherit the events. Left out it could be
+    // missed, and added it could count twice, so the only sound course is to begin again.
+    for (int attempt = 1; ; attempt++) {
+      OpenEvents opened = new OpenEvents(events, target, tasks.list());
+      if (Set.copyOf(opened.threads).containsAll(tasks.list())) {
+        return opened;
+      } else if (attempt == ATTACH_ATTEMPTS) {
+        warnings.accept("threads kept starting while attaching; some of those may be missing");
+        return opened;
+      }
+      opened.close();
+    }
+  }
+
+  private OpenEvents(List<PlannedEvent> events, Target target, List<Integer> threads) {
+    this.events = events;
+    this.target = target;
+    this.threads = threads;
+    for (int i = 0; i < events.size(); i++) {
+      byEvent.add(new ArrayList<>());
+      ids.add(new LongArrayList());
+    }
+    try {
+      BitSet online = Proc.onlineCpus();
+      for (int thread : threads) {
+        for (int cpu = online.nextSetBit(0); cpu >= 0; cpu = online.nextSetBit(cpu + 1)) {
+          openAll(thread, cpu);
+        }
+      }
+      for (int i = 0; i < events.size(); i++) {
+        if (byEvent.get(i).isEmpty()) {
+          throw new Failure(
+              "the event "
+                  + events.get(i).name()
+                  + " finds no thread or CPU of the target to run on");
+        }
+      }
+    } catch (Failure failure) {
+      close();
+      throw failure;
+    }
+  }
+
+  private void openAll(int thread, int cpu) {
+    @Nullable PerfEvent[] opened = new PerfEvent[events.size()];
+    for (int i = 0; i < opened.length; i++) {
+      PlannedEvent event = events.get(i);
+      boolean isWanted =
+          !(target instanceof Target.Cpus chosen)
+              || chosen.cpus().get(cpu)
+              || event.role() == Role.TRACKING;
+      if (!isWanted || !event.runsOn(cpu)) {
+        continue;
+      }
+      try {
+        PerfEvent instance = negotiate(i, thread, cpu, opened[event.leader()]);
+        opened[i] = instance;
+        byEvent.get(i).add(instance);
+        byCpu.computeIfAbsent(cpu, _ -> new ArrayList<>()).add(instance);
+        ids.get(i).add(instance.id());
+      } catch (SystemError error) {
+        if (isNoLoss(error)) {
+          return;
+        }
+        throw Refusals.ofEvent(event, target, error);
+      }
+    }
+  }
+
+  /** A thread may end at any time, and a user may have processes that forbid tracing. */
+  private boolean isNoLoss(SystemError error) {
+    return target instanceof Target.Tasks tasks
+        && (error.errno() == SystemError.ESRCH
+            || (error.errno() == SystemError.EACCES
+                && tasks.user() != Target.Tasks.NO_USER
+                && !byCpu.isEmpty()));
+  }
+
+  private PerfEvent negotiate(int index, int thread, int cpu, @Nullable PerfEvent leader)
+      throws SystemError {
+    PlannedEvent event = events.get(index);
+    try (Descriptor cgroup = cgroupOf(index)) {
+      int subject = cgroup == null ? thread : cgroup.number();
+      while (true) {
+        try {
+          return PerfEvent.open(event.kernelAttr().toBytes(), subject, cgroup != null, cpu, leader);
+        } catch (SystemError error) {
+          boolean mayRetry =
+              switch (error.errno()) {
+                case SystemError.EMFILE -> Host.allowMoreFiles();
+                case SystemError.ESRCH -> false;
+                default -> byEvent.get(index).isEmpty() && event.giveWay(error.errno());
+              };
+          if (!mayRetry) {
+            throw error;
+          }
+        }
+      }
+    }
+  }
+
+  private @Nullable Descriptor cgroupOf(int index) {
+    List<String> names = target instanceof Target.Cpus chosen ? chosen.cgroups() : List.of();
+    int place = names.size() == 1 ? 0 : index;
+    boolean hasOne = place < names.size() && !names.get(place).isEmpty();
+    return hasOne && events.get(index).role() != Role.TRACKING
+        ? Cgroups.open(names.get(place))
+        : null;
+  }
+
+  List<Integer> threads() {
+    return threads;
+  }
+
+  long[] ids(int event) {
+    return ids.get(event).toArray();
+  }
+
+  /** The instances that share a ring. */
+  Collection<List<PerfEvent>> byCpu() {
+    return byCpu.values();
+  }
+
+  /** Switches either the tracking event, if there is one, or all others. */
+  void setEnabled(boolean tracking, boolean enabled) {
+    for (int i = 0; i < events.size(); i++) {
+      PlannedEvent event = events.get(i);
+      if ((event.role() == Role.TRACKING) == tracking && event.leader() == i) {
+        for (PerfEvent instance : byEvent.get(i)) {
+          instance.setEnabled(enabled);
+        }
+      }
+    }
+  }
+
+  /** The records that found no room in a ring, as far as the kernel counts them: from Linux 6.0. */
+  long lost() {
+    long lost = 0;
+    for (int i = 0; i < events.size(); i++) {
+      long format = events.get(i).kernelAttr().get(Field.READ_FORMAT);
+      int word = (format & PlannedEvent.READ_GROUP) == 0 ? 2 : 3; // after [count,] value and id
+      boolean takesSamples = events.get(i).kernelAttr().has(Field.SAMPLE_PERIOD);
+      if ((format & PlannedEvent.READ_LOST) != 0 && takesSamples) {
+        for (PerfEvent instance : byEvent.get(i)) {
+          lost += instance.reading(word);
+        }
+      }
+    }
+    return lost;
+  }
+
+  @Override
+  public void close() {
+    for (List<PerfEvent> instances : byEvent) {
+      for (PerfEvent instance : instances) {
+        instance.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.unspool.record.capture;
+
+import dev.unspool.base.Failure;
+import dev.unspool.linux.Proc;
+import dev.unspool.linux.SystemError;
+import dev.unspool.perfdata.Attr;
+import dev.unspool.perfdata.Attr.Field;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.SampleType;
+import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.record.event.Planner;
+
+/** Turns the kernel's bare error numbers into their likely cause and the way out. */
+final class Refusals {
+  private static final String SECCOMP_FILTER = "2";
+
+  private Refusals() {}
+
+  static Failure ofEvent(PlannedEvent event, Target target, SystemError error) {
+    return new Failure(
+        "cannot open the event "
+            + event.name()
+            + ": "
+            + error.getMessage()
+            + advice(event.kernelAttr(), target, error.errno()));
+  }
+
+  static Failure ofRing(int size, int count, SystemError error) {
+    return new Failure(
+        "cannot map "
+            + count
+            + " rings of "
+            + (size >> 10)
+            + " KB: "
+            + error.getMessage()
+            + "\nThey count as locked memory. Ask for less with -m, or raise `ulimit -l` or"
+            + " kernel.perf_event_mlock_kb.");
+  }
+
+  private static String advice(Attr attr, Target target, int errno) {
+    long fields = attr.get(Field.SAMPLE_TYPE);
+    return switch (errno) {
+      case SystemError.EACCES, SystemError.EPERM -> permission(attr, target, errno);
+      case SystemError.ENOSYS ->
+          "\nThis kernel was built without perf events, or a seccomp filter hides them.";
+      case SystemError.ENOENT, SystemError.ENODEV ->
+          "\nThis machine does not support it; virtual ones often have no hardware counters."
+              + " Try -e cpu-clock.";
+      case SystemError.EMFILE ->
+          "\nEach event takes a file for each thread and CPU. Raise `ulimit -n`, or use -a.";
+      case SystemError.EOVERFLOW ->
+          "\nThe kernel walks "
+              + Planner.kernelDepth()
+              + " frames at most. Use call-graph=dwarf, which has no such limit, or raise"
+              + " kernel.perf_event_max_stack.";
+      case SystemError.ENOSPC -> "\nThe processor has no more breakpoint registers.";
+      case SystemError.EBUSY -> "\nAnother program has sole use of its PMU.";
+      case SystemError.ESRCH -> "\nThe target has ended.";
+      default -> {
+        if ((fields & SampleType.BRANCH_STACK) != 0) {
+          yield "\nBranch stacks need a hardware event, on a processor that records branches.";
+        } else if (attr.has(Field.PRECISE_IP)) {
+          yield "\nTry it with less precision, or with the modifier P.";
+        } else if ((fields & SampleType.READ) != 0 && attr.has(Field.INHERIT)) {
+          yield "\nBefore Linux 6.12 the modifier S works only with -a, -t, or -p --no-inherit.";
+        } else if (attr.get(Field.TYPE) == Event.BREAKPOINT) {
+          yield "\nThe address must be aligned to the length, and x86 cannot watch reads alone.";
+        }
+        yield "\nIts PMU may be unable to take samples, or to do so for this target or clock.";
+      }
+    };
+  }
+
+  private static String permission(Attr attr, Target target, int errno) {
+    long level = Proc.sysctl("perf_event_paranoid", 2);
+    int allowing = target instanceof Target.Cpus ? 0 : attr.has(Field.EXCLUDE_KERNEL) ? 2 : 1;
+    String status = Proc.text("/proc/self/status");
+    if (errno == SystemError.EPERM && Proc.field(status, "Seccomp").equals(SECCOMP_FILTER)) {
+      return "\nA seccomp filter is in force, and probably forbids perf_event_open. In a container,"
+          + " allow it with --cap-add PERFMON.";
+    } else if (level > allowing) {
+      return "\nkernel.perf_event_paranoid is "
+          + level
+          + ", and this needs "
+          + allowing
+          + " or less. Lower it with sysctl, or run with CAP_PERFMON or as root.";
+    } else if (attr.get(Field.TYPE) == Event.TRACEPOINT) {
+      return "\nThe fields of this tracepoint need kernel.perf_event_paranoid -1, or CAP_PERFMON.";
+    }
+    return target instanceof Target.Tasks
+        ? "\nAnother user's process can be recorded only with CAP_PERFMON or as root."
+        : "\nA security module such as SELinux, or a kernel in lockdown, forbids it.";
+  }
+}

@@ -1,0 +1,267 @@
+package dev.unspool.record.event;
+
+import dev.unspool.base.Failure;
+import dev.unspool.perfdata.Attr.Field;
+import dev.unspool.perfdata.Event;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Parses perf's lists of events, such as {@code {cycles,cpu/event=0xc0/}:u,sched:sched_switch}. */
+final class EventParser {
+  private static final String COMMON_TERMS =
+      "period freq name call-graph stack-size max-stack max-branches branch_type";
+  private static final int PMU_TYPE_SHIFT = 32;
+
+  /** {@code head/terms/modifiers} or {@code head:modifiers}. */
+  private record Parts(String text, String head, List<String> terms, String modifiers) {}
+
+  private final EventSources sources;
+
+  EventParser(EventSources sources) {
+    this.sources = sources;
+  }
+
+  List<EventSpec> parse(String list) {
+    List<EventSpec> specs = new ArrayList<>();
+    for (String item : split(list)) {
+      try {
+        specs.addAll(item.startsWith("{") ? parseGroup(item) : parseEvent(item));
+      } catch (Failure fault) {
+        throw new Failure("event '" + item + "': " + fault.message());
+      }
+    }
+    return specs;
+  }
+
+  /** Splits at the commas that are outside braces, quotes and the slashes around terms. */
+  private static List<String> split(String list) {
+    List<String> items = new ArrayList<>();
+    int start = 0;
+    boolean inGroup = false;
+    boolean inTerms = false;
+    boolean inQuotes = false;
+    for (int i = 0; i < list.length(); i++) {
+      char c = list.charAt(i);
+      inQuotes ^= c == '\'';
+      if (!inQuotes) {
+        inGroup = c == '{' || (inGroup && c != '}');
+        inTerms ^= c == '/' && !isBreakpointLength(list, i);
+        if (c == ',' && !inGroup && !inTerms) {
+          items.add(list.substring(start, i).strip());
+          start = i + 1;
+        }
+      }
+    }
+    items.add(list.substring(start).strip());
+    return items;
+  }
+
+  /** No term starts with a digit, so this slash is that of {@code mem:ADDRESS/LENGTH}. */
+  private static boolean isBreakpointLength(String text, int slash) {
+    return slash + 1 < text.length() && Character.isDigit(text.charAt(slash + 1));
+  }
+
+  /** A group cannot span kinds of core, so a hybrid processor gets one for each kind. */
+  private List<EventSpec> parseGroup(String text) {
+    int close = text.lastIndexOf('}');
+    String rest = text.substring(close + 1);
+    if (close < 0 || !(rest.isEmpty() || rest.startsWith(":"))) {
+      throw new Failure("a group reads {EVENT,EVENT...}[:MODIFIERS]");
+    }
+    List<EventSpec> members = new ArrayList<>();
+    for (String member : split(text.substring(1, close))) {
+      members.addAll(parseEvent(member));
+    }
+    List<EventSpec> grouped = new ArrayList<>();
+    while (!members.isEmpty()) {
+      EventSpec leader = members.removeFirst();
+      grouped.add(leader);
+      for (EventSpec member : List.copyOf(members)) {
+        if (member.cpus == null || leader.cpus == null || member.cpus.equals(leader.cpus)) {
+          leader.cpus = leader.cpus == null ? member.cpus : leader.cpus;
+          member.leader = leader;
+          members.remove(member);
+          grouped.add(member);
+        }
+      }
+    }
+    for (EventSpec spec : grouped) {
+      spec.cpus = spec.leader == null ? spec.cpus : spec.leader.cpus;
+      spec.applyModifiers(rest.isEmpty() ? "" : rest.substring(1));
+    }
+    return grouped;
+  }
+
+  private List<EventSpec> parseEvent(String text) {
+    Parts parts = partsOf(text);
+    if (parts.head().startsWith("mem:")) {
+      return List.of(breakpoint(parts));
+    }
+    String[] words = parts.head().split(":", 2);
+    Parts named =
+        new Parts(
+            text, words[0], parts.terms(), (words.length > 1 ? words[1] : "") + parts.modifiers());
+    List<EventSpec> specs = generic(named);
+    specs = specs.isEmpty() ? ofPmus(named) : specs;
+    specs = specs.isEmpty() && words.length > 1 ? tracepoints(parts) : specs;
+    if (specs.isEmpty()) {
+      throw new Failure("there is no such event; `unspool list` shows those of this machine");
+    }
+    return specs;
+  }
+
+  private static Parts partsOf(String text) {
+    int open = text.indexOf('/');
+    if (open >= 0 && isBreakpointLength(text, open)) {
+      open = text.indexOf('/', open + 1);
+    }
+    int close = text.lastIndexOf('/');
+    if (open < 0) {
+      return new Parts(text, text, List.of(), "");
+    } else if (close == open) {
+      throw new Failure("its terms must end with a slash");
+    }
+    String terms = text.substring(open + 1, close);
+    return new Parts(
+        text,
+        text.substring(0, open),
+        terms.isEmpty() ? List.of() : split(terms),
+        text.substring(close + (text.startsWith(":", close + 1) ? 2 : 1)));
+  }
+
+  private List<EventSpec> generic(Parts parts) {
+    EventSpec plain = new EventSpec(parts.text());
+    if (!GenericEvents.select(parts.head(), plain)) {
+      return List.of();
+    }
+    boolean isSoftware = plain.attr.get(Field.TYPE) == Event.SOFTWARE;
+    List<Pmu> cores = isSoftware ? List.of() : sources.hybridCores();
+    if (cores.isEmpty()) {
+      return List.of(complete(plain, parts, null));
+    }
+    List<EventSpec> specs = new ArrayList<>();
+    for (Pmu core : cores) {
+      specs.add(ofPmu(core, spelledOut(core, parts)));
+    }
+    return specs;
+  }
+
+  /** {@code pmu/terms/}, or an alias in the name of every PMU that has it. */
+  private List<EventSpec> ofPmus(Parts parts) {
+    List<EventSpec> specs = new ArrayList<>();
+    if (parts.text().contains("/")) {
+      for (Pmu pmu : sources.pmus(parts.head())) {
+        String name = pmu.name() + parts.text().substring(parts.head().length());
+        specs.add(ofPmu(pmu, new Parts(name, pmu.name(), parts.terms(), parts.modifiers())));
+      }
+    }
+    for (Pmu pmu : specs.isEmpty() ? sources.pmus() : List.<Pmu>of()) {
+      if (pmu.alias(parts.head()) != null) {
+        specs.add(ofPmu(pmu, spelledOut(pmu, parts)));
+      }
+    }
+    if (specs.size() == 1 && !specs.getFirst().isRenamed) {
+      specs.getFirst().name = parts.text();
+    }
+    return specs;
+  }
+
+  /** Turns {@code cycles/period=9/u} into {@code cpu_core/cycles,period=9/u}. */
+  private static Parts spelledOut(Pmu pmu, Parts parts) {
+    List<String> terms = new ArrayList<>(parts.terms());
+    terms.addFirst(parts.head());
+    String text = pmu.name() + "/" + String.join(",", terms) + "/" + parts.modifiers();
+    return new Parts(text, pmu.name(), terms, parts.modifiers());
+  }
+
+  private static EventSpec ofPmu(Pmu pmu, Parts parts) {
+    EventSpec spec = new EventSpec(parts.text());
+    spec.select(pmu.type(), 0);
+    spec.cpus = pmu.cpus();
+    return complete(spec, parts, pmu);
+  }
+
+  private List<EventSpec> tracepoints(Parts parts) {
+    String[] words = parts.head().split(":", 3);
+    String modifiers = (words.length > 2 ? words[2] : "") + parts.modifiers();
+    String suffix = parts.text().substring(words[0].length() + 1 + words[1].length());
+    List<EventSpec> specs = new ArrayList<>();
+    // A mistyped name before modifiers is no reason to ask for tracefs.
+    boolean isModifiers = words.length == 2 && words[1].matches("[ukhpPSDIH]*");
+    for (String name : isModifiers ? List.<String>of() : sources.tracepoints(words[0], words[1])) {
+      EventSpec spec = new EventSpec(name + suffix);
+      spec.tracepoint = name;
+      spec.select(Event.TRACEPOINT, sources.tracepointId(name));
+      specs.add(complete(spec, new Parts(parts.text(), name, parts.terms(), modifiers), null));
+    }
+    return specs;
+  }
+
+  /** {@code mem:ADDRESS[/LENGTH][:rwx][:MODIFIERS]}. */
+  private static EventSpec breakpoint(Parts parts) {
+    List<String> words = new ArrayList<>(List.of(parts.head().split(":", -1)));
+    String[] place = words.get(1).split("/", 2);
+    String access = words.size() > 2 && words.get(2).matches("[rwx]+") ? words.remove(2) : "rw";
+    int kinds = 0;
+    for (int i = 0; i < access.length(); i++) { kinds |= 1 << "rwx".indexOf(access.charAt(i));
+    }
+    long usualLength = access.equals("x") ? Long.BYTES : Integer.BYTES;
+    EventSpec spec = new EventSpec(parts.text());
+    spec.select(Event.BREAKPOINT, 0);
+    spec.set(Field.BP_TYPE, kinds);
+    spec.set(Field.CONFIG1, Numbers.parse("the address", place[0]));
+    spec.set(Field.CONFIG2, place.length > 1 ? Numbers.parse("the length", place[1]) : usualLength);
+    String modifiers = String.join("", words.subList(2, words.size())) + parts.modifiers();
+    return complete(spec, new Parts(parts.text(), "mem", parts.terms(), modifiers), null);
+  }
+
+  private static EventSpec complete(EventSpec spec, Parts parts, @Nullable Pmu pmu) {
+    for (String term : parts.terms()) {
+      applyTerm(term, parts.terms(), spec, pmu);
+    }
+    spec.applyModifiers(parts.modifiers());
+    return spec;
+  }
+
+  /** {@code given} has the user's terms, which an alias may refer to with a question mark. */
+  private static void applyTerm(
+      String term, List<String> given, EventSpec spec, @Nullable Pmu pmu) {
+    int equals = term.indexOf('=');
+    String name = equals < 0 ? term : term.substring(0, equals).strip();
+    String value = equals < 0 ? "1" : term.substring(equals + 1).strip().replace("'", "");
+    if (value.equals("?")) {
+      if (given.stream().noneMatch(other -> other.startsWith(name + "=") && !other.equals(term))) {
+        throw new Failure("it needs a value for the term " + name);
+      }
+    } else if (pmu != null && pmu.formats().contains(name)) {
+      pmu.applyFormat(name, Numbers.parse(name, value), spec);
+    } else if (!spec.applyTerm(name, value)
+        && !(pmu != null && equals < 0 && applyName(name, given, spec, pmu))) {
+      String own = pmu == null ? "" : String.join(" ", pmu.formats()) + " ";
+      throw new Failure("unknown term '" + name + "'; there are " + (own + COMMON_TERMS).strip());
+    }
+  }
+
+  /** A raw code, a generic event or an alias, between the slashes of a PMU. */
+  private static boolean applyName(String name, List<String> given, EventSpec spec, Pmu pmu) {
+    EventSpec generic = new EventSpec(name);
+    String alias = pmu.alias(name);
+    if (alias == null && GenericEvents.isRaw(name)) {
+      spec.set(Field.CONFIG, GenericEvents.rawConfig(name));
+    } else if (pmu.isCore()
+        && GenericEvents.select(name, generic)
+        && generic.attr.get(Field.TYPE) != Event.SOFTWARE
+        && (alias == null || pmu.name().startsWith("cpu_"))) {
+      long owner = pmu.listsCores() ? pmu.type() << PMU_TYPE_SHIFT : 0;
+      spec.select(generic.attr.get(Field.TYPE), owner | generic.attr.get(Field.CONFIG));
+    } else if (alias != null) {
+      for (String term : split(alias)) {
+        applyTerm(term, given, spec, pmu);
+      }
+    } else {
+      return false;
+    }
+    return true;
+  }
+}

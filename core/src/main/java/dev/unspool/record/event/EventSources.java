@@ -1,0 +1,116 @@
+package dev.unspool.record.event;
+
+import dev.unspool.base.Failure;
+import dev.unspool.linux.Proc;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where a machine describes its PMUs and its tracepoints. */
+public final class EventSources {
+  private final String devices;
+  private @Nullable String tracing;
+
+  /** {@code tracing} is the root of tracefs, or null to look for it when it is needed. */
+  EventSources(String devices, @Nullable String tracing) {
+    this.devices = devices;
+    this.tracing = tracing;
+  }
+
+  public static EventSources ofThisMachine() {
+    return new EventSources("/sys/bus/event_source/devices", null);
+  }
+
+  List<Pmu> pmus() {
+    List<Pmu> pmus = new ArrayList<>();
+    for (String name : Proc.names(devices)) {
+      pmus.add(new Pmu(name, devices + "/" + name));
+    }
+    return pmus;
+  }
+
+  /**
+   * The PMU of this name, or else its numbered instances, as {@code imc} for {@code uncore_imc_0}.
+   */
+  List<Pmu> pmus(String name) {
+    List<Pmu> instances = new ArrayList<>();
+    for (Pmu pmu : pmus()) {
+      if (pmu.name().equals(name)) {
+        return List.of(pmu);
+      }
+      String family = pmu.name().replaceFirst("_?\\d+$", "");
+      if (family.equals(name) || family.equals("uncore_" + name)) {
+        instances.add(pmu);
+      }
+    }
+    return instances;
+  }
+
+  /** The kinds of core of a hybrid processor; none for any other. */
+  List<Pmu> hybridCores() {
+    List<Pmu> cores = new ArrayList<>();
+    for (Pmu pmu : pmus()) {
+      if (pmu.listsCores()) {
+        cores.add(pmu);
+      }
+    }
+    return cores.size() > 1 ? cores : List.of();
+  }
+
+  /** The folder with a subfolder for each system of tracepoints. */
+  String tracepointFolder() {
+    if (tracing == null) {
+      tracing = findTracefs();
+    }
+    return tracing + "/events";
+  }
+
+  private static String findTracefs() {
+    String forbidden = null;
+    for (String mount : Proc.lines("/proc/self/mounts")) {
+      String[] fields = mount.split(" ", -1);
+      if (fields[2].equals("tracefs") || fields[2].equals("debugfs")) {
+        String root = fields[2].equals("tracefs") ? fields[1] : fields[1] + "/tracing";
+        if (!Proc.names(root + "/events").isEmpty()) {
+          return root;
+        }
+        forbidden = root;
+      }
+    }
+    throw new Failure(
+        forbidden == null
+            ? "tracepoints need tracefs: mount -t tracefs nodev /sys/kernel/tracing"
+            : "no permission to read the tracepoints in "
+                + forbidden
+                + "; run as root, or: mount -o remount,mode=755 "
+                + forbidden);
+  }
+
+  /** The tracepoints that two patterns with {@code *} and {@code ?} match, as "system:name". */
+  List<String> tracepoints(String systems, String names) {
+    List<String> found = new ArrayList<>();
+    String folder = tracepointFolder();
+    for (String system : Proc.names(folder)) {
+      if (matches(systems, system)) {
+        for (String name : Proc.names(folder + "/" + system)) {
+          if (matches(names, name) && tracepointId(system + ":" + name) >= 0) {
+            found.add(system + ":" + name);
+          }
+        }
+      }
+    }
+    return found;
+  }
+
+  long tracepointId(String tracepoint) {
+    return Proc.number(tracepointFolder() + "/" + tracepoint.replace(':', '/') + "/id", -1);
+  }
+
+  static boolean matches(String pattern, String name) {
+    if (pattern.indexOf('*') < 0 && pattern.indexOf('?') < 0) {
+      return pattern.equals(name);
+    }
+    String quoted = pattern.replace("\\", "").replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q");
+    return name.matches("\\Q" + quoted + "\\E");
+  }
+}

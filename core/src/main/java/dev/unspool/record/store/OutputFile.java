@@ -1,0 +1,94 @@
+package dev.unspool.record.store;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.unspool.base.Failure;
+import dev.unspool.base.Text;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a recording goes. A file is made under a passing name, so that the path is known to be
+ * writable before the workload starts, and an earlier recording stays put if it does not start.
+ */
+public final class OutputFile implements AutoCloseable {
+  private final String name;
+  private final FileChannel channel;
+  private final boolean isPipe;
+  private @Nullable Path passing;
+
+  private OutputFile(String name, FileChannel channel, @Nullable Path passing) {
+    this.name = name;
+    this.channel = channel;
+    this.passing = passing;
+    isPipe = passing == null;
+  }
+
+  public static OutputFile create(Storage storage) {
+    String name = storage.path();
+    try {
+      Path path = Text.path(name);
+      boolean isSpecial =
+          storage.isStandardOutput() || (Files.exists(path) && !Files.isRegularFile(path));
+      if (isSpecial && storage.rotation().isOn()) {
+        throw new Failure("--switch-output needs a regular file, which " + name + " is not");
+      } else if (storage.isStandardOutput()) {
+        return new OutputFile(name, new FileOutputStream(FileDescriptor.out).getChannel(), null);
+      } else if (isSpecial || name.startsWith("/dev/std") || name.startsWith("/dev/fd/")) {
+        return new OutputFile(name, FileChannel.open(path, WRITE), null);
+      }
+      Path passing = path.resolveSibling(".unspool-" + Long.toHexString(System.nanoTime()));
+      return new OutputFile(name, createPrivate(passing), passing);
+    } catch (IOException problem) {
+      throw new Failure("cannot write " + name, problem);
+    }
+  }
+
+  /** A new file that only its owner can read. */
+  static FileChannel createPrivate(Path path) throws IOException {
+    var mode = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+    return FileChannel.open(path, Set.of(CREATE_NEW, WRITE), mode);
+  }
+
+  /** Gives the file its name. What had that name becomes NAME.old. */
+  void commit() throws IOException {
+    if (passing != null) {
+      Path path = Text.path(name);
+      if (Files.exists(path) && Files.size(path) > 0) {
+        Files.move(path, Text.path(name + ".old"), ATOMIC_MOVE);
+      }
+      Files.move(passing, path, ATOMIC_MOVE);
+      passing = null;
+    }
+  }
+
+  FileChannel channel() {
+    return channel;
+  }
+
+  /** Whether it can only be written from start to end. */
+  boolean isPipe() {
+    return isPipe;
+  }
+
+  @Override
+  public void close() {
+    try {
+      channel.close();
+      if (passing != null) {
+        Files.deleteIfExists(passing);
+      }
+    } catch (IOException problem) {
+      throw new Failure("cannot write " + name, problem);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.unspool.record.store;
+
+import dev.unspool.base.Failure;
+import dev.unspool.elf.Binaries;
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.BuildId;
+import dev.unspool.elf.Image;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Feature;
+import dev.unspool.perfdata.Features;
+import dev.unspool.perfdata.Payload;
+import dev.unspool.perfdata.PerfDataWriter;
+import dev.unspool.profile.Sample;
+import dev.unspool.unwind.Frames;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One file of a recording, which is all of it unless the output rotates. */
+final class Part {
+  private final OutputFile file;
+  private final Storage storage;
+  private final PerfDataWriter writer;
+  private final long begun = System.nanoTime();
+  private final BitSet sampledBinaries = new BitSet();
+  private long firstTime;
+  private long lastTime;
+
+  Part(OutputFile file, Storage storage, List<Event> events, Features known) throws IOException {
+    this.file = file;
+    this.storage = storage;
+    file.commit();
+    writer =
+        new PerfDataWriter(file.channel(), file.isPipe(), events, known, storage.compression());
+  }
+
+  PerfDataWriter writer() {
+    return writer;
+  }
+
+  /** Notes what the features will have to say about a sample. */
+  void note(Sample sample) {
+    lastTime = sample.fields().time();
+    firstTime = firstTime == 0 ? lastTime : firstTime;
+    Frames frames = sample.frames();
+    int previous = frames.binary(sample.leaf());
+    sampledBinaries.set(previous);
+    for (int frame = sample.first(), end = frame + sample.depth(); frame < end; frame++) {
+      if (frames.binary(frame) != previous) {
+        previous = frames.binary(frame);
+        sampledBinaries.set(previous);
+      }
+    }
+  }
+
+  boolean isDue() {
+    Storage.Rotation rotation = storage.rotation();
+    long millis = (System.nanoTime() - begun) / 1_000_000;
+    return (rotation.bytes() > 0 && writer.size() >= rotation.bytes())
+        || (rotation.millis() > 0 && millis >= rotation.millis());
+  }
+
+  /** The binaries that its samples have frames in. */
+  List<Binary> sampled(Binaries binaries) {
+    List<Binary> sampled = new ArrayList<>();
+    for (int i = sampledBinaries.nextSetBit(0); i >= 0; i = sampledBinaries.nextSetBit(i + 1)) {
+      sampled.add(binaries.get(i));
+    }
+    return sampled;
+  }
+
+  void finish(Features late, Binaries binaries, Consumer<String> warnings) throws IOException {
+    List<Binary> identified = new ArrayList<>();
+    List<BuildId> ids = new ArrayList<>();
+    Payload section = new Payload();
+    for (Binary binary : storage.buildIds() ? sampled(binaries) : List.<Binary>of()) {
+      Image image = binary.kind().countsFromFile() ? binary.image() : null;
+      BuildId id = image == null ? binary.buildId() : image.file().buildId();
+      if (id != null) {
+        Features.addBuildId(section, binary.name(), id.bytes(), binary.kind().isKernel());
+        identified.add(binary);
+        ids.add(id);
+      }
+    }
+    if (storage.buildIds()) {
+      late.put(Feature.BUILD_ID, section);
+    }
+    late.put(Feature.SAMPLE_TIME, new Payload().u64(firstTime).u64(lastTime));
+    writer.finish(late);
+    file.close();
+    String cache = storage.cache();
+    try {
+      for (int i = 0; cache != null && i < ids.size(); i++) {
+        new BuildIdCache(cache).add(identified.get(i), ids.get(i));
+      }
+    } catch (IOException problem) {
+      warnings.accept(
+          new Failure("the sampled binaries are not kept in " + cache, problem).message()
+              + "; -N leaves the cache alone");
+    }
+  }
+}

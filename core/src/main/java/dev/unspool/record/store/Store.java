@@ -1,0 +1,180 @@
+package dev.unspool.record.store;
+
+import dev.unspool.base.Failure;
+import dev.unspool.elf.Binaries;
+import dev.unspool.perfdata.Attr;
+import dev.unspool.perfdata.Attr.Field;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.EventCost;
+import dev.unspool.perfdata.Events;
+import dev.unspool.perfdata.Feature;
+import dev.unspool.perfdata.Features;
+import dev.unspool.perfdata.MadeUpRecords;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordSource;
+import dev.unspool.perfdata.RecordType;
+import dev.unspool.process.Task;
+import dev.unspool.profile.Sample;
+import dev.unspool.profile.SampleSink;
+import dev.unspool.record.capture.Capture;
+import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.unwind.End;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The end of a recorder's pipeline. */
+public final class Store implements SampleSink {
+  /** A recorder that is killed loses no more than about this much. */
+  private static final long FLUSH_NANOS = 200_000_000;
+
+  private final Storage storage;
+  private final List<PlannedEvent> planned;
+  private final Capture capture;
+  private final Binaries binaries;
+  private final Consumer<String> warnings;
+  private final Events stored = new Events();
+  private final List<SampleEncoder> encoders = new ArrayList<>();
+  private final Features known;
+  private final Tally tally;
+  private Part part;
+  private long flushed = System.nanoTime();
+  private long lastPosition = -1;
+  private long lossesTold;
+
+  public Store(
+      OutputFile file,
+      Storage storage,
+      List<PlannedEvent> planned,
+      Capture capture,
+      Binaries binaries,
+      Consumer<String> warnings) {
+    this.storage = storage;
+    this.planned = planned;
+    this.capture = capture;
+    this.binaries = binaries;
+    this.warnings = warnings;
+    int attrSize = 0;
+    for (PlannedEvent event : planned) {
+      attrSize = Math.max(attrSize, event.storedAttr().toBytes().length);
+    }
+    for (Event event : capture.header().events().all()) {
+      PlannedEvent plan = planned.get(event.index());
+      stored.add(plan.storedAttr().grownTo(attrSize), event.ids()).rename(event.name());
+      encoders.add(new SampleEncoder(event, plan.unwinds(), plan.branchDepth()));
+    }
+    known = Description.of(storage, planned);
+    tally = new Tally(planned.size());
+    try {
+      part = new Part(file, storage, stored.all(), known);
+    } catch (IOException problem) {
+      throw failure(problem);
+    }
+  }
+
+  @Override
+  public void sample(Sample sample) {
+    if (sample.record().position() == lastPosition) {
+      return; // the pipeline shows a group's one record once for each member
+    }
+    lastPosition = sample.record().position();
+    int event = planned.get(sample.event().index()).leader();
+    event = sample.fields().counterCount() > 1 ? event : sample.event().index();
+    ByteBuffer out = room();
+    int start = out.position();
+    End end = encoders.get(event).encode(sample, out);
+    tally.add(event, out.position() - start);
+    if (sample.isUnwound()) {
+      tally.addUnwound(end);
+    }
+    part.note(sample);
+  }
+
+  @Override
+  public void other(RawRecord record, Task task) {
+    if (record.type() == RecordType.FINISHED_ROUND) {
+      endRound();
+      return;
+    } else if (record.type() == RecordType.LOST) {
+      lossesTold += record.body().skip(8).u64();
+    }
+    record.copyTo(room(), record.at(), record.end());
+  }
+
+  private void endRound() {
+    long now = System.nanoTime();
+    try {
+      if (now - flushed >= FLUSH_NANOS) {
+        part.writer().flush();
+        flushed = now;
+      }
+    } catch (IOException problem) {
+      throw failure(problem);
+    }
+  }
+
+  private ByteBuffer room() {
+    try {
+      return part.writer().room();
+    } catch (IOException problem) {
+      throw failure(problem);
+    }
+  }
+
+  private void write(MadeUpRecords madeUp) {
+    RecordSource records = madeUp.before(() -> null);
+    for (RawRecord record; (record = records.next()) != null; record.release()) {
+      record.copyTo(room(), record.at(), record.end());
+    }
+  }
+
+  /** Completes the recording, with a record of any of the {@code lost} that it does not tell of. */
+  public void finish(long lost) {
+    if (lost > lossesTold) {
+      MadeUpRecords loss = new MadeUpRecords(stored.all().getFirst());
+      loss.addLoss(stored.all().getFirst().ids()[0], lost - lossesTold);
+      write(loss);
+    }
+    Features late = new Features();
+    late.put(Feature.EVENT_COSTS, EventCost.write(costs()));
+    try {
+      part.finish(late, binaries, warnings);
+    } catch (IOException problem) {
+      throw failure(problem);
+    }
+  }
+
+  public List<EventCost> costs() {
+    List<EventCost> costs = new ArrayList<>();
+    for (PlannedEvent event : planned) {
+      Attr attr = event.kernelAttr();
+      int index = costs.size();
+      costs.add(
+          new EventCost(
+              event.depth(),
+              attr.has(Field.BRANCH_SAMPLE_TYPE) ? event.branchDepth() : 0,
+              (int) attr.get(Field.SAMPLE_STACK_USER),
+              tally.samples(index),
+              capture.ringBytes(index),
+              tally.bytes(index)));
+    }
+    return costs;
+  }
+
+  public Tally tally() {
+    return tally;
+  }
+
+  /** The bytes written. */
+  public long size() {
+    return part.writer().size();
+  }
+
+  private Failure failure(IOException problem) {
+    return new Failure(
+        "cannot write " + (storage.isStandardOutput() ? "standard output" : storage.path()),
+        problem);
+  }
+}

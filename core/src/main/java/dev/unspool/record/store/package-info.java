@@ -1,0 +1,2 @@
+/** Stores samples and all that a reader will need beside them: files, features, build ids. */
+package dev.unspool.record.store;
