@@ -86,10 +86,30 @@ final class StackBuilder {
       addRecordedCalls(sample);
     } else if (fields.hasDump() && !hasUserFrames) {
       return unwind(sample, limit(event, maxDepth) - depth);
-    } else if (event.maxStack() > 0 && depth >= event.maxStack()) {
-      return End.MAX_STACK;
+    } else {
+      if (architecture == Architecture.AARCH64 && hasUserFrames && fields.hasUserRegisters()) {
+        addCallerOfLeaf(sample, firstUser);
+      }
+      if (event.maxStack() > 0 && sample.frames().size() - sample.first >= event.maxStack()) {
+        sample.frames().truncate(sample.first + Math.max(depth, event.maxStack()));
+        return End.MAX_STACK;
+      }
     }
     return End.CHAIN_END;
+  }
+
+  /** A frame-pointer chain skips the caller of a function that has no frame record. */
+  private void addCallerOfLeaf(Sample sample, int leaf) {
+    SampleRecord fields = sample.fields();
+    long mask = sample.event.userRegisters();
+    snapshot.setRegisters(
+        Architecture.AARCH64, fields.is64Bit(), fields.bytes(), mask, fields.registersAt());
+    Frames frames = sample.frames();
+    long caller = unwinder.callerMissingFromChain(sample.space, snapshot, frames.address(leaf));
+    if (caller != 0) {
+      frames.add(sample.space.at(caller), caller, true, 0, Origin.SAMPLED);
+      frames.moveLastTo(leaf + 1);
+    }
   }
 
   /** Adds the recorded chain, and gives the index at which its user frames start or would. */

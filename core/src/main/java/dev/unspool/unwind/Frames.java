@@ -59,6 +59,23 @@ public final class Frames {
     size += count;
   }
 
+  /** Moves the last frame to this index, and those from there on up by one. */
+  public void moveLastTo(int index) {
+    if (size == addresses.length) {
+      grow();
+    }
+    move(index, index + 1, size - index);
+    move(size, index, 1);
+  }
+
+  private void move(int from, int to, int count) {
+    System.arraycopy(addresses, from, addresses, to, count);
+    System.arraycopy(relatives, from, relatives, to, count);
+    System.arraycopy(stackPointers, from, stackPointers, to, count);
+    System.arraycopy(binaries, from, binaries, to, count);
+    System.arraycopy(marks, from, marks, to, count);
+  }
+
   public long address(int frame) {
     return addresses[frame];
   }

@@ -3,40 +3,47 @@ package dev.unspool.unwind;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** The walk that follows every register. */
+/** The walk that follows every register, and changes method from frame to frame. */
 final class GeneralWalk {
+  /** Frames may fail to move up the stack, as leaves and signals do, but a loop has to end. */
   private static final int MAX_STALLS = 64;
 
-  private final SiteCache cache;
-  private final Registers frame = new Registers();
-  private final Registers caller = new Registers();
+  private final Walk walk;
+  private final Stepper stepper;
 
   GeneralWalk(SiteCache cache) {
-    this.cache = cache;
+    walk = new Walk(cache);
+    stepper = new Stepper(walk, new Probe(walk));
   }
 
-  End walk(AddressSpace space, Snapshot snapshot, int maxFrames, Frames out) {
+  End walk(
+      AddressSpace space,
+      Snapshot snapshot,
+      int maxFrames,
+      Frames out,
+      @Nullable Consumer<String> story) {
+    walk.space = space;
+    walk.snapshot = snapshot;
+    Registers frame = stepper.frame;
     frame.load(snapshot, space);
     if (frame.pc() == Snapshot.UNKNOWN) {
       return End.NO_REGISTERS;
     }
     long withoutMode = ~snapshot.architecture().modeBit();
+    Origin origin = Origin.SAMPLED;
     for (int depth = 1, stalls = 0; ; depth++) {
       Mapping mapping = space.at(frame.pc());
-      if (frame.isReturn() && (mapping == null || !mapping.executable())) {
-        return frame.pc() == 0 ? End.ROOT : End.BAD_TABLE;
-      }
-      out.add(
-          mapping,
-          frame.pc() & withoutMode,
-          frame.isReturn(),
-          frame.sp(),
-          depth == 1 ? Origin.SAMPLED : Origin.TABLE);
+      out.add(mapping, frame.pc() & withoutMode, frame.isReturn(), frame.exactSp(), origin);
       if (mapping == null) {
         return End.UNMAPPED;
       }
-      Site site = cache.site(mapping, frame.pc(), frame.isReturn());
+      Site site = walk.site(mapping, frame);
+      if (story != null) {
+        Story.tellFrame(story, depth - 1, mapping, frame, site, snapshot.architecture());
+      }
       Row row = site.row();
       if (row != null && row.isOutermost()) {
         return End.ROOT;
@@ -44,14 +51,21 @@ final class GeneralWalk {
       if (depth == maxFrames) {
         return End.MAX_STACK;
       }
-      End end = row == null ? site.failure() : frame.step(row, caller);
+      End end =
+          snapshot.stackStart() == Snapshot.UNKNOWN
+              ? End.NO_REGISTERS
+              : stepper.step(mapping, site);
       if (end != null) {
         return end;
       }
-      if (caller.sp() <= frame.sp() && ++stalls > MAX_STALLS) {
+      if (stepper.caller.sp() <= frame.sp() && ++stalls > MAX_STALLS) {
         return End.BAD_TABLE;
       }
-      frame.copy(caller);
+      if (story != null) {
+        story.accept("    caller by " + stepper.method());
+      }
+      origin = stepper.origin();
+      frame.copy(stepper.caller);
     }
   }
 }

@@ -3,19 +3,29 @@ package dev.unspool.unwind;
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.Malformed;
-import dev.unspool.dwarf.frame.FrameTable;
+import dev.unspool.dwarf.frame.Location;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.isa.Architecture;
+import dev.unspool.unwind.flow.Exit;
+import dev.unspool.unwind.table.Method;
+import dev.unspool.unwind.table.Table;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of each address of one binary. Threads share it. */
+/** Chooses the method for each address of one binary, and remembers. Threads share it. */
 final class ImageTables {
+  private static final Method[] METHODS = Method.values();
+  private static final long NO_RULE = -1;
+
   private final Image image;
   private final Architecture architecture;
-  private final @Nullable FrameTable[] tables = new FrameTable[3];
-  private int opened;
+  private final List<@Nullable Table> opened = new ArrayList<>();
+  private volatile @Nullable ImageCode code;
+
+  // Most addresses only ever need their packed rule, so their sites are not kept.
   private final LongLongHashMap rules = new LongLongHashMap();
   private final LongObjectHashMap<Site> sites = new LongObjectHashMap<>();
 
@@ -24,46 +34,130 @@ final class ImageTables {
     this.architecture = architecture;
   }
 
-  synchronized long rule(long fileOffset, boolean isReturn) {
-    long key = 2 * fileOffset + (isReturn ? 1 : 0);
-    long rule = rules.getOrDefault(key, Rule.GENERAL);
-    if (rule == Rule.GENERAL) {
+  long rule(long fileOffset, boolean isReturn) {
+    long key = key(fileOffset, isReturn);
+    long rule;
+    synchronized (rules) {
+      rule = rules.getOrDefault(key, NO_RULE);
+    }
+    if (rule == NO_RULE) {
       rule = Rule.of(find(fileOffset, isReturn).row(), architecture);
-      rules.put(key, rule);
+      synchronized (rules) {
+        rules.put(key, rule);
+      }
     }
     return rule;
   }
 
-  synchronized Site site(long fileOffset, boolean isReturn) {
-    long key = 2 * fileOffset + (isReturn ? 1 : 0);
-    Site site = sites.get(key);
+  Site site(long fileOffset, boolean isReturn) {
+    long key = key(fileOffset, isReturn);
+    Site site;
+    synchronized (sites) {
+      site = sites.get(key);
+    }
     if (site == null) {
       site = find(fileOffset, isReturn);
-      sites.put(key, site);
+      synchronized (sites) {
+        sites.put(key, site);
+      }
     }
     return site;
   }
 
+  ImageCode code() {
+    ImageCode known = code;
+    return known != null ? known : openCode();
+  }
+
+  private synchronized ImageCode openCode() {
+    ImageCode known = code;
+    if (known == null) {
+      known = new ImageCode(image.file(), architecture);
+      code = known;
+    }
+    return known;
+  }
+
+  private static long key(long fileOffset, boolean isReturn) {
+    return 2 * fileOffset + (isReturn ? 1 : 0);
+  }
+
   private Site find(long fileOffset, boolean isReturn) {
-    long address = image.file().addressOf(fileOffset - (isReturn ? 1 : 0));
+    // A call may be the last instruction of its function, so its own last byte is looked up.
+    long back = (fileOffset & architecture.modeBit()) + (isReturn ? 1 : 0);
+    long within = image.file().addressOf(fileOffset - back);
+    if (within == ElfFile.NO_ADDRESS) {
+      return Site.unreadable();
+    }
+    Site.Place place = new Site.Place(this, within + back, isReturn);
+    // On Arm a trampoline's own table, if any, lacks the interrupted pc or does not mark it so.
+    Row signalFrame = architecture.hasLr() ? code().signalFrameAt(place.address()) : null;
     End failure = End.NO_TABLE;
-    for (int i = 0; i < tables.length; i++) {
+    for (int i = 0; signalFrame == null && i < METHODS.length; i++) {
       try {
-        if (i == opened) {
-          opened++;
-          ElfFile file = i == 2 ? image.debugFile() : image.file();
-          tables[i] =
-              file == null ? null : i == 0 ? FrameTable.ehFrame(file) : FrameTable.debugFrame(file);
+        Table table = table(i);
+        Row row = table == null ? null : table.rowAt(within);
+        if (row == Table.SWITCHES_STACK || (row != null && describesDestination(row))) {
+          failure = End.STACK_SWITCH;
+          break;
         }
-        FrameTable table = tables[i];
-        Row row = table == null ? null : table.rowAt(address);
         if (row != null) {
-          return new Site(row, End.BAD_TABLE);
+          return checked(place, row, METHODS[i]);
         }
       } catch (Malformed damaged) {
         failure = End.BAD_TABLE;
       }
     }
-    return new Site(null, failure);
+    signalFrame = code().signalFrameAt(place.address());
+    if (signalFrame != null) {
+      return Site.by(place, signalFrame, "the kernel's signal frame");
+    }
+    return code().isRoot(place.address(), isReturn)
+        ? Site.by(place, Row.OUTERMOST, "the code of a start routine")
+        : Site.uncovered(place, failure);
+  }
+
+  /**
+   * The end of glibc's longjmp and setcontext has a row for where they go, not for their caller.
+   */
+  private boolean describesDestination(Row row) {
+    Location sp = row.rule(architecture.sp());
+    return sp != null && sp.base() == Location.Base.REGISTER && !row.returnAddress().inMemory();
+  }
+
+  /** Some tables are known to be wrong in prologues and epilogues. There the code has a say. */
+  private Site checked(Site.Place place, Row row, Method method) {
+    Location fp = row.rule(architecture.fp());
+    boolean isSuspect = architecture.hasLr() || (fp != null && fp.expression() != null);
+    if (isSuspect && !place.isReturn() && !row.isOutermost() && !row.isSignalFrame()) {
+      boolean coversPrologues = method != Method.EXCEPTION_INDEX;
+      Row analysed =
+          coversPrologues ? code().analyser.epilogueAt(place.address()) : firstReturn(place);
+      if (analysed != null && !code().agree(row, analysed, coversPrologues)) {
+        return Site.disputed(place, row, method.label());
+      }
+    }
+    return Site.by(place, row, method.label());
+  }
+
+  private @Nullable Row firstReturn(Site.Place place) {
+    List<Exit> exits = code().analyser.exits(place.address(), false);
+    return exits.isEmpty() ? null : exits.getFirst().row();
+  }
+
+  private @Nullable Table table(int index) {
+    synchronized (opened) {
+      if (index == opened.size()) {
+        try {
+          opened.add(METHODS[index].open(image, architecture));
+        } catch (Malformed damaged) {
+          opened.add(
+              _ -> {
+                throw damaged;
+              });
+        }
+      }
+      return opened.get(index);
+    }
   }
 }

@@ -70,25 +70,56 @@ final class Registers implements Evaluator.Frame {
     return isReturn;
   }
 
-  /** The stack pointer, or 0 if it is unknown. */
+  /** The stack pointer; after a frame record on aarch64, only the least that it can be. */
   long sp() {
-    return knows(architecture.sp()) ? values[architecture.sp()] : 0;
+    return values[architecture.sp()];
   }
 
-  boolean knows(int number) {
+  /** The stack pointer, or 0 if it is unknown. */
+  long exactSp() {
+    return knows(architecture.sp()) ? sp() : 0;
+  }
+
+  /** A register's value, or {@link Snapshot#UNKNOWN}. */
+  long get(int number) {
+    return number >= 0 && knows(number) ? values[number] : Snapshot.UNKNOWN;
+  }
+
+  /** A word of the stack as a return address, without its signature. */
+  long stripped(long word) {
+    return word & addressBits;
+  }
+
+  private boolean knows(int number) {
     return (known >>> number & 1) != 0;
+  }
+
+  /** Where a row says that the return address is stored, or 0 if it is in no slot. */
+  long returnSlot(Row row) {
+    failure = null;
+    long slot = evaluator.sum(row.returnAddress(), cfa(row));
+    return failure == null && row.returnAddress().inMemory() ? slot : 0;
+  }
+
+  /** Makes {@code caller} the frame above a return address that was found on the stack. */
+  void returnTo(long address, long callerSp, Registers caller) {
+    caller.copy(this);
+    caller.pc = stripped(address);
+    caller.isReturn = true;
+    caller.set(architecture.sp(), callerSp);
+    caller.forgetLr();
   }
 
   /** Makes {@code caller} the frame above this one, or else says why that cannot be done. */
   @Nullable End step(Row row, Registers caller) {
     failure = null;
-    long cfa = value(row.cfa(), 0);
+    long cfa = cfa(row);
     long returnAddress = value(row.returnAddress(), cfa);
     if (failure != null) {
       return failure;
     }
     caller.copy(this);
-    caller.pc = returnAddress & addressBits;
+    caller.pc = stripped(returnAddress);
     caller.isReturn = !row.isSignalFrame();
     caller.set(architecture.sp(), cfa);
     for (int left = row.ruled(); left != 0; left &= left - 1) {
@@ -98,10 +129,33 @@ final class Registers implements Evaluator.Frame {
         restore(number, rule, cfa, caller);
       }
     }
-    if (architecture.hasLr() && caller.isReturn) {
-      caller.forget(architecture.lr(), false); // the call overwrote it
+    if (caller.isReturn) {
+      caller.forgetLr();
     }
     return null;
+  }
+
+  private long cfa(Row row) {
+    Location cfa = row.cfa();
+    if (!cfa.countsFrom(architecture.sp()) || knows(architecture.sp()) || !isReturn) {
+      return value(cfa, 0);
+    }
+    // A frame record does not say where its frame ends, but the caller's own record places that.
+    Location savedFp = row.rule(architecture.fp());
+    boolean hasRecord =
+        savedFp != null
+            && savedFp.isAtCfa()
+            && row.returnAddress().offset() == savedFp.offset() + architecture.wordSize()
+            && get(architecture.fp()) >= sp();
+    return savedFp != null && hasRecord
+        ? get(architecture.fp()) - savedFp.offset()
+        : sp() + cfa.offset();
+  }
+
+  private void forgetLr() {
+    if (architecture.hasLr()) {
+      forget(architecture.lr(), false); // the call overwrote it
+    }
   }
 
   private void restore(int number, Location rule, long cfa, Registers caller) {

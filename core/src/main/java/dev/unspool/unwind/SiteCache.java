@@ -46,13 +46,7 @@ final class SiteCache {
     if (siteKeys[slot] != key) {
       ImageTables known = tablesOf(mapping.binary());
       sites[slot] =
-          known != null
-              ? known.site(offset(key), isReturn)
-              : new Site(
-                  null,
-                  mapping.binary().isMismatched()
-                      ? End.WRONG_BINARY
-                      : mapping.binary().kind().countsFromFile() ? End.NO_BINARY : End.NO_TABLE);
+          known != null ? known.site(offset(key), isReturn) : Site.without(mapping.binary());
       siteKeys[slot] = key;
     }
     return sites[slot];

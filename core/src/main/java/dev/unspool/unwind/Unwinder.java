@@ -1,15 +1,18 @@
 package dev.unspool.unwind;
 
+import dev.unspool.isa.Architecture;
 import dev.unspool.process.AddressSpace;
+import dev.unspool.process.Mapping;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns snapshots into stacks. It serves one thread, and the binaries of one recording. */
 public final class Unwinder {
   private final SiteCache cache;
-  private final GeneralWalk general;
+  private @Nullable GeneralWalk general;
 
   public Unwinder(Tables tables) {
     cache = new SiteCache(tables);
-    general = new GeneralWalk(cache);
   }
 
   /** Appends at most {@code maxFrames} user frames, the sampled pc first. */
@@ -24,6 +27,46 @@ public final class Unwinder {
       return end;
     }
     out.truncate(first);
-    return general.walk(space, snapshot, maxFrames, out);
+    return general().walk(space, snapshot, maxFrames, out, null);
+  }
+
+  /** The same, and tells each step in lines of text. */
+  public End unwind(
+      AddressSpace space, Snapshot snapshot, int maxFrames, Frames out, Consumer<String> story) {
+    cache.use(snapshot.architecture());
+    End end =
+        maxFrames <= 0 ? End.MAX_STACK : general().walk(space, snapshot, maxFrames, out, story);
+    story.accept("end: " + end.label());
+    return end;
+  }
+
+  /**
+   * On aarch64 the kernel's frame-pointer chain lacks the caller of a function that has no frame
+   * record at that moment. This gives that caller from the link register, or 0 if none is lacking.
+   *
+   * @param pc the first user entry of the chain
+   */
+  public long callerMissingFromChain(AddressSpace space, Snapshot snapshot, long pc) {
+    Architecture architecture = snapshot.architecture();
+    long lr = snapshot.register(architecture.lr());
+    Mapping mapping = space.at(pc);
+    if (architecture != Architecture.AARCH64 || lr == Snapshot.UNKNOWN || mapping == null) {
+      return 0;
+    }
+    cache.use(architecture);
+    long caller = lr & Registers.addressBits(architecture, space);
+    Mapping callers = space.at(caller);
+    return callers != null
+            && cache.site(mapping, pc, false).lacksFrameRecord(architecture)
+            && cache.site(callers, caller, true).canBeReturnedTo()
+        ? caller
+        : 0;
+  }
+
+  private GeneralWalk general() {
+    if (general == null) {
+      general = new GeneralWalk(cache);
+    }
+    return general;
   }
 }

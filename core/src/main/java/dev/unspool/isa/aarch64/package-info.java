@@ -1,0 +1,2 @@
+/** The instructions and signal frame of aarch64. */
+package dev.unspool.isa.aarch64;

@@ -1,0 +1,69 @@
+package dev.unspool.unwind;
+
+import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.Row;
+import dev.unspool.isa.Architecture;
+import dev.unspool.process.Mapping;
+import dev.unspool.unwind.flow.Exit;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** A walk in words, for bug reports. */
+final class Story {
+  private Story() {}
+
+  static void tellFrame(
+      Consumer<String> story,
+      int depth,
+      Mapping mapping,
+      Registers frame,
+      Site site,
+      Architecture architecture) {
+    story.accept(
+        "#%d pc %x sp %x fp %x in %s+0x%x"
+            .formatted(
+                depth,
+                frame.pc(),
+                frame.sp(),
+                frame.get(architecture.fp()),
+                mapping.binary().name(),
+                mapping.relative(frame.pc())));
+    Row row = site.row() != null ? site.row() : site.disputedRow();
+    story.accept("    " + site.source() + (row == null ? "" : ": " + describe(row)));
+    if (site.row() == null) {
+      for (Exit exit : site.exits()) {
+        String certainty = exit.certainty().name().toLowerCase(Locale.ROOT);
+        story.accept("    " + certainty + " exit: " + describe(exit.row()));
+      }
+    }
+  }
+
+  /** Such as {@code cfa=r7+16 return=[cfa-8] r6=[cfa-16]}, with DWARF's register numbers. */
+  static String describe(Row row) {
+    if (row.isOutermost()) {
+      return "outermost";
+    }
+    StringBuilder text = new StringBuilder("cfa=").append(describe(row.cfa()));
+    text.append(row.isSignalFrame() ? " interrupted=" : " return=");
+    text.append(describe(row.returnAddress()));
+    for (int number = 0; number < Row.REGISTERS; number++) {
+      Location rule = row.rule(number);
+      if (rule != null && !rule.equals(row.returnAddress())) {
+        text.append(" r").append(number).append('=').append(describe(rule));
+      }
+    }
+    return text.toString();
+  }
+
+  private static String describe(Location location) {
+    String offset = location.offset() == 0 ? "" : "%+d".formatted(location.offset());
+    String sum =
+        switch (location.base()) {
+          case NONE -> "lost";
+          case CFA -> "cfa" + offset;
+          case REGISTER -> "r" + location.register() + offset;
+          case EXPRESSION -> "expression";
+        };
+    return location.inMemory() ? "[" + sum + "]" : sum;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.unspool.unwind.table;
+
+import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.Row;
+import dev.unspool.elf.ElfFile;
+import dev.unspool.golang.GoFunction;
+import dev.unspool.golang.GoTable;
+import dev.unspool.isa.Architecture;
+import org.jspecify.annotations.Nullable;
+
+/** Rows from the frame sizes in a Go program's function table. */
+record GoFrames(GoTable table, Architecture architecture) implements Table {
+  static @Nullable Table of(ElfFile file, Architecture architecture) {
+    GoTable table = GoTable.of(file);
+    return table == null ? null : new GoFrames(table, architecture);
+  }
+
+  @Override
+  public @Nullable Row rowAt(long address) {
+    GoFunction function = table.functionAt(address);
+    int size = function == null ? -1 : function.frameSize(address);
+    if (function == null || size < 0) {
+      return null;
+    }
+    return switch (function.name()) {
+      // By name for the releases that mark nothing.
+      case "runtime.goexit", "runtime.mstart", "runtime.rt0_go" -> Row.OUTERMOST;
+      case "runtime.systemstack", "runtime.mcall", "runtime.morestack", "runtime.asmcgocall" ->
+          SWITCHES_STACK;
+      // A signal handler makes it look as if the interrupted instruction had called these.
+      case "runtime.asyncPreempt", "runtime.sigpanic" -> row(size, true);
+      case "runtime.sigtramp" -> row(size, false); // Go's own walk ends here, but ours need not
+      default ->
+          function.isTopFrame()
+              ? Row.OUTERMOST
+              : function.writesSp() ? SWITCHES_STACK : row(size, false);
+    };
+  }
+
+  private Row row(int size, boolean isInjected) {
+    int word = architecture.wordSize();
+    boolean savesFp = size > 0 && word == Long.BYTES;
+    Row.Builder row = new Row.Builder();
+    if (!architecture.hasLr()) {
+      row.cfa(Location.registerPlus(architecture.sp(), (long) size + word));
+      row.rule(architecture.fp(), savesFp ? Location.atCfa(-2L * word) : null);
+      return row.build(Location.atCfa(-word), isInjected);
+    }
+    // The link register is saved at the bottom of the frame. An injected call has pushed the old
+    // one.
+    long pushed = !isInjected ? 0 : architecture == Architecture.AARCH64 ? 16 : word;
+    row.cfa(Location.registerPlus(architecture.sp(), size + pushed));
+    row.rule(architecture.lr(), isInjected ? Location.atCfa(-pushed) : null);
+    return row.build(
+        size == 0 ? Location.registerPlus(architecture.lr(), 0) : Location.atCfa(-size - pushed),
+        isInjected);
+  }
+}

@@ -1,0 +1,17 @@
+package dev.unspool.unwind.table;
+
+import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.Row;
+import org.jspecify.annotations.Nullable;
+
+/** One binary's table of one kind. Threads may share it. */
+public interface Table {
+  /** Stands in for the row of a function that may have moved to another stack. */
+  Row SWITCHES_STACK = new Row.Builder().build(Location.atCfa(0), false);
+
+  /**
+   * The row at a virtual address, if the table covers it. Throws {@link dev.unspool.base.Malformed}
+   * for a damaged entry.
+   */
+  @Nullable Row rowAt(long address);
+}
