@@ -46,7 +46,8 @@ compile() {
     machine=$(uname -m)
     "$unspool_jdk/bin/jar" xf zstd-jni-*.jar "linux/${machine/x86_64/amd64}" && mv linux/*/*.so libzstd-jni.so
     rm -rf linux
-  ) && mv -T "$scratch/build" "$build" || fail "cannot write $build"
+    mv -T "$scratch/build" "$build"
+  ) || fail "cannot write $build"
 }
 
 # If this fails, an empty cache is left, and unspool only starts more slowly.
