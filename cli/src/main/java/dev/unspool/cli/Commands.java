@@ -4,6 +4,7 @@ import java.util.Locale;
 
 /** The subcommands, in the order of the help. Only the one that runs is loaded. */
 enum Commands {
+  RUN("record a command with whole stacks, then show where the time went"),
   RECORD("sample a command or running processes into perf.data"),
   REPORT("show where the samples fell, with call graphs"),
   ANNOTATE("show the cost of each line and instruction of a function"),
@@ -22,6 +23,7 @@ enum Commands {
 
   Command create() {
     return switch (this) {
+      case RUN -> new RunCommand();
       case RECORD -> new RecordCommand();
       case REPORT -> new ReportCommand();
       case ANNOTATE -> new AnnotateCommand();

@@ -1,5 +1,9 @@
 package dev.unspool.cli;
 
+import dev.unspool.view.stacks.StackWarning;
+import dev.unspool.profile.StackHealth;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.FrameTable;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.elf.Binaries;
@@ -49,8 +53,15 @@ final class RecordCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Console console) {
-    Result result = record(arguments, CallGraph.NONE, _ -> {}, Recorder.liveBinaries(), console);
+    Binaries binaries = Recorder.liveBinaries();
+    FrameTable frames = new FrameTable(binaries);
+    StackHealth health = new StackHealth(frames);
+    Result result = record(arguments, CallGraph.NONE, health, binaries, console);
     if (!arguments.has(RecordOptions.QUIET)) {
+      String warning = StackWarning.of(health, Names.plain(frames, binaries.finder()));
+      if (warning != null) {
+        console.tell(warning);
+      }
       console.tell(RecordSummary.of(result));
     }
     return result.status();

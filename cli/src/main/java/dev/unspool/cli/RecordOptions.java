@@ -37,7 +37,7 @@ final class RecordOptions {
           fp[,DEPTH]: the kernel follows frame pointers""");
   private static final Option KEEP_STACKS =
       Option.flag(LONG_ONLY, "keep-stacks", "store registers and stack bytes, as perf does");
-  private static final Option NO_JOIN =
+  static final Option NO_JOIN =
       Option.flag(LONG_ONLY, "no-join", "leave a stack that outruns its copy cut");
   private static final Option DATA = Option.flag('d', "data", "record data addresses");
   private static final Option SAMPLE_CPU =
@@ -50,7 +50,7 @@ final class RecordOptions {
       Option.valued(LONG_ONLY, "duration", "TIME", "stop after sampling for, say, 30s or 5m");
   private static final Option RING =
       Option.valued('m', "mmap-pages", "SIZE", "each CPU's ring, in pages or as in 8M");
-  private static final Option OUTPUT =
+  static final Option OUTPUT =
       Option.valued('o', "output", "FILE", "where to write (perf.data); - is standard output");
   private static final Option COMPRESS =
       Option.maybeGlued('z', "compression-level", "N", "compress with zstd, at level 1 to 22 (3)");

@@ -17,7 +17,7 @@ public final class FrameTable {
   private final Binaries binaries;
   private final PairIndex index = new PairIndex();
 
-  FrameTable(Binaries binaries) {
+  public FrameTable(Binaries binaries) {
     this.binaries = binaries;
   }
 

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * outer frames have more than one ancestry, and then it stays cut.
  */
 final class Joiner {
-  private static final int HELD_BATCHES = 16;
+  private static final int HELD_RECORDS = 4096;
+  private static final int HELD_LIVE_RECORDS = 16384;
   private static final long HELD_NANOS = 400_000_000;
 
   /** Two looks at a live stack that are closer than this tell no more than one. */
@@ -26,6 +27,7 @@ final class Joiner {
   private final LongLongHashMap lastReads = new LongLongHashMap();
   private final @Nullable LiveStack live;
   private final int maxDepth;
+  private int heldRecords;
 
   Joiner(@Nullable LiveStack live, int maxDepth) {
     this.live = live;
@@ -45,6 +47,7 @@ final class Joiner {
         sample.isReadLater = live != null && readLater(sample, live);
       }
     }
+    heldRecords += batch.size();
     held.add(new Held(batch, System.nanoTime(), hasCuts));
   }
 
@@ -56,12 +59,13 @@ final class Joiner {
     }
     boolean isDue =
         live == null
-            ? held.size() > HELD_BATCHES
-            : held.size() > 4 * HELD_BATCHES || System.nanoTime() - oldest.since() > HELD_NANOS;
+            ? heldRecords > HELD_RECORDS
+            : heldRecords > HELD_LIVE_RECORDS || System.nanoTime() - oldest.since() > HELD_NANOS;
     if (oldest.hasCuts() && !isDue && !isEnd) {
       return null;
     }
     Batch batch = held.remove().batch();
+    heldRecords -= batch.size();
     for (int i = 0; oldest.hasCuts() && i < batch.size(); i++) {
       if (isFromDump(batch.get(i), End.DUMP_EXHAUSTED)) {
         join(batch.get(i));

@@ -1,5 +1,6 @@
 package dev.unspool.profile;
 
+import dev.unspool.elf.BinaryFinder;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.symbol.Symbol;
@@ -30,6 +31,11 @@ public final class Names {
     this.symbolizer = symbolizer;
     this.form = form;
     this.withInlines = withInlines;
+  }
+
+  /** Short names from the files of these binaries alone, for messages about a live recording. */
+  public static Names plain(FrameTable frames, BinaryFinder finder) {
+    return new Names(frames, new Symbolizer(finder), Demangler.Form.SHORT, false);
   }
 
   public FrameTable frames() {

@@ -90,20 +90,7 @@ final class Session {
   }
 
   private void pump(Store store, SampleSink observer, Binaries binaries) {
-    SampleSink both =
-        new SampleSink() {
-          @Override
-          public void sample(Sample sample) {
-            store.sample(sample);
-            observer.sample(sample);
-          }
-
-          @Override
-          public void other(RawRecord record, Task task) {
-            store.other(record, task);
-            observer.other(record, task);
-          }
-        };
+    SampleSink both = store.and(observer);
     StackOptions stacks = new StackOptions(StackOptions.UNLIMITED, settings.joins(), false);
     Pipeline pipeline =
         new Pipeline(capture.header(), binaries, KernelListener.NONE, stacks, this::isWanted, both);
