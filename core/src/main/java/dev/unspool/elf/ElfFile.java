@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,6 @@ public final class ElfFile {
   private static final int MAGIC = 0x7f454c46;
   private static final int RELOCATABLE = 1;
   private static final int SHARED = 3;
-  private static final int EXTENDED_INDEX = 0xffff;
 
   private final MappedFile file;
   private final @Nullable Path path;
@@ -57,15 +55,17 @@ public final class ElfFile {
     }
     wordSize = ident.u8() == 2 ? 8 : 4;
     order = ident.u8() == 2 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-    Cursor header = at(16, 24 + 3L * wordSize);
+    Cursor header = new Cursor(file.window(16, 24 + 3L * wordSize, order));
     type = header.u16();
     machine = header.u16();
     entry = header.skip(4).unsigned(wordSize);
     long segmentTable = header.unsigned(wordSize);
     long sectionTable = header.unsigned(wordSize);
-    segments = readSegments(segmentTable, header.skip(6).u16(), header.u16());
-    sections = readSections(sectionTable, header.u16(), header.u16(), header.u16());
-    buildId = readBuildId();
+    HeaderTables tables = new HeaderTables(file, order, wordSize);
+    segments = tables.segments(segmentTable, header.skip(6).u16(), header.u16());
+    List<Section> listed = tables.sections(sectionTable, header.u16(), header.u16(), header.u16());
+    sections = isRelocatable() ? ModuleLoader.layOut(listed) : listed;
+    buildId = tables.buildId(sections, segments);
   }
 
   /** A program that has no headers of its own, since its parts lie in a file of another kind. */
@@ -245,78 +245,5 @@ public final class ElfFile {
       }
     }
     return NO_ADDRESS;
-  }
-
-  private Cursor at(long offset, long length) {
-    return new Cursor(file.window(offset, length, order));
-  }
-
-  private List<Segment> readSegments(long table, int entrySize, int count) {
-    List<Segment> found = new ArrayList<>();
-    Cursor entries = at(table, (long) entrySize * count);
-    for (int i = 0; i < count; i++) {
-      Cursor in = entries.take(entrySize);
-      int kind = in.s32();
-      int flags = wordSize == 8 ? in.s32() : 0;
-      long offset = in.unsigned(wordSize);
-      long address = in.unsigned(wordSize);
-      long size = in.skip(wordSize).unsigned(wordSize);
-      found.add(new Segment(kind, wordSize == 8 ? flags : in.skip(4).s32(), offset, address, size));
-    }
-    return List.copyOf(found);
-  }
-
-  private List<Section> readSections(long table, int entrySize, int count, int namesIndex) {
-    if (table == 0) {
-      return List.of();
-    }
-    try {
-      // Entry 0 holds the counts that do not fit the file's header.
-      Section first = readSection(at(table, entrySize), null);
-      long total = count == 0 ? first.size() : count;
-      long names = namesIndex == EXTENDED_INDEX ? first.link() : namesIndex;
-      Section nameTable = readSection(at(table + names * entrySize, entrySize), null);
-      ByteBuffer nameBytes = file.window(nameTable.offset(), nameTable.size(), order);
-      List<Section> found = new ArrayList<>();
-      for (Cursor entries = at(table, total * entrySize); entries.hasRemaining(); ) {
-        found.add(readSection(entries.take(entrySize), nameBytes));
-      }
-      return List.copyOf(isRelocatable() ? ModuleLoader.layOut(found) : found);
-    } catch (Malformed cutOrStripped) {
-      return List.of(); // the segments alone still lead to the code and its unwind table
-    }
-  }
-
-  private Section readSection(Cursor in, @Nullable ByteBuffer names) {
-    long name = in.u32();
-    return new Section(
-        names == null || name >= names.limit() ? "" : Cursor.at(names, name).string(),
-        in.s32(),
-        in.unsigned(wordSize),
-        in.unsigned(wordSize),
-        in.unsigned(wordSize),
-        in.unsigned(wordSize),
-        in.s32(),
-        in.s32(),
-        in.unsigned(wordSize));
-  }
-
-  private @Nullable BuildId readBuildId() {
-    BuildId found = null;
-    for (Section section : sections) {
-      if (found == null && section.type() == Section.NOTE) {
-        found = buildIdIn(section.offset(), section.size());
-      }
-    }
-    for (Segment segment : segments) {
-      if (found == null && segment.type() == Segment.NOTE) {
-        found = buildIdIn(segment.offset(), segment.size());
-      }
-    }
-    return found;
-  }
-
-  private @Nullable BuildId buildIdIn(long offset, long size) {
-    return file.holds(offset, size) ? Notes.buildId(file.window(offset, size, order)) : null;
   }
 }

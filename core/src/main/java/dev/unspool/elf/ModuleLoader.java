@@ -36,7 +36,7 @@ final class ModuleLoader {
         }
       }
     }
-    return placed;
+    return List.copyOf(placed);
   }
 
   /** A copy of a debug section, with its addresses and its offsets into others filled in. */
