@@ -85,5 +85,4 @@ record HeaderTables(MappedFile file, ByteOrder order, int wordSize) {
   private Cursor at(long offset, long length) {
     return new Cursor(file.window(offset, length, order));
   }
-
 }

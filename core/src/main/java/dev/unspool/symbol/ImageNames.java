@@ -5,6 +5,7 @@ import dev.unspool.dwarf.info.DebugInfo;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.Section;
+import dev.unspool.golang.GoTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +19,7 @@ final class ImageNames {
   private final Lazy<ElfSymbols> symbols;
   private final Lazy<PltStubs> stubs;
   private final Lazy<Optional<DebugInfo>> debugInfo;
+  private final Lazy<GoNames> go;
 
   ImageNames(Image image) {
     for (Section section : image.file().sections()) {
@@ -28,12 +30,14 @@ final class ImageNames {
     symbols = new Lazy<>(() -> new ElfSymbols(image));
     stubs = new Lazy<>(() -> new PltStubs(image.file(), symbols.get()));
     debugInfo = new Lazy<>(() -> Optional.ofNullable(DebugInfo.of(image)));
+    go = new Lazy<>(() -> new GoNames(GoTable.of(image.file())));
   }
 
   @Nullable Symbol symbol(long address) {
     Section section = stubSection(address);
     if (section == null) {
-      return symbols.get().at(address);
+      Symbol symbol = symbols.get().at(address);
+      return symbol != null ? symbol : go.get().symbol(address);
     }
     Symbol stub = stubs.get().at(address);
     // What is left is the code that the stubs share, which perf names after its section.
@@ -43,10 +47,11 @@ final class ImageNames {
   List<SourceFrame> source(long address, boolean withLines) {
     // Stubs have no source, and learning that from DWARF would mean opening every unit.
     DebugInfo dwarf = stubSection(address) == null ? debugInfo.get().orElse(null) : null;
-    if (dwarf == null) {
-      return List.of();
+    if (!withLines) {
+      return dwarf == null ? List.of() : dwarf.inlines(address);
     }
-    return withLines ? dwarf.source(address) : dwarf.inlines(address);
+    List<SourceFrame> frames = dwarf == null ? List.of() : dwarf.source(address);
+    return frames.isEmpty() ? go.get().source(address) : frames;
   }
 
   private @Nullable Section stubSection(long address) {
