@@ -160,6 +160,19 @@ class FindingTest implements Debuginfod.Listener {
     }
   }
 
+  @Test
+  void goesThroughAProxyUnlessTheServerIsExempt() throws IOException {
+    serve(404);
+    String url = environment.get("DEBUGINFOD_URLS");
+    environment.put("http_proxy", url);
+    assertThat(fetch(BUILD)).isNull();
+    environment.put("no_proxy", "localhost, 127.0.0.1");
+    assertThat(fetch(OTHER)).isNull();
+    assertThat(requests)
+        .containsExactly(
+            url + "buildid/" + BUILD + "/executable", "/buildid/" + OTHER + "/executable");
+  }
+
   /** Answers every request with the program. */
   private void serve(int status) throws IOException {
     byte[] program = Files.readAllBytes(dir.resolve("p"));

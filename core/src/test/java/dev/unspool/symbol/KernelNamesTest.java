@@ -120,6 +120,7 @@ class KernelNamesTest {
   @CsvSource({
     "gcc, true, m.ko",
     "gcc, xz m.ko, m.ko.xz",
+    "gcc, zstd m.ko, m.ko.zst",
     "gcc -gz, gzip m.ko, m.ko.gz",
     "i686-linux-gnu-gcc -fno-pic, true, m.ko",
     "aarch64-linux-gnu-gcc, true, m.ko",

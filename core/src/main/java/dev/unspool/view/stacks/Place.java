@@ -90,7 +90,8 @@ public record Place(End end, Location location, long stacks, int dumpSize) {
   }
 
   private boolean isGenerated() {
-    return location.binary().kind() == Binary.Kind.JIT;
+    Binary.Kind kind = location.binary().kind();
+    return kind == Binary.Kind.JIT || kind == Binary.Kind.JIT_LOAD;
   }
 
   private String file() {
