@@ -36,6 +36,10 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.view.report to
       dev.unspool.cli;
+  exports dev.unspool.perfdata.trace to
+      dev.unspool.cli;
+  exports dev.unspool.view.header to
+      dev.unspool.cli;
   exports dev.unspool.view.script to
       dev.unspool.cli;
   exports dev.unspool.linux to

@@ -9,7 +9,10 @@ enum Commands {
   REPORT("show where the samples fell, with call graphs"),
   ANNOTATE("show the cost of each line and instruction of a function"),
   SCRIPT("print each sample with its stack"),
-  STACKS("say how many stacks are whole, why the others end, and what to do");
+  STACKS("say how many stacks are whole, why the others end, and what to do"),
+  EVLIST("list the events of a recording"),
+  BUILDID_LIST("list the build ids of a recording's binaries"),
+  INJECT("copy a recording, for scripts that call perf inject --jit");
 
   final String summary;
 
@@ -29,6 +32,9 @@ enum Commands {
       case ANNOTATE -> new AnnotateCommand();
       case SCRIPT -> new ScriptCommand();
       case STACKS -> new StacksCommand();
+      case EVLIST -> new EvlistCommand();
+      case BUILDID_LIST -> new BuildIdListCommand();
+      case INJECT -> new InjectCommand();
     };
   }
 }

@@ -126,6 +126,11 @@ final class Reading {
     try (Progress progress = new Progress(console, analysis.data().size(), showsProgress)) {
       analysis.run(stacks, filter, sink, progress);
     }
+    warnOfDamage();
+  }
+
+  /** To be called once the records have been read. */
+  void warnOfDamage() {
     console.out().flush();
     for (String warning : analysis.data().damage().warnings()) {
       console.tell((input.equals("-") ? "standard input" : input) + ": " + warning);

@@ -1,5 +1,7 @@
 package dev.unspool.cli;
 
+import dev.unspool.view.header.RecordCounts;
+import java.util.ArrayList;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.profile.Analysis;
@@ -11,6 +13,9 @@ import dev.unspool.view.report.Report;
 import java.util.List;
 
 final class ReportCommand implements Command {
+  private static final Option STATS =
+      Option.flag(Option.LONG_ONLY, "stats", "only count the records of each kind");
+
   @Override
   public String operands() {
     return "[PART-OF-A-SYMBOL]";
@@ -23,20 +28,15 @@ final class ReportCommand implements Command {
 
   @Override
   public List<Option> options() {
-    return Reading.optionsWith(ReportOptions.all());
+    List<Option> options = new ArrayList<>(Reading.optionsWith(ReportOptions.all()));
+    options.addAll(HeaderOptions.ALL);
+    options.add(STATS);
+    return options;
   }
 
   @Override
   public String lacking() {
-    return "-b --branch-stack -D --dump-raw-trace -H --hierarchy -I --show-info -M"
-        + " --disassembler-style -m --modules -p --parent -T --threads -v --verbose -x"
-        + " --exclude-other --addr2line --addr2line-style --asm-raw --branch-history"
-        + " --demangle-kernel --disable-order --group-sort-idx --gtk --ignore-callees"
-        + " --ignore-vmlinux --itrace --latency --mem-mode --mmaps --ns --objdump --parallelism"
-        + " --percent-type --prefix --prefix-strip --pretty --raw-trace --samples"
-        + " --show-on-off-events --show-ref-call-graph --skip-empty --socket-filter --source"
-        + " --stitch-lbr --switch-off --switch-on --tasks --time-quantum --total-cycles --tui"
-        + " --unwind-style";
+    return PerfOptions.lacking(PerfOptions.REPORT, options());
   }
 
   @Override
@@ -54,6 +54,13 @@ final class ReportCommand implements Command {
     Report.Options options = ReportOptions.of(arguments, console);
     Reading reading = new Reading(arguments, console);
     Analysis analysis = reading.analysis();
+    if (HeaderOptions.printIsAll(arguments, analysis.header(), console)) {
+      return 0;
+    } else if (arguments.has(STATS)) {
+      new RecordCounts(analysis.data()).print(console.out());
+      reading.warnOfDamage();
+      return 0;
+    }
     Report report = new Report(analysis.header(), analysis.frames(), options);
     StackOptions stacks = reading.stackOptions();
     StackHealth health = new StackHealth(analysis.frames());

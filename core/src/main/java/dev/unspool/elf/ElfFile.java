@@ -131,7 +131,7 @@ public final class ElfFile {
     return true;
   }
 
-  boolean hasDwarf() {
+  public boolean hasDwarf() {
     return section(".debug_info") != null;
   }
 

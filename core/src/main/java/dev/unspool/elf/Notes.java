@@ -1,5 +1,9 @@
 package dev.unspool.elf;
 
+import java.io.IOException;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import java.nio.ByteBuffer;
@@ -10,6 +14,15 @@ public final class Notes {
   private static final int GNU_BUILD_ID = 3;
 
   private Notes() {}
+
+  public static @Nullable BuildId ofRunningKernel() {
+    try {
+      byte[] notes = Files.readAllBytes(Path.of("/sys/kernel/notes"));
+      return buildId(ByteBuffer.wrap(notes).order(ByteOrder.nativeOrder()));
+    } catch (IOException noSysfs) {
+      return null;
+    }
+  }
 
   public static @Nullable BuildId buildId(ByteBuffer notes) {
     try {

@@ -25,6 +25,7 @@ public final class Event {
   final long branchType;
   final long fixedPeriod;
   private final long userRegisters;
+  private final long interruptRegisters;
   private final int maxStack;
 
   Event(int index, Attr attr, long[] ids) {
@@ -36,6 +37,7 @@ public final class Event {
     branchType = attr.get(Field.BRANCH_SAMPLE_TYPE);
     fixedPeriod = attr.get(Field.SAMPLE_PERIOD);
     userRegisters = attr.get(Field.SAMPLE_REGS_USER);
+    interruptRegisters = attr.get(Field.SAMPLE_REGS_INTR);
     maxStack = (int) attr.get(Field.SAMPLE_MAX_STACK);
   }
 
@@ -59,6 +61,10 @@ public final class Event {
       name = EventNames.of(attr);
     }
     return name;
+  }
+
+  boolean isNamed() {
+    return name != null;
   }
 
   public void rename(String newName) {
@@ -86,6 +92,10 @@ public final class Event {
 
   public long userRegisters() {
     return userRegisters;
+  }
+
+  public long interruptRegisters() {
+    return interruptRegisters;
   }
 
   /** The depth that it asked for, or 0 if it named none. */

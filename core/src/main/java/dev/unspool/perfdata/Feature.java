@@ -14,12 +14,23 @@ public final class Feature {
   public static final int TOTAL_MEMORY = 10;
   public static final int COMMAND_LINE = 11;
   public static final int EVENT_DESCRIPTIONS = 12;
+  public static final int CPU_TOPOLOGY = 13;
+  public static final int NUMA_TOPOLOGY = 14;
   public static final int BRANCH_STACK = 15;
+  public static final int PMU_MAPPINGS = 16;
   public static final int GROUPS = 17;
+  public static final int AUXTRACE = 18;
+  public static final int STAT = 19;
+  public static final int CACHES = 20;
   public static final int SAMPLE_TIME = 21;
+  public static final int MEMORY_TOPOLOGY = 22;
+  public static final int CLOCK_RESOLUTION = 23;
   public static final int DIRECTORY_FORMAT = 24;
   public static final int COMPRESSED = 27;
+  public static final int CPU_PMU_CAPABILITIES = 28;
   public static final int CLOCK_DATA = 29;
+  public static final int HYBRID_TOPOLOGY = 30;
+  public static final int PMU_CAPABILITIES = 31;
 
   // Our own, which docs/file-format.md describes.
   public static final int EVENT_COSTS = 240;

@@ -31,6 +31,8 @@ final class FileLayout {
     long start = in.u64();
     long size = in.u64();
     section("records", start, 0);
+    header.recordsAt = start;
+    header.recordsSize = size;
     boolean isWhole = size != 0 && file.holds(start, size);
     if (isWhole) {
       readFeatures(featureBits(in.skip(SECTION_SIZE)), start + size);

@@ -1,5 +1,7 @@
 package dev.unspool.perfdata;
 
+import dev.unspool.perfdata.trace.Tracepoint;
+import dev.unspool.perfdata.trace.TracingData;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import java.nio.ByteBuffer;
@@ -23,6 +25,11 @@ public final class Header {
   private final Map<Integer, ByteBuffer> features = new HashMap<>();
   private final Map<String, byte[]> buildIds = new LinkedHashMap<>();
   private final Map<Integer, String> describedNames = new HashMap<>();
+  private @Nullable TracingData tracing;
+
+  // Where the records lie in a file. A pipe has zeros.
+  long recordsAt;
+  long recordsSize;
 
   public Header(ByteOrder order) {
     this.order = order;
@@ -34,6 +41,25 @@ public final class Header {
 
   public Events events() {
     return events;
+  }
+
+  public long recordsAt() {
+    return recordsAt;
+  }
+
+  public long recordsSize() {
+    return recordsSize;
+  }
+
+  /** The format of an event's raw bytes, if it is a tracepoint and the recording has that. */
+  public @Nullable Tracepoint tracepointOf(Event event) {
+    ByteBuffer payload = features.get(Feature.TRACING_DATA);
+    if (payload == null || event.attr().get(Attr.Field.TYPE) != Event.TRACEPOINT) {
+      return null;
+    } else if (tracing == null) {
+      tracing = new TracingData(payload);
+    }
+    return tracing.tracepoint(event.attr().get(Attr.Field.CONFIG));
   }
 
   /** The build ids that the recorder found, by path. */
@@ -86,6 +112,7 @@ public final class Header {
     features.put(id, payload);
     Cursor in = new Cursor(payload);
     switch (id) {
+      case Feature.TRACING_DATA -> nameTracepoints();
       case Feature.BUILD_ID -> readBuildIds(in);
       case Feature.EVENT_DESCRIPTIONS -> readDescriptions(in);
       case Feature.SIMPLEPERF_META -> readSimpleperfNames(in);
@@ -122,6 +149,16 @@ public final class Header {
 
   private ByteBuffer copy(Cursor in) {
     return ByteBuffer.wrap(in.copy(in.remaining())).order(order);
+  }
+
+  private void nameTracepoints() {
+    tracing = null;
+    for (Event event : events.all()) {
+      Tracepoint format = event.isNamed() ? null : tracepointOf(event);
+      if (format != null) {
+        event.rename(format.name());
+      }
+    }
   }
 
   private void readBuildIds(Cursor in) {

@@ -14,7 +14,11 @@ public final class RecordType {
   public static final int LOST_SAMPLES = 13;
   public static final int SWITCH = 14;
   public static final int SWITCH_CPU_WIDE = 15;
+  public static final int NAMESPACES = 16;
   public static final int KSYMBOL = 17;
+  public static final int BPF_EVENT = 18;
+  public static final int CGROUP = 19;
+  public static final int TEXT_POKE = 20;
   public static final int CALLCHAIN_DEFERRED = 22;
 
   public static final int HEADER_ATTR = 64;

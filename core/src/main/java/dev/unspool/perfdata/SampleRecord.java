@@ -14,6 +14,8 @@ public final class SampleRecord {
   private static final long BRANCH_COUNTERS = 1 << 19;
   private static final int BRANCH_SIZE = 24;
   private static final int ABI_32 = 1;
+  private static final long TAIL =
+      SampleType.REGS_INTR | SampleType.PHYS_ADDR | SampleType.DATA_PAGE_SIZE | SampleType.CODE_PAGE_SIZE;
   private static final ByteBuffer NOTHING = ByteBuffer.allocateDirect(0);
 
   private ByteBuffer bytes = NOTHING;
@@ -45,6 +47,11 @@ public final class SampleRecord {
   private long weight;
   private long dataSource;
   private long transaction;
+  private int interruptAbi;
+  private int interruptRegistersAt;
+  private long physicalAddress;
+  private long dataPageSize;
+  private long codePageSize;
 
   /** Throws {@link Malformed} if the fields do not fit the record. */
   public void parse(RawRecord record, Event event) {
@@ -76,6 +83,18 @@ public final class SampleRecord {
     weight = wordIf(event, SampleType.WEIGHT | SampleType.WEIGHT_STRUCT);
     dataSource = wordIf(event, SampleType.DATA_SRC);
     transaction = wordIf(event, SampleType.TRANSACTION);
+    if (event.has(TAIL)) {
+      parseTail(event);
+    }
+  }
+
+  private void parseTail(Event event) {
+    interruptAbi = (int) wordIf(event, SampleType.REGS_INTR);
+    interruptRegistersAt = pass(interruptAbi == 0 ? 0 : Long.bitCount(event.interruptRegisters()), 8);
+    physicalAddress = wordIf(event, SampleType.PHYS_ADDR);
+    wordIf(event, SampleType.CGROUP);
+    dataPageSize = wordIf(event, SampleType.DATA_PAGE_SIZE);
+    codePageSize = wordIf(event, SampleType.CODE_PAGE_SIZE);
   }
 
   private int parseCounters(long format) {
@@ -246,5 +265,31 @@ public final class SampleRecord {
 
   public long transaction() {
     return transaction;
+  }
+
+  /** That of the user registers: 0 where there are none, 1 for 32 bits, 2 for 64. */
+  public int abi() {
+    return abi;
+  }
+
+  /** This and the following hold only if the event has them. */
+  public int interruptAbi() {
+    return interruptAbi;
+  }
+
+  public int interruptRegistersAt() {
+    return interruptRegistersAt;
+  }
+
+  public long physicalAddress() {
+    return physicalAddress;
+  }
+
+  public long dataPageSize() {
+    return dataPageSize;
+  }
+
+  public long codePageSize() {
+    return codePageSize;
   }
 }

@@ -63,7 +63,8 @@ public final class Pipeline {
             : null;
   }
 
-  private static @Nullable Architecture architectureOf(Header header) {
+  /** That of the recorded kernel, if it is one that we know. */
+  public static @Nullable Architecture architectureOf(Header header) {
     String stated = header.text(Feature.ARCH);
     if (stated != null) {
       return Architecture.named(stated);
@@ -146,7 +147,7 @@ public final class Pipeline {
     Trailer trailer = Trailer.of(record, events);
     Sample entry = filling.spare();
     entry.record = record;
-    entry.task = tracker.machine().thread(trailer.pid(), trailer.tid()).task();
+    entry.task = tracker.subjectOf(record, trailer);
     keep(record);
   }
 

@@ -7,7 +7,7 @@ import dev.unspool.process.Task;
 public interface SampleSink {
   void sample(Sample sample);
 
-  /** A record that is no sample, and the thread that made it. It is valid during the call. */
+  /** A record that is no sample, and the thread that it is about. It is valid during the call. */
   default void other(RawRecord record, Task task) {}
 
   /** A sink that feeds this one and then another. */

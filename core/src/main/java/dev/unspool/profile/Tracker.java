@@ -1,5 +1,6 @@
 package dev.unspool.profile;
 
+import dev.unspool.process.Task;
 import dev.unspool.base.Cursor;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
@@ -74,6 +75,19 @@ final class Tracker {
       case RecordType.KSYMBOL -> addKernelSymbol(record.body());
       default -> {}
     }
+  }
+
+  /** The thread that a record is about, which need not be the one that made it. */
+  Task subjectOf(RawRecord record, Trailer trailer) {
+    Cursor in = record.body();
+    Machine.ThreadState thread =
+        switch (record.type()) {
+          case RecordType.MMAP, RecordType.MMAP2, RecordType.COMM, RecordType.NAMESPACES ->
+              machine.thread(in.s32(), in.s32());
+          case RecordType.FORK, RecordType.EXIT -> machine.thread(in.s32(), in.skip(4).s32());
+          default -> machine.thread(trailer.pid(), trailer.tid());
+        };
+    return thread.task();
   }
 
   private void mapInProcess(MmapRecord mmap) {

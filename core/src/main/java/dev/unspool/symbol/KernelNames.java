@@ -89,7 +89,7 @@ final class KernelNames {
   }
 
   private boolean isRunning() {
-    BuildId running = buildId == null ? null : runningBuild();
+    BuildId running = buildId == null ? null : Notes.ofRunningKernel();
     if (buildId != null && running != null) {
       return buildId.matches(running);
     }
@@ -120,14 +120,5 @@ final class KernelNames {
   private long shiftFrom(long reference) {
     boolean known = reference != ElfFile.NO_ADDRESS && source.referenceAddress() != 0;
     return known ? source.referenceAddress() - reference : 0;
-  }
-
-  private static @Nullable BuildId runningBuild() {
-    try {
-      byte[] notes = Files.readAllBytes(Path.of("/sys/kernel/notes"));
-      return Notes.buildId(ByteBuffer.wrap(notes).order(ByteOrder.nativeOrder()));
-    } catch (IOException noSysfs) {
-      return null;
-    }
   }
 }

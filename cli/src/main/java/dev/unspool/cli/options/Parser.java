@@ -78,10 +78,10 @@ public final class Parser {
     int equals = word.indexOf('=');
     String name = equals < 0 ? word : word.substring(0, equals);
     List<Use> matches = matches(name, true);
-    if (matches.isEmpty() && !isLacking("--" + name)) {
+    if (matches.isEmpty()) {
       matches = matches(name, false);
     }
-    if (matches.isEmpty()) {
+    if (matches.isEmpty() || isLacking("--" + name)) {
       throw unknown("--" + name);
     } else if (matches.size() > 1) {
       throw new Failure(

@@ -82,6 +82,10 @@ public final class FieldChoice {
     if (type != Event.TRACEPOINT || (showsStacks && event.hasStacks())) {
       fields.addAll(EnumSet.of(IP, SYM, SYMOFF, DSO));
     }
+    if (type == Event.RAW) { // on x86 the type of the events that `perf mem` records
+      fields.addAll(EnumSet.range(Field.ADDR, Field.INS_LAT));
+      fields.addAll(EnumSet.range(Field.PHYS_ADDR, Field.CODE_PAGE_SIZE));
+    }
     Set<Field> demanded = EnumSet.noneOf(Field.class);
     for (Choice choice : choices) {
       if (choice.type() == EVERY_TYPE || choice.type() == type) {
@@ -92,6 +96,9 @@ public final class FieldChoice {
         fields.removeAll(choice.removed());
         demanded.addAll(choice.added());
       }
+    }
+    if (fields.contains(Field.DSOFF)) {
+      fields.add(DSO);
     }
     for (Field field : Field.values()) {
       if (field.needs != 0 && !event.has(field.needs) && fields.remove(field)) {

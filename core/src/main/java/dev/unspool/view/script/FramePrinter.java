@@ -1,9 +1,12 @@
 package dev.unspool.view.script;
 
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.Binaries;
+import dev.unspool.elf.ElfFile;
+import dev.unspool.elf.Image;
 import dev.unspool.base.Text;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.profile.FrameTable;
-import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.view.Output;
@@ -92,7 +95,20 @@ final class FramePrinter {
   }
 
   void binary(int frame) {
-    out.put('(').name(frames.binary(frame).name()).put(')');
+    out.put('(').name(frames.binary(frame).name());
+    if (fields.contains(Field.DSOFF) && frames.binary(frame).number() != Binaries.UNKNOWN) {
+      out.text("+0x").hex(linkedAddress(frame), 0);
+    }
+    out.put(')');
+  }
+
+  /** The address that objdump and addr2line know a frame by. */
+  private long linkedAddress(int frame) {
+    Binary binary = frames.binary(frame);
+    Image image = binary.kind() == Binary.Kind.FILE ? binary.image() : null;
+    long shown = frames.shownAddress(frame);
+    long linked = image == null ? ElfFile.NO_ADDRESS : image.file().addressOf(shown);
+    return linked == ElfFile.NO_ADDRESS ? shown : linked;
   }
 
   private void offset(int frame, boolean wanted) {
@@ -103,19 +119,26 @@ final class FramePrinter {
   }
 
   private void sourceLine(int frame, int level) {
-    if (!fields.contains(Field.SRCLINE)) {
+    Binary binary = frames.binary(frame);
+    if (!fields.contains(Field.SRCLINE) || binary.number() == Binaries.UNKNOWN) {
       return;
     }
     List<SourceFrame> source = names.source(frame);
     String file = level < source.size() ? source.get(level).file() : null;
-    Location location = names.of(frame);
     out.text("\n  ");
     if (file != null) {
       out.name(fullPaths ? file : Text.baseName(file))
           .put(':')
           .decimal(source.get(level).line(), 0);
+    } else if (hasLines(binary)) {
+      out.text("??:0");
     } else {
-      out.name(location.binary().shortName()).put('[').hex(location.address(), 0).put(']');
+      out.name(binary.shortName()).put('[').hex(linkedAddress(frame), 0).put(']');
     }
+  }
+
+  private static boolean hasLines(Binary binary) {
+    Image image = binary.image();
+    return image != null && (image.file().hasDwarf() || image.files().getLast().hasDwarf());
   }
 }

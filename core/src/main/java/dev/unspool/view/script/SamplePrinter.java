@@ -1,5 +1,8 @@
 package dev.unspool.view.script;
 
+import dev.unspool.perfdata.Header;
+import dev.unspool.perfdata.trace.Tracepoint;
+import org.jspecify.annotations.Nullable;
 import dev.unspool.base.Text;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Event;
@@ -21,20 +24,27 @@ final class SamplePrinter {
   private final Headline headline;
   private final FramePrinter framePrinter;
   private final BranchPrinter branches;
+  private final @Nullable TracePrinter trace;
+  private final @Nullable HardwarePrinter hardware;
+  private final @Nullable FrameSet outermost;
 
   SamplePrinter(
-      Output out, Names names, Script.Style style, Event event, Set<Field> fields, int nameWidth) {
+      Output out, Header header, Names names, Script.Style style, Event event, int nameWidth) {
     this.out = out;
     this.frames = names.frames();
-    this.fields = fields;
+    fields = style.fields().fieldsOf(event, header.events().all(), style.showsStacks());
     showsStacks = style.showsStacks() && event.hasStacks() && fields.contains(Field.IP);
     namesAddresses =
         event.attr().get(Attr.Field.TYPE) == Event.SOFTWARE && event.name().contains("faults");
     String name = out.shown(event.name());
     eventName = Text.encode(" ".repeat(Math.max(0, nameWidth - name.length())) + name + ": ");
-    headline = new Headline(out, fields, !showsStacks, style.clock());
+    headline = new Headline(out, header, fields, style, !showsStacks);
     framePrinter = new FramePrinter(out, names, fields, style.fullPaths());
     branches = new BranchPrinter(out, frames, framePrinter, fields);
+    Tracepoint format = fields.contains(Field.TRACE) ? header.tracepointOf(event) : null;
+    trace = format == null ? null : new TracePrinter(out, names, format);
+    hardware = HardwarePrinter.isWanted(fields) ? new HardwarePrinter(out, header, event, fields) : null;
+    outermost = style.lastFunctions().isEmpty() ? null : FrameSet.inFunctions(names, style.lastFunctions());
   }
 
   Headline headline() {
@@ -50,18 +60,21 @@ final class SamplePrinter {
       return;
     }
     SampleRecord record = sample.fields();
-    headline.print(sample.task(), record.cpu(), record.time());
+    headline.print(sample);
     if (fields.contains(Field.PERIOD)) {
       out.unsigned(sample.period(), 10).put(' ');
     }
     if (fields.contains(Field.EVENT)) {
       out.bytes(eventName);
     }
+    if (trace != null) {
+      trace.print(sample);
+    }
     if (fields.contains(Field.ADDR)) {
       printAddress(sample, record.address());
     }
-    if (fields.contains(Field.WEIGHT)) {
-      out.unsigned(record.weight() & 0xffffffffL, 16);
+    if (hardware != null) {
+      hardware.printAccess(record);
     }
     if (fields.contains(Field.END)) {
       out.text("end=").text(sample.end().label()).put(' ');
@@ -72,7 +85,13 @@ final class SamplePrinter {
       out.put(' ').hex(record.ip(), 16);
       framePrinter.printAlone(frames.intern(sample.frames(), sample.leaf()));
     }
+    if (hardware != null) {
+      hardware.printRegisters(record);
+    }
     branches.print(sample);
+    if (hardware != null) {
+      hardware.printPages(record);
+    }
     out.put('\n').spill();
   }
 
@@ -87,7 +106,11 @@ final class SamplePrinter {
     out.put('\n');
     int end = sample.first() + sample.depth();
     for (int frame = sample.first(); frame < end; frame++) {
-      framePrinter.printInChain(frames.intern(sample.frames(), frame));
+      int number = frames.intern(sample.frames(), frame);
+      framePrinter.printInChain(number);
+      if (outermost != null && outermost.contains(number)) {
+        break;
+      }
     }
   }
 }

@@ -1,5 +1,11 @@
 package dev.unspool.view.script;
 
+import dev.unspool.base.Malformed;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordType;
+import dev.unspool.perfdata.Trailer;
+import dev.unspool.process.Task;
+import java.util.BitSet;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
 import dev.unspool.profile.Names;
@@ -12,21 +18,33 @@ import java.util.Set;
 
 /** Prints a recording's samples as they come. */
 public final class Script implements SampleSink {
-  /** {@code fullPaths} is for source files. */
-  public record Style(FieldChoice fields, Clock clock, boolean showsStacks, boolean fullPaths) {}
+  /**
+   * How samples are printed.
+   *
+   * @param fullPaths of source files
+   * @param isCompact names and CPUs as in ftrace's latency format
+   * @param lastFunctions no callers of these are printed
+   */
+  public record Style(
+      FieldChoice fields, Clock clock, boolean showsStacks, boolean fullPaths, boolean isCompact, Set<String> lastFunctions) {}
+
+  /** The other records to print: those of these {@link RecordType}s, and of these CPUs if any. */
+  public record Others(BitSet types, BitSet cpus) {}
 
   private final Output out;
   private final Header header;
   private final Names names;
   private final Style style;
+  private final Others others;
   private final List<SamplePrinter> printers = new ArrayList<>();
 
   /** Refuses fields that the recording lacks. */
-  public Script(Output out, Header header, Names names, Style style) {
+  public Script(Output out, Header header, Names names, Style style, Others others) {
     this.out = out;
     this.header = header;
     this.names = names;
     this.style = style;
+    this.others = others;
     addPrinters();
   }
 
@@ -45,6 +63,27 @@ public final class Script implements SampleSink {
     printerOf(sample.event()).print(sample);
   }
 
+  @Override
+  public void other(RawRecord record, Task task) {
+    if (!others.types().get(record.type())) {
+      return;
+    }
+    if (RecordType.isKernels(record.type())) {
+      Trailer trailer = Trailer.of(record, header.events());
+      if (trailer.cpu() >= 0 && !others.cpus().isEmpty() && !others.cpus().get(trailer.cpu())) {
+        return;
+      }
+      printerOf(header.events().of(record)).headline().print(record, task, trailer);
+    }
+    try {
+      out.text("PERF_RECORD_").text(RecordType.name(record.type()));
+      RecordPrinter.print(record, out);
+    } catch (Malformed _) {
+      out.text(" (damaged)");
+    }
+    out.put('\n').spill();
+  }
+
   private SamplePrinter printerOf(Event event) {
     if (event.index() >= printers.size()) {
       addPrinters(); // a pipe can bring an event late
@@ -59,8 +98,7 @@ public final class Script implements SampleSink {
       nameWidth = Math.max(nameWidth, event.name().length());
     }
     for (Event event : events.subList(printers.size(), events.size())) {
-      Set<Field> fields = style.fields().fieldsOf(event, events, style.showsStacks());
-      printers.add(new SamplePrinter(out, names, style, event, fields, nameWidth));
+      printers.add(new SamplePrinter(out, header, names, style, event, nameWidth));
     }
   }
 }

@@ -1,0 +1,49 @@
+package dev.unspool.base;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** Writes a file that appears whole or not at all, and like a recording is its owner's alone. */
+public final class WholeFile {
+  public interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  private WholeFile() {}
+
+  public static void write(String name, Content content) {
+    try {
+      Path path = Text.path(name);
+      if (!Files.exists(path)) {
+        replace(path, content);
+      } else if (Files.isRegularFile(path)) {
+        replace(path.toRealPath(), content);
+      } else {
+        fill(path, content); // a device or a FIFO must stay what it is
+      }
+    } catch (IOException problem) {
+      throw new Failure("cannot write " + name, problem);
+    }
+  }
+
+  private static void replace(Path path, Content content) throws IOException {
+    Path partial = Files.createTempFile(path.resolveSibling("."), ".unspool", ".partial");
+    partial.toFile().deleteOnExit(); // for an interrupt
+    try {
+      fill(partial, content);
+      Files.move(partial, path, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+  }
+
+  private static void fill(Path path, Content content) throws IOException {
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(path), 1 << 16)) {
+      content.writeTo(out);
+    }
+  }
+}

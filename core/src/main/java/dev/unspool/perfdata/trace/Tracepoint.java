@@ -1,0 +1,97 @@
+package dev.unspool.perfdata.trace;
+
+import dev.unspool.base.Malformed;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A tracepoint's {@code format} file: its fields, and how the kernel would print them. */
+public final class Tracepoint {
+  private static final String PRINT = "\nprint fmt: ";
+
+  private final TracingData data;
+  private final Map<String, Slot> slots = new LinkedHashMap<>();
+  private final String name;
+  private final long id;
+  private @Nullable String unparsed;
+  private @Nullable PrintFormat format;
+
+  Tracepoint(String system, String text, TracingData data) {
+    this.data = data;
+    int print = text.indexOf(PRINT);
+    String layout = print < 0 ? text : text.substring(0, print);
+    unparsed = print < 0 ? null : text.substring(print + PRINT.length());
+    name = system + ":" + after("name: ", layout + "\n", '\n');
+    id = Tokens.number(after("\nID: ", layout + "\n", '\n'));
+    for (String line : layout.split("\n", -1)) {
+      if (line.strip().startsWith("field")) {
+        Slot slot = Slot.parse(line, data);
+        slots.put(slot.name(), slot);
+      }
+    }
+  }
+
+  /** What stands between a label and the next {@code end}. */
+  static String after(String label, String text, char end) {
+    int start = text.indexOf(label);
+    int stop = start < 0 ? -1 : text.indexOf(end, start + label.length());
+    if (stop < 0) {
+      throw new Malformed("a tracepoint's format has no " + label.strip());
+    }
+    return text.substring(start + label.length(), stop).strip();
+  }
+
+  /** As in {@code sched:sched_switch}. */
+  public String name() {
+    return name;
+  }
+
+  long id() {
+    return id;
+  }
+
+  /** Its own fields, without those that every tracepoint has. */
+  public List<String> fieldNames() {
+    List<String> names = new ArrayList<>();
+    for (Slot slot : slots.values()) {
+      if (!slot.isCommon()) {
+        names.add(slot.name());
+      }
+    }
+    return names;
+  }
+
+  /**
+   * Appends a sample's fields, one byte in each character. Where the kernel's way to print them is
+   * beyond us or does not fit the sample, they come as {@code name=value}.
+   */
+  public void print(ByteBuffer raw, CodeNames code, StringBuilder out) {
+    int start = out.length();
+    try {
+      parseOnce();
+      if (format != null) {
+        format.print(raw, code, out);
+        return;
+      }
+    } catch (Malformed _) {
+      out.setLength(start);
+    }
+    for (Slot slot : slots.values()) {
+      if (!slot.isCommon() && slot.fits(raw)) {
+        out.append(out.length() > start ? " " : "").append(slot.name()).append('=');
+        slot.plain(raw, out);
+      }
+    }
+  }
+
+  private void parseOnce() {
+    String source = unparsed;
+    unparsed = null;
+    if (source != null) {
+      format = new PrintFormat(new TermParser(source, slots).arguments(), data);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** The formats of tracepoints, as a recording carries them, and the text of their samples. */
+package dev.unspool.perfdata.trace;

@@ -1,0 +1,78 @@
+package dev.unspool.view.header;
+
+import dev.unspool.base.Cursor;
+import dev.unspool.perfdata.Attr;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Feature;
+import dev.unspool.perfdata.Header;
+import dev.unspool.perfdata.trace.Tracepoint;
+import dev.unspool.view.Output;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** The events of a recording, as {@code perf evlist} prints them. */
+public final class EventList {
+  /** What follows each name. */
+  public record Details(boolean attribute, boolean rate, boolean traceFields) {}
+
+  private EventList() {}
+
+  public static void print(Header header, Details details, Output out) {
+    for (Event event : header.events().all()) {
+      Attr attr = event.attr();
+      List<String> parts = new ArrayList<>();
+      if (details.attribute()) {
+        parts.add(AttrText.of(attr, ": "));
+      } else if (details.rate()) {
+        parts.add(
+            (attr.has(Attr.Field.FREQ) ? "sample_freq=" : "sample_period=")
+                + Long.toUnsignedString(attr.get(Attr.Field.SAMPLE_PERIOD)));
+      }
+      if (details.traceFields()) {
+        parts.add(traceFields(header, event));
+      }
+      out.name(event.name() + (parts.isEmpty() ? "" : ": " + String.join(", ", parts))).put('\n');
+    }
+  }
+
+  private static String traceFields(Header header, Event event) {
+    Tracepoint format = header.tracepointOf(event);
+    if (format != null && !format.fieldNames().isEmpty()) {
+      return "trace_fields: " + String.join(",", format.fieldNames());
+    }
+    boolean isTracepoint = event.attr().get(Attr.Field.TYPE) == Event.TRACEPOINT;
+    return isTracepoint ? "(no trace field)" : "(not a tracepoint)";
+  }
+
+  /** A line for each group, and for each event that is in none. */
+  public static void printGroups(Header header, Output out) {
+    for (String entry : grouped(header)) {
+      out.name(entry).put('\n');
+    }
+  }
+
+  /** A group reads {@code name{leader,member}}, and mostly has no name. */
+  static List<String> grouped(Header header) {
+    List<Event> events = header.events().all();
+    String[] entries = new String[events.size()];
+    Arrays.setAll(entries, index -> events.get(index).name());
+    Cursor in = header.feature(Feature.GROUPS);
+    for (long left = in == null ? 0 : in.u32(); in != null && left > 0; left--) {
+      String name = Header.string(in);
+      long leader = in.u32();
+      long end = Math.min(leader + in.u32(), entries.length);
+      StringJoiner group =
+          new StringJoiner(",", (name.equals("{anon_group}") ? "" : name) + "{", "}");
+      for (long member = leader; member < end; member++) {
+        group.add(events.get((int) member).name());
+        entries[(int) member] = "";
+      }
+      if (leader < end) {
+        entries[(int) leader] = group.toString();
+      }
+    }
+    return Arrays.stream(entries).filter(entry -> !entry.isEmpty()).toList();
+  }
+}

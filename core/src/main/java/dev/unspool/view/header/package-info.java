@@ -1,0 +1,2 @@
+/** What a recording says of itself, in the layouts of perf's header, evlist and statistics. */
+package dev.unspool.view.header;
