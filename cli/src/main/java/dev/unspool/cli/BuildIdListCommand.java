@@ -38,12 +38,11 @@ final class BuildIdListCommand implements Command {
   @Override
   public int run(Arguments arguments, Console console) {
     String input = Reading.inputOf(arguments);
-    ElfFile file = BinaryFinder.open(input);
+    ElfFile file = arguments.has(KERNEL) ? null : BinaryFinder.open(input);
     if (arguments.has(KERNEL) || file != null) {
-      boolean isFile = file != null && !arguments.has(KERNEL);
-      BuildId id = isFile ? file.buildId() : Notes.ofRunningKernel();
+      BuildId id = file != null ? file.buildId() : Notes.ofRunningKernel();
       if (id == null) {
-        throw new Failure((isFile ? input : "the running kernel") + " shows no build id");
+        throw new Failure((file != null ? input : "the running kernel") + " shows no build id");
       }
       console.out().line(id.hex());
       return 0;

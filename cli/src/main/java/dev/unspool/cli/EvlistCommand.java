@@ -10,7 +10,8 @@ import dev.unspool.view.header.EventList;
 import java.util.List;
 
 final class EvlistCommand implements Command {
-  private static final Option ATTRIBUTE = Option.flag('v', "verbose", "with all that was asked of the kernel");
+  private static final Option ATTRIBUTE =
+      Option.flag('v', "verbose", "with all that was asked of the kernel");
   private static final Option RATE = Option.flag('F', "freq", "with the frequency or the period");
   private static final Option GROUPS = Option.flag('g', "group", "each group on one line");
   private static final Option TRACE_FIELDS =

@@ -30,16 +30,7 @@ final class RecordCommand implements Command {
 
   @Override
   public String lacking() {
-    return "-b --branch-any -j --branch-filter -I --intr-regs -n --no-samples -P --period -R"
-        + " --raw-samples -r --realtime -S --snapshot -s --stat -v --verbose -W --weight --affinity"
-        + " --aio --all-cgroups --all-kernel --all-user --aux-sample --buildid-all --clang-opt"
-        + " --clang-path --code-page-size --control --data-mmap --data-page-size --debuginfod"
-        + " --dry-run --exclude-perf --filter --group --kcore --kernel-callchains --latency"
-        + " --max-size --mmap-flush --namespaces --no-buffering --num-thread-synthesize"
-        + " --off-cpu-thresh --overwrite --per-thread --phys-data --proc-map-timeout --running-time"
-        + " --sample-identifier --sample-mem-info --setup-filter --strict-freq --switch-events"
-        + " --switch-output-event --synth --tail-synthesize --threads --timestamp-boundary"
-        + " --timestamp-filename --transaction --user-callchains --user-regs --vmlinux";
+    return PerfOptions.lacking(PerfOptions.RECORD, options());
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.unspool.cli;
 
-import dev.unspool.view.header.RecordCounts;
-import java.util.ArrayList;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.profile.Analysis;
@@ -9,7 +7,9 @@ import dev.unspool.profile.Names;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackOptions;
 import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.header.RecordCounts;
 import dev.unspool.view.report.Report;
+import java.util.ArrayList;
 import java.util.List;
 
 final class ReportCommand implements Command {

@@ -2,21 +2,21 @@ package dev.unspool.cli;
 
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.profile.Names;
-import dev.unspool.view.script.EventSwitch;
-import dev.unspool.view.script.FrameSet;
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.unspool.cli.options.Arguments;
-import dev.unspool.cli.options.Option;
 import dev.unspool.profile.SampleFilter;
 import dev.unspool.profile.StackOptions;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.script.Clock;
+import dev.unspool.view.script.EventSwitch;
 import dev.unspool.view.script.FieldChoice;
+import dev.unspool.view.script.FrameSet;
 import dev.unspool.view.script.Script;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 final class ScriptCommand implements Command {
@@ -64,7 +64,12 @@ final class ScriptCommand implements Command {
 
   private static final List<Shown> SHOWN =
       List.of(
-          new Shown("task", "forks, new names and exits", RecordType.COMM, RecordType.FORK, RecordType.EXIT),
+          new Shown(
+              "task",
+              "forks, new names and exits",
+              RecordType.COMM,
+              RecordType.FORK,
+              RecordType.EXIT),
           new Shown("mmap", "mappings", RecordType.MMAP, RecordType.MMAP2),
           new Shown("switch", "context switches", RecordType.SWITCH, RecordType.SWITCH_CPU_WIDE),
           new Shown("lost", "losses", RecordType.LOST),
@@ -72,24 +77,35 @@ final class ScriptCommand implements Command {
           new Shown("namespace", "the namespaces of threads", RecordType.NAMESPACES),
           new Shown("cgroup", "control groups", RecordType.CGROUP),
           new Shown("bpf", "loads of BPF programs", RecordType.KSYMBOL, RecordType.BPF_EVENT),
-          new Shown("text-poke", "changes of the kernel's code", RecordType.KSYMBOL, RecordType.TEXT_POKE));
+          new Shown(
+              "text-poke",
+              "changes of the kernel's code",
+              RecordType.KSYMBOL,
+              RecordType.TEXT_POKE));
 
   @Override
   public List<Option> options() {
-    List<Option> options = new ArrayList<>(Reading.optionsWith(
-        FIELDS,
-        HIDE_STACKS,
-        NANOSECONDS,
-        RELATIVE_TIME,
-        DELTA_TIME,
-        FULL_PATHS,
-        LATENCY,
-        STOP,
-        Filters.COMMS,
-        Filters.PID,
-        Filters.TID,
-        Filters.CPU,
-        Filters.TIME, BINARIES, FUNCTIONS, SWITCH_ON, SWITCH_OFF, SHOW_SWITCHES));
+    List<Option> options =
+        new ArrayList<>(
+            Reading.optionsWith(
+                FIELDS,
+                HIDE_STACKS,
+                NANOSECONDS,
+                RELATIVE_TIME,
+                DELTA_TIME,
+                FULL_PATHS,
+                LATENCY,
+                STOP,
+                Filters.COMMS,
+                Filters.PID,
+                Filters.TID,
+                Filters.CPU,
+                Filters.TIME,
+                BINARIES,
+                FUNCTIONS,
+                SWITCH_ON,
+                SWITCH_OFF,
+                SHOW_SWITCHES));
     options.addAll(HeaderOptions.ALL);
     for (Shown shown : SHOWN) {
       options.add(shown.option());

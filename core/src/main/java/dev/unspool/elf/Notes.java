@@ -1,12 +1,12 @@
 package dev.unspool.elf;
 
+import dev.unspool.base.Cursor;
+import dev.unspool.base.Malformed;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.unspool.base.Cursor;
-import dev.unspool.base.Malformed;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** ELF notes, as files hold them and as {@code /sys/kernel/notes} does. */

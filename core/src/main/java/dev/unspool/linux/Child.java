@@ -69,19 +69,25 @@ public final class Child {
     Libc.Block envp = strings(variables);
     Libc.Block pid = Libc.scratch();
     long program = argv.bytes().getLong(0);
-    try { long error = new Libc("posix_spawnp")
-            .call(
-                pid.address(),
-                program,
-                actions.address(),
-                attributes.address(),
-                argv.address(),
-                envp.address());
-    
-    if ((int) error != 0) {
-      throw new SystemError((int) error);
+    try {
+      long error =
+          new Libc("posix_spawnp")
+              .call(
+                  pid.address(),
+                  program,
+                  actions.address(),
+                  attributes.address(),
+                  argv.address(),
+                  envp.address());
+
+      if ((int) error != 0) {
+        throw new SystemError((int) error);
+      }
+      return new Child(pid.bytes().getInt(0));
+    } finally {
+      Reference.reachabilityFence(argv);
+      Reference.reachabilityFence(envp);
     }
-    return new Child(pid.bytes().getInt(0)); } finally { Reference.reachabilityFence(argv); Reference.reachabilityFence(envp); }
   }
 
   private static Libc.Block fileActions(List<Integer> kept, boolean outputToError) {

@@ -19,7 +19,12 @@ public final class Descriptor implements AutoCloseable {
     byte[] name = Text.encode(path);
     Libc.Block block = Libc.Block.of(name.length + 1);
     block.bytes().put(name);
-    try { return new Descriptor(SystemError.check(new Libc("open").call(block.address(), CLOSE_ON_EXEC, 0, 0))); } finally { Reference.reachabilityFence(block); }
+    try {
+      return new Descriptor(
+          SystemError.check(new Libc("open").call(block.address(), CLOSE_ON_EXEC, 0, 0)));
+    } finally {
+      Reference.reachabilityFence(block);
+    }
   }
 
   public int number() {

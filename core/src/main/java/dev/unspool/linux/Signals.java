@@ -1,11 +1,10 @@
 package dev.unspool.linux;
 
 import dev.unspool.base.Failure;
-
-import java.util.ArrayList;
-import java.util.List;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Changes what signals do to this process, until it is closed. */
 public final class Signals implements AutoCloseable {
@@ -40,7 +39,14 @@ public final class Signals implements AutoCloseable {
     setDefault(INTERRUPT);
     setDefault(TERMINATE);
     ignore(QUIT); // the JVM would print its threads among the workload's output
-    Object handler = Proxy.newProxyInstance(null, new Class<?>[] {type("SignalHandler")}, (_, _, _) -> { action.run(); return null; });
+    Object handler =
+        Proxy.newProxyInstance(
+            null,
+            new Class<?>[] {type("SignalHandler")},
+            (_, _, _) -> {
+              action.run();
+              return null;
+            });
     for (String name : List.of("INT", "TERM", "HUP")) {
       Object before = handle(name, handler);
       undoing.add(() -> handle(name, before));

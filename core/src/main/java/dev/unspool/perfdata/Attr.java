@@ -144,7 +144,7 @@ public final class Attr {
   /** A copy with one field changed. It grows if the field lies past its end. */
   public Attr with(Field field, long value) {
     Attr changed = grownTo(field.offset + field.size);
- ByteBuffer copy = changed.bytes;
+    ByteBuffer copy = changed.bytes;
     int shift = field.shift(bytes.order());
     long word = (changed.word(field) & ~(field.mask() << shift)) | (value & field.mask()) << shift;
     switch (field.size) {

@@ -1,9 +1,9 @@
 package dev.unspool.perfdata;
 
-import dev.unspool.perfdata.trace.Tracepoint;
-import dev.unspool.perfdata.trace.TracingData;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
+import dev.unspool.perfdata.trace.Tracepoint;
+import dev.unspool.perfdata.trace.TracingData;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

@@ -15,7 +15,10 @@ public final class SampleRecord {
   private static final int BRANCH_SIZE = 24;
   private static final int ABI_32 = 1;
   private static final long TAIL =
-      SampleType.REGS_INTR | SampleType.PHYS_ADDR | SampleType.DATA_PAGE_SIZE | SampleType.CODE_PAGE_SIZE;
+      SampleType.REGS_INTR
+          | SampleType.PHYS_ADDR
+          | SampleType.DATA_PAGE_SIZE
+          | SampleType.CODE_PAGE_SIZE;
   private static final ByteBuffer NOTHING = ByteBuffer.allocateDirect(0);
 
   private ByteBuffer bytes = NOTHING;
@@ -90,7 +93,8 @@ public final class SampleRecord {
 
   private void parseTail(Event event) {
     interruptAbi = (int) wordIf(event, SampleType.REGS_INTR);
-    interruptRegistersAt = pass(interruptAbi == 0 ? 0 : Long.bitCount(event.interruptRegisters()), 8);
+    interruptRegistersAt =
+        pass(interruptAbi == 0 ? 0 : Long.bitCount(event.interruptRegisters()), 8);
     physicalAddress = wordIf(event, SampleType.PHYS_ADDR);
     wordIf(event, SampleType.CGROUP);
     dataPageSize = wordIf(event, SampleType.DATA_PAGE_SIZE);

@@ -1,6 +1,5 @@
 package dev.unspool.profile;
 
-import dev.unspool.process.Task;
 import dev.unspool.base.Cursor;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
@@ -18,6 +17,7 @@ import dev.unspool.perfdata.Trailer;
 import dev.unspool.process.GeneratedCode;
 import dev.unspool.process.Machine;
 import dev.unspool.process.Mapping;
+import dev.unspool.process.Task;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a recording's mmap, comm, fork and exit records to a {@link Machine}. */

@@ -22,6 +22,12 @@ public final class Figures {
     return digits.toString();
   }
 
+  /** As in {@code 4K}, rounded down. */
+  public static String binarySize(long bytes) {
+    int unit = Math.min(3, (63 - Long.numberOfLeadingZeros(bytes)) / 10);
+    return (bytes >>> (10 * unit)) + "BKMG".substring(unit, unit + 1);
+  }
+
   /** As in {@code 1.25 s}. */
   public static String seconds(long nanos) {
     long hundredths = (nanos + 5_000_000) / 10_000_000;

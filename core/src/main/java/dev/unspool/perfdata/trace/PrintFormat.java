@@ -135,9 +135,13 @@ final class PrintFormat {
 
   private static void pointer(String kind, long address, CodeNames code, StringBuilder out) {
     char letter = kind.isEmpty() ? ' ' : kind.charAt(0);
-    String name =
-        "sSfFB".indexOf(letter) < 0 ? null : code.at(address, Character.isUpperCase(letter));
-    out.append(name != null ? name : address == 0 ? "(nil)" : "0x" + Long.toHexString(address));
+    boolean isCode = "sSfFB".indexOf(letter) >= 0;
+    String name = isCode ? code.at(address, Character.isUpperCase(letter)) : null;
+    if (name != null) {
+      out.append(name);
+    } else {
+      out.append(address == 0 && !isCode ? "(nil)" : "0x" + Long.toHexString(address));
+    }
   }
 
   private static void integer(
@@ -156,7 +160,8 @@ final class PrintFormat {
             yield conversion.kind().equals("x") ? hex : hex.toUpperCase(Locale.ROOT);
           }
           default -> {
-            out.append(signed < 0 ? "-" : conversion.has('+') ? "+" : conversion.has(' ') ? " " : "");
+            out.append(
+                signed < 0 ? "-" : conversion.has('+') ? "+" : conversion.has(' ') ? " " : "");
             yield Long.toUnsignedString(signed < 0 ? -signed : signed);
           }
         };

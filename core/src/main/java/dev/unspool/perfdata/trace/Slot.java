@@ -84,6 +84,11 @@ record Slot(
     return isNumber() ? item(raw, 0) : 1; // an array's address is not null
   }
 
+  @Override
+  public boolean isUnsignedLong() {
+    return size == 8 && !isSigned;
+  }
+
   long item(ByteBuffer raw, long index) {
     return Term.narrow(bytes(raw).skip(index * itemSize).unsigned(itemSize), itemSize, isSigned);
   }

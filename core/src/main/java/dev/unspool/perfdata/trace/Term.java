@@ -3,6 +3,7 @@ package dev.unspool.perfdata.trace;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import java.nio.ByteBuffer;
+import java.util.function.LongBinaryOperator;
 
 /**
  * An expression of a {@code print fmt}, to be evaluated on a sample's raw bytes. Used as what it is
@@ -10,6 +11,11 @@ import java.nio.ByteBuffer;
  */
 interface Term {
   long number(ByteBuffer raw);
+
+  /** Whether it has an unsigned type of 64 bits, which decides how it compares and divides. */
+  default boolean isUnsignedLong() {
+    return false;
+  }
 
   /** Appends the string that it stands for. False if it is a number, which may point at one. */
   default boolean text(ByteBuffer raw, StringBuilder out) {
@@ -49,6 +55,14 @@ interface Term {
     @Override
     public long number(ByteBuffer raw) {
       return value;
+    }
+  }
+
+  record Operation(Term left, LongBinaryOperator operator, Term right, boolean isUnsignedLong)
+      implements Term {
+    @Override
+    public long number(ByteBuffer raw) {
+      return operator.applyAsLong(left.number(raw), right.number(raw));
     }
   }
 

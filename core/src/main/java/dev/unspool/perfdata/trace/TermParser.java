@@ -17,7 +17,15 @@ final class TermParser {
   /** The binary operators, from the loosest to the tightest. */
   private static final List<String> LEVELS =
       List.of(
-          " || ", " && ", " | ", " ^ ", " & ", " == != ", " < <= > >= ", " << >> ", " + - ",
+          " || ",
+          " && ",
+          " | ",
+          " ^ ",
+          " & ",
+          " == != ",
+          " < <= > >= ",
+          " << >> ",
+          " + - ",
           " * / % ");
 
   private static final ByteBuffer NO_SAMPLE = ByteBuffer.allocate(0);
@@ -97,7 +105,7 @@ final class TermParser {
   private Term binary(int loosest) {
     Term left = unary();
     for (int level; (level = levelOf(tokens.peek(0))) >= loosest; ) {
-      left = combine(left, operator(tokens.take()), binary(level + 1));
+      left = apply(left, tokens.take(), binary(level + 1));
     }
     return left;
   }
@@ -110,7 +118,13 @@ final class TermParser {
     return level;
   }
 
-  private static LongBinaryOperator operator(String token) {
+  private Term apply(Term left, String token, Term right) {
+    boolean isUnsigned = left.isUnsignedLong() || right.isUnsignedLong();
+    return combine(left, operator(token, isUnsigned), right, isUnsigned);
+  }
+
+  private static LongBinaryOperator operator(String token, boolean isUnsigned) {
+    long bias = isUnsigned ? Long.MIN_VALUE : 0; // turns the unsigned order into the signed one
     return switch (token) {
       case "||" -> (a, b) -> a != 0 || b != 0 ? 1 : 0;
       case "&&" -> (a, b) -> a != 0 && b != 0 ? 1 : 0;
@@ -119,22 +133,22 @@ final class TermParser {
       case "&" -> (a, b) -> a & b;
       case "==" -> (a, b) -> a == b ? 1 : 0;
       case "!=" -> (a, b) -> a != b ? 1 : 0;
-      case "<" -> (a, b) -> a < b ? 1 : 0;
-      case "<=" -> (a, b) -> a <= b ? 1 : 0;
-      case ">" -> (a, b) -> a > b ? 1 : 0;
-      case ">=" -> (a, b) -> a >= b ? 1 : 0;
+      case "<" -> (a, b) -> a + bias < b + bias ? 1 : 0;
+      case "<=" -> (a, b) -> a + bias <= b + bias ? 1 : 0;
+      case ">" -> (a, b) -> a + bias > b + bias ? 1 : 0;
+      case ">=" -> (a, b) -> a + bias >= b + bias ? 1 : 0;
       case "<<" -> (a, b) -> a << b;
-      case ">>" -> (a, b) -> a >>> b;
+      case ">>" -> (a, b) -> isUnsigned ? a >>> b : a >> b;
       case "+" -> (a, b) -> a + b;
       case "-" -> (a, b) -> a - b;
       case "*" -> (a, b) -> a * b;
-      case "/" -> (a, b) -> b == 0 ? 0 : a / b;
-      default -> (a, b) -> b == 0 ? 0 : a % b;
+      case "/" -> (a, b) -> b == 0 ? 0 : isUnsigned ? Long.divideUnsigned(a, b) : a / b;
+      default -> (a, b) -> b == 0 ? 0 : isUnsigned ? Long.remainderUnsigned(a, b) : a % b;
     };
   }
 
-  private Term combine(Term left, LongBinaryOperator operator, Term right) {
-    Term term = raw -> operator.applyAsLong(left.number(raw), right.number(raw));
+  private Term combine(Term left, LongBinaryOperator operator, Term right, boolean isUnsigned) {
+    Term term = new Term.Operation(left, operator, right, isUnsigned);
     if (left instanceof Constant a && right instanceof Constant b) {
       return new Constant(term.number(NO_SAMPLE), a.isKnown() && b.isKnown());
     } else if (++operations > MAX_OPERATIONS) {
@@ -149,9 +163,9 @@ final class TermParser {
     Term term =
         switch (token) {
           case "+", "&" -> unary(); // a field stands for its own address too
-          case "-" -> combine(ZERO, operator("-"), unary());
-          case "!" -> combine(ZERO, operator("=="), unary());
-          case "~" -> combine(ZERO, (_, value) -> ~value, unary());
+          case "-" -> apply(ZERO, "-", unary());
+          case "!" -> apply(ZERO, "==", unary());
+          case "~" -> apply(new Constant(-1, true), "^", unary());
           case "(" -> isCast() ? cast() : indexed(grouped());
           default -> indexed(primary(token));
         };
@@ -185,9 +199,10 @@ final class TermParser {
     int size = sizeOf(type, 8);
     boolean isSigned = !type.matches("(const )?_*(u|le|be).*");
     Term value = unary();
-    return size == 0 || size == 8
+    return size == 0 || type.contains("*")
         ? value
-        : combine(ZERO, (_, wide) -> Term.narrow(wide, size, isSigned), value);
+        : combine(
+            ZERO, (_, wide) -> Term.narrow(wide, size, isSigned), value, size == 8 && !isSigned);
   }
 
   private Term grouped() {
@@ -227,7 +242,8 @@ final class TermParser {
     } else if (tokens.accept("(")) {
       return call(token);
     }
-    return new Constant(token.equals("true") ? 1 : 0, token.equals("true") || token.equals("false"));
+    return new Constant(
+        token.equals("true") ? 1 : 0, token.equals("true") || token.equals("false"));
   }
 
   private Term call(String function) {

@@ -4,7 +4,9 @@ import dev.unspool.base.Malformed;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The tokens of a line of C. A string or a character keeps its opening quote, and loses escapes. */
+/**
+ * The tokens of a line of C. A string or a character keeps its opening quote, and loses escapes.
+ */
 final class Tokens {
   private static final List<String> PAIRS =
       List.of("->", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||");
@@ -32,7 +34,8 @@ final class Tokens {
     while (end < source.length() && isInWord(source.charAt(end))) {
       end++;
     }
-    boolean isPair = start + 1 < source.length() && PAIRS.contains(source.substring(start, start + 2));
+    boolean isPair =
+        start + 1 < source.length() && PAIRS.contains(source.substring(start, start + 2));
     return end > start ? end : start + (isPair ? 2 : 1);
   }
 

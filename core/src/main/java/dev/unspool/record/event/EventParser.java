@@ -204,7 +204,8 @@ final class EventParser {
     String[] place = words.get(1).split("/", 2);
     String access = words.size() > 2 && words.get(2).matches("[rwx]+") ? words.remove(2) : "rw";
     int kinds = 0;
-    for (int i = 0; i < access.length(); i++) { kinds |= 1 << "rwx".indexOf(access.charAt(i));
+    for (int i = 0; i < access.length(); i++) {
+      kinds |= 1 << "rwx".indexOf(access.charAt(i));
     }
     long usualLength = access.equals("x") ? Long.BYTES : Integer.BYTES;
     EventSpec spec = new EventSpec(parts.text());

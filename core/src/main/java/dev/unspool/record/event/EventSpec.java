@@ -80,7 +80,8 @@ final class EventSpec {
 
   /** Applies the letters after the event, or after its group. */
   void applyModifiers(String letters) {
-    for (int i = 0; i < letters.length(); i++) { char letter = letters.charAt(i);
+    for (int i = 0; i < letters.length(); i++) {
+      char letter = letters.charAt(i);
       switch (letter) {
         case 'u' -> allowLevel(Field.EXCLUDE_USER);
         case 'k' -> allowLevel(Field.EXCLUDE_KERNEL);

@@ -2,6 +2,7 @@ package dev.unspool.view.header;
 
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
+import dev.unspool.perfdata.SampleType;
 import java.util.Locale;
 import java.util.StringJoiner;
 
@@ -41,7 +42,7 @@ final class AttrText {
 
   private static String value(Field field, long value) {
     return switch (field) {
-      case SAMPLE_TYPE -> bits(value, SAMPLE_BITS);
+      case SAMPLE_TYPE -> sampleBits(value);
       case READ_FORMAT -> bits(value, READ_BITS);
       case BRANCH_SAMPLE_TYPE -> bits(value, BRANCH_BITS);
       case CONFIG, CONFIG1, CONFIG2, CONFIG3, CONFIG4, SAMPLE_REGS_USER, SAMPLE_REGS_INTR ->
@@ -49,6 +50,19 @@ final class AttrText {
       case CLOCKID -> Integer.toString((int) value);
       default -> Long.toUnsignedString(value);
     };
+  }
+
+  /** perf lists two of the bits after some higher ones. */
+  private static String sampleBits(long value) {
+    long early = value & ((SampleType.WEIGHT - 1) | SampleType.IDENTIFIER | SampleType.REGS_INTR);
+    long source = value & SampleType.DATA_SRC;
+    StringJoiner text = new StringJoiner("|");
+    for (long part : new long[] {early, source, value & ~early & ~source}) {
+      if (part != 0) {
+        text.add(bits(part, SAMPLE_BITS));
+      }
+    }
+    return text.toString();
   }
 
   private static String bits(long value, String words) {

@@ -1,5 +1,6 @@
 package dev.unspool.view.header;
 
+import com.carrotsearch.hppc.IntLongHashMap;
 import dev.unspool.base.Malformed;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Events;
@@ -8,7 +9,6 @@ import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.view.Output;
-import com.carrotsearch.hppc.IntLongHashMap;
 import java.util.Arrays;
 import java.util.Locale;
 

@@ -3,6 +3,7 @@ package dev.unspool.view.header;
 import dev.unspool.base.Cursor;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Header;
+import dev.unspool.view.Figures;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -44,8 +45,7 @@ final class Topology {
   }
 
   /** Later writers have added the ids of cores and sockets, and after those the dies. */
-  private static void processors(
-      Cursor in, @Nullable Cursor counts, List<String> lines) {
+  private static void processors(Cursor in, @Nullable Cursor counts, List<String> lines) {
     List<String> sockets = Header.strings(in);
     List<String> threads = Header.strings(in);
     long idBytes = counts == null ? 0 : 8 * counts.u32();
@@ -78,7 +78,12 @@ final class Topology {
       String type = Header.string(in.skip(12)); // after the line size, the sets and the ways
       lines.add(
           String.format(
-              Locale.ROOT, " L%d %-15s %8s [%s]", level, type, Header.string(in), Header.string(in)));
+              Locale.ROOT,
+              " L%d %-15s %8s [%s]",
+              level,
+              type,
+              Header.string(in),
+              Header.string(in)));
     }
   }
 
@@ -95,11 +100,9 @@ final class Topology {
       }
       BitSet blocks = BitSet.valueOf(bitmap);
       long size = blockSize * blocks.cardinality();
-      int unit = Math.min(3, (63 - Long.numberOfLeadingZeros(size)) / 10);
       lines.add(
           String.format(
-              Locale.ROOT,
-              " %3d [%d%c]: %s", node, size >>> 10 * unit, "BKMG".charAt(unit), ranges(blocks)));
+              Locale.ROOT, " %3d [%s]: %s", node, Figures.binarySize(size), ranges(blocks)));
     }
   }
 

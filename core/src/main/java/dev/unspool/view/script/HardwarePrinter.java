@@ -6,6 +6,7 @@ import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.profile.Pipeline;
+import dev.unspool.view.Figures;
 import dev.unspool.view.Output;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -109,7 +110,6 @@ final class HardwarePrinter {
   }
 
   private void pageSize(long bytes) {
-    int unit = Math.min(3, (63 - Long.numberOfLeadingZeros(bytes)) / 10);
-    out.put(' ').text(bytes == 0 ? "N/A" : (bytes >>> 10 * unit) + "BKMG".substring(unit, unit + 1));
+    out.put(' ').text(bytes == 0 ? "N/A" : Figures.binarySize(bytes));
   }
 }

@@ -53,7 +53,9 @@ final class Headline {
   void print(RawRecord record, Task subject, Trailer maker) {
     boolean isKnown = maker.tid() != -1;
     printThread(
-        subject.comm(), isKnown ? maker.pid() : subject.pid(), isKnown ? maker.tid() : subject.tid());
+        subject.comm(),
+        isKnown ? maker.pid() : subject.pid(),
+        isKnown ? maker.tid() : subject.tid());
     printMoment(record, Math.max(0, maker.cpu()), maker.time());
   }
 

@@ -1,17 +1,17 @@
 package dev.unspool.view.script;
 
-import dev.unspool.perfdata.Header;
-import dev.unspool.perfdata.trace.Tracepoint;
-import org.jspecify.annotations.Nullable;
 import dev.unspool.base.Text;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.perfdata.trace.Tracepoint;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Sample;
 import dev.unspool.view.Output;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Prints the samples of one event. */
 final class SamplePrinter {
@@ -43,8 +43,10 @@ final class SamplePrinter {
     branches = new BranchPrinter(out, frames, framePrinter, fields);
     Tracepoint format = fields.contains(Field.TRACE) ? header.tracepointOf(event) : null;
     trace = format == null ? null : new TracePrinter(out, names, format);
-    hardware = HardwarePrinter.isWanted(fields) ? new HardwarePrinter(out, header, event, fields) : null;
-    outermost = style.lastFunctions().isEmpty() ? null : FrameSet.inFunctions(names, style.lastFunctions());
+    hardware =
+        HardwarePrinter.isWanted(fields) ? new HardwarePrinter(out, header, event, fields) : null;
+    outermost =
+        style.lastFunctions().isEmpty() ? null : FrameSet.inFunctions(names, style.lastFunctions());
   }
 
   Headline headline() {

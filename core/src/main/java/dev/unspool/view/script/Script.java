@@ -1,18 +1,18 @@
 package dev.unspool.view.script;
 
 import dev.unspool.base.Malformed;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.Trailer;
 import dev.unspool.process.Task;
-import java.util.BitSet;
-import dev.unspool.perfdata.Event;
-import dev.unspool.perfdata.Header;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Sample;
 import dev.unspool.profile.SampleSink;
 import dev.unspool.view.Output;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 
@@ -26,7 +26,12 @@ public final class Script implements SampleSink {
    * @param lastFunctions no callers of these are printed
    */
   public record Style(
-      FieldChoice fields, Clock clock, boolean showsStacks, boolean fullPaths, boolean isCompact, Set<String> lastFunctions) {}
+      FieldChoice fields,
+      Clock clock,
+      boolean showsStacks,
+      boolean fullPaths,
+      boolean isCompact,
+      Set<String> lastFunctions) {}
 
   /** The other records to print: those of these {@link RecordType}s, and of these CPUs if any. */
   public record Others(BitSet types, BitSet cpus) {}

@@ -1,11 +1,11 @@
 package dev.unspool.view.script;
 
+import dev.unspool.base.Text;
 import dev.unspool.perfdata.trace.Tracepoint;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Sample;
 import dev.unspool.symbol.Symbol;
-import dev.unspool.base.Text;
 import dev.unspool.view.Output;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
