@@ -6,6 +6,7 @@ import java.util.Locale;
 enum Commands {
   RUN("record a command with whole stacks, then show where the time went"),
   RECORD("sample a command or running processes into perf.data"),
+  LIST("show the events that this machine offers"),
   REPORT("show where the samples fell, with call graphs"),
   ANNOTATE("show the cost of each line and instruction of a function"),
   SCRIPT("print each sample with its stack"),
@@ -28,6 +29,7 @@ enum Commands {
     return switch (this) {
       case RUN -> new RunCommand();
       case RECORD -> new RecordCommand();
+      case LIST -> new ListCommand();
       case REPORT -> new ReportCommand();
       case ANNOTATE -> new AnnotateCommand();
       case SCRIPT -> new ScriptCommand();

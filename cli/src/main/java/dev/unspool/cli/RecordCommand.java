@@ -1,17 +1,17 @@
 package dev.unspool.cli;
 
-import dev.unspool.view.stacks.StackWarning;
-import dev.unspool.profile.StackHealth;
-import dev.unspool.profile.Names;
-import dev.unspool.profile.FrameTable;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.elf.Binaries;
 import dev.unspool.linux.Launch;
+import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Names;
 import dev.unspool.profile.SampleSink;
+import dev.unspool.profile.StackHealth;
 import dev.unspool.record.Recorder;
 import dev.unspool.record.Result;
 import dev.unspool.record.event.CallGraph;
+import dev.unspool.view.stacks.StackWarning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

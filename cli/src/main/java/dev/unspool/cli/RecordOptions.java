@@ -39,6 +39,11 @@ final class RecordOptions {
       Option.flag(LONG_ONLY, "keep-stacks", "store registers and stack bytes, as perf does");
   static final Option NO_JOIN =
       Option.flag(LONG_ONLY, "no-join", "leave a stack that outruns its copy cut");
+  private static final Option OFF_CPU =
+      Option.flag(
+          LONG_ONLY, "off-cpu", "record also where threads wait, and for how long; implies -g");
+  private static final Option NO_JVM_MAP =
+      Option.flag(LONG_ONLY, "no-jvm-map", "do not ask a JVM for the names of its code");
   private static final Option DATA = Option.flag('d', "data", "record data addresses");
   private static final Option SAMPLE_CPU =
       Option.flag(LONG_ONLY, "sample-cpu", "record each sample's CPU");
@@ -54,6 +59,11 @@ final class RecordOptions {
       Option.valued('o', "output", "FILE", "where to write (perf.data); - is standard output");
   private static final Option COMPRESS =
       Option.maybeGlued('z', "compression-level", "N", "compress with zstd, at level 1 to 22 (3)");
+  private static final Option SWITCH_OUTPUT =
+      Option.maybeGlued(
+          LONG_ONLY, "switch-output", "LIMIT", "begin a new file at a size or a time: 100M, 10m");
+  private static final Option MAX_FILES =
+      Option.valued(LONG_ONLY, "switch-max-files", "N", "keep only the last N of those files");
   private static final Option NO_BUILD_IDS = Option.flag('B', "no-buildid", "record no build ids");
   private static final Option NO_CACHE =
       Option.flag('N', "no-buildid-cache", "keep no copies of binaries in ~/.debug");
@@ -90,10 +100,10 @@ final class RecordOptions {
   static List<Option> all() {
     List<Option> all =
         new ArrayList<>(
-            List.of(EVENT, FREQUENCY, PERIOD, STACKS, CALL_GRAPH, KEEP_STACKS, NO_JOIN));
+            List.of(EVENT, FREQUENCY, PERIOD, STACKS, CALL_GRAPH, KEEP_STACKS, NO_JOIN, OFF_CPU));
     all.addAll(TargetOptions.ALL);
-    all.addAll(List.of(DELAY, DURATION, OUTPUT, COMPRESS));
-    all.addAll(List.of(NO_BUILD_IDS, NO_CACHE, DATA, SAMPLE_CPU, CLOCK, RING, QUIET));
+    all.addAll(List.of(DELAY, DURATION, OUTPUT, COMPRESS, SWITCH_OUTPUT, MAX_FILES));
+    all.addAll(List.of(NO_BUILD_IDS, NO_CACHE, NO_JVM_MAP, DATA, SAMPLE_CPU, CLOCK, RING, QUIET));
     all.addAll(GRANTED);
     return all;
   }
@@ -111,6 +121,7 @@ final class RecordOptions {
             duration == null ? 0 : Quantity.millis(DURATION, duration)),
         ringSize(arguments),
         !arguments.has(NO_JOIN),
+        !arguments.has(NO_JVM_MAP),
         storage(arguments));
   }
 
@@ -119,7 +130,8 @@ final class RecordOptions {
       throw new Failure("-F and -c exclude each other: give a frequency or a period");
     }
     String named = arguments.value(CALL_GRAPH);
-    boolean wantsStacks = arguments.has(STACKS) || arguments.has(KEEP_STACKS);
+    boolean wantsStacks =
+        arguments.has(STACKS) || arguments.has(KEEP_STACKS) || arguments.has(OFF_CPU);
     boolean wantsCpu = arguments.has(SAMPLE_CPU) || target instanceof Target.Cpus;
     return new Sampling(
         arguments.values(EVENT),
@@ -129,7 +141,7 @@ final class RecordOptions {
         arguments.number(PERIOD, 1, Long.MAX_VALUE, 0),
         named != null ? CallGraph.parse(named) : wantsStacks ? CallGraph.DWARF : usual,
         arguments.has(KEEP_STACKS),
-        false,
+        arguments.has(OFF_CPU),
         (wantsCpu ? SampleType.CPU : 0)
             | (arguments.has(DATA) ? SampleType.ADDR | SampleType.DATA_SRC : 0),
         clock(arguments));
@@ -162,6 +174,22 @@ final class RecordOptions {
     return (int) Math.max(1, 2 * Long.highestOneBit(bytes - 1));
   }
 
+  private static Storage.Rotation rotation(Arguments arguments) {
+    String limit = arguments.value(SWITCH_OUTPUT);
+    int files = (int) arguments.number(MAX_FILES, 1, Integer.MAX_VALUE, 0);
+    if (limit == null && files > 0) {
+      throw new Failure(MAX_FILES + " needs " + SWITCH_OUTPUT);
+    } else if (limit == null) {
+      return Storage.Rotation.NONE;
+    } else if (limit.isEmpty() || limit.equals("signal")) {
+      throw new Failure(
+          "perf's --switch-output on a signal is not supported; give a size or a time, as in --switch-output=100M");
+    }
+    return Quantity.isSize(limit)
+        ? new Storage.Rotation(Quantity.bytes(SWITCH_OUTPUT, limit, 1), 0, files)
+        : new Storage.Rotation(0, Quantity.millis(SWITCH_OUTPUT, limit), files);
+  }
+
   private static Storage storage(Arguments arguments) {
     boolean buildIds = !arguments.has(NO_BUILD_IDS);
     String level = arguments.value(COMPRESS, "0");
@@ -172,7 +200,7 @@ final class RecordOptions {
         level.isEmpty() ? USUAL_COMPRESSION : (int) arguments.number(COMPRESS, 0, 22, 0),
         buildIds,
         buildIds && !arguments.has(NO_CACHE) ? Environment.buildIdCache() : null,
-        Storage.Rotation.NONE,
+        rotation(arguments),
         "unspool " + Version.NUMBER,
         commandLine);
   }

@@ -62,7 +62,8 @@ final class RunCommand implements Command {
     reading.run(stacks, SampleFilter.ALL, profile.and(health), false);
 
     Summary summary = new Summary(console.out(), Integer.getInteger("unspool.columns", PIPE_WIDTH));
-    summary.printTimes(String.join(" ", arguments.operands()), result.wallNanos(), result.cpuNanos());
+    summary.printTimes(
+        String.join(" ", arguments.operands()), result.wallNanos(), result.cpuNanos());
     Names names = reading.names(Demangler.Form.SHORT, false);
     List<Event> events = analysis.header().events().all();
     for (Event event : events) {
@@ -74,7 +75,10 @@ final class RunCommand implements Command {
     if (!arguments.has(RecordOptions.QUIET)) {
       reading.warnOf(health);
       console.tell(
-          "wrote " + result.path() + ", for `unspool report`, `annotate` and `stacks`" + RecordSummary.overload(result));
+          "wrote "
+              + result.path()
+              + ", for `unspool report`, `annotate` and `stacks`"
+              + RecordSummary.overload(result));
     }
     return result.status();
   }

@@ -34,6 +34,7 @@ public final class Feature {
 
   // Our own, which docs/file-format.md describes.
   public static final int EVENT_COSTS = 240;
+  public static final int PERF_MAPS = 241;
 
   static final int SIMPLEPERF_META = 129;
   static final int COUNT = 256;

@@ -10,9 +10,6 @@ import java.util.TreeMap;
 public final class Features {
   private static final int MAX_RECORD_PAYLOAD = 0xfff8 - RawRecord.HEADER_SIZE - 8;
 
-  /** perf 6.1 takes this id for the end of a pipe's features. Later versions go by the size. */
-  private static final int END_OF_FEATURES = 32;
-
   private static final int NO_GUEST = -1;
 
   final SortedMap<Integer, byte[]> sections = new TreeMap<>();
@@ -49,7 +46,10 @@ public final class Features {
     put(Feature.EVENT_DESCRIPTIONS, out);
   }
 
-  /** Appends the records in which a pipe brings its features, as far as they fit into one each. */
+  /**
+   * Appends the records in which a pipe brings its features, as far as they fit into one each. No
+   * end is marked, since perf's versions disagree on how.
+   */
   void addRecords(Payload out) {
     for (Map.Entry<Integer, byte[]> section : sections.entrySet()) {
       byte[] payload = section.getValue();
@@ -58,7 +58,7 @@ public final class Features {
             RecordType.HEADER_FEATURE, 0, new Payload().u64(section.getKey()).bytes(payload));
       }
     }
-    out.record(RecordType.HEADER_FEATURE, 0, new Payload().u64(END_OF_FEATURES));
+
     byte[] tracing = sections.get(Feature.TRACING_DATA);
     if (tracing != null) {
       byte[] padded = Arrays.copyOf(tracing, (tracing.length + 7) & ~7);

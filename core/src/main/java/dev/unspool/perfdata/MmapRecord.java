@@ -62,6 +62,11 @@ public record MmapRecord(
     return new FileId(0, 0, 0, 0, HexFormat.of().formatHex(id));
   }
 
+  /** The same mapping in another process, which has inherited it. */
+  public MmapRecord in(int heir) {
+    return new MmapRecord(heir, heir, start, length, offset, file, protection, shared, name);
+  }
+
   public boolean isExecutable() {
     return (protection & EXECUTE) != 0;
   }

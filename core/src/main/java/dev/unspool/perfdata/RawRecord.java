@@ -15,7 +15,7 @@ public final class RawRecord {
 
   private static final int CPU_MODE = 7;
   static final int KERNEL_MODE = 1;
-  static final int USER_MODE = 2;
+  public static final int USER_MODE = 2;
   private static final int SIZE_AT = 6;
 
   /** Makes records without allocating, once enough have been released. */

@@ -1,8 +1,8 @@
 package dev.unspool.profile;
 
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
+import dev.unspool.elf.BinaryFinder;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.symbol.Symbolizer;
 import dev.unspool.symbol.demangle.Demangler;

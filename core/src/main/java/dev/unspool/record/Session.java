@@ -9,9 +9,7 @@ import dev.unspool.linux.Signals;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Damage;
 import dev.unspool.perfdata.Event;
-import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
-import dev.unspool.process.Task;
 import dev.unspool.profile.KernelListener;
 import dev.unspool.profile.Pipeline;
 import dev.unspool.profile.Sample;
@@ -22,6 +20,7 @@ import dev.unspool.record.capture.Losses;
 import dev.unspool.record.capture.Prologue;
 import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.record.jit.JitNames;
 import dev.unspool.record.store.OutputFile;
 import dev.unspool.record.store.Store;
 import java.util.ArrayList;
@@ -59,7 +58,8 @@ final class Session {
 
   Result run(@Nullable Launch command, OutputFile file, SampleSink observer, Binaries binaries) {
     warnOfMissingKernel();
-    try (Signals signals = new Signals()) {
+    try (Signals signals = new Signals();
+        JitNames jit = new JitNames(settings.asksJvms())) {
       signals.onStop(this::interrupt);
       signals.keepChildren();
       capture.start(settings.schedule());
@@ -68,8 +68,9 @@ final class Session {
         workload.start(command, settings.storage().isStandardOutput(), capture::stop);
       }
       try {
-        Store store = new Store(file, settings.storage(), events, capture, binaries, warnings);
+        Store store = new Store(file, settings.storage(), events, capture, binaries, jit, warnings);
         pump(store, observer, binaries);
+        jit.askLast();
         return finish(store, capture.stoppedAt() - begin);
       } catch (Failure failure) {
         capture.stop();
@@ -130,7 +131,10 @@ final class Session {
     for (PlannedEvent event : events) {
       if (event.lostKernel()) {
         warnings.accept(
-            "time in the kernel is left out, because kernel.perf_event_paranoid is "
+            (settings.sampling().offCpu()
+                    ? "time in the kernel and the stacks of waits are"
+                    : "time in the kernel is")
+                + " left out, because kernel.perf_event_paranoid is "
                 + Proc.sysctl("perf_event_paranoid", 2)
                 + "; 1 would allow it");
         return;
@@ -157,7 +161,7 @@ final class Session {
     }
     return new Result(
         endedAsPlanned ? 0 : status,
-        settings.storage().path(),
+        store.path(),
         store.size(),
         store.tally(),
         losses,

@@ -6,6 +6,7 @@ import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.JitLoad;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,7 @@ public final class Symbolizer {
   private final BinaryFinder finder;
   private final Map<Image, ImageNames> images = new ConcurrentHashMap<>();
   private final Map<Binary, PerfMap> perfMaps = new ConcurrentHashMap<>();
+  private final Map<String, ByteBuffer> storedMaps = new ConcurrentHashMap<>();
   private final Map<Binary, List<Symbol>> kernelCode = new HashMap<>(); // each time it was loaded
   private KernelSource kernelSource = new KernelSource(null, null, "_text", 0);
   private @Nullable Binary kernelBinary;
@@ -32,6 +34,11 @@ public final class Symbolizer {
 
   public Symbolizer(BinaryFinder finder) {
     this.finder = finder;
+  }
+
+  /** Takes copies of perf maps, by their paths, in the place of the files. */
+  public void perfMaps(Map<String, ByteBuffer> copies) {
+    storedMaps.putAll(copies);
   }
 
   /** To be called when the kernel's MMAP record is met, before its addresses are asked for. */
@@ -159,6 +166,10 @@ public final class Symbolizer {
   }
 
   private PerfMap readPerfMap(Binary binary) {
+    ByteBuffer stored = storedMaps.get(binary.name());
+    if (stored != null) {
+      return new PerfMap(TextTable.of(stored));
+    }
     TextTable text = TextTable.read(finder.symfs() + binary.name());
     return new PerfMap(text.hasLine() ? text : TextTable.read(binary.name()));
   }

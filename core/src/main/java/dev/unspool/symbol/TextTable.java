@@ -4,6 +4,7 @@ import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -45,6 +46,12 @@ final class TextTable {
       }
       return new TextTable(bytes, filled);
     }
+  }
+
+  static TextTable of(ByteBuffer content) {
+    byte[] bytes = new byte[content.remaining()];
+    content.get(content.position(), bytes);
+    return new TextTable(bytes, bytes.length);
   }
 
   private static TextTable empty() {

@@ -1,7 +1,10 @@
 package dev.unspool.record.capture;
 
+import dev.unspool.linux.Host;
 import dev.unspool.linux.Ring;
+import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Chunk;
+import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.TimeOrder;
@@ -28,9 +31,7 @@ public final class Capture implements AutoCloseable {
    *
    * @param durationMillis counts from the end of the delay; 0 for no limit
    */
-  public record Schedule(long delayMillis, long durationMillis) {
-    public static final Schedule THROUGHOUT = new Schedule(0, 0);
-  }
+  public record Schedule(long delayMillis, long durationMillis) {}
 
   private final Target target;
   private final OpenEvents events;
@@ -97,7 +98,18 @@ public final class Capture implements AutoCloseable {
 
   /** In order of time. They end after {@link #stop}, the schedule or the last recorded thread. */
   public RecordSource records() {
-    return new TimeOrder(backlog, header.events());
+    RecordSource ordered = new TimeOrder(backlog, header.events());
+    for (Event event : header.events().all()) {
+      if (event.attr().has(Field.CONTEXT_SWITCH)) {
+        int clock = (int) event.attr().get(Field.CLOCKID);
+        return new OffCpu(
+            ordered,
+            header.events(),
+            event,
+            () -> Host.now(clock) - (System.nanoTime() - stoppedAt));
+      }
+    }
+    return ordered;
   }
 
   /** Any thread may call this, at any time. */

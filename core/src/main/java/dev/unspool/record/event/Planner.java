@@ -55,8 +55,7 @@ public final class Planner {
       add(sampling.offCpu() ? "cpu-clock" : "cycles:P", Role.DEFAULT);
     }
     if (sampling.offCpu()) {
-      String stacks = sampling.callGraph().mode() == Mode.FP ? "fp" : "dwarf";
-      add("cs/period=1,call-graph=" + stacks + ",name=" + OFF_CPU_NAME + "/", Role.OFF_CPU);
+      add("context-switches/period=1,name=" + OFF_CPU_NAME + "/", Role.OFF_CPU);
       specs.getLast().set(Field.CONTEXT_SWITCH, 1);
     }
     EventSpec tracker = specs.getFirst();
@@ -111,9 +110,11 @@ public final class Planner {
       spec.set(Field.DISABLED, 1);
       spec.set(Field.ENABLE_ON_EXEC, opening.atExec() && !waits ? 1 : 0);
     }
-    if (sampling.clock() != Sampling.KERNEL_CLOCK) {
+    boolean namesClock = sampling.clock() != Sampling.KERNEL_CLOCK;
+    if (namesClock
+        || sampling.offCpu()) { // the waits that outlast a recording end by our own clock
       spec.set(Field.USE_CLOCKID, 1);
-      spec.set(Field.CLOCKID, sampling.clock());
+      spec.set(Field.CLOCKID, namesClock ? sampling.clock() : Host.CLOCK_MONOTONIC);
     }
     boolean unwinds = graph.mode() == Mode.DWARF && !sampling.keepsStacks();
     return new PlannedEvent(spec, role, specs.indexOf(leader), graph.depth(), unwinds);

@@ -10,25 +10,39 @@ import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Features;
 import dev.unspool.perfdata.Payload;
 import dev.unspool.perfdata.PerfDataWriter;
+import dev.unspool.perfdata.PerfMaps;
 import dev.unspool.profile.Sample;
+import dev.unspool.record.jit.JitNames;
 import dev.unspool.unwind.Frames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** One file of a recording, which is all of it unless the output rotates. */
 final class Part {
   private final OutputFile file;
   private final Storage storage;
+  private final Binaries binaries;
+  private final JitNames jit;
   private final PerfDataWriter writer;
   private final long begun = System.nanoTime();
   private final BitSet sampledBinaries = new BitSet();
   private long firstTime;
   private long lastTime;
 
-  Part(OutputFile file, Storage storage, List<Event> events, Features known) throws IOException {
+  Part(
+      OutputFile file,
+      Storage storage,
+      List<Event> events,
+      Features known,
+      Binaries binaries,
+      JitNames jit)
+      throws IOException {
+    this.binaries = binaries;
+    this.jit = jit;
     this.file = file;
     this.storage = storage;
     file.commit();
@@ -46,12 +60,19 @@ final class Part {
     firstTime = firstTime == 0 ? lastTime : firstTime;
     Frames frames = sample.frames();
     int previous = frames.binary(sample.leaf());
-    sampledBinaries.set(previous);
+    hit(previous);
     for (int frame = sample.first(), end = frame + sample.depth(); frame < end; frame++) {
       if (frames.binary(frame) != previous) {
         previous = frames.binary(frame);
-        sampledBinaries.set(previous);
+        hit(previous);
       }
+    }
+  }
+
+  private void hit(int binary) {
+    if (!sampledBinaries.get(binary)) {
+      sampledBinaries.set(binary);
+      jit.sampled(binaries.get(binary));
     }
   }
 
@@ -63,7 +84,7 @@ final class Part {
   }
 
   /** The binaries that its samples have frames in. */
-  List<Binary> sampled(Binaries binaries) {
+  private List<Binary> sampled() {
     List<Binary> sampled = new ArrayList<>();
     for (int i = sampledBinaries.nextSetBit(0); i >= 0; i = sampledBinaries.nextSetBit(i + 1)) {
       sampled.add(binaries.get(i));
@@ -71,11 +92,11 @@ final class Part {
     return sampled;
   }
 
-  void finish(Features late, Binaries binaries, Consumer<String> warnings) throws IOException {
+  void finish(Features late, Consumer<String> warnings) throws IOException {
     List<Binary> identified = new ArrayList<>();
     List<BuildId> ids = new ArrayList<>();
     Payload section = new Payload();
-    for (Binary binary : storage.buildIds() ? sampled(binaries) : List.<Binary>of()) {
+    for (Binary binary : storage.buildIds() ? sampled() : List.<Binary>of()) {
       Image image = binary.kind().countsFromFile() ? binary.image() : null;
       BuildId id = image == null ? binary.buildId() : image.file().buildId();
       if (id != null) {
@@ -86,6 +107,10 @@ final class Part {
     }
     if (storage.buildIds()) {
       late.put(Feature.BUILD_ID, section);
+    }
+    Map<String, byte[]> maps = jit.mapsOf(sampled());
+    if (!maps.isEmpty()) {
+      late.put(Feature.PERF_MAPS, PerfMaps.write(maps));
     }
     late.put(Feature.SAMPLE_TIME, new Payload().u64(firstTime).u64(lastTime));
     writer.finish(late);

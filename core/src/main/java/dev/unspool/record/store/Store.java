@@ -18,12 +18,14 @@ import dev.unspool.profile.Sample;
 import dev.unspool.profile.SampleSink;
 import dev.unspool.record.capture.Capture;
 import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.record.jit.JitNames;
 import dev.unspool.unwind.End;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The end of a recorder's pipeline. */
 public final class Store implements SampleSink {
@@ -34,12 +36,17 @@ public final class Store implements SampleSink {
   private final List<PlannedEvent> planned;
   private final Capture capture;
   private final Binaries binaries;
+  private final JitNames jit;
   private final Consumer<String> warnings;
+  private final @Nullable Series series;
+  private final @Nullable Survivors survivors;
   private final Events stored = new Events();
   private final List<SampleEncoder> encoders = new ArrayList<>();
   private final Features known;
   private final Tally tally;
   private Part part;
+  private String path;
+  private long finishedBytes;
   private long flushed = System.nanoTime();
   private long lastPosition = -1;
   private long lossesTold;
@@ -50,12 +57,18 @@ public final class Store implements SampleSink {
       List<PlannedEvent> planned,
       Capture capture,
       Binaries binaries,
+      JitNames jit,
       Consumer<String> warnings) {
     this.storage = storage;
     this.planned = planned;
     this.capture = capture;
     this.binaries = binaries;
+    this.jit = jit;
     this.warnings = warnings;
+    path = storage.path();
+    boolean rotates = storage.rotation().isOn();
+    series = rotates ? new Series(path, storage.rotation().files()) : null;
+    survivors = rotates ? new Survivors() : null;
     int attrSize = 0;
     for (PlannedEvent event : planned) {
       attrSize = Math.max(attrSize, event.storedAttr().toBytes().length);
@@ -68,7 +81,7 @@ public final class Store implements SampleSink {
     known = Description.of(storage, planned);
     tally = new Tally(planned.size());
     try {
-      part = new Part(file, storage, stored.all(), known);
+      part = new Part(file, storage, stored.all(), known, binaries, jit);
     } catch (IOException problem) {
       throw failure(problem);
     }
@@ -99,6 +112,11 @@ public final class Store implements SampleSink {
       return;
     } else if (record.type() == RecordType.LOST) {
       lossesTold += record.body().skip(8).u64();
+    } else if (record.type() == RecordType.EXIT && task.pid() == task.tid()) {
+      jit.exited(task.pid());
+    }
+    if (survivors != null) {
+      survivors.apply(record);
     }
     record.copyTo(room(), record.at(), record.end());
   }
@@ -109,6 +127,14 @@ public final class Store implements SampleSink {
       if (now - flushed >= FLUSH_NANOS) {
         part.writer().flush();
         flushed = now;
+      }
+      if (survivors != null && part.isDue()) {
+        finishPart(new Features());
+        warnings.accept("wrote " + path);
+        part = new Part(OutputFile.create(storage), storage, stored.all(), known, binaries, jit);
+        MadeUpRecords prologue = new MadeUpRecords(stored.all().getFirst());
+        survivors.addTo(prologue);
+        write(prologue);
       }
     } catch (IOException problem) {
       throw failure(problem);
@@ -138,12 +164,27 @@ public final class Store implements SampleSink {
       write(loss);
     }
     Features late = new Features();
-    late.put(Feature.EVENT_COSTS, EventCost.write(costs()));
+    if (series == null) {
+      late.put(Feature.EVENT_COSTS, EventCost.write(costs()));
+    }
     try {
-      part.finish(late, binaries, warnings);
+      finishPart(late);
     } catch (IOException problem) {
       throw failure(problem);
     }
+  }
+
+  private void finishPart(Features late) throws IOException {
+    part.finish(late, warnings);
+    finishedBytes += part.writer().size();
+    if (series != null) {
+      path = series.add();
+    }
+  }
+
+  /** The file that was finished last. */
+  public String path() {
+    return path;
   }
 
   public List<EventCost> costs() {
@@ -167,9 +208,9 @@ public final class Store implements SampleSink {
     return tally;
   }
 
-  /** The bytes written. */
+  /** The bytes in the finished files. */
   public long size() {
-    return part.writer().size();
+    return finishedBytes;
   }
 
   private Failure failure(IOException problem) {

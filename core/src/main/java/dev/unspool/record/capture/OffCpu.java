@@ -1,0 +1,192 @@
+package dev.unspool.record.capture;
+
+import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.unspool.perfdata.Attr;
+import dev.unspool.perfdata.Chunk;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Events;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordSource;
+import dev.unspool.perfdata.RecordType;
+import dev.unspool.perfdata.SampleType;
+import dev.unspool.perfdata.TaskRecord;
+import dev.unspool.perfdata.Trailer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Weighs waiting. The sample that is taken as a thread leaves its CPU is held back until the thread
+ * runs again, and then goes on with that time, and with the nanoseconds between for its period.
+ */
+final class OffCpu implements RecordSource {
+  private static final int IS_SWITCH_OUT = 0x2000;
+  private static final int IDLE_THREAD = 0;
+  private static final int RECENT_DEATHS = 64;
+
+  // A sample begins with its header, identifier, ip, pid and tid, and time.
+  private static final int TID_AT = 28;
+  private static final int TIME_AT = 32;
+  private static final byte[] BLANK = new byte[128];
+
+  private final RecordSource source;
+  private final Events events;
+  private final Event event;
+  private final LongSupplier endTime;
+  private final long id;
+  private final int periodAt;
+  private final RawRecord.Pool records = new RawRecord.Pool();
+  private final IntObjectHashMap<RawRecord> waiting = new IntObjectHashMap<>();
+
+  /**
+   * A thread may wait for hours, so its sample is copied out: here by the power of two it needs.
+   */
+  private final List<ArrayDeque<Chunk>> pools = new ArrayList<>();
+
+  private final int[] dead = new int[RECENT_DEATHS];
+  private int deaths;
+  private @Nullable ArrayDeque<RawRecord> unfinished;
+
+  /** {@code endTime} is asked once the source has ended, for the threads that are still waiting. */
+  OffCpu(RecordSource source, Events events, Event event, LongSupplier endTime) {
+    this.source = source;
+    this.events = events;
+    this.event = event;
+    this.endTime = endTime;
+    id = event.ids()[0];
+    periodAt =
+        TIME_AT + 8 + (event.has(SampleType.ADDR) ? 8 : 0) + (event.has(SampleType.CPU) ? 8 : 0);
+    for (int power = 0; power <= Short.SIZE; power++) {
+      pools.add(new ArrayDeque<>());
+    }
+  }
+
+  @Override
+  public @Nullable RawRecord next() {
+    for (RawRecord record; unfinished == null && (record = source.next()) != null; ) {
+      RawRecord resumed = null;
+      if (record.type() == RecordType.SWITCH || record.type() == RecordType.SWITCH_CPU_WIDE) {
+        resumed = switched(record);
+      } else if (record.type() == RecordType.SAMPLE && events.of(record).index() == event.index()) {
+        Chunk copy = chunkFor(record.size());
+        record.copyTo(copy.bytes(), record.at(), record.end());
+        hold(copy, record.position());
+      } else {
+        if (record.type() == RecordType.EXIT) {
+          exited(TaskRecord.of(record).tid());
+        } else if (record.type() == RecordType.FORK) {
+          forked(TaskRecord.of(record).tid());
+        }
+        return record;
+      }
+      record.release();
+      if (resumed != null) {
+        return resumed;
+      }
+    }
+    return nextUnfinished();
+  }
+
+  /** A CPU's events go on to see a dead thread leave, which is no wait. */
+  private void exited(int tid) {
+    forget(tid);
+    dead[deaths] = tid;
+    deaths = (deaths + 1) % dead.length;
+  }
+
+  private void forked(int tid) {
+    for (int i = 0; i < dead.length; i++) {
+      dead[i] = dead[i] == tid ? IDLE_THREAD : dead[i];
+    }
+  }
+
+  private boolean isDead(int tid) {
+    for (int other : dead) {
+      if (other == tid) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private @Nullable RawRecord switched(RawRecord record) {
+    Trailer who = Trailer.of(record, events);
+    if ((record.misc() & IS_SWITCH_OUT) == 0) {
+      RawRecord sample = waiting.remove(who.tid());
+      return sample == null ? null : weighed(sample, who.time());
+    } else if (!waiting.containsKey(who.tid())) {
+      hold(blank(who), record.position());
+    }
+    return null;
+  }
+
+  /** Only the kernel can be sampled at a switch. Who may not do so gets the time, but no stack. */
+  private Chunk blank(Trailer who) {
+    Chunk chunk = chunkFor(BLANK.length);
+    ByteBuffer out = chunk.bytes().put(0, BLANK);
+    out.putInt(RecordType.SAMPLE).putShort((short) RawRecord.USER_MODE).putShort((short) 0);
+    out.putLong(id).putLong(0).putInt(who.pid()).putInt(who.tid()).putLong(who.time());
+    if (event.has(SampleType.CPU)) {
+      out.putInt(periodAt - 8, who.cpu());
+    }
+    long empty =
+        SampleType.CALLCHAIN | SampleType.REGS_USER | SampleType.STACK_USER | SampleType.DATA_SRC;
+    int words = 1 + Long.bitCount(event.attr().get(Attr.Field.SAMPLE_TYPE) & empty);
+    RawRecord.endAtPosition(out.position(periodAt + 8 * words), 0);
+    return chunk;
+  }
+
+  private Chunk chunkFor(int size) {
+    int power = Integer.SIZE - Integer.numberOfLeadingZeros(size - 1);
+    Chunk chunk = pools.get(power).pollLast();
+    if (chunk == null) {
+      ByteBuffer bytes = ByteBuffer.allocateDirect(1 << power).order(ByteOrder.nativeOrder());
+      chunk = new Chunk(bytes, pools.get(power));
+    }
+    chunk.bytes().clear();
+    return chunk;
+  }
+
+  private void hold(Chunk chunk, long position) {
+    RawRecord sample = records.take(chunk, 0, chunk.bytes().position(), position);
+    int tid = chunk.bytes().getInt(TID_AT);
+    forget(tid);
+    if (tid <= IDLE_THREAD || isDead(tid)) {
+      sample.release();
+    } else {
+      waiting.put(tid, sample);
+    }
+  }
+
+  private void forget(int tid) {
+    RawRecord stale = waiting.remove(tid);
+    if (stale != null) {
+      stale.release();
+    }
+  }
+
+  private RawRecord weighed(RawRecord sample, long now) {
+    ByteBuffer bytes = sample.bytes();
+    long since = bytes.getLong(TIME_AT);
+    bytes.putLong(periodAt, Math.max(0, now - since)).putLong(TIME_AT, Math.max(now, since));
+    return sample;
+  }
+
+  private @Nullable RawRecord nextUnfinished() {
+    if (unfinished == null) {
+      unfinished = new ArrayDeque<>();
+      long end = endTime.getAsLong();
+      int[] threads = waiting.keys().toArray();
+      Arrays.sort(threads);
+      for (int tid : threads) {
+        unfinished.add(weighed(waiting.get(tid), end));
+      }
+    }
+    return unfinished.poll();
+  }
+}
