@@ -15,6 +15,8 @@ import java.util.Map;
 
 /** One event's stacks from the roots down, merged by function, with each function's totals. */
 final class CallTree {
+  private static final String NO_NAMES = "code without symbols";
+
   static final class Function {
     final String name;
     final String binary;
@@ -87,7 +89,8 @@ final class CallTree {
         function.lastRow = row;
         function.total += weight;
       }
-      if (!function.equals(node.function)) { // a recursion is one step
+      // A recursion is one step, and a caller without a name says nothing.
+      if (!function.equals(node.function) && (i == 0 || !function.binary.equals(NO_NAMES))) {
         node = descend(node, function, weight);
       }
     }
@@ -103,10 +106,10 @@ final class CallTree {
   private Function functionAt(int frame) {
     Location location = names.of(frame);
     String binary = location.binary().shortName();
-    boolean isNamed = !location.function().equals(Location.UNKNOWN);
-    return named(
-        isNamed ? location.function() : binary.startsWith("[") ? binary : "[" + binary + "]",
-        binary);
+    if (location.function().equals(Location.UNKNOWN)) {
+      return named(binary.startsWith("[") ? binary : "[" + binary + "]", NO_NAMES);
+    }
+    return named(location.function(), binary);
   }
 
   private Function named(String name, String binary) {

@@ -35,7 +35,7 @@ public final class Summary {
     out.put('\n');
     heading(fit(command, width - times.length()) + times);
     if (cpuNanos < wallNanos / 2) {
-      out.line("It mostly waited, which this profile does not show; `run --off-cpu` does.");
+      out.line("It mostly waited, for a CPU or something else. `run --off-cpu` shows where.");
     } else if (cpuNanos > wallNanos + wallNanos / 5) {
       long tenths = 10 * cpuNanos / Math.max(1, wallNanos);
       out.line("It kept " + tenths / 10 + "." + tenths % 10 + " cores busy on average.");
