@@ -51,8 +51,7 @@ public final class Tools {
       builder.environment().put("HOME", folder.toString());
       builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
       builder.directory(folder.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
-      Process process = builder.start();
-      process.getOutputStream().close();
+      Process process = builder.redirectInput(Path.of("/dev/null").toFile()).start();
       if (!process.waitFor(LIMIT_SECONDS, TimeUnit.SECONDS)) {
         process.descendants().forEach(ProcessHandle::destroyForcibly);
         process.destroyForcibly();
