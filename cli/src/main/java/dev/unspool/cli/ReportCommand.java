@@ -73,6 +73,7 @@ final class ReportCommand implements Command {
       console.tell("there are no samples to report");
     }
     Names names = reading.names(Demangler.Form.NAME, options.needsStacks());
+    names.nameAhead();
     Pager.show(console, out -> report.print(out, names));
     if (!options.layout().isQuiet()) {
       reading.warnOf(health);

@@ -51,12 +51,9 @@ public final class Text {
   }
 
   public static byte[] encode(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isLowSurrogate(text.charAt(i))) {
-        return encodeStrayBytes(text);
-      }
-    }
-    return text.getBytes(UTF_8);
+    // The round trip runs in the JDK's vector code, and so beats a loop that looks for surrogates.
+    byte[] bytes = text.getBytes(UTF_8);
+    return new String(bytes, UTF_8).equals(text) ? bytes : encodeStrayBytes(text);
   }
 
   private static byte[] encodeStrayBytes(String text) {

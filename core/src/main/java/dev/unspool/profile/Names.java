@@ -8,18 +8,22 @@ import dev.unspool.symbol.Symbolizer;
 import dev.unspool.symbol.demangle.Demangler;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Names the frames of a {@link FrameTable}, each once and only when it is asked for. */
 public final class Names {
+  /** Fewer frames are named sooner than a thread is started. */
+  private static final int FRAMES_PER_THREAD = 500;
+
   private final FrameTable frames;
   private final Symbolizer symbolizer;
   private final Demangler.@Nullable Form form;
   private final boolean withInlines;
-  private final Map<String, String> demangled = new HashMap<>();
+  private final Map<String, String> demangled = new ConcurrentHashMap<>();
   private @Nullable Location[] locations = new Location[1024];
 
   Names(
@@ -52,6 +56,31 @@ public final class Names {
       locations[frame] = location;
     }
     return location;
+  }
+
+  /**
+   * Has the other cores name the frames, for a caller that will ask for most of them. They start at
+   * the last, since callers tend to start at the first. The table of frames must be complete.
+   */
+  public void nameAhead() {
+    int count = frames.size();
+    locations = Arrays.copyOf(locations, Math.max(count, locations.length));
+    AtomicInteger left = new AtomicInteger(count);
+    int cores = Runtime.getRuntime().availableProcessors();
+    for (int i = 0; i < Math.min(cores - 1, count / FRAMES_PER_THREAD); i++) {
+      Thread.ofPlatform().name("name").daemon().start(() -> nameDownward(left));
+    }
+  }
+
+  /** A location is immutable, so at worst two threads make the same one. */
+  private void nameDownward(AtomicInteger left) {
+    try {
+      for (int frame; (frame = left.decrementAndGet()) >= 0; ) {
+        var _ = of(frame);
+      }
+    } catch (RuntimeException | Error _) {
+      // The caller meets the same fault when it asks for that frame, and reports it.
+    }
   }
 
   /** File and line at each level of inlining, the innermost first. Empty if they are unknown. */
