@@ -40,7 +40,7 @@ class JoinTest {
         if (!strcmp(argv[1], "steps")) steps = 200000000, leaf = for_right, stairs(1);
         if (!strcmp(argv[1], "twins")) {
           steps = atol(argv[2]);
-          for (long left_over = 2000000000; left_over > 0; left_over -= steps) rand() & 64 ? left(100000) : right(100000);
+          for (long left_over = 3000000000; left_over > 0; left_over -= steps) (left_over / steps + (rand() % 4 == 0)) % 2 ? left(100000) : right(100000);
         }
         return 0;
       }

@@ -48,6 +48,9 @@ class StacksTest {
         .isEqualTo("True wi\"de");
     assertThat(sh(folder, "unspool script -F +end,+origin"))
         .containsPattern("end=dump-exhausted \n.* leaf\\+.* sampled\n.* wide\\+.* table\n\n");
+    assertThat(sh(folder, "unspool stacks --explain"))
+        .contains(".eh_frame")
+        .endsWith("end: dump-exhausted\n");
     assertThat(run(folder, "unspool report").err())
         .hasLineCount(2)
         .contains("of the stacks", "(most in wide, wi\"de)");

@@ -22,12 +22,12 @@ final class LiveStack {
   /** Leaves out the signature that aarch64 may put on a saved return address. */
   private static final long ADDRESS_BITS = (1L << 48) - 1;
 
-  private final StackBuilder builder;
+  private final SampleUnwinder unwinder;
   private final Frames frames = new Frames();
   private ByteBuffer buffer = ByteBuffer.allocateDirect(0);
 
-  LiveStack(StackBuilder builder) {
-    this.builder = builder;
+  LiveStack(SampleUnwinder unwinder) {
+    this.unwinder = unwinder;
   }
 
   /** The user frames from the sampled one to the root, if the thread still bears them out. */
@@ -92,11 +92,16 @@ final class LiveStack {
     buffer.put(0, fields.bytes(), fields.stackAt(), fields.stackSize());
     buffer.put(filled, fields.bytes(), fields.registersAt(), registers);
     frames.truncate(0);
-    return builder.unwind(sample, buffer, filled, 0, filled, StackOptions.UNLIMITED, frames);
+    return unwinder.unwind(sample, buffer, filled, frames);
   }
 
   /** If the thread has returned and called something else, its stack has a false link. */
   private boolean isConnected(Sample sample) {
-    return frames.size() > sample.last() - sample.firstUser;
+    for (int caller = sample.last() + 1 - sample.firstUser; caller < frames.size(); caller++) {
+      if (!unwinder.canCall(sample, frames, caller)) {
+        return false;
+      }
+    }
+    return true;
   }
 }

@@ -17,7 +17,6 @@ import dev.unspool.perfdata.Trailer;
 import dev.unspool.process.Machine;
 import dev.unspool.unwind.Tables;
 import java.util.ArrayDeque;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,12 +53,15 @@ public final class Pipeline {
     this.isLive = binaries.finder().live();
     Architecture architecture = architectureOf(header);
     Tables tables = new Tables();
-    Supplier<StackBuilder> builders = () -> new StackBuilder(tables, architecture, options);
     int threads = options.maxDepth() == 0 ? 0 : Runtime.getRuntime().availableProcessors() - 1;
-    workers = new Workers(threads, builders);
+    workers =
+        new Workers(
+            threads, () -> new StackBuilder(new SampleUnwinder(tables, architecture), options));
     joiner =
         options.join() && !options.strict()
-            ? new Joiner(isLive ? new LiveStack(builders.get()) : null, options.maxDepth())
+            ? new Joiner(
+                isLive ? new LiveStack(new SampleUnwinder(tables, architecture)) : null,
+                options.maxDepth())
             : null;
   }
 

@@ -1,6 +1,5 @@
 package dev.unspool.profile;
 
-import dev.unspool.isa.Architecture;
 import dev.unspool.perfdata.Context;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SampleRecord;
@@ -8,23 +7,15 @@ import dev.unspool.process.AddressSpace;
 import dev.unspool.unwind.End;
 import dev.unspool.unwind.Frames;
 import dev.unspool.unwind.Origin;
-import dev.unspool.unwind.Snapshot;
-import dev.unspool.unwind.Tables;
-import dev.unspool.unwind.Unwinder;
-import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 
 /** Makes a sample's stack from its call chain, branch records or dump. Each worker has one. */
 final class StackBuilder {
-  private final Unwinder unwinder;
-  private final Snapshot snapshot = new Snapshot();
-  private final @Nullable Architecture architecture;
+  private final SampleUnwinder unwinder;
   private final int maxDepth;
   private final boolean isStrict;
 
-  StackBuilder(Tables tables, @Nullable Architecture architecture, StackOptions options) {
-    this.unwinder = new Unwinder(tables);
-    this.architecture = architecture;
+  StackBuilder(SampleUnwinder unwinder, StackOptions options) {
+    this.unwinder = unwinder;
     this.maxDepth = options.maxDepth();
     this.isStrict = options.strict();
   }
@@ -87,7 +78,7 @@ final class StackBuilder {
     } else if (fields.hasDump() && !hasUserFrames) {
       return unwind(sample, limit(event, maxDepth) - depth);
     } else {
-      if (architecture == Architecture.AARCH64 && hasUserFrames && fields.hasUserRegisters()) {
+      if (hasUserFrames && fields.hasUserRegisters()) {
         addCallerOfLeaf(sample, firstUser);
       }
       if (event.maxStack() > 0 && sample.frames().size() - sample.first >= event.maxStack()) {
@@ -100,12 +91,8 @@ final class StackBuilder {
 
   /** A frame-pointer chain skips the caller of a function that has no frame record. */
   private void addCallerOfLeaf(Sample sample, int leaf) {
-    SampleRecord fields = sample.fields();
-    long mask = sample.event.userRegisters();
-    snapshot.setRegisters(
-        Architecture.AARCH64, fields.is64Bit(), fields.bytes(), mask, fields.registersAt());
     Frames frames = sample.frames();
-    long caller = unwinder.callerMissingFromChain(sample.space, snapshot, frames.address(leaf));
+    long caller = unwinder.callerMissingFromChain(sample, frames.address(leaf));
     if (caller != 0) {
       frames.add(sample.space.at(caller), caller, true, 0, Origin.SAMPLED);
       frames.moveLastTo(leaf + 1);
@@ -161,15 +148,7 @@ final class StackBuilder {
     if (room <= 0) {
       return End.MAX_STACK;
     }
-    End end =
-        unwind(
-            sample,
-            fields.bytes(),
-            fields.registersAt(),
-            fields.stackAt(),
-            fields.stackSize(),
-            room,
-            frames);
+    End end = unwinder.unwind(sample, room);
     if (end == End.UNMAPPED && fields.stackSize() == 0 && sample.record.isInKernel()) {
       // Within an exec the registers are those of a program that is gone. There is no user stack.
       frames.truncate(sample.firstUser);
@@ -179,23 +158,5 @@ final class StackBuilder {
     }
     sample.unwound = true;
     return end;
-  }
-
-  /** Unwinds a sample's thread from registers and a stack that lie in {@code bytes}. */
-  End unwind(
-      Sample sample,
-      ByteBuffer bytes,
-      int registersAt,
-      int stackAt,
-      int stackSize,
-      int room,
-      Frames out) {
-    if (architecture == null) {
-      return End.NO_REGISTERS;
-    }
-    long mask = sample.event.userRegisters();
-    snapshot.setRegisters(architecture, sample.fields().is64Bit(), bytes, mask, registersAt);
-    snapshot.setStack(stackAt, stackSize);
-    return unwinder.unwind(sample.space, snapshot, room, out);
   }
 }

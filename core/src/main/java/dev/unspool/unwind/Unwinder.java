@@ -3,6 +3,7 @@ package dev.unspool.unwind;
 import dev.unspool.isa.Architecture;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
+import dev.unspool.unwind.flow.Reach;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,20 @@ public final class Unwinder {
             && cache.site(callers, caller, true).canBeReturnedTo()
         ? caller
         : 0;
+  }
+
+  /** False if the call that a frame is in cannot lead to the frame below it, even by tail calls. */
+  public boolean canCall(AddressSpace space, Snapshot snapshot, Frames frames, int caller) {
+    Mapping callers = space.at(frames.address(caller));
+    Mapping callees = space.at(frames.address(caller - 1));
+    if (callers == null || callees == null || !frames.isReturn(caller)) {
+      return !frames.isReturn(caller); // a signal can come anywhere
+    }
+    cache.use(snapshot.architecture());
+    Site call = cache.site(callers, frames.address(caller), true);
+    Site callee = cache.site(callees, frames.address(caller - 1), frames.isReturn(caller - 1));
+    return !call.canBeReturnedTo()
+        || call.fit(callee, snapshot.architecture().modeBit()) != Reach.Fit.NONE;
   }
 
   private GeneralWalk general() {
