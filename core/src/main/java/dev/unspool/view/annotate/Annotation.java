@@ -87,14 +87,19 @@ public final class Annotation {
   private void prepareSource(Names names) {
     SourceListing listing = new SourceListing(function, names);
     if (listing.isEmpty()) {
-      notes.add(
-          function.binary.name()
-              + " has no source lines for this function;\n"
-              + "compile it with -g, or name the folder of its debug file with --debug-dir");
+      notes.add(function.binary.name() + " has no source lines for this function;\n" + remedy());
     } else {
       notes.addAll(listing.load(options.sourceFolders()));
       source = listing;
     }
+  }
+
+  private String remedy() {
+    return switch (function.binary.kind()) {
+      case KERNEL -> "name a kernel image that has debug information with --vmlinux";
+      case JIT -> "a runtime gives them in a jitdump file, but not in a perf map";
+      default -> "compile it with -g, or name the folder of its debug file with --debug-dir";
+    };
   }
 
   private Event firstEventWithSamples() {

@@ -3,6 +3,7 @@ package dev.unspool.view.annotate;
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.unspool.base.Text;
 import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.view.Output;
@@ -83,8 +84,10 @@ final class CodeListing {
     return places;
   }
 
+  /** Where no instruction is there to take it in, a caller keeps the address that script prints. */
   private long offsetOf(int frame) {
-    return names.frames().address(frame) - symbol.start();
+    FrameTable frames = names.frames();
+    return (isDecoded ? frames.address(frame) : frames.shownAddress(frame)) - symbol.start();
   }
 
   private static String offset(Instruction instruction) {

@@ -91,10 +91,14 @@ final class Spelling {
       List<SourceFrame> levels = names.source(site.frame());
       mangled = site.level() < levels.size() ? levels.get(site.level()).function() : null;
     }
-    boolean isDemangled = mangled != null && !mangled.equals(site.function());
-    return mangled != null && isDemangled
-        ? Demangler.demangle(mangled, Demangler.Form.SHORT)
-        : site.function();
+    if (mangled != null && !mangled.equals(site.function())) {
+      return Demangler.demangle(mangled, Demangler.Form.SHORT);
+    }
+    // Where there is no linkage name, DWARF has an identifier followed by its template arguments.
+    String name = site.function();
+    int arguments = name.indexOf('<');
+    boolean isTemplate = site.isInlined() && arguments > 0 && !name.startsWith("operator");
+    return isTemplate && name.endsWith(">") ? name.substring(0, arguments) : name;
   }
 
   private String sourceLine(Site site) {
