@@ -1,6 +1,8 @@
 package dev.unspool.cli;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,7 +17,7 @@ final class Training {
   private static final List<String> RECORDINGS =
       List.of("record -N -g", "record -N -z -F 5000 --call-graph dwarf,8192 --keep-stacks", "run");
   private static final List<String> READINGS =
-      List.of("script", "script --no-inline", "script -G", "report", "stacks", "--help");
+      List.of("script", "script --no-inline", "script -G", "report");
 
   private Training() {}
 
@@ -27,7 +29,9 @@ final class Training {
         run(reading);
       }
     }
-    loadEveryClass(); // the kernel may have refused to record
+    if (!Files.exists(Path.of("perf.data"))) {
+      loadEveryClass(); // the kernel refuses to record
+    }
   }
 
   private static void run(String line, String... more) {

@@ -80,7 +80,8 @@ public final class Analysis {
           }
           return record;
         };
-    new Pipeline(header(), binaries, kernelListener, options, filter, sink)
+    new Pipeline(
+            header(), binaries, kernelListener, options, new Prefetcher(symbolizer, filter), sink)
         .run(watched, data.damage());
   }
 }

@@ -63,11 +63,12 @@ final class PltStubs {
     if (stub == RangeIndex.NONE) {
       return null;
     }
+    // A switch over types would generate a class the first time that it ran.
+    Target target = targets.get(stubs.value(stub));
     String name =
-        switch (targets.get(stubs.value(stub))) {
-          case Imported imported -> imported.table().name(imported.symbol());
-          case Resolved resolved -> resolverName(resolved.resolver());
-        };
+        target instanceof Imported imported
+            ? imported.table().name(imported.symbol())
+            : resolverName(((Resolved) target).resolver());
     return new Symbol(name + "@plt", stubs.start(stub), stubs.end(stub) - stubs.start(stub));
   }
 

@@ -105,8 +105,11 @@ public final class Output {
     }
     repeat(padding, width - digits).reserve(digits);
     long rest = value;
-    for (int at = size + digits - 1; at >= size; at--, rest /= 10) {
-      buffer[at] = (byte) ('0' + rest % 10);
+    for (int at = size + digits - 1; at >= size; at--) {
+      // The JVM's first compiler would call into the runtime for each division of a long.
+      long tenth = rest <= Integer.MAX_VALUE ? rest * 0xcccccccdL >>> 35 : rest / 10;
+      buffer[at] = (byte) ('0' + rest - 10 * tenth);
+      rest = tenth;
     }
     size += digits;
     return spaces(-width - digits);
