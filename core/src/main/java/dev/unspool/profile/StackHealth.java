@@ -3,6 +3,7 @@ package dev.unspool.profile;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.PairIndex;
 import dev.unspool.elf.Binaries;
+import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Event;
 import dev.unspool.unwind.End;
 import dev.unspool.unwind.Frames;
@@ -58,6 +59,14 @@ public final class StackHealth implements SampleSink {
     }
   }
 
+  /**
+   * The dumps that stacks have outrun.
+   *
+   * @param size the bytes that were asked for; 0 if the dumps were not stored
+   * @param areShort most hold less: the kernel's copy stops at a page that is not present
+   */
+  public record Dumps(int size, boolean areShort) {}
+
   /** So many stacks end for one reason with one frame of the {@link FrameTable}. */
   public record Cut(End end, int frame, long stacks) {}
 
@@ -69,7 +78,8 @@ public final class StackHealth implements SampleSink {
   private long cut;
   private long chains;
   private long brokenChains;
-  private int largestDump;
+  private int dumpSize;
+  private long shortDumpLead;
 
   public StackHealth(FrameTable frames) {
     this.frames = frames;
@@ -90,7 +100,12 @@ public final class StackHealth implements SampleSink {
       int place = places.intern(sample.end.ordinal(), frames.intern(sample.frames(), last));
       cutsAtPlace.resize(places.size());
       cutsAtPlace.buffer[place]++;
-      largestDump = Math.max(largestDump, sample.fields().stackSize());
+    }
+    if (sample.end == End.DUMP_EXHAUSTED && sample.fields().hasDump()) {
+      int asked = (int) sample.event.attr().get(Attr.Field.SAMPLE_STACK_USER);
+      dumpSize = Math.max(dumpSize, asked);
+      // The kernel takes off what a record needs for its other fields.
+      shortDumpLead += sample.fields().stackSize() < asked - asked / 8 ? 1 : -1;
     }
   }
 
@@ -130,9 +145,8 @@ public final class StackHealth implements SampleSink {
     return brokenChains;
   }
 
-  /** The most bytes of stack that a cut sample held; 0 if they were not stored. */
-  public int largestDump() {
-    return largestDump;
+  public Dumps dumps() {
+    return new Dumps(dumpSize, shortDumpLead > 0);
   }
 
   public List<Cut> cuts() {

@@ -6,6 +6,7 @@ import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackHealth.Cut;
+import dev.unspool.profile.StackHealth.Dumps;
 import dev.unspool.unwind.End;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,9 +18,8 @@ import java.util.Map;
  * A function in which stacks are cut for one reason, with the cause and the remedy.
  *
  * @param location the address in it at which most of them stop
- * @param dumpSize the bytes of stack in a sample, or 0 if they were not stored
  */
-public record Place(End end, Location location, long stacks, int dumpSize) {
+public record Place(End end, Location location, long stacks, Dumps dumps) {
   private static final int MAX_DUMP = 65528;
 
   /** The places of a recording, the worst first. Unnamed code of one binary is one place. */
@@ -31,8 +31,8 @@ public record Place(End end, Location location, long stacks, int dumpSize) {
       Location at = names.of(cut.frame());
       byFunction.merge(
           cut.end() + " " + at.binary().number() + " " + at.function(),
-          new Place(cut.end(), at, cut.stacks(), health.largestDump()),
-          (a, b) -> new Place(a.end, a.location, a.stacks + b.stacks, a.dumpSize));
+          new Place(cut.end(), at, cut.stacks(), health.dumps()),
+          (a, b) -> new Place(a.end, a.location, a.stacks + b.stacks, a.dumps));
     }
     List<Place> places = new ArrayList<>(byFunction.values());
     places.sort(Comparator.comparingLong(Place::stacks).reversed());
@@ -51,9 +51,11 @@ public record Place(End end, Location location, long stacks, int dumpSize) {
   public String cause() {
     return switch (end) {
       case DUMP_EXHAUSTED ->
-          "stop at the end of the "
-              + (dumpSize < 1024 ? "" : (dumpSize + 512) / 1024 + " KB ")
-              + "copy of the stack";
+          dumps.areShort()
+              ? "stop at an untouched page of the stack, where the kernel's copy ends"
+              : "stop at the end of the "
+                  + (dumps.size() < 1024 ? "" : (dumps.size() + 512) / 1024 + " KB ")
+                  + "copy of the stack";
       case NO_BINARY -> "stop in a binary that was not found";
       case WRONG_BINARY -> "stop in a binary that has changed since the recording";
       case NO_TABLE ->
@@ -70,12 +72,7 @@ public record Place(End end, Location location, long stacks, int dumpSize) {
 
   public String remedy() {
     return switch (end) {
-      case DUMP_EXHAUSTED ->
-          dumpSize > 0 && dumpSize < MAX_DUMP / 2
-              ? "Record with `unspool record -g`, or with `--call-graph dwarf,32768`; or try --join."
-              : dumpSize < MAX_DUMP
-                  ? "Record with `unspool record --call-graph dwarf," + MAX_DUMP + "`."
-                  : "No copy can be larger: keep frame pointers and record with `--call-graph fp`.";
+      case DUMP_EXHAUSTED -> remedyForDumps();
       case NO_BINARY, WRONG_BINARY -> "Supply " + file() + " with --symfs or --debug-dir.";
       case NO_TABLE ->
           isGenerated()
@@ -87,6 +84,15 @@ public record Place(End end, Location location, long stacks, int dumpSize) {
       case NO_REGISTERS -> "Record all registers (no --user-regs), on x86 or Arm.";
       case ROOT, MAX_STACK, CHAIN_END -> "";
     };
+  }
+
+  private String remedyForDumps() {
+    if (dumps.areShort() || dumps.size() >= MAX_DUMP) {
+      return "No larger copy helps: keep frame pointers, and record with `--call-graph fp`.";
+    }
+    return dumps.size() > 0 && dumps.size() < MAX_DUMP / 2
+        ? "Record with `unspool record -g`, or with `--call-graph dwarf,32768`."
+        : "Record with `unspool record --call-graph dwarf," + MAX_DUMP + "`.";
   }
 
   private boolean isGenerated() {
