@@ -12,6 +12,8 @@ module dev.unspool {
   requires org.tukaani.xz;
   requires jdk.unsupported; // the one way to handle a signal
 
+  exports dev.unspool.archive to
+      dev.unspool.cli;
   exports dev.unspool.base to
       dev.unspool.cli;
   exports dev.unspool.dwarf.info to

@@ -11,6 +11,7 @@ enum Commands {
   ANNOTATE("show the cost of each line and instruction of a function"),
   SCRIPT("print each sample with its stack"),
   STACKS("say how many stacks are whole, why the others end, and what to do"),
+  ARCHIVE("pack a recording with the files that it needs, for any other machine"),
   EVLIST("list the events of a recording"),
   BUILDID_LIST("list the build ids of a recording's binaries"),
   INJECT("copy a recording, for scripts that call perf inject --jit");
@@ -34,6 +35,7 @@ enum Commands {
       case ANNOTATE -> new AnnotateCommand();
       case SCRIPT -> new ScriptCommand();
       case STACKS -> new StacksCommand();
+      case ARCHIVE -> new ArchiveCommand();
       case EVLIST -> new EvlistCommand();
       case BUILDID_LIST -> new BuildIdListCommand();
       case INJECT -> new InjectCommand();

@@ -2,7 +2,7 @@ package dev.unspool.cli;
 
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
-import dev.unspool.base.Text;
+import dev.unspool.perfdata.PerfData;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.perfdata.Header;
@@ -36,7 +36,7 @@ final class HeaderOptions {
 
   private static Instant timeOf(String input) {
     try {
-      return Files.getLastModifiedTime(Text.path(input.equals("-") ? "/dev/stdin" : input))
+      return Files.getLastModifiedTime(PerfData.pathOf(input))
           .toInstant();
     } catch (IOException gone) {
       return Instant.now();

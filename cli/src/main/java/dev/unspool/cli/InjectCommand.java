@@ -1,5 +1,6 @@
 package dev.unspool.cli;
 
+import dev.unspool.archive.Archive;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
@@ -68,7 +69,7 @@ final class InjectCommand implements Command {
     Path path = Text.path(input);
     if (Files.isDirectory(path)) {
       throw new Failure(input + " is a directory; the other commands read it as it is");
-    } else if (Files.isRegularFile(path)) {
+    } else if (Files.isRegularFile(path) && Archive.at(input) == null) {
       var _ = PerfData.open(input); // refuses what is no recording
     }
     try {

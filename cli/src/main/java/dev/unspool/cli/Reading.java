@@ -2,6 +2,11 @@ package dev.unspool.cli;
 
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
+import dev.unspool.archive.Archive;
+import dev.unspool.base.Malformed;
+import dev.unspool.base.MappedFile;
+import dev.unspool.profile.MissingFiles;
+import dev.unspool.view.stacks.MissingWarning;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
@@ -25,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** What the commands that read a recording share: their options, progress and warnings. */
 final class Reading {
   static final Option INPUT =
-      Option.valued('i', "input", "FILE", "the recording (perf.data); - for standard input");
+      Option.valued('i', "input", "FILE", "a recording or an archive (perf.data); - for standard input");
   static final Option FORCE =
       Option.flag('f', "force", "accepted for perf's sake: a file of any owner is read");
   static final Option SYMFS =
@@ -53,7 +58,9 @@ final class Reading {
   private final Arguments arguments;
   private final Console console;
   private final String input;
+  private final List<MappedFile> files;
   private final Analysis analysis;
+  private final MissingFiles missing;
 
   /** Opens the recording that the options name. As in perf, a pipe on stdin is the default. */
   Reading(Arguments arguments, Console console) {
@@ -61,11 +68,30 @@ final class Reading {
   }
 
   Reading(Arguments arguments, Console console, String input) {
+    this(arguments, console, input, false);
+  }
+
+  /** {@code keepsFiles}: a pipe is stored first, so that {@link #files} can give it. */
+  Reading(Arguments arguments, Console console, String input, boolean keepsFiles) {
     this.arguments = arguments;
     this.console = console;
     this.input = input;
-    PerfData data = PerfData.open(input);
-    analysis = new Analysis(data, finder(data), existing(KALLSYMS), existing(VMLINUX));
+    try {
+      Archive archive = Archive.at(input);
+      files =
+          archive != null ? archive.recording() : keepsFiles ? PerfData.filesOf(input) : List.of();
+      PerfData data = files.isEmpty() ? PerfData.open(input) : PerfData.of(files);
+      String kallsyms = existing(KALLSYMS);
+      String vmlinux = existing(VMLINUX);
+      if (archive != null) {
+        kallsyms = kallsyms != null || vmlinux != null ? kallsyms : archive.kallsyms();
+        vmlinux = vmlinux != null ? vmlinux : archive.vmlinux();
+      }
+      analysis = new Analysis(data, finder(data, archive), kallsyms, vmlinux);
+    } catch (Malformed problem) {
+      throw new Failure("cannot read " + PerfData.shown(input) + ": " + problem.message());
+    }
+    missing = new MissingFiles(analysis);
   }
 
   /** A command's own options, followed by the shared ones. */
@@ -82,6 +108,10 @@ final class Reading {
   static String inputOf(Arguments arguments) {
     String named = arguments.value(INPUT);
     return named != null ? named : Console.hasPipedInput() ? "-" : "perf.data";
+  }
+
+  List<MappedFile> files() {
+    return files;
   }
 
   Analysis analysis() {
@@ -119,12 +149,20 @@ final class Reading {
     }
   }
 
+  /** Lists the files that were needed and not found. To be called when all names have been. */
+  void warnOfMissingFiles() {
+    console.out().flush();
+    for (String warning : MissingWarning.of(missing)) {
+      console.tell(warning);
+    }
+  }
+
   /** Reads the recording to its end. {@code printsMeanwhile}: the sink writes to stdout. */
   void run(StackOptions stacks, SampleFilter filter, SampleSink sink, boolean printsMeanwhile) {
     boolean showsProgress =
         Console.isTerminal(2) && !(printsMeanwhile && (Console.isTerminal(1) || Console.isPipe(1)));
     try (Progress progress = new Progress(console, analysis.data().size(), showsProgress)) {
-      analysis.run(stacks, filter, sink, progress);
+      analysis.run(stacks, filter, sink.and(missing), progress);
     }
     warnOfDamage();
   }
@@ -133,16 +171,22 @@ final class Reading {
   void warnOfDamage() {
     console.out().flush();
     for (String warning : analysis.data().damage().warnings()) {
-      console.tell((input.equals("-") ? "standard input" : input) + ": " + warning);
+      console.tell(PerfData.shown(input) + ": " + warning);
     }
   }
 
-  private BinaryFinder finder(PerfData data) {
+  private BinaryFinder finder(PerfData data, @Nullable Archive archive) {
     String symfs = existing(SYMFS);
     String release = data.header().text(Feature.OS_RELEASE);
     boolean sameKernel = release == null || release.equals(System.getProperty("os.version"));
-    String cache = symfs != null ? symfs + "/.debug" : Environment.buildIdCache();
     List<String> folders = new ArrayList<>();
+    if (archive != null) {
+      if (symfs != null) {
+        folders.add(symfs); // still good for what the archive lacks
+      }
+      symfs = archive.root();
+    }
+    String cache = symfs != null ? symfs + "/.debug" : Environment.buildIdCache();
     for (String folder : arguments.values(DEBUG_DIR)) {
       folders.add(existing(DEBUG_DIR, folder));
     }

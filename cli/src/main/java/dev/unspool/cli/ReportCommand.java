@@ -76,6 +76,7 @@ final class ReportCommand implements Command {
     names.nameAhead();
     Pager.show(console, out -> report.print(out, names));
     if (!options.layout().isQuiet()) {
+      reading.warnOfMissingFiles();
       reading.warnOf(health);
     }
     return 0;

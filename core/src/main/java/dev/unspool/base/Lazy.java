@@ -17,6 +17,11 @@ public final class Lazy<T> {
     return known != null ? known : make();
   }
 
+  /** The value, if anyone has wanted it yet. */
+  public @Nullable T peek() {
+    return value;
+  }
+
   private synchronized T make() {
     T known = value;
     if (known == null) {

@@ -1,6 +1,9 @@
 package dev.unspool.base;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.file.StandardOpenOption;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -30,6 +33,25 @@ public final class MappedFile {
     try (FileChannel file = FileChannel.open(path)) {
       return new MappedFile(
           file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), Arena.ofAuto()));
+    }
+  }
+
+  /** The same for a name, which may lead into one of the {@link Mounts}. */
+  public static MappedFile open(String name) throws IOException {
+    return Mounts.covers(name) ? Mounts.open(name) : open(Text.path(name));
+  }
+
+  /** All that a stream still has, in a temporary file that is gone when nothing refers to it. */
+  public static MappedFile spool(InputStream in) throws IOException {
+    Path path = Files.createTempFile("unspool", ".data");
+    try (FileChannel file =
+        FileChannel.open(
+            path,
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.DELETE_ON_CLOSE)) {
+      long size = in.transferTo(Channels.newOutputStream(file));
+      return new MappedFile(file.map(FileChannel.MapMode.READ_ONLY, 0, size, Arena.ofAuto()));
     }
   }
 

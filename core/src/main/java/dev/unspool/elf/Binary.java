@@ -95,6 +95,11 @@ public final class Binary {
     return search.get().image();
   }
 
+  /** Whether anything has needed its {@link #image} so far. */
+  public boolean wasSought() {
+    return search.peek() != null;
+  }
+
   /** True when there is no {@link #image} because the file at its path is of another build. */
   public boolean isMismatched() {
     return search.get().mismatch();

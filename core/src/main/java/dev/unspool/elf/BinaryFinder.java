@@ -1,5 +1,6 @@
 package dev.unspool.elf;
 
+import dev.unspool.base.Mounts;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
@@ -50,7 +51,7 @@ public record BinaryFinder(
   Result find(Binary binary, long inode, int pid) {
     BuildId wanted = binary.buildId();
     boolean mismatch = false;
-    for (String path : places(binary, pid)) {
+    for (String path : places(binary, inode, pid)) {
       ElfFile file = open(path);
       if (file != null && (wanted == null || file.isBuild(wanted))) {
         return new Result(file, false);
@@ -75,7 +76,7 @@ public record BinaryFinder(
     return new Result(found, found == null && mismatch);
   }
 
-  private List<String> places(Binary binary, int pid) {
+  private List<String> places(Binary binary, long inode, int pid) {
     List<String> places = new ArrayList<>();
     Binary.Kind kind = binary.kind();
     if ((kind == Binary.Kind.FILE || kind == Binary.Kind.MODULE) && binary.name().startsWith("/")) {
@@ -83,6 +84,8 @@ public record BinaryFinder(
         places.add("/proc/" + pid + "/root" + binary.name());
       }
       places.add(symfs + binary.name());
+    } else if (kind == Binary.Kind.VDSO && !symfs.isEmpty()) {
+      places.add(symfs + vdsoPath(inode));
     }
     BuildId id = binary.buildId();
     if (id != null) {
@@ -102,6 +105,16 @@ public record BinaryFinder(
       dump = dump != null ? dump : JitDump.open(folder + "/" + Text.baseName(path));
     }
     return dump;
+  }
+
+  /** Where under {@link #symfs} the vdso is looked for. */
+  public static String vdsoPath(long wordSize) {
+    return wordSize == 4 ? "/[vdso32]" : "/[vdso]";
+  }
+
+  /** Where under {@link #symfs} a build's debug file is looked for first. */
+  public static String debugPath(BuildId id) {
+    return DEBUG_FOLDER + "/.build-id/" + id.asPath() + ".debug";
   }
 
   private @Nullable ElfFile findByBuildId(Binary binary, BuildId id) {
@@ -145,7 +158,7 @@ public record BinaryFinder(
 
   private @Nullable ElfFile localDebugFile(BuildId id) {
     List<String> places = new ArrayList<>();
-    places.add(symfs + DEBUG_FOLDER + "/.build-id/" + id.asPath() + ".debug");
+    places.add(symfs + debugPath(id));
     for (String folder : debugFolders.paths()) {
       places.add(folder + "/.build-id/" + id.asPath() + ".debug");
     }
@@ -218,6 +231,9 @@ public record BinaryFinder(
   /** The ELF file at a path of this machine, if there is a readable one. */
   public static @Nullable ElfFile open(String path) {
     try {
+      if (Mounts.covers(path)) {
+        return ElfFile.of(Mounts.open(path));
+      }
       return Archives.isPackedModule(path)
           ? ElfFile.of(Archives.module(path))
           : ElfFile.open(Text.path(path));

@@ -1,5 +1,8 @@
 package dev.unspool.elf;
 
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.unspool.base.Lazy;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +17,7 @@ public final class Image {
   private final String name;
   private final BinaryFinder finder;
   private final Lazy<Optional<ElfFile>> debugFile;
+  private final Map<String, ElfFile> parts = new ConcurrentHashMap<>();
 
   /** {@code name} is the path that the process knew the file by. */
   public Image(ElfFile file, String name, BinaryFinder finder) {
@@ -42,6 +46,16 @@ public final class Image {
   public List<ElfFile> files() {
     ElfFile debug = debugFile();
     return debug == null ? List.of(file) : List.of(file, debug);
+  }
+
+  /** Notes a further file that is in use, and a path under a root at which it would be found. */
+  public void addPart(String path, ElfFile part) {
+    parts.putIfAbsent(path, part);
+  }
+
+  /** The split and shared debug files that have been needed so far. */
+  public Map<String, ElfFile> parts() {
+    return new TreeMap<>(parts);
   }
 
   /** Finds the further files that this one refers to. */

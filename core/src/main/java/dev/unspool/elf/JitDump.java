@@ -46,10 +46,14 @@ public final class JitDump {
   /** Null if there is no such dump. One that is cut gives the records before the cut. */
   static @Nullable JitDump open(String path) {
     try {
-      return new JitDump(MappedFile.open(Text.path(path)));
+      return new JitDump(MappedFile.open(path));
     } catch (IOException | Malformed unusable) {
       return null;
     }
+  }
+
+  public MappedFile content() {
+    return file;
   }
 
   private JitDump(MappedFile file) {

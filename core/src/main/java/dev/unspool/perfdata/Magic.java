@@ -35,6 +35,8 @@ record Magic(ByteOrder order, boolean isPipe) {
       return packedBy("zstd");
     } else if (start.startsWith("\3757zXZ")) {
       return packedBy("xz");
+    } else if (start.startsWith("PK\3\4")) {
+      return "it is a zip file; an archive cannot be piped, so name it with -i";
     } else if (start.startsWith("BZh")) {
       return packedBy("bzip2");
     }

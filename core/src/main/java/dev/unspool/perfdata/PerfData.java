@@ -1,5 +1,9 @@
 package dev.unspool.perfdata;
 
+import java.io.SequenceInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
+import java.nio.channels.Channels;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
@@ -37,24 +41,54 @@ public final class PerfData {
 
   /** Opens a path, or standard input for "-". */
   public static PerfData open(String name) {
-    boolean isStandardInput = name.equals("-");
-    String shown = isStandardInput ? "standard input" : name;
     try {
-      Path path = Text.path(isStandardInput ? "/dev/stdin" : name);
-      if (Files.isDirectory(path)) {
-        return ofDirectory(path);
-      } else if (Files.isRegularFile(path)) {
-        return of(MappedFile.open(path));
+      Path path = pathOf(name);
+      if (Files.isDirectory(path) || Files.isRegularFile(path)) {
+        return of(filesOf(name));
       }
-      return ofStream(
-          isStandardInput
-              ? new FileInputStream(FileDescriptor.in).getChannel()
-              : FileChannel.open(path));
+      return ofStream(streamOf(name));
     } catch (IOException problem) {
-      throw new Failure("cannot read " + shown, problem);
+      throw new Failure("cannot read " + shown(name), problem);
     } catch (Malformed problem) {
-      throw new Failure("cannot read " + shown + ": " + problem.message());
+      throw new Failure("cannot read " + shown(name) + ": " + problem.message());
     }
+  }
+
+  /** The one file of a recording, or those of a directory. A pipe is read to its end first. */
+  public static List<MappedFile> filesOf(String name) {
+    try {
+      Path path = pathOf(name);
+      if (Files.isRegularFile(path)) {
+        return List.of(MappedFile.open(path));
+      } else if (!Files.isDirectory(path)) {
+        return List.of(spool(ByteBuffer.allocate(0), streamOf(name)));
+      } else if (!Files.exists(path.resolve("data"))) {
+        throw new Failure(
+            "cannot read " + name + ": it is a directory, and has no file named data in it");
+      }
+      List<MappedFile> files = new ArrayList<>(List.of(MappedFile.open(path.resolve("data"))));
+      for (int i = 0; Files.exists(path.resolve("data." + i)); i++) {
+        files.add(MappedFile.open(path.resolve("data." + i)));
+      }
+      return files;
+    } catch (IOException problem) {
+      throw new Failure("cannot read " + shown(name), problem);
+    }
+  }
+
+  /** What messages call an input. */
+  public static String shown(String name) {
+    return name.equals("-") ? "standard input" : name;
+  }
+
+  public static Path pathOf(String name) {
+    return Text.path(name.equals("-") ? "/dev/stdin" : name);
+  }
+
+  private static FileChannel streamOf(String name) throws IOException {
+    return name.equals("-")
+        ? new FileInputStream(FileDescriptor.in).getChannel()
+        : FileChannel.open(pathOf(name));
   }
 
   public static PerfData of(MappedFile file) {
@@ -67,14 +101,14 @@ public final class PerfData {
     return new PerfData(header, damage, new FileLayout(file, header, damage).read(), file.size());
   }
 
-  private static PerfData ofDirectory(Path folder) throws IOException {
-    if (!Files.exists(folder.resolve("data"))) {
-      throw new Malformed("it is a directory, and has no file named data in it");
+  /** {@code files} are as {@link #filesOf} gives them. */
+  public static PerfData of(List<MappedFile> files) {
+    PerfData main = of(files.getFirst());
+    if (files.size() == 1) {
+      return main;
     }
-    PerfData main = of(MappedFile.open(folder.resolve("data")));
     List<RecordSource> sources = new ArrayList<>(List.of(main::nextWritten));
-    for (int i = 0; Files.exists(folder.resolve("data." + i)); i++) {
-      MappedFile file = MappedFile.open(folder.resolve("data." + i));
+    for (MappedFile file : files.subList(1, files.size())) {
       Input input = new MappedInput(file, 0, file.size(), main.header.order());
       sources.add(new DataSection(input, true, main.header, main.damage));
     }
@@ -90,18 +124,15 @@ public final class PerfData {
       return ofPipe(new StreamInput(space -> read(stream, space), Magic.SIZE, magic.order()), 0);
     }
     // The file format has its descriptions at the end, so it has to be stored first.
-    Path copy = Files.createTempFile("unspool", ".data");
-    try (FileChannel out = FileChannel.open(copy, StandardOpenOption.WRITE)) {
-      out.write(start);
-      for (ByteBuffer part = ByteBuffer.allocateDirect(1 << 16); stream.read(part.clear()) >= 0; ) {
-        for (part.flip(); part.hasRemaining(); ) {
-          out.write(part);
-        }
-      }
-      return of(MappedFile.open(copy));
-    } finally {
-      Files.delete(copy);
-    }
+    return of(spool(start, stream));
+  }
+
+  private static MappedFile spool(ByteBuffer start, FileChannel rest) throws IOException {
+    return MappedFile.spool(
+        new SequenceInputStream(
+            new ByteArrayInputStream(start.array()),
+            // Asked to transfer itself, a channel's own stream would try to seek in the pipe.
+            new FilterInputStream(Channels.newInputStream(rest)) {}));
   }
 
   private static void read(FileChannel stream, ByteBuffer space) {

@@ -57,6 +57,10 @@ public final class Analysis {
     return binaries;
   }
 
+  public Symbolizer symbolizer() {
+    return symbolizer;
+  }
+
   public FrameTable frames() {
     return frames;
   }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * All that an ELF file and its debug files say of its virtual addresses, each read on first use.
  */
 final class ImageNames {
+  final Image image;
   private final List<Section> stubSections = new ArrayList<>();
   private final Lazy<ElfSymbols> symbols;
   private final Lazy<PltStubs> stubs;
@@ -22,6 +23,7 @@ final class ImageNames {
   private final Lazy<GoNames> go;
 
   ImageNames(Image image) {
+    this.image = image;
     for (Section section : image.file().sections()) {
       if (PltStubs.holdsStubs(section)) {
         stubSections.add(section);

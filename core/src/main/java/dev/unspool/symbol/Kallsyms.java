@@ -1,5 +1,6 @@
 package dev.unspool.symbol;
 
+import java.nio.ByteBuffer;
 import dev.unspool.base.RangeIndex;
 import dev.unspool.elf.ElfFile;
 import java.util.HashMap;
@@ -80,5 +81,9 @@ final class Kallsyms {
 
   private String name(RangeIndex index, int slot) {
     return text.text((int) index.value(slot), '\t');
+  }
+
+  ByteBuffer content() {
+    return text.content();
   }
 }

@@ -53,6 +53,21 @@ final class KernelNames {
     return vmlinux.get().orElse(null);
   }
 
+  /** The list, if one has been needed and was found. */
+  @Nullable Kallsyms listInUse() {
+    Listed listed = kallsyms.peek() == null ? null : kallsyms.get().orElse(null);
+    return listed == null ? null : listed.symbols();
+  }
+
+  @Nullable Image vmlinuxInUse() {
+    Placed placed = vmlinux.peek() == null ? null : vmlinux();
+    return placed == null ? null : placed.names().image;
+  }
+
+  boolean soughtInVain() {
+    return kallsyms.peek() != null && listInUse() == null && vmlinuxInUse() == null;
+  }
+
   /** The first list that was taken during the recorded boot, or else the first of any. */
   private @Nullable Listed findKallsyms() {
     Listed otherBoot = null;

@@ -1,5 +1,6 @@
 package dev.unspool.symbol;
 
+import java.nio.ByteBuffer;
 import dev.unspool.base.RangeIndex;
 import org.jspecify.annotations.Nullable;
 
@@ -29,5 +30,9 @@ final class PerfMap {
     }
     String name = text.text((int) index.value(last), '\n');
     return new Symbol(name, index.start(last), index.end(last) - index.start(last));
+  }
+
+  ByteBuffer content() {
+    return text.content();
   }
 }

@@ -93,6 +93,32 @@ public final class Symbolizer {
     return placed == null ? List.of() : placed.names().source(relative - placed.shift(), withLines);
   }
 
+  /** The perf map or the kallsyms from which a binary's names have been taken so far, if any. */
+  public @Nullable ByteBuffer listInUse(Binary binary) {
+    if (binary.kind().isKernel()) {
+      Kallsyms list = kernelNames().listInUse();
+      return list == null ? null : list.content();
+    }
+    PerfMap map = perfMaps.get(binary);
+    return map != null && map.content().hasRemaining() ? map.content() : null;
+  }
+
+  public @Nullable Image vmlinuxInUse() {
+    return kernelNames().vmlinuxInUse();
+  }
+
+  /** Whether a binary's file or list has been needed, and was not found. */
+  public boolean lacks(Binary binary) {
+    boolean lacksImage = binary.wasSought() && binary.image() == null;
+    return switch (binary.kind()) {
+      case FILE, VDSO -> lacksImage;
+      case KERNEL -> kernelNames().soughtInVain();
+      case MODULE -> lacksImage && binary.name().startsWith("/") && listInUse(binary) == null;
+      case JIT -> perfMaps.containsKey(binary) && listInUse(binary) == null;
+      case JIT_LOAD, MEMORY -> false;
+    };
+  }
+
   private static Symbol generatedSymbol(JitLoad code) {
     return new Symbol(code.name(), code.codeOffset(), code.size());
   }

@@ -1,5 +1,9 @@
 package dev.unspool.symbol;
 
+import dev.unspool.base.Mounts;
+import dev.unspool.base.MappedFile;
+import dev.unspool.base.Cursor;
+import java.nio.ByteOrder;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
 import java.io.IOException;
@@ -28,6 +32,11 @@ final class TextTable {
   /** Anything but a readable, regular file gives an empty table: a FIFO would block for ever. */
   static TextTable read(String name) {
     try {
+      if (Mounts.covers(name)) {
+        MappedFile file = Mounts.open(name);
+        byte[] bytes = new Cursor(file.window(0, file.size(), ByteOrder.BIG_ENDIAN)).copy(file.size());
+        return new TextTable(bytes, bytes.length);
+      }
       Path path = Text.path(name);
       return Files.isRegularFile(path) && Files.size(path) < MAX_BYTES ? read(path) : empty();
     } catch (IOException | Malformed unreadable) {
@@ -56,6 +65,10 @@ final class TextTable {
 
   private static TextTable empty() {
     return new TextTable(new byte[0], 0);
+  }
+
+  ByteBuffer content() {
+    return ByteBuffer.wrap(bytes, 0, limit);
   }
 
   boolean hasLine() {

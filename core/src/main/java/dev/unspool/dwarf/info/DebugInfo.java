@@ -27,7 +27,7 @@ public final class DebugInfo {
   }
 
   private DebugInfo(ElfFile elf, Image image) {
-    file = DwarfFile.linked(elf, image.finder());
+    file = DwarfFile.linked(elf, image);
     index = new UnitIndex(file);
     splitUnits = new SplitUnits(image);
   }

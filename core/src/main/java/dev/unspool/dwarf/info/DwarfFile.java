@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Malformed;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.elf.Image;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Section;
 import dev.unspool.elf.SectionData;
@@ -37,8 +37,8 @@ final class DwarfFile {
   private final LongArrayList unitStarts = LongArrayList.from(0); // as far as anyone has asked
 
   /** A linked program, its debug file, or the supplement that several of those share. */
-  static DwarfFile linked(ElfFile elf, BinaryFinder finder) {
-    return new DwarfFile(elf, null, new HashMap<>(), finder);
+  static DwarfFile linked(ElfFile elf, Image image) {
+    return new DwarfFile(elf, null, new HashMap<>(), image);
   }
 
   /** A {@code .dwo} file; or, where {@code parts} stand in for sections, one from a package. */
@@ -50,7 +50,7 @@ final class DwarfFile {
       ElfFile elf,
       @Nullable Unit skeleton,
       Map<String, SectionData> parts,
-      @Nullable BinaryFinder finder) {
+      @Nullable Image image) {
     this.elf = elf;
     this.skeleton = skeleton;
     firstCode = skeleton == null ? firstCode(elf) : skeleton.file().firstCode;
@@ -58,10 +58,10 @@ final class DwarfFile {
     supplement =
         new Lazy<>(
             () -> {
-              ElfFile shared = finder == null ? null : Supplement.of(elf, finder);
-              return finder == null || shared == null
+              ElfFile shared = image == null ? null : Supplement.of(elf, image);
+              return image == null || shared == null
                   ? Optional.empty()
-                  : Optional.of(linked(shared, finder));
+                  : Optional.of(linked(shared, image));
             });
   }
 

@@ -42,13 +42,17 @@ final class SplitUnits {
     for (ElfFile dwp : packages.get()) {
       Unit unit = fromPackage(dwp, skeleton);
       if (unit != null) {
+        image.addPart(image.name() + ".dwp", dwp);
         return unit;
       }
     }
-    for (String place : objectPlaces(skeleton.root())) {
+    List<String> places = objectPlaces(skeleton.root());
+    for (String place : places) {
       ElfFile dwo = BinaryFinder.open(place);
       Unit unit = dwo == null ? null : fromObject(dwo, skeleton);
-      if (unit != null) {
+      if (dwo != null && unit != null) {
+        String rooted = places.get(places.getFirst().startsWith("/") ? 0 : 1);
+        image.addPart(rooted.substring(image.finder().symfs().length()), dwo);
         return unit;
       }
     }

@@ -1,5 +1,6 @@
 package dev.unspool.dwarf.info;
 
+import dev.unspool.elf.Image;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
@@ -18,12 +19,19 @@ final class Supplement {
 
   private Supplement() {}
 
-  static @Nullable ElfFile of(ElfFile debug, BinaryFinder finder) {
+  static @Nullable ElfFile of(ElfFile debug, Image image) {
     Link link = link(debug);
-    if (link == null) {
-      return null;
+    ElfFile shared = link == null ? null : find(link, debug, image.finder());
+    if (link != null && shared != null) {
+      image.addPart(BinaryFinder.debugPath(link.id()), shared);
     }
-    for (String place : places(link.path(), debug.path(), finder)) {
+    return shared;
+  }
+
+  private static @Nullable ElfFile find(Link link, ElfFile debug, BinaryFinder finder) {
+    List<String> places = places(link.path(), debug.path(), finder);
+    places.add(finder.symfs() + BinaryFinder.debugPath(link.id()));
+    for (String place : places) {
       ElfFile shared = BinaryFinder.open(place);
       if (shared != null && isMeant(shared, link.id())) {
         return shared;

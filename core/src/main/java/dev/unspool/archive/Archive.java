@@ -1,0 +1,97 @@
+package dev.unspool.archive;
+
+import dev.unspool.base.Failure;
+import dev.unspool.base.Malformed;
+import dev.unspool.base.MappedFile;
+import dev.unspool.base.Mounts;
+import dev.unspool.base.Text;
+import dev.unspool.perfdata.PerfData;
+import java.io.IOException;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An opened archive; docs/archive.md has its layout. No member is ever written under its name, so
+ * no name can do harm.
+ */
+public final class Archive {
+  static final String VERSION = "1";
+
+  // The members.
+  static final String MARK = "unspool-archive";
+  static final String RECORDING = "perf.data";
+  static final String KALLSYMS = "kallsyms";
+  static final String VMLINUX = "vmlinux";
+  static final String ROOT = "root/";
+
+  private static final int MAX_VERSION_BYTES = 16;
+
+  private final Zip zip;
+
+  private Archive(Zip zip) {
+    this.zip = zip;
+    MappedFile mark = zip.file(MARK);
+    if (mark == null) {
+      throw new Malformed("it is a zip file, but not one that `unspool archive` made");
+    }
+    int size = (int) Math.min(mark.size(), MAX_VERSION_BYTES);
+    String version = Text.terminated(mark.window(0, size, ByteOrder.BIG_ENDIAN), 0, size).strip();
+    if (!version.equals(VERSION)) {
+      throw new Malformed(
+          "it is an archive of version " + version + ", which needs a later unspool");
+    }
+  }
+
+  /** Null unless the input, a path or "-", is a zip file. */
+  public static @Nullable Archive at(String input) {
+    Path path = PerfData.pathOf(input);
+    try {
+      MappedFile file = Files.isRegularFile(path) ? MappedFile.open(path) : null;
+      return file != null && Zip.startsLikeOne(file) ? new Archive(new Zip(input, file)) : null;
+    } catch (IOException problem) {
+      throw new Failure("cannot read " + PerfData.shown(input), problem);
+    }
+  }
+
+  /** The member for one of a recording's {@code count} files, which are named as perf names them. */
+  static String recordingMember(int index, int count) {
+    return count == 1 ? RECORDING : RECORDING + (index == 0 ? "/data" : "/data." + (index - 1));
+  }
+
+  /** For {@link PerfData#of}. */
+  public List<MappedFile> recording() {
+    MappedFile file = zip.file(RECORDING);
+    if (file != null) {
+      return List.of(file);
+    }
+    List<MappedFile> files = new ArrayList<>();
+    while ((file = zip.file(recordingMember(files.size(), Integer.MAX_VALUE))) != null) {
+      files.add(file);
+    }
+    if (files.isEmpty()) {
+      throw new Malformed("the archive holds no " + RECORDING);
+    }
+    return files;
+  }
+
+  /** A path that stands for the recorded machine's root. */
+  public String root() {
+    return Mounts.add(name -> zip.file(ROOT + name));
+  }
+
+  public @Nullable String kallsyms() {
+    return pathOf(KALLSYMS);
+  }
+
+  public @Nullable String vmlinux() {
+    return pathOf(VMLINUX);
+  }
+
+  private @Nullable String pathOf(String member) {
+    return zip.has(member) ? Mounts.add(zip::file) + "/" + member : null;
+  }
+}

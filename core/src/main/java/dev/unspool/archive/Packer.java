@@ -1,0 +1,140 @@
+package dev.unspool.archive;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.unspool.base.Cursor;
+import dev.unspool.base.MappedFile;
+import dev.unspool.base.Mounts;
+import dev.unspool.base.Text;
+import dev.unspool.base.WholeFile;
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.BinaryFinder;
+import dev.unspool.elf.BuildId;
+import dev.unspool.elf.ElfFile;
+import dev.unspool.elf.Image;
+import dev.unspool.elf.JitDump;
+import dev.unspool.profile.Analysis;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.LocalDateTime;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/** Lays out the files that an analysis has used where a search under one root will find them. */
+public final class Packer {
+  /** The same files give the same archive. */
+  private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
+
+  private static final int STEP = 1 << 20;
+
+  private final Analysis analysis;
+  private final Map<String, MappedFile> members = new LinkedHashMap<>();
+
+  /** The analysis has been run into {@link Needs}. */
+  public Packer(List<MappedFile> recording, Analysis analysis) {
+    this.analysis = analysis;
+    members.put(Archive.MARK, MappedFile.of(ByteBuffer.wrap(Text.encode(Archive.VERSION + "\n"))));
+    for (int i = 0; i < recording.size(); i++) {
+      members.put(Archive.recordingMember(i, recording.size()), recording.get(i));
+    }
+    for (Binary binary : analysis.binaries().all()) {
+      add(binary);
+    }
+    Image vmlinux = analysis.symbolizer().vmlinuxInUse();
+    if (vmlinux != null) {
+      members.put(Archive.VMLINUX, vmlinux.file().content());
+      addDebugFiles(vmlinux, vmlinux.name());
+    }
+  }
+
+  /** How many files come with the recording. */
+  public long fileCount() {
+    return members.keySet().stream().filter(name -> !name.startsWith(Archive.RECORDING)).count() - 1;
+  }
+
+  private void add(Binary binary) {
+    ByteBuffer list = analysis.symbolizer().listInUse(binary);
+    if (list != null) {
+      String name = binary.kind().isKernel() ? Archive.KALLSYMS : rooted(binary.name());
+      members.put(name, MappedFile.of(list));
+    }
+    switch (binary.kind()) {
+      case FILE, VDSO, MODULE -> {
+        Image image = binary.wasSought() ? binary.image() : null;
+        if (image != null) {
+          members.put(rooted(placeOf(binary, image.file())), image.file().content());
+          addDebugFiles(image, binary.name());
+        }
+      }
+      case JIT_LOAD -> addJitDump(binary.name());
+      case KERNEL, JIT, MEMORY -> {}
+    }
+  }
+
+  /** Several builds can have had one path, so those with an id go where perf's cache has them. */
+  private static String placeOf(Binary binary, ElfFile file) {
+    boolean isVdso = binary.kind() == Binary.Kind.VDSO;
+    BuildId id = binary.buildId();
+    if (id != null) {
+      return "/.debug/.build-id/" + id.asPath() + (isVdso ? "/vdso" : "/elf");
+    }
+    return isVdso ? BinaryFinder.vdsoPath(file.wordSize()) : binary.name();
+  }
+
+  /** {@code path} is one of those that the image was known by. */
+  private void addDebugFiles(Image image, String path) {
+    ElfFile debug = image.debugFile();
+    BuildId id = image.file().buildId();
+    if (debug != null && id != null) {
+      members.put(rooted(BinaryFinder.debugPath(id)), debug.content());
+    } else if (debug != null) {
+      String linked = new Cursor(image.file().bytes(".gnu_debuglink")).string();
+      members.put(rooted(path + "/../.debug/" + linked), debug.content());
+    }
+    for (Map.Entry<String, ElfFile> part : image.parts().entrySet()) {
+      boolean isPackage = part.getKey().equals(image.name() + ".dwp");
+      members.put(rooted(isPackage ? path + ".dwp" : part.getKey()), part.getValue().content());
+    }
+  }
+
+  private void addJitDump(String path) {
+    JitDump dump =
+        members.containsKey(rooted(path)) ? null : analysis.binaries().finder().jitDump(path);
+    if (dump != null) {
+      members.put(rooted(path), dump.content());
+    }
+  }
+
+  private static String rooted(String path) {
+    return Archive.ROOT + Mounts.normal(path);
+  }
+
+  public void write(String path) {
+    WholeFile.write(path, this::writeTo);
+  }
+
+  private void writeTo(OutputStream out) throws IOException {
+    // In Latin-1 a name's bytes go out as they are.
+    try (ZipOutputStream zip = new ZipOutputStream(out, ISO_8859_1)) {
+      zip.setLevel(Deflater.BEST_SPEED);
+      byte[] buffer = new byte[STEP];
+      for (Map.Entry<String, MappedFile> member : members.entrySet()) {
+        ZipEntry entry = new ZipEntry(new String(Text.encode(member.getKey()), ISO_8859_1));
+        entry.setTimeLocal(FIXED_TIME);
+        zip.putNextEntry(entry);
+        MappedFile file = member.getValue();
+        for (long at = 0; at < file.size(); at += STEP) {
+          int size = (int) Math.min(STEP, file.size() - at);
+          file.window(at, size, ByteOrder.BIG_ENDIAN).get(buffer, 0, size);
+          zip.write(buffer, 0, size);
+        }
+      }
+    }
+  }
+}
