@@ -68,7 +68,10 @@ final class ArchiveCommand implements Command {
     packer.write(output);
     reading.warnOfMissingFiles();
     long count = packer.fileCount();
-    console.out().name(output).line(": the recording and " + count + (count == 1 ? " file" : " files"));
+    console
+        .out()
+        .name(output)
+        .line(": the recording and " + count + (count == 1 ? " file" : " files"));
     return 0;
   }
 

@@ -2,10 +2,10 @@ package dev.unspool.cli;
 
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
-import dev.unspool.perfdata.PerfData;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.perfdata.Header;
+import dev.unspool.perfdata.PerfData;
 import dev.unspool.view.header.HeaderPrinter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,8 +36,7 @@ final class HeaderOptions {
 
   private static Instant timeOf(String input) {
     try {
-      return Files.getLastModifiedTime(PerfData.pathOf(input))
-          .toInstant();
+      return Files.getLastModifiedTime(PerfData.pathOf(input)).toInstant();
     } catch (IOException gone) {
       return Instant.now();
     }

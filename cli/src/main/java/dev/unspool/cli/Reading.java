@@ -3,11 +3,9 @@ package dev.unspool.cli;
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
 import dev.unspool.archive.Archive;
+import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
-import dev.unspool.profile.MissingFiles;
-import dev.unspool.view.stacks.MissingWarning;
-import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
@@ -15,12 +13,14 @@ import dev.unspool.elf.BinaryFinder;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.profile.Analysis;
+import dev.unspool.profile.MissingFiles;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.SampleFilter;
 import dev.unspool.profile.SampleSink;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackOptions;
 import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.stacks.MissingWarning;
 import dev.unspool.view.stacks.StackWarning;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** What the commands that read a recording share: their options, progress and warnings. */
 final class Reading {
   static final Option INPUT =
-      Option.valued('i', "input", "FILE", "a recording or an archive (perf.data); - for standard input");
+      Option.valued(
+          'i', "input", "FILE", "a recording or an archive (perf.data); - for standard input");
   static final Option FORCE =
       Option.flag('f', "force", "accepted for perf's sake: a file of any owner is read");
   static final Option SYMFS =

@@ -57,7 +57,9 @@ public final class Archive {
     }
   }
 
-  /** The member for one of a recording's {@code count} files, which are named as perf names them. */
+  /**
+   * The member for one of a recording's {@code count} files, which are named as perf names them.
+   */
   static String recordingMember(int index, int count) {
     return count == 1 ? RECORDING : RECORDING + (index == 0 ? "/data" : "/data." + (index - 1));
   }

@@ -55,7 +55,8 @@ public final class Packer {
 
   /** How many files come with the recording. */
   public long fileCount() {
-    return members.keySet().stream().filter(name -> !name.startsWith(Archive.RECORDING)).count() - 1;
+    return members.keySet().stream().filter(name -> !name.startsWith(Archive.RECORDING)).count()
+        - 1;
   }
 
   private void add(Binary binary) {

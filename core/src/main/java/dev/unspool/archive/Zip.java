@@ -98,7 +98,8 @@ final class Zip {
     Cursor wide = wideValues(in.take(extraSize));
     in.skip(commentSize);
     Member member =
-        new Member(method, checksum, widen(size, wide), widen(packedSize, wide), widen(offset, wide));
+        new Member(
+            method, checksum, widen(size, wide), widen(packedSize, wide), widen(offset, wide));
     members.put(name, new Lazy<>(() -> read(name, member)));
   }
 

@@ -1,9 +1,9 @@
 package dev.unspool.elf;
 
-import dev.unspool.base.Mounts;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
+import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
 import java.io.IOException;
 import java.nio.ByteOrder;

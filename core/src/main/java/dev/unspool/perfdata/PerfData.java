@@ -1,22 +1,21 @@
 package dev.unspool.perfdata;
 
-import java.io.SequenceInputStream;
-import java.io.ByteArrayInputStream;
-import java.io.FilterInputStream;
-import java.nio.channels.Channels;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Text;
+import java.io.ByteArrayInputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +60,7 @@ public final class PerfData {
       if (Files.isRegularFile(path)) {
         return List.of(MappedFile.open(path));
       } else if (!Files.isDirectory(path)) {
-        return List.of(spool(ByteBuffer.allocate(0), streamOf(name)));
+        return List.of(spool(new byte[0], streamOf(name)));
       } else if (!Files.exists(path.resolve("data"))) {
         throw new Failure(
             "cannot read " + name + ": it is a directory, and has no file named data in it");
@@ -124,13 +123,13 @@ public final class PerfData {
       return ofPipe(new StreamInput(space -> read(stream, space), Magic.SIZE, magic.order()), 0);
     }
     // The file format has its descriptions at the end, so it has to be stored first.
-    return of(spool(start, stream));
+    return of(spool(start.array(), stream));
   }
 
-  private static MappedFile spool(ByteBuffer start, FileChannel rest) throws IOException {
+  private static MappedFile spool(byte[] start, FileChannel rest) throws IOException {
     return MappedFile.spool(
         new SequenceInputStream(
-            new ByteArrayInputStream(start.array()),
+            new ByteArrayInputStream(start),
             // Asked to transfer itself, a channel's own stream would try to seek in the pipe.
             new FilterInputStream(Channels.newInputStream(rest)) {}));
   }

@@ -86,7 +86,7 @@ public final class MissingFiles implements SampleSink {
     List<Missing> missing = new ArrayList<>();
     for (int number = 0; number < counts.length; number++) {
       Binary binary = counts[number] == 0 ? null : analysis.binaries().get(number);
-      if (binary != null && analysis.symbolizer().lacks(binary)) {
+      if (binary != null && analysis.symbolizer().lacks(binary) && !hasJitDump(binary)) {
         missing.add(
             new Missing(binary, counts[number], generators.getOrDefault(binary, Generator.OTHER)));
       }
@@ -95,5 +95,15 @@ public final class MissingFiles implements SampleSink {
       missing.sort((a, b) -> Long.compare(b.samples(), a.samples()));
     }
     return missing;
+  }
+
+  /** A process with a jitdump needs no map, though the dump may leave out some stubs. */
+  private boolean hasJitDump(Binary binary) {
+    if (binary.kind() != Binary.Kind.JIT) {
+      return false;
+    }
+    String dump = "/jit-" + binary.name().replaceAll("\\D", "") + ".dump";
+    return analysis.binaries().all().stream()
+        .anyMatch(code -> code.kind() == Binary.Kind.JIT_LOAD && code.name().endsWith(dump));
   }
 }

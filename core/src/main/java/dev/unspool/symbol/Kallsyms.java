@@ -1,8 +1,8 @@
 package dev.unspool.symbol;
 
-import java.nio.ByteBuffer;
 import dev.unspool.base.RangeIndex;
 import dev.unspool.elf.ElfFile;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

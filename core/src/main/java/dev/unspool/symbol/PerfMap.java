@@ -1,7 +1,7 @@
 package dev.unspool.symbol;
 
-import java.nio.ByteBuffer;
 import dev.unspool.base.RangeIndex;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A runtime's {@code /tmp/perf-PID.map}, in which each line is "START SIZE name". */

@@ -1,5 +1,6 @@
 package dev.unspool.symbol;
 
+import dev.unspool.base.Mounts;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BinaryFinder;
@@ -197,6 +198,7 @@ public final class Symbolizer {
       return new PerfMap(TextTable.of(stored));
     }
     TextTable text = TextTable.read(finder.symfs() + binary.name());
-    return new PerfMap(text.hasLine() ? text : TextTable.read(binary.name()));
+    boolean isForeign = Mounts.covers(finder.symfs()); // here that pid was another process's
+    return new PerfMap(text.hasLine() || isForeign ? text : TextTable.read(binary.name()));
   }
 }

@@ -1,14 +1,14 @@
 package dev.unspool.symbol;
 
-import dev.unspool.base.Mounts;
-import dev.unspool.base.MappedFile;
 import dev.unspool.base.Cursor;
-import java.nio.ByteOrder;
 import dev.unspool.base.Malformed;
+import dev.unspool.base.MappedFile;
+import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -34,7 +34,8 @@ final class TextTable {
     try {
       if (Mounts.covers(name)) {
         MappedFile file = Mounts.open(name);
-        byte[] bytes = new Cursor(file.window(0, file.size(), ByteOrder.BIG_ENDIAN)).copy(file.size());
+        byte[] bytes =
+            new Cursor(file.window(0, file.size(), ByteOrder.BIG_ENDIAN)).copy(file.size());
         return new TextTable(bytes, bytes.length);
       }
       Path path = Text.path(name);

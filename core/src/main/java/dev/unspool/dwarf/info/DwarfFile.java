@@ -4,8 +4,8 @@ import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Malformed;
-import dev.unspool.elf.Image;
 import dev.unspool.elf.ElfFile;
+import dev.unspool.elf.Image;
 import dev.unspool.elf.Section;
 import dev.unspool.elf.SectionData;
 import java.util.Arrays;
@@ -47,10 +47,7 @@ final class DwarfFile {
   }
 
   private DwarfFile(
-      ElfFile elf,
-      @Nullable Unit skeleton,
-      Map<String, SectionData> parts,
-      @Nullable Image image) {
+      ElfFile elf, @Nullable Unit skeleton, Map<String, SectionData> parts, @Nullable Image image) {
     this.elf = elf;
     this.skeleton = skeleton;
     firstCode = skeleton == null ? firstCode(elf) : skeleton.file().firstCode;

@@ -1,12 +1,12 @@
 package dev.unspool.dwarf.info;
 
-import dev.unspool.elf.Image;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
 import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
+import dev.unspool.elf.Image;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

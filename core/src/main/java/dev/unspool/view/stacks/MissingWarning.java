@@ -41,7 +41,8 @@ public final class MissingWarning {
   }
 
   private static String ofFiles(List<Missing> files, long samples) {
-    StringBuilder text = new StringBuilder("these shares of the samples have frames in a missing file:");
+    StringBuilder text =
+        new StringBuilder("these shares of the samples have frames in a missing file:");
     boolean lacksKernel = false;
     boolean lacksOthers = false;
     for (Missing file : files.subList(0, Math.min(files.size(), MOST_LISTED))) {
