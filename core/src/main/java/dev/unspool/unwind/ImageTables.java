@@ -22,6 +22,7 @@ final class ImageTables {
 
   private final Image image;
   private final Architecture architecture;
+ private final boolean isGenerated;
   private final List<@Nullable Table> opened = new ArrayList<>();
   private volatile @Nullable ImageCode code;
 
@@ -29,7 +30,8 @@ final class ImageTables {
   private final LongLongHashMap rules = new LongLongHashMap();
   private final LongObjectHashMap<Site> sites = new LongObjectHashMap<>();
 
-  ImageTables(Image image, Architecture architecture) {
+  ImageTables(Image image, Architecture architecture, boolean isGenerated) {
+ this.isGenerated = isGenerated;
     this.image = image;
     this.architecture = architecture;
   }
@@ -64,7 +66,10 @@ final class ImageTables {
     return site;
   }
 
-  ImageCode code() {
+  /** True of code from a jitdump, which has an .eh_frame or no table. */
+ boolean isGenerated() { return isGenerated; }
+
+ ImageCode code() {
     ImageCode known = code;
     return known != null ? known : openCode();
   }
@@ -93,7 +98,7 @@ final class ImageTables {
     // On Arm a trampoline's own table, if any, lacks the interrupted pc or does not mark it so.
     Row signalFrame = architecture.hasLr() ? code().signalFrameAt(place.address()) : null;
     End failure = End.NO_TABLE;
-    for (int i = 0; signalFrame == null && i < METHODS.length; i++) {
+    for (int i = 0; signalFrame == null && i < (isGenerated ? 1 : METHODS.length); i++) {
       try {
         Table table = table(i);
         Row row = table == null ? null : table.rowAt(within);

@@ -52,7 +52,7 @@ final class Probe {
       if (end != null) {
         return switch (end) {
           case DUMP_EXHAUSTED, NO_BINARY, WRONG_BINARY -> step >= leastSteps;
-          case NO_TABLE, STACK_SWITCH -> step > leastSteps && !site.hasCode();
+          case NO_TABLE, STACK_SWITCH -> step > leastSteps && (leastSteps == 0 || !site.hasCode());
           default -> false;
         };
       }

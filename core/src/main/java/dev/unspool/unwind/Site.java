@@ -69,7 +69,7 @@ final class Site {
 
   /** An address in a binary for which there is no image, or none for this architecture. */
   static Site without(Binary binary) {
-    if (!binary.kind().countsFromFile()) {
+    if (!binary.kind().countsFromFile() || binary.kind() == Binary.Kind.JIT_LOAD) {
       return NO_TABLE;
     }
     return binary.isMismatched() || binary.image() != null ? WRONG_BINARY : NO_BINARY;
@@ -94,8 +94,9 @@ final class Site {
     return failure;
   }
 
-  boolean hasCode() {
-    return place != null;
+  /** Whether its code is at hand, and is a compiler's: a runtime's may push any return address. */
+ boolean hasCode() {
+ return place != null && !place.tables().isGenerated();
   }
 
   List<Exit> exits() {
@@ -130,14 +131,13 @@ final class Site {
   /** False if the code shows that nothing returns to this address. */
   boolean canBeReturnedTo() {
     // The kernel and Go's runtime push return addresses without making a call.
-    return place == null
-        || call(place).exists()
+    return place == null || !hasCode() || call(place).exists()
         || (row != null && (row.isSignalFrame() || row.isOutermost()));
   }
 
   /** How well the call before this return address explains a frame at another site. */
   Fit fit(Site callee, long modeBit) {
-    if (place == null || call(place).target() == 0) {
+    if (place == null || !hasCode() || call(place).target() == 0) {
       return canBeReturnedTo() ? Fit.POSSIBLE : Fit.NONE;
     }
     Reach known = reach;

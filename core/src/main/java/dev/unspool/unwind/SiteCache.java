@@ -61,7 +61,7 @@ final class SiteCache {
   private @Nullable ImageTables tablesOf(Binary binary) {
     Image image = binary.kind().countsFromFile() ? binary.image() : null;
     return image != null && Architecture.of(image.file()) == architecture
-        ? tables.of(image, architecture)
+        ? tables.of(image, architecture, binary.kind() == Binary.Kind.JIT_LOAD)
         : null;
   }
 

@@ -30,7 +30,7 @@ final class Stepper {
   private Origin origin = Origin.TABLE;
   private String method = "";
 
-  /** Without a probe it takes the first plausible caller, and scans only for certain ones. */
+  /** Without a probe, as within one, it takes the first plausible caller. */
   Stepper(Walk walk, @Nullable Probe probe) {
     this.walk = walk;
     this.probe = probe;
@@ -52,12 +52,11 @@ final class Stepper {
     if (row != null) {
       return byTable(row, site);
     }
-    if (site.hasCode()) {
-      return byCode(site);
+    Binary.Kind kind = mapping.binary().kind();
+    if (kind == Binary.Kind.JIT || kind == Binary.Kind.JIT_LOAD) {
+      return inGeneratedCode(site);
     }
-    return mapping.binary().kind() == Binary.Kind.JIT
-        ? inGeneratedCode(site)
-        : inMissingBinary(site, mapping.binary().kind() == Binary.Kind.VDSO);
+    return site.hasCode() ? byCode(site) : inMissingBinary(site, kind == Binary.Kind.VDSO);
   }
 
   private @Nullable End byTable(Row row, Site site) {
@@ -81,20 +80,22 @@ final class Stepper {
 
   private @Nullable End byCode(Site site) {
     End failure = site.failure();
-    List<Exit> exits = site.exits();
     boolean isInDoubt = failure == End.STACK_SWITCH;
+    boolean isRefuted = false;
+    List<Exit> exits = site.exits();
     for (int i = 0; i < exits.size(); i++) {
       Exit exit = exits.get(i);
       End end = frame.step(exit.row(), caller);
       if (end == null && accepts(site, exit.certainty())) {
-        boolean usesFp = exit.row().cfa().countsFrom(walk.architecture().fp());
-        return found(
-            usesFp ? Origin.FRAME_POINTER : Origin.ANALYSED, "the instructions up to an exit");
+        return foundBy(exit);
       }
-      isInDoubt |= end == null && callerSite() != null;
-      if (end == End.DUMP_EXHAUSTED && i == 0 && exit.certainty() != Certainty.POSSIBLE) {
+      boolean isReturn = exit.certainty() != Certainty.POSSIBLE;
+      if (end == End.DUMP_EXHAUSTED && i == 0 && isReturn) {
         return end;
       }
+      Site rejected = end == null ? callerSite() : null;
+      isInDoubt |= rejected != null;
+      isRefuted |= rejected != null && isReturn && fit(rejected, site) != Fit.NONE;
     }
     Row disputed = site.disputedRow();
     if (disputed != null) {
@@ -104,39 +105,40 @@ final class Stepper {
       }
       return end == null ? failure : end;
     }
-    return byStack(site, isInDoubt);
+    // If the likely caller failed only further up, another might be one of its own callers.
+    return isRefuted ? failure : byStack(site, isInDoubt);
   }
 
   /** For a function that never returns, or whose way out could not be followed. */
   private @Nullable End byStack(Site site, boolean isInDoubt) {
     Snapshot stack = walk.snapshot;
     Architecture architecture = walk.architecture();
-    int word = architecture.wordSize();
     long lr = frame.get(architecture.lr());
     if (lr != Snapshot.UNKNOWN && entersFrom(site, frame.stripped(lr), 0)) {
       return found(Origin.ANALYSED, "the instructions from the function's entry");
     }
     long recordSlot = recordSlot();
-    // Once a word has been doubted, a later one might be the caller's own return address.
-    boolean mayTakeAnyCall = architecture != Architecture.AARCH64 && !isInDoubt;
-    for (long slot = frame.sp(); stack.holds(slot); slot += word) {
-      long address = frame.stripped(stack.word(slot));
-      Site candidate = walk.returnSite(address);
-      if (candidate == null) {
+    Site recorded = returnSiteIn(recordSlot);
+    boolean recordFits = recorded != null && fit(recorded, site) != Fit.NONE;
+    // On aarch64 a slot does not tell where its frame ends.
+    boolean mayTakeAnyCall =
+        architecture != Architecture.AARCH64 && !isInDoubt && !(recordFits && frame.isReturn());
+    for (long slot = frame.sp(); stack.holds(slot); slot += architecture.wordSize()) {
+      Site candidate = returnSiteIn(slot);
+      if (candidate == null || fit(candidate, site) == Fit.NONE) {
         continue;
       }
-      if (entersFrom(site, address, slot)) {
+      if (entersFrom(site, frame.stripped(stack.word(slot)), slot)) {
         return found(Origin.ANALYSED, "the instructions from the function's entry");
       }
-      boolean fits = fit(candidate, site) != Fit.NONE;
-      if (slot == recordSlot && fits && byFrameRecord()) {
+      if (slot == recordSlot && byFrameRecord()) {
         return found(Origin.FRAME_POINTER, "the frame pointer");
       }
-      if (fits && mayTakeAnyCall && candidate.hasCode()) {
+      if (mayTakeAnyCall && candidate.hasCode()) {
         if (leadsToRoot(slot)) {
           return found(Origin.ANALYSED, "a return address that leads to a root");
         }
-        mayTakeAnyCall = false;
+        mayTakeAnyCall = false; // if it was the true one after all, the next would skip a frame
       }
     }
     return site.failure() == End.NO_TABLE && isUncopied(recordSlot)
@@ -144,9 +146,7 @@ final class Stepper {
         : site.failure();
   }
 
-  /**
-   * Whether the call before an address leads here, with a frame that puts the address in a slot.
-   */
+  /** Whether the call before an address leads here, by a frame that puts the address in a slot. */
   private boolean entersFrom(Site site, long address, long slot) {
     Site candidate = walk.returnSite(address);
     Row row =
@@ -160,20 +160,23 @@ final class Stepper {
   }
 
   private @Nullable End inGeneratedCode(Site site) {
+    // A jitdump has the code. An interpreter's computed jumps are no tail calls, though.
+    List<Exit> exits = site.exits();
+    for (int i = 0; i < exits.size() && exits.get(i).certainty() != Certainty.POSSIBLE; i++) {
+      if (frame.step(exits.get(i).row(), caller) == null && accepts(site, exits.get(i).certainty())) {
+        return foundBy(exits.get(i));
+      }
+    }
     // Python's trampolines keep no frame pointer: they move the stack by one word and make a call.
-    if (walk.architecture() == Architecture.X86_64) {
-      for (int words = frame.isReturn() ? 1 : 0; words <= 1; words++) {
-        long slot = frame.sp() + (long) words * Long.BYTES;
-        Site candidate =
-            slot != recordSlot() && walk.snapshot.holds(slot)
-                ? walk.returnSite(walk.snapshot.word(slot))
-                : null;
-        if (candidate != null && candidate.hasCode() && fit(candidate, site) != Fit.NONE) {
-          frame.returnTo(walk.snapshot.word(slot), slot + Long.BYTES, caller);
-          if (probe == null ? words == 1 && recordSlot() == 0 : probe.reachesRoot(caller)) {
-            return found(Origin.ANALYSED, "the return address of a trampoline");
-          }
-        }
+    for (int words = frame.isReturn() ? 1 : 0; words <= 1; words++) {
+      long slot = frame.sp() + (long) words * Long.BYTES;
+      boolean isTried = walk.architecture() == Architecture.X86_64 && slot != recordSlot();
+      Site candidate = isTried ? returnSiteIn(slot) : null;
+      if (candidate != null
+          && candidate.hasCode()
+          && fit(candidate, site) != Fit.NONE
+          && leadsToRoot(slot)) {
+        return found(Origin.ANALYSED, "the return address of a trampoline");
       }
     }
     if (byFrameRecord()) {
@@ -194,12 +197,11 @@ final class Stepper {
     long recordSlot = recordSlot();
     long lr = frame.get(walk.architecture().lr());
     for (long slot = frame.sp(); stack.holds(slot); slot += walk.architecture().wordSize()) {
-      long address = frame.stripped(stack.word(slot));
-      Site candidate = walk.returnSite(address);
+      Site candidate = returnSiteIn(slot);
       if (candidate == null || fit(candidate, site) == Fit.NONE) {
         continue;
       }
-      if (lr != Snapshot.UNKNOWN && frame.stripped(lr) != address) {
+      if (lr != Snapshot.UNKNOWN && frame.stripped(lr) != frame.stripped(stack.word(slot))) {
         break;
       }
       if (slot == recordSlot && byFrameRecord() && (probe == null || probe.goesOn(caller))) {
@@ -253,7 +255,7 @@ final class Stepper {
 
   private boolean leadsToRoot(long slot) {
     frame.returnTo(walk.snapshot.word(slot), slot + walk.architecture().wordSize(), caller);
-    return probe != null && probe.reachesRoot(caller);
+    return probe == null || probe.reachesRoot(caller);
   }
 
   /** The less certain the method, the more the caller must show for itself. */
@@ -274,12 +276,21 @@ final class Stepper {
     return rises() ? walk.returnSite(caller.pc()) : null;
   }
 
+  private @Nullable Site returnSiteIn(long slot) {
+    return walk.snapshot.holds(slot) ? walk.returnSite(frame.stripped(walk.snapshot.word(slot))) : null;
+  }
+
   private boolean rises() {
     return caller.sp() >= frame.sp();
   }
 
   private Fit fit(Site candidate, Site callee) {
     return candidate.fit(callee, walk.architecture().modeBit());
+  }
+
+  private @Nullable End foundBy(Exit exit) {
+    boolean usesFp = exit.row().cfa().countsFrom(walk.architecture().fp());
+    return found(usesFp ? Origin.FRAME_POINTER : Origin.ANALYSED, "the instructions up to an exit");
   }
 
   private @Nullable End found(Origin how, String inWords) {

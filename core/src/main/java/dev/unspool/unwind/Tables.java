@@ -10,10 +10,10 @@ public final class Tables {
 
   public Tables() {}
 
-  synchronized ImageTables of(Image image, Architecture architecture) {
+  synchronized ImageTables of(Image image, Architecture architecture, boolean isGenerated) {
     ImageTables tables = byImage.get(image);
     if (tables == null) {
-      tables = new ImageTables(image, architecture);
+      tables = new ImageTables(image, architecture, isGenerated);
       byImage.put(image, tables);
     }
     return tables;

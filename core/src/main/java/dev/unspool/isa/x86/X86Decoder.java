@@ -4,6 +4,7 @@ import static dev.unspool.isa.Architecture.NO_REGISTER;
 import static dev.unspool.isa.x86.Encoding.NONE;
 import static dev.unspool.isa.x86.Encoding.TWO_BYTE;
 
+import dev.unspool.base.Malformed;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Code;
 import dev.unspool.isa.Decoder;
@@ -208,11 +209,19 @@ public final class X86Decoder implements Decoder {
       if (code.holds(start, length)
           && code.u8(start) == GROUP_5
           && (code.u8(start + 1) >> 3 & 7) == GROUP_5_CALL
-          && new Encoding(code, start, is64Bit).next == returnAddress) {
+          && endsAt(start, returnAddress)) {
         return call.flow(Flow.COMPUTED_CALL);
       }
     }
     return null;
+  }
+
+  private boolean endsAt(long start, long end) {
+    try {
+      return new Encoding(code, start, is64Bit).next == end;
+    } catch (Malformed pastTheCode) {
+      return false;
+    }
   }
 
   @Override
