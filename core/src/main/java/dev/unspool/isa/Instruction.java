@@ -59,7 +59,7 @@ public final class Instruction {
     return flow == Flow.CALL || flow == Flow.COMPUTED_CALL;
   }
 
-  /** Where a {@link Flow#CALL} or {@link Flow#JUMP} goes. */
+  /** Where a call or a jump goes; if it is computed, one place where it may go, or 0. */
   public long target() {
     return target;
   }

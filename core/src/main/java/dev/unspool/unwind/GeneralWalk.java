@@ -12,11 +12,13 @@ final class GeneralWalk {
   private static final int MAX_STALLS = 64;
 
   private final Walk walk;
+  private final Step current;
   private final Stepper stepper;
 
   GeneralWalk(SiteCache cache) {
     walk = new Walk(cache);
-    stepper = new Stepper(walk, new Probe(walk));
+    current = new Step(walk, new Probe(walk));
+    stepper = new Stepper(walk, current);
   }
 
   End walk(
@@ -27,7 +29,7 @@ final class GeneralWalk {
       @Nullable Consumer<String> story) {
     walk.space = space;
     walk.snapshot = snapshot;
-    Registers frame = stepper.frame;
+    Registers frame = current.frame;
     frame.load(snapshot, space);
     if (frame.pc() == Snapshot.UNKNOWN) {
       return End.NO_REGISTERS;
@@ -58,14 +60,14 @@ final class GeneralWalk {
       if (end != null) {
         return end;
       }
-      if (stepper.caller.sp() <= frame.sp() && ++stalls > MAX_STALLS) {
+      if (current.caller.sp() <= frame.sp() && ++stalls > MAX_STALLS) {
         return End.BAD_TABLE;
       }
       if (story != null) {
-        story.accept("    caller by " + stepper.method());
+        story.accept("    caller by " + current.method());
       }
-      origin = stepper.origin();
-      frame.copy(stepper.caller);
+      origin = current.origin();
+      frame.copy(current.caller);
     }
   }
 }

@@ -22,7 +22,7 @@ final class ImageTables {
 
   private final Image image;
   private final Architecture architecture;
- private final boolean isGenerated;
+  private final boolean isGenerated;
   private final List<@Nullable Table> opened = new ArrayList<>();
   private volatile @Nullable ImageCode code;
 
@@ -31,7 +31,7 @@ final class ImageTables {
   private final LongObjectHashMap<Site> sites = new LongObjectHashMap<>();
 
   ImageTables(Image image, Architecture architecture, boolean isGenerated) {
- this.isGenerated = isGenerated;
+    this.isGenerated = isGenerated;
     this.image = image;
     this.architecture = architecture;
   }
@@ -67,9 +67,11 @@ final class ImageTables {
   }
 
   /** True of code from a jitdump, which has an .eh_frame or no table. */
- boolean isGenerated() { return isGenerated; }
+  boolean isGenerated() {
+    return isGenerated;
+  }
 
- ImageCode code() {
+  ImageCode code() {
     ImageCode known = code;
     return known != null ? known : openCode();
   }

@@ -12,11 +12,13 @@ final class Probe {
   private static final int MANY_STEPS = 24;
 
   private final Walk walk;
+  private final Step current;
   private final Stepper stepper;
 
   Probe(Walk walk) {
     this.walk = walk;
-    stepper = new Stepper(walk, null);
+    current = new Step(walk, null);
+    stepper = new Stepper(walk, current);
   }
 
   /** Whether nothing contradicts the frame in the next few steps. */
@@ -30,7 +32,7 @@ final class Probe {
   }
 
   private boolean walksFrom(Registers start, int leastSteps, int steps) {
-    Registers frame = stepper.frame;
+    Registers frame = current.frame;
     frame.copy(start);
     Site callee = null;
     for (int step = 0; ; step++) {
@@ -56,7 +58,7 @@ final class Probe {
           default -> false;
         };
       }
-      frame.copy(stepper.caller);
+      frame.copy(current.caller);
       callee = site;
     }
   }

@@ -101,7 +101,11 @@ final class Registers implements Evaluator.Frame {
     return failure == null && row.returnAddress().inMemory() ? slot : 0;
   }
 
-  /** Makes {@code caller} the frame above a return address that was found on the stack. */
+  void moveSp(long address) {
+ set(architecture.sp(), address);
+ }
+
+ /** Makes {@code caller} the frame above a return address that was found on the stack. */
   void returnTo(long address, long callerSp, Registers caller) {
     caller.copy(this);
     caller.pc = stripped(address);

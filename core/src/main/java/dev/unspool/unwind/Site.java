@@ -95,8 +95,8 @@ final class Site {
   }
 
   /** Whether its code is at hand, and is a compiler's: a runtime's may push any return address. */
- boolean hasCode() {
- return place != null && !place.tables().isGenerated();
+  boolean hasCode() {
+    return place != null && !place.tables().isGenerated();
   }
 
   List<Exit> exits() {
@@ -131,13 +131,16 @@ final class Site {
   /** False if the code shows that nothing returns to this address. */
   boolean canBeReturnedTo() {
     // The kernel and Go's runtime push return addresses without making a call.
-    return place == null || !hasCode() || call(place).exists()
+    return place == null
+        || !hasCode()
+        || call(place).exists()
         || (row != null && (row.isSignalFrame() || row.isOutermost()));
   }
 
   /** How well the call before this return address explains a frame at another site. */
   Fit fit(Site callee, long modeBit) {
-    if (place == null || !hasCode() || call(place).target() == 0) {
+    boolean isTrampoline = row != null && row.isSignalFrame(); // whatever lies before it
+ if (place == null || !hasCode() || isTrampoline || call(place).target() == 0) {
       return canBeReturnedTo() ? Fit.POSSIBLE : Fit.NONE;
     }
     Reach known = reach;

@@ -33,7 +33,8 @@ final class Built {
 
   Built(Path path) {
     this.path = path;
-    binary = new Binaries(BinaryFinder.local()).intern(Binary.Kind.FILE, path.toString(), null, 0, 0);
+    binary =
+        new Binaries(BinaryFinder.local()).intern(Binary.Kind.FILE, path.toString(), null, 0, 0);
     file = binary.image().file();
     architecture = Architecture.of(file);
     for (String line : sh(path.getParent(), "nm $1", path).lines().toList()) {
@@ -77,7 +78,10 @@ final class Built {
         };
     return sh(path.getParent(), objdump + " -d --no-show-raw-insn $1", path)
         .lines()
-        .filter(line -> line.matches(" *\\w+:\t[a-z].*") && !line.matches(".*(nop|xchg|int3).*|.*0x0\\(%e[sd]i.*"))
+        .filter(
+            line ->
+                line.matches(" *\\w+:\t[a-z].*")
+                    && !line.matches(".*(nop|xchg|int3).*|.*0x0\\(%e[sd]i.*"))
         .map(line -> Long.parseLong(line.substring(0, line.indexOf(':')).strip(), 16))
         .filter(address -> name(address).matches(functions))
         .toList();
@@ -94,7 +98,9 @@ final class Built {
     return space;
   }
 
-  /** A sample whose stack pointer is {@link #STACK}, and whose other registers are as given or 0. */
+  /**
+   * A sample whose stack pointer is {@link #STACK}, and whose other registers are as given or 0.
+   */
   Snapshot snapshot(long pc, Map<Integer, Long> registers, long... stack) {
     ByteBuffer bytes = ByteBuffer.allocate(512 + 8 * stack.length).order(ByteOrder.LITTLE_ENDIAN);
     long mask = (2L << (architecture.hasLr() ? architecture.pc() : 23)) - 1;

@@ -75,7 +75,8 @@ class CallFrameTest {
   @ValueSource(strings = {"no sections", "neither", "version", "unsorted", "misdirected", "count"})
   void theTableIsFoundWithoutASoundHeader(String damage) throws IOException {
     Built program = Built.from(folder, "gcc -O2", "shapes.c");
-    ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(program.path)).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer bytes =
+        ByteBuffer.wrap(Files.readAllBytes(program.path)).order(ByteOrder.LITTLE_ENDIAN);
     Segment segment = program.file.segment(Segment.EH_FRAME_HEADER);
     int header = (int) segment.offset();
     int last = header + (int) segment.size() - 8;
@@ -91,10 +92,12 @@ class CallFrameTest {
       }
     }
     FrameTable sound = FrameTable.ehFrame(program.file);
-    FrameTable damaged = FrameTable.ehFrame(ElfFile.open(Files.write(folder.resolve("damaged"), bytes.array())));
+    FrameTable damaged =
+        FrameTable.ehFrame(ElfFile.open(Files.write(folder.resolve("damaged"), bytes.array())));
     List<Long> addresses = program.instructions("leaf|floating|large|choose|endless|handler|main");
     assertThat(addresses.stream().map(damaged::rowAt).map(Story::describe))
-        .containsExactlyElementsOf(addresses.stream().map(sound::rowAt).map(Story::describe).toList());
+        .containsExactlyElementsOf(
+            addresses.stream().map(sound::rowAt).map(Story::describe).toList());
   }
 
   @Test

@@ -47,7 +47,9 @@ class MadeStacksTest {
   void theCodeOverrulesATableThatOmitsTheEpilogue() {
     Built program = Built.assembled(folder, "aarch64-linux-gnu-gcc", AARCH64);
     Map<Integer, Long> lr = Map.of(30, program.address("_start") + 4);
-    assertThat(program.unwind(program.snapshot(program.address("popped"), lr, 0, program.address("back"))))
+    assertThat(
+            program.unwind(
+                program.snapshot(program.address("popped"), lr, 0, program.address("back"))))
         .isEqualTo("popped _start:analysed root");
   }
 
@@ -95,7 +97,8 @@ class MadeStacksTest {
     stack[r0 + 13] = Built.STACK + 4 * 60;
     stack[r0 + 14] = program.address("_start") + 4;
     stack[r0 + 15] = program.address("leaf");
-    Map<Integer, Long> lr = Map.of(14, program.address("restorer") + (mode.equals(".thumb") ? 1 : 0));
+    Map<Integer, Long> lr =
+        Map.of(14, program.address("restorer") + (mode.equals(".thumb") ? 1 : 0));
     assertThat(program.unwind(program.snapshot(program.address("leaf"), lr, stack)))
         .isEqualTo("leaf sigreturn:analysed leaf _start:analysed root");
   }
@@ -146,7 +149,9 @@ class MadeStacksTest {
     Unwinder unwinder = new Unwinder(new Tables());
     assertThat(unwinder.unwind(space, program.snapshot(0x1100, fp, 0, 0, caller), 9, new Frames()))
         .isEqualTo(End.ROOT);
-    assertThat(unwinder.unwind(space, program.snapshot(0x1100, fp, 0x1200, 0, caller), 9, new Frames()))
+    assertThat(
+            unwinder.unwind(
+                space, program.snapshot(0x1100, fp, 0x1200, 0, caller), 9, new Frames()))
         .isEqualTo(End.NO_BINARY);
     assertThat(unwinder.unwind(space, program.snapshot(0x3000, fp), 9, new Frames()))
         .isEqualTo(End.UNMAPPED);

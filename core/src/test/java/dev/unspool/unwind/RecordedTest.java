@@ -81,7 +81,8 @@ class RecordedTest {
         .hasSizeGreaterThan(50)
         .allMatch(
             stack ->
-                stack.matches("main.leaf main.middle main.main runtime.main runtime.goexit\\S* root"));
+                stack.matches(
+                    "main.leaf main.middle main.main runtime.main runtime.goexit\\S* root"));
   }
 
   private List<String> startingIn(String functions, Built program) throws IOException {
@@ -96,7 +97,7 @@ class RecordedTest {
         sample -> {
           StringBuilder stack = new StringBuilder();
           Frames frames = sample.frames();
-          for (int i = sample.first(); i <= sample.last(); i++) {
+          for (int i = sample.first(); i < sample.first() + sample.depth(); i++) {
             Binary binary = analysis.binaries().get(frames.binary(i));
             long offset = frames.relative(i) - (frames.isReturn(i) ? 1 : 0);
             String other = binary.kind() == Binary.Kind.JIT ? "jit" : "lib";

@@ -71,7 +71,8 @@ class TwoWalksTest {
   private static String describe(Frames frames, End end) {
     StringBuilder text = new StringBuilder(end.label());
     for (int i = 0; i < frames.size(); i++) {
-      text.append(" %x/%x/%s".formatted(frames.address(i), frames.stackPointer(i), frames.origin(i)));
+      text.append(
+          " %x/%x/%s".formatted(frames.address(i), frames.stackPointer(i), frames.origin(i)));
     }
     return text.toString();
   }

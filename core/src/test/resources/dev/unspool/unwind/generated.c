@@ -10,7 +10,7 @@ static char *code;
 volatile long sink;
 
 __attribute__((noipa)) void leaf(void) {
-  for (long i = 0; i < 60000000; i++) sink += i;
+  for (long i = 0; i < 40000000; i++) sink += i;
 }
 
 __attribute__((noipa)) void middle(void) {

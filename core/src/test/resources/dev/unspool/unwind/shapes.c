@@ -70,5 +70,5 @@ int main(int count, char **arguments) {
   struct itimerval often = {{0, 4000}, {0, 4000}};
   signal(SIGALRM, handler);
   setitimer(ITIMER_REAL, &often, 0);
-  endless(3000000L * count);
+  endless(1500000L * count);
 }

@@ -16,6 +16,10 @@ final class Thumb {
   private static final int FIRST_WIDE = 0xe800;
   private static final int PUSH = 0xe92d0000;
   private static final int POP = 0xe8bd0000;
+  
+  /** TBB or TBH whose table follows it. */
+  private static final int TABLE_BRANCH = 0xe8df;
+
   private static final int MOV = 2;
   private static final int ADD = 8;
   private static final int SUB = 13;
@@ -25,6 +29,10 @@ final class Thumb {
   static Instruction decode(Code code, long address) {
     int first = code.u16(address - 1);
     long pc = address + 4;
+    if (first == TABLE_BRANCH && (code.u16(address + 1) & 0xffe0) == 0xf000) {
+      int firstCase = isSet(code.u16(address + 1), 4) ? code.u16(pc - 1) : code.u8(pc - 1);
+      return new Instruction(pc).flow(Flow.COMPUTED_JUMP, pc + 2L * firstCase);
+    }
     return first < FIRST_WIDE
         ? narrow(first, pc, new Instruction(address + 2))
         : wide(first << 16 | code.u16(address + 1), pc, new Instruction(pc));

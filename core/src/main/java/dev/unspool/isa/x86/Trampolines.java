@@ -50,7 +50,9 @@ public final class Trampolines {
     if (isIn(code, address, I386_REAL_TIME)) {
       return I386_REAL_TIME_FRAME;
     }
-    if (code.holds(address, 1) && code.matches(address + 1, I386_AFTER_POP) && code.u8(address) == POP_AX) {
+    if (code.holds(address, 1)
+        && code.matches(address + 1, I386_AFTER_POP)
+        && code.u8(address) == POP_AX) {
       return I386_FRAME;
     }
     return isIn(code, address, I386_AFTER_POP) ? I386_POPPED_FRAME : null;

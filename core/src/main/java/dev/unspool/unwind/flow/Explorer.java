@@ -93,9 +93,9 @@ abstract class Explorer {
       }
       case COMPUTED_JUMP -> {
         leave(path, Flow.COMPUTED_JUMP);
-        if (architecture != Architecture.ARM) { // where the table itself comes next
-          postpone(path); // what follows a switch is nearly always one of its cases
-        }
+        // What follows a switch is nearly always one of its cases, but on Arm it is the table.
+        path.address = architecture == Architecture.ARM ? instruction.target() : path.address;
+        postpone(path);
       }
       case RETURN, TAIL_CALL -> leave(path, instruction.flow());
       case TRAP -> {}

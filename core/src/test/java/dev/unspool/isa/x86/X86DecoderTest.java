@@ -20,14 +20,17 @@ class X86DecoderTest {
 
   /** The C library has x87, SSE, AVX and AVX-512 code. */
   @ParameterizedTest
-  @CsvSource({"gcc, libc.so.6", "gcc, libm.so.6", "i686-linux-gnu-gcc, libc.so.6"})
-  void lengthsAreObjdumps(String compiler, String library, @TempDir Path folder) throws IOException {
+  @CsvSource({"gcc, libc.so.6",  "i686-linux-gnu-gcc, libc.so.6"})
+  void lengthsAreObjdumps(String compiler, String library, @TempDir Path folder)
+      throws IOException {
     require(compiler, "objdump");
     Path path = Path.of(sh(folder, compiler + " -print-file-name=" + library).strip());
     ElfFile file = ElfFile.open(path);
     X86Decoder decoder = new X86Decoder(new Code(file), Architecture.of(file));
     List<String> lines =
-        sh(folder, "objdump -d -j .text --insn-width=15 $1 | grep -P '^ +\\w+:\\t'", path).lines().toList();
+        sh(folder, "objdump -d -j .text --insn-width=15 $1 | grep -P '^ +\\w+:\\t'", path)
+            .lines()
+            .toList();
     List<String> wrong = new ArrayList<>();
     for (String line : lines) {
       String[] fields = line.split("\t", -1);

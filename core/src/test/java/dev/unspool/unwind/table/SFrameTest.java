@@ -28,7 +28,8 @@ class SFrameTest {
   @Test
   void version3HasFlexibleAndOutermostRows() {
     // Rows: cfa=[bp-8], no rule for the return address, bp=[bp]; outermost at 4.
-    SFrame table = table(3, 1, "0001000000000000 10000000 00000000", "0200 00 01 00 000a33f8003300 0400");
+    SFrame table =
+        table(3, 1, "0001000000000000 10000000 00000000", "0200 00 01 00 000a33f8003300 0400");
     assertThat(table.rowAt(0x1100).cfa()).isEqualTo(Location.atRegister(6, -8));
     assertThat(table.rowAt(0x1100).returnAddress()).isEqualTo(Location.atCfa(-8));
     assertThat(table.rowAt(0x1100).rule(6)).isEqualTo(Location.atRegister(6, 0));
