@@ -100,7 +100,7 @@ final class Stepper {
     if (lr != Snapshot.UNKNOWN && entersFrom(site, frame.stripped(lr), 0)) {
       return step.found(Origin.ANALYSED, "the instructions from the function's entry");
     }
-    long recordSlot = step.recordSlot();
+    long recordSlot = keepsCallersFp(site) ? 0 : step.recordSlot();
     Site recorded = step.returnSiteIn(recordSlot);
     boolean recordFits = recorded != null && step.fit(recorded, site) != Fit.NONE;
     // On aarch64 a slot does not tell where its frame ends.
@@ -128,6 +128,18 @@ final class Stepper {
     return site.failure() == End.NO_TABLE && step.isUncopied(recordSlot)
         ? End.DUMP_EXHAUSTED
         : site.failure();
+  }
+
+  /**
+   * Whether the function pops a frame but no frame pointer. An exit that pops nothing proves
+   * nothing: it may be the next function's, after a call that does not return.
+   */
+  private boolean keepsCallersFp(Site site) {
+    Architecture architecture = walk.architecture();
+    Row exit = site.exits().isEmpty() ? Row.OUTERMOST : site.exits().getFirst().row();
+    return exit.cfa().countsFrom(architecture.sp())
+        && exit.cfa().offset() > architecture.wordSize()
+        && exit.rule(architecture.fp()) == null;
   }
 
   /** Whether the call before an address leads here, by a frame that puts the address in a slot. */
