@@ -102,10 +102,10 @@ final class Registers implements Evaluator.Frame {
   }
 
   void moveSp(long address) {
- set(architecture.sp(), address);
- }
+    set(architecture.sp(), address);
+  }
 
- /** Makes {@code caller} the frame above a return address that was found on the stack. */
+  /** Makes {@code caller} the frame above a return address that was found on the stack. */
   void returnTo(long address, long callerSp, Registers caller) {
     caller.copy(this);
     caller.pc = stripped(address);

@@ -140,7 +140,7 @@ final class Site {
   /** How well the call before this return address explains a frame at another site. */
   Fit fit(Site callee, long modeBit) {
     boolean isTrampoline = row != null && row.isSignalFrame(); // whatever lies before it
- if (place == null || !hasCode() || isTrampoline || call(place).target() == 0) {
+    if (place == null || !hasCode() || isTrampoline || call(place).target() == 0) {
       return canBeReturnedTo() ? Fit.POSSIBLE : Fit.NONE;
     }
     Reach known = reach;

@@ -118,10 +118,10 @@ final class Step {
     long limit = walk.architecture().hasLr() ? 0 : recordSlot + word + MAX_ALIGNMENT;
     for (long slot = recordSlot + word; slot <= limit && stack.holds(slot); slot += word) {
       if (stack.word(slot) == caller.pc()) {
-        if (probe == null ? walk.architecture() == Architecture.I386 : !probe.goesOn(caller)) {
-          caller.moveSp(slot + word);
+        if (probe == null ? walk.architecture() != Architecture.I386 : probe.goesOn(caller)) {
+          return;
         }
-        return;
+        caller.moveSp(slot + word);
       }
     }
   }

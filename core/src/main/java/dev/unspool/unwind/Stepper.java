@@ -55,7 +55,8 @@ final class Stepper {
     List<Exit> exits = site.exits();
     if (!exits.isEmpty() && exits.getFirst().certainty() == Certainty.SURE) {
       if (frame.step(exits.getFirst().row(), caller) == null && step.callerSite() != null) {
-        return step.found(Origin.ANALYSED, "the instructions up to a return, since the table is wrong");
+        return step.found(
+            Origin.ANALYSED, "the instructions up to a return, since the table is wrong");
       }
     }
     return endsInZero ? End.ROOT : switches ? End.STACK_SWITCH : End.BAD_TABLE;
@@ -101,7 +102,7 @@ final class Stepper {
       return step.found(Origin.ANALYSED, "the instructions from the function's entry");
     }
     long recordSlot = keepsCallersFp(site) ? 0 : step.recordSlot();
-    Site recorded = step.returnSiteIn(recordSlot);
+    Site recorded = step.returnSiteIn(step.recordSlot());
     boolean recordFits = recorded != null && step.fit(recorded, site) != Fit.NONE;
     // On aarch64 a slot does not tell where its frame ends.
     boolean mayTakeAnyCall =
@@ -154,5 +155,4 @@ final class Stepper {
         && frame.step(row, caller) == null
         && step.accepts(site, Certainty.LIKELY);
   }
-
 }

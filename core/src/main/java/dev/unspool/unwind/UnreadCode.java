@@ -102,5 +102,4 @@ final class UnreadCode {
     }
     return false;
   }
-
 }

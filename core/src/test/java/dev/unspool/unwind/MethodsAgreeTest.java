@@ -41,7 +41,8 @@ class MethodsAgreeTest {
     long mode = compiler.contains("-mthumb") ? 1 : 0;
     // GCC's own table is late where Arm code pops a large frame in two steps.
     boolean isArm = compiler.startsWith("arm");
-    List<Long> instructions = program.instructions(isArm ? FUNCTIONS.replace("large|", "") : FUNCTIONS);
+    List<Long> instructions =
+        program.instructions(isArm ? FUNCTIONS.replace("large|", "") : FUNCTIONS);
     int compared = 0;
     for (long address : instructions) {
       Row expected = truth.rowAt(address);

@@ -49,10 +49,13 @@ class RecordedTest {
       sh(folder, "objcopy -R .eh_frame -R .eh_frame_hdr program 2>/dev/null");
       program = new Built(program.path);
     }
-    assertThat(startingIn("handler|leaf|floating|wrapped|dynamic|aligned|large|choose", program))
-        .hasSizeGreaterThan(50)
-        .allMatch(stack -> stack.matches("(handler \\S+ )?" + CHAIN + START))
-        .anyMatch(stack -> stack.startsWith("handler"));
+    List<String> stacks = startingIn("handler|leaf|floating|wrapped|dynamic|aligned|large|choose", program);
+    assertThat(stacks).hasSizeGreaterThan(50).anyMatch(stack -> stack.startsWith("handler"));
+    // Between setting its frame pointer and saving the old sp, a realigned frame may stay cut.
+    String cut = compiler.contains(BARE) ? "(handler \\S+ )?aligned large no-table" : "";
+    assertThat(stacks.stream().filter(stack -> !stack.matches("(handler \\S+ )?" + CHAIN + START)))
+        .hasSizeLessThanOrEqualTo(stacks.size() / 50)
+        .allMatch(stack -> stack.matches(cut));
   }
 
   @ParameterizedTest

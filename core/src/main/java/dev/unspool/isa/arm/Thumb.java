@@ -16,7 +16,7 @@ final class Thumb {
   private static final int FIRST_WIDE = 0xe800;
   private static final int PUSH = 0xe92d0000;
   private static final int POP = 0xe8bd0000;
-  
+
   /** TBB or TBH whose table follows it. */
   private static final int TABLE_BRANCH = 0xe8df;
 

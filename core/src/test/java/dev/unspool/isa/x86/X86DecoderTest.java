@@ -20,7 +20,7 @@ class X86DecoderTest {
 
   /** The C library has x87, SSE, AVX and AVX-512 code. */
   @ParameterizedTest
-  @CsvSource({"gcc, libc.so.6",  "i686-linux-gnu-gcc, libc.so.6"})
+  @CsvSource({"gcc, libc.so.6", "i686-linux-gnu-gcc, libc.so.6"})
   void lengthsAreObjdumps(String compiler, String library, @TempDir Path folder)
       throws IOException {
     require(compiler, "objdump");
