@@ -49,7 +49,8 @@ class RecordedTest {
       sh(folder, "objcopy -R .eh_frame -R .eh_frame_hdr program 2>/dev/null");
       program = new Built(program.path);
     }
-    List<String> stacks = startingIn("handler|leaf|floating|wrapped|dynamic|aligned|large|choose", program);
+    List<String> stacks =
+        startingIn("handler|leaf|floating|wrapped|dynamic|aligned|large|choose", program);
     assertThat(stacks).hasSizeGreaterThan(50).anyMatch(stack -> stack.startsWith("handler"));
     // Between setting its frame pointer and saving the old sp, a realigned frame may stay cut.
     String cut = compiler.contains(BARE) ? "(handler \\S+ )?aligned large no-table" : "";
