@@ -145,7 +145,7 @@ final class Reading {
   /** Tells the user if many stacks are cut or false. */
   void warnOf(StackHealth health) {
     String warning = StackWarning.of(health, plainNames());
-    if (warning != null) {
+    if (warning != null && !arguments.has(STRICT)) { // --strict cuts stacks on purpose
       console.tell(warning);
     }
   }

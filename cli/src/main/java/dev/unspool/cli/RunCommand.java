@@ -15,6 +15,7 @@ import dev.unspool.record.Result;
 import dev.unspool.record.event.CallGraph;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.summary.Summary;
+import java.io.UncheckedIOException;
 import java.util.List;
 
 final class RunCommand implements Command {
@@ -71,7 +72,13 @@ final class RunCommand implements Command {
         summary.printEvent(event, profile, health, names);
       }
     }
-    console.out().line("").flush();
+    try {
+      console.out().line("").flush();
+    } catch (UncheckedIOException problem) {
+      if (!Console.isPipe(1)) { // if only its reader has gone, the workload's status still counts
+        throw problem;
+      }
+    }
     if (!arguments.has(RecordOptions.QUIET)) {
       reading.warnOf(health);
       console.tell(

@@ -37,6 +37,7 @@ class JoinTest {
         leaf = for_left;
         if (!strcmp(argv[1], "deep")) down(5000);
         if (!strcmp(argv[1], "wide")) left(100000);
+        if (!strcmp(argv[1], "phases")) steps = 3000000000, left(100000), right(100000);
         if (!strcmp(argv[1], "steps")) steps = 200000000, leaf = for_right, stairs(1);
         if (!strcmp(argv[1], "twins")) {
           steps = atol(argv[2]);
@@ -76,6 +77,16 @@ class JoinTest {
         .contains(" wide table\n", " middle read-later\n", " middle joined\n");
     assertThat(Stacks.startingIn("for_left", Stacks.printedBy("unspool script --strict", folder)))
         .containsOnly("for_left wide");
+  }
+
+  @Test
+  void longPhasesUnderDifferentCallersAreToldApart() {
+    List<String> stacks = record("./deep phases");
+    assertThat(stacks)
+        .noneMatch(stack -> stack.matches("for_left .* right .*|for_right .* left .*"));
+    assertThat(stacks)
+        .filteredOn(stack -> stack.contains(" main "))
+        .hasSizeGreaterThan(stacks.size() * 8 / 10);
   }
 
   @Test

@@ -88,5 +88,6 @@ class StacksTest {
     sh(folder, PERF + "-e cpu-clock:u -g ./wi*de");
     assertThat(run(folder, "unspool report").err())
         .contains("keeps no frame pointers", "record -g");
+    assertThat(sh(folder, "unspool stacks")).contains("keeps no frame pointers");
   }
 }

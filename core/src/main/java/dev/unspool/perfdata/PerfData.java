@@ -1,5 +1,6 @@
 package dev.unspool.perfdata;
 
+import dev.unspool.base.Cursor;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
@@ -19,11 +20,13 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An opened recording: a file, a directory of files, or a pipe. Its records can be read once. */
 public final class PerfData {
   private static final int MAX_PROLOGUE = 100_000;
+  private static final MappedFile MISSING = MappedFile.of(ByteBuffer.allocate(0));
 
   private final Header header;
   private final Damage damage;
@@ -66,12 +69,25 @@ public final class PerfData {
             "cannot read " + name + ": it is a directory, and has no file named data in it");
       }
       List<MappedFile> files = new ArrayList<>(List.of(MappedFile.open(path.resolve("data"))));
-      for (int i = 0; Files.exists(path.resolve("data." + i)); i++) {
-        files.add(MappedFile.open(path.resolve("data." + i)));
+      for (int i = 0, count = partCount(path); i < count; i++) {
+        Path part = path.resolve("data." + i);
+        files.add(Files.exists(part) ? MappedFile.open(part) : MISSING);
       }
       return files;
     } catch (IOException problem) {
       throw new Failure("cannot read " + shown(name), problem);
+    }
+  }
+
+  /** One more than the highest N of the files data.N. */
+  private static int partCount(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .map(file -> file.getFileName().toString())
+          .filter(name -> name.matches("data\\.\\d{1,5}"))
+          .mapToInt(name -> Integer.parseInt(name.substring("data.".length())) + 1)
+          .max()
+          .orElse(0);
     }
   }
 
@@ -104,7 +120,13 @@ public final class PerfData {
   public static PerfData of(List<MappedFile> files) {
     PerfData main = of(files.getFirst());
     if (files.size() == 1) {
+      Cursor version = main.header.feature(Feature.DIRECTORY_FORMAT);
+      if (version != null && version.u64() != 0) {
+        throw new Malformed("its samples are in data.0, data.1 and so on; name their directory");
+      }
       return main;
+    } else if (files.contains(MISSING)) {
+      main.damage.warn("incomplete: data." + (files.indexOf(MISSING) - 1) + " is missing");
     }
     List<RecordSource> sources = new ArrayList<>(List.of(main::nextWritten));
     for (MappedFile file : files.subList(1, files.size())) {

@@ -5,26 +5,24 @@ import org.jspecify.annotations.Nullable;
 
 /** What a process had mapped at one moment. It never changes, so threads can share it. */
 public final class AddressSpace {
-  public static final AddressSpace EMPTY = new AddressSpace(new Mapping[0], null, 0);
+  public static final AddressSpace EMPTY = new AddressSpace(Mappings.NONE, null, 0);
 
-  private final Mapping[] mappings; // in order of address, without overlaps
+  private final Mappings mappings;
   private final @Nullable GeneratedCode generated; // lies over the mappings that have no file
   private final int moment;
 
-  private AddressSpace(Mapping[] mappings, @Nullable GeneratedCode generated, int moment) {
+  private AddressSpace(Mappings mappings, @Nullable GeneratedCode generated, int moment) {
     this.mappings = mappings;
     this.generated = generated;
     this.moment = moment;
   }
 
   public List<Mapping> mappings() {
-    return List.of(mappings);
+    return mappings.all();
   }
 
   public @Nullable Mapping at(long address) {
-    int index = firstEndingAfter(address);
-    Mapping mapped =
-        index < mappings.length && mappings[index].contains(address) ? mappings[index] : null;
+    Mapping mapped = mappings.at(address);
     if (generated == null || (mapped != null && mapped.binary().kind().countsFromFile())) {
       return mapped;
     }
@@ -50,47 +48,12 @@ public final class AddressSpace {
 
   /** The end of the highest mapping, or 0 if there is none. */
   public long end() {
-    return mappings.length == 0 ? 0 : mappings[mappings.length - 1].end();
+    return mappings.end();
   }
 
   /** This space after an mmap, which replaces whatever it overlaps. */
   public AddressSpace with(Mapping added) {
-    if (Long.compareUnsigned(added.start(), added.end()) >= 0) {
-      return this;
-    }
-    int first = firstEndingAfter(added.start());
-    int after = firstEndingAfter(added.end());
-    boolean splitsFirst = startsBefore(first, added.start());
-    boolean splitsLast = startsBefore(after, added.end());
-    int place = splitsFirst ? first + 1 : first;
-    Mapping[] changed = new Mapping[place + 1 + mappings.length - after];
-    System.arraycopy(mappings, 0, changed, 0, first);
-    System.arraycopy(mappings, after, changed, place + 1, mappings.length - after);
-    changed[place] = added;
-    if (splitsFirst) {
-      changed[first] = mappings[first].between(mappings[first].start(), added.start());
-    }
-    if (splitsLast) {
-      changed[place + 1] = mappings[after].between(added.end(), mappings[after].end());
-    }
-    return new AddressSpace(changed, generated, moment);
-  }
-
-  private boolean startsBefore(int index, long address) {
-    return index < mappings.length && Long.compareUnsigned(mappings[index].start(), address) < 0;
-  }
-
-  private int firstEndingAfter(long address) {
-    int low = 0;
-    int high = mappings.length;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (Long.compareUnsigned(mappings[middle].end(), address) <= 0) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    boolean isEmpty = Long.compareUnsigned(added.start(), added.end()) >= 0;
+    return isEmpty ? this : new AddressSpace(mappings.with(added), generated, moment);
   }
 }

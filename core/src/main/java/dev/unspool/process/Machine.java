@@ -82,7 +82,7 @@ public final class Machine {
 
   /** The process starts a new program: nothing of the old one stays mapped. */
   public void exec(int pid, int tid) {
-    thread(pid, tid).memory = new Memory(AddressSpace.EMPTY);
+    start(pid, tid, new Memory(AddressSpace.EMPTY)); // anew: another thread may have had this id
   }
 
   /** A new thread, or with another pid a new process. Its id may have been another's before. */

@@ -21,6 +21,10 @@ public final class FrameTable {
     this.binaries = binaries;
   }
 
+  boolean isLive() {
+    return binaries.finder().live();
+  }
+
   public int size() {
     return index.size();
   }

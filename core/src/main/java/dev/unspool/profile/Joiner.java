@@ -1,6 +1,7 @@
 package dev.unspool.profile;
 
 import com.carrotsearch.hppc.LongLongHashMap;
+import dev.unspool.profile.Ancestries.Spell;
 import dev.unspool.unwind.End;
 import dev.unspool.unwind.Frames;
 import dev.unspool.unwind.Origin;
@@ -10,9 +11,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Completes the stacks that outran their dumps, from whole stacks of the same thread and from the
  * live process. A cut stack is held for a while first: what comes after it often shows that its
- * outer frames have more than one ancestry, and then it stays cut.
+ * outermost frame has more than one ancestry. docs/stacks.md gives the rule and its error rate.
  */
 final class Joiner {
+  /** A frame whose ancestry has changed more often is never joined on. */
+  static final int MAX_CHANGES = 3;
+
+  /** An ancestry counts once it has been seen this often. With 1, one join in 30 was wrong. */
+  private static final int SIGHTINGS = 4;
+
   private static final int HELD_RECORDS = 4096;
   private static final int HELD_LIVE_RECORDS = 16384;
   private static final long HELD_NANOS = 400_000_000;
@@ -20,14 +27,17 @@ final class Joiner {
   /** Two looks at a live stack that are closer than this tell no more than one. */
   private static final long READ_INTERVAL_NANOS = 5_000_000;
 
-  private record Held(Batch batch, long since, boolean hasCuts) {}
+  private record Held(Batch batch, long since, boolean hasCuts, Ancestries known) {}
 
-  private final Ancestries ancestries = new Ancestries();
   private final ArrayDeque<Held> held = new ArrayDeque<>();
   private final LongLongHashMap lastReads = new LongLongHashMap();
   private final @Nullable LiveStack live;
   private final int maxDepth;
+  private Ancestries ancestries = new Ancestries();
   private int heldRecords;
+
+  /** Our clock less the samples', as the freshest sample so far shows it. */
+  private long clockOffset = Long.MAX_VALUE;
 
   Joiner(@Nullable LiveStack live, int maxDepth) {
     this.live = live;
@@ -35,20 +45,30 @@ final class Joiner {
   }
 
   void add(Batch batch) {
-    ancestries.forgetIfFull();
-    lastReads.clear();
+    if (ancestries.isFull() || lastReads.size() > 1 << 16) {
+      ancestries = new Ancestries();
+      lastReads.clear();
+    }
+    long now = System.nanoTime();
+    for (int i = 0; live != null && i < batch.size(); i++) {
+      if (batch.get(i).isSample()) {
+        clockOffset = Math.min(clockOffset, now - batch.get(i).fields().time());
+      }
+    }
     boolean hasCuts = false;
     for (int i = 0; i < batch.size(); i++) {
       Sample sample = batch.get(i);
       if (isFromDump(sample, End.ROOT)) {
-        ancestries.learn(sample.task, sample.frames(), sample.firstUser, sample.last());
+        ancestries.learn(
+            sample.task, sample.frames(), sample.firstUser, sample.last(), sample.fields().time());
       } else if (isFromDump(sample, End.DUMP_EXHAUSTED)) {
         hasCuts = true;
         sample.isReadLater = live != null && readLater(sample, live);
+        sample.spell = ancestries.latest(sample.task, sample.frames(), sample.last());
       }
     }
     heldRecords += batch.size();
-    held.add(new Held(batch, System.nanoTime(), hasCuts));
+    held.add(new Held(batch, now, hasCuts, ancestries));
   }
 
   /** The oldest batch, completed, if it has waited long enough or nothing more will come. */
@@ -67,8 +87,10 @@ final class Joiner {
     Batch batch = held.remove().batch();
     heldRecords -= batch.size();
     for (int i = 0; oldest.hasCuts() && i < batch.size(); i++) {
-      if (isFromDump(batch.get(i), End.DUMP_EXHAUSTED)) {
-        join(batch.get(i));
+      Sample sample = batch.get(i);
+      Spell spell = isFromDump(sample, End.DUMP_EXHAUSTED) ? trusted(sample, oldest.known()) : null;
+      if (spell != null) {
+        join(sample, oldest.known(), spell.path);
       }
     }
     return batch;
@@ -82,42 +104,55 @@ final class Joiner {
   }
 
   private boolean readLater(Sample sample, LiveStack from) {
-    if (ancestries.pathOf(sample.task, sample.frames(), sample.last()) == Ancestries.AMBIGUOUS) {
-      return false;
-    }
+    Spell spell = ancestries.latest(sample.task, sample.frames(), sample.last());
     long key = Ancestries.key(sample.frames(), sample.last());
     long now = System.nanoTime();
-    if (lastReads.containsKey(key) && now - lastReads.get(key) < READ_INTERVAL_NANOS) {
+    if ((spell != null && spell.changes > MAX_CHANGES)
+        || (lastReads.containsKey(key) && now - lastReads.get(key) < READ_INTERVAL_NANOS)) {
       return false;
     }
-    lastReads.put(key, now);
     Frames whole = from.complete(sample);
+    lastReads.put(key, System.nanoTime());
     if (whole != null) {
-      ancestries.learn(sample.task, whole, 0, whole.size() - 1);
+      ancestries.learn(sample.task, whole, 0, whole.size() - 1, now - clockOffset);
     }
     return whole != null;
   }
 
-  private void join(Sample sample) {
-    Frames frames = sample.frames();
-    int path = ancestries.pathOf(sample.task, frames, sample.last());
-    if (path < 0) {
-      return;
+  private @Nullable Spell trusted(Sample sample, Ancestries known) {
+    Spell latest = known.latest(sample.task, sample.frames(), sample.last());
+    if (latest == null || latest.changes == 0) {
+      return latest != null && latest.sightings >= SIGHTINGS ? latest : null;
     }
-    int callers = ancestries.caller(path);
+    // Steady looks at a live stack can tell a few long phases apart. Chance samples cannot.
+    Spell own = sample.spell;
+    long time = sample.fields().time();
+    return live != null
+            && latest.changes <= MAX_CHANGES
+            && own != null
+            && own.sightings >= SIGHTINGS << latest.changes
+            && own.from <= time
+            && time <= own.until
+        ? own
+        : null;
+  }
+
+  private void join(Sample sample, Ancestries known, int path) {
+    Frames frames = sample.frames();
     int first = frames.size();
     frames.addCopy(sample.first, sample.depth);
     Origin origin = sample.isReadLater ? Origin.READ_LATER : Origin.JOINED;
     int limit = StackBuilder.limit(sample.event, maxDepth);
+    int caller = known.caller(path);
     for (;
-        callers != Ancestries.ROOT && frames.size() - first < limit;
-        callers = ancestries.caller(callers)) {
-      long address = ancestries.address(callers);
-      frames.add(sample.space.at(address), address, ancestries.isReturn(callers), 0, origin);
+        caller != Ancestries.ROOT && frames.size() - first < limit;
+        caller = known.caller(caller)) {
+      long address = known.address(caller);
+      frames.add(sample.space.at(address), address, known.isReturn(caller), 0, origin);
     }
     sample.firstUser += first - sample.first;
     sample.first = first;
     sample.depth = frames.size() - first;
-    sample.end = callers == Ancestries.ROOT ? End.ROOT : End.MAX_STACK;
+    sample.end = caller == Ancestries.ROOT ? End.ROOT : End.MAX_STACK;
   }
 }

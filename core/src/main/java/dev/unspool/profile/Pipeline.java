@@ -1,6 +1,5 @@
 package dev.unspool.profile;
 
-import com.carrotsearch.hppc.LongLongHashMap;
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.Binaries;
 import dev.unspool.isa.Architecture;
@@ -35,7 +34,8 @@ public final class Pipeline {
   private final SampleSink sink;
   private final boolean isLive;
   private final SampleRecord group = new SampleRecord();
-  private final LongLongHashMap lastReadings = new LongLongHashMap();
+  private final Readings readings = new Readings();
+  private final LostSamples losses = new LostSamples();
   private final ArrayDeque<Batch> spare = new ArrayDeque<>();
   private Batch filling = new Batch();
 
@@ -87,6 +87,7 @@ public final class Pipeline {
     try (workers) {
       for (RawRecord record; (record = records.next()) != null; record.release()) {
         try {
+          losses.count(record);
           accept(record);
         } catch (Malformed problem) {
           damage.skipped(record.position(), record.size(), problem.message());
@@ -94,9 +95,15 @@ public final class Pipeline {
         if (isLive && record.type() == RecordType.FINISHED_ROUND) {
           drain();
         }
+        while (workers.isSaturated()) {
+          pass(workers.take());
+        }
       }
       drain();
       deliverJoined(true);
+    }
+    if (!isLive) { // a recorder knows more of its losses, and tells them itself
+      losses.report(damage);
     }
   }
 
@@ -120,8 +127,8 @@ public final class Pipeline {
     group.parse(record, leader);
     for (int i = 0; i < group.counterCount(); i++) {
       Event member = events.withId(group.counterId(i));
-      long value = group.counterValue(i);
-      long change = value - lastReadings.put(group.counterId(i), value);
+      long change =
+          readings.advance(leader, group.counterId(i), group.tid(), group.counterValue(i));
       if (member != null && change != 0) {
         filling.spare().fields().parse(record, leader);
         acceptSample(record, member, change);
@@ -158,9 +165,6 @@ public final class Pipeline {
     filling.keep();
     if (filling.isFull()) {
       submit();
-      if (workers.isSaturated()) {
-        pass(workers.take());
-      }
     }
   }
 

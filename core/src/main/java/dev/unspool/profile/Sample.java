@@ -29,7 +29,10 @@ public final class Sample {
   int depth;
   End end;
   boolean unwound;
+
+  // What the joiner knew of a cut stack when it came.
   boolean isReadLater;
+  Ancestries.@Nullable Spell spell;
 
   Sample(Frames frames) {
     this.frames = frames;

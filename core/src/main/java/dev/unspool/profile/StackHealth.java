@@ -14,6 +14,7 @@ import java.util.List;
 /** Counts how stacks end, how their frames were found, and where the cut ones stop. */
 public final class StackHealth implements SampleSink {
   private static final End[] ENDS = End.values();
+  private static final int USUAL_KERNEL_LIMIT = 127;
 
   /** The counts of one event, or of all. */
   public static final class Tally {
@@ -64,13 +65,15 @@ public final class StackHealth implements SampleSink {
    *
    * @param size the bytes that were asked for; 0 if the dumps were not stored
    * @param areShort most hold less: the kernel's copy stops at a page that is not present
+   * @param wereJoined unspool recorded them, and joined what it could
    */
-  public record Dumps(int size, boolean areShort) {}
+  public record Dumps(int size, boolean areShort, boolean wereJoined) {}
 
   /** So many stacks end for one reason with one frame of the {@link FrameTable}. */
   public record Cut(End end, int frame, long stacks) {}
 
   private final FrameTable frames;
+  private final boolean isLive;
   private final List<Tally> tallies = new ArrayList<>();
   private final PairIndex places = new PairIndex();
   private final LongArrayList cutsAtPlace = new LongArrayList();
@@ -78,11 +81,13 @@ public final class StackHealth implements SampleSink {
   private long cut;
   private long chains;
   private long brokenChains;
+  private long limitedChains;
   private int dumpSize;
   private long shortDumpLead;
 
   public StackHealth(FrameTable frames) {
     this.frames = frames;
+    this.isLive = frames.isLive();
   }
 
   @Override
@@ -93,6 +98,7 @@ public final class StackHealth implements SampleSink {
     } else if (sample.end == End.CHAIN_END && sample.firstUser <= sample.last()) {
       chains++;
       brokenChains += hasCaller(sample.frames(), sample.firstUser, sample.last()) ? 0 : 1;
+      limitedChains += sample.depth == USUAL_KERNEL_LIMIT ? 1 : 0;
     }
     if (sample.end.isCut()) {
       cut++;
@@ -145,8 +151,13 @@ public final class StackHealth implements SampleSink {
     return brokenChains;
   }
 
+  /** Those of the {@link #chains} that have just the depth at which the kernel stops by default. */
+  public long limitedChains() {
+    return limitedChains;
+  }
+
   public Dumps dumps() {
-    return new Dumps(dumpSize, shortDumpLead > 0);
+    return new Dumps(dumpSize, shortDumpLead > 0, isLive || dumpSize == 0);
   }
 
   public List<Cut> cuts() {

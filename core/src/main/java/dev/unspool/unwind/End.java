@@ -25,7 +25,9 @@ public enum End {
   /** The callers are on another stack than the one that was copied. */
   STACK_SWITCH,
   /** The sample lacks the registers that the walk needs. */
-  NO_REGISTERS;
+  NO_REGISTERS,
+  /** The whole stack was found, but a sample of 64 KB has no room for its outer frames. */
+  RECORD_FULL;
 
   /** True when callers are missing against the user's wish. */
   public boolean isCut() {

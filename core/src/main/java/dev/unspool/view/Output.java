@@ -107,7 +107,7 @@ public final class Output {
     long rest = value;
     for (int at = size + digits - 1; at >= size; at--) {
       // The JVM's first compiler would call into the runtime for each division of a long.
-      long tenth = rest <= Integer.MAX_VALUE ? rest * 0xcccccccdL >>> 35 : rest / 10;
+      long tenth = rest <= Integer.MAX_VALUE ? (rest * 0xcccccccdL) >>> 35 : rest / 10;
       buffer[at] = (byte) ('0' + rest - 10 * tenth);
       rest = tenth;
     }

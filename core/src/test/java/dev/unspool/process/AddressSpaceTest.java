@@ -11,19 +11,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AddressSpaceTest {
-  private static final int SIZE = 40;
+  private static final int SIZE = 4000;
 
   @ParameterizedTest
   @ValueSource(longs = {0, Long.MAX_VALUE - SIZE / 2, -SIZE - 1})
   void eachAddressShowsWhatWasLastMappedThere(long base) {
     Binaries binaries = new Binaries(BinaryFinder.local());
     Random random = new Random(base);
-    for (int round = 0; round < 200; round++) {
+    for (int round = 0; round < 10; round++) {
       AddressSpace space = AddressSpace.EMPTY;
       Mapping[] model = new Mapping[SIZE];
-      for (int i = 0; i < 8; i++) {
+      for (int i = 0; i < 3000; i++) {
         int start = random.nextInt(SIZE);
-        int end = random.nextInt(start, SIZE + 1);
+        int end = Math.min(SIZE, start + random.nextInt(i % 500 == 499 ? SIZE / 2 : 4));
         Binary binary = binaries.intern(Binary.Kind.FILE, "/" + i, null, 0, 1);
         Mapping added = new Mapping(base + start, base + end, random.nextInt(99), binary, true);
         space = space.with(added);

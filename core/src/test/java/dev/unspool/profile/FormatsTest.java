@@ -2,6 +2,7 @@ package dev.unspool.profile;
 
 import static dev.unspool.testing.MadeRecording.USER;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.ZstdOutputStream;
 import dev.unspool.perfdata.BranchFlag;
@@ -90,6 +91,41 @@ class FormatsTest {
             .sample(1, 5, 20, 0x10, 2L, 666L, 250L, 1L, 40L, 2L);
     assertThat(new Reader(made.asFile(8)).each(s -> s.event().name() + " " + s.period()))
         .containsExactly("cpu-clock 100", "task-clock 40", "cpu-clock 150");
+  }
+
+  @Test
+  void anInheritedCounterIsReadForEachThreadApart() {
+    MadeRecording made =
+        new MadeRecording()
+            .event(SampleType.READ, 4, 1)
+            .sample(1, 5, 10, 0x10, 100L, 1L)
+            .sample(1, 6, 20, 0x10, 130L, 1L)
+            .sample(1, 5, 30, 0x10, 110L, 1L);
+    assertThat(new Reader(made.asFile(8)).each(Sample::period)).containsExactly(100L, 130L, 10L);
+  }
+
+  @Test
+  void aLossThatIsStatedTwiceIsToldOnce() {
+    MadeRecording made =
+        new MadeRecording()
+            .event(0, 0)
+            .sample(1, 5, 1, 0x10)
+            .side(RecordType.LOST, 0, 5, 2, 1L, 30L)
+            .side(RecordType.LOST_SAMPLES, 0, 5, 3, 30L);
+    Reader reader = new Reader(made.asFile(8));
+    assertThat(reader.times()).hasSize(1);
+    assertThat(reader.warnings()).singleElement().asString().startsWith("30 samples were lost");
+  }
+
+  @Test
+  void aDirectoryWithoutOneOfItsFilesIsReadWithAWarning(@TempDir Path folder) throws IOException {
+    MadeRecording made = new MadeRecording().event(0, 0).feature(Feature.DIRECTORY_FORMAT, 1L);
+    Files.write(folder.resolve("data.1"), made.sample(1, 5, 10, 1).takeRecords());
+    Files.write(folder.resolve("data"), made.round().asFile(8));
+    Reader reader = new Reader(PerfData.open(folder.toString()));
+    assertThat(reader.times()).containsExactly(10L);
+    assertThat(reader.warnings()).singleElement().asString().contains("missing");
+    assertThatThrownBy(() -> PerfData.open(folder + "/data")).hasMessageContaining("directory");
   }
 
   @Test

@@ -54,6 +54,18 @@ class TrackerTest {
   }
 
   @Test
+  void aThreadThatExecsIsNotForgottenWithTheLeaderWhoseIdItTakes() {
+    made.side(EXIT, 0, 5, 3, 5, 1, 5, 1, 3L)
+        .side(COMM, EXEC, 5, 4, 5, 5, "next")
+        .mmap(5, 5, 0x1000, 0x1000, "/next");
+    for (int pid = 100; pid < 5000; pid++) {
+      made.side(EXIT, 0, pid, pid, pid, 1, pid, 1, 0L);
+    }
+    made.sample(1, 5, 9999, 0x1010);
+    assertThat(places()).containsExactly("next /next+10");
+  }
+
+  @Test
   void aReusedPidHasNothingOfItsLastOwner() {
     made.side(EXIT, 0, 5, 3, 5, 1, 5, 1, 3L)
         .sample(1, 5, 4, 0x1010)

@@ -49,7 +49,8 @@ final class SampleEncoder {
         out.limit(start + PerfDataWriter.MAX_RECORD_SIZE - following);
         int to = sample.first() + sample.depth();
         int from = Math.min(to, sample.first() + kernelFrames);
-        end = StoredChain.putUserFrames(sample.frames(), from, to, out) < to ? End.MAX_STACK : end;
+        end =
+            StoredChain.putUserFrames(sample.frames(), from, to, out) < to ? End.RECORD_FULL : end;
         out.limit(limit);
       }
       out.putLong(lengthAt, (out.position() - lengthAt) / 8 - 1);

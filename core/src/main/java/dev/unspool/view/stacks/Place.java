@@ -66,6 +66,7 @@ public record Place(End end, Location location, long stacks, Dumps dumps) {
       case UNMAPPED -> "stop at an address where nothing is known to be mapped";
       case STACK_SWITCH -> "stop where the thread switched to another stack";
       case NO_REGISTERS -> "stop for want of a register";
+      case RECORD_FULL -> "are deeper than the 8,000 frames that a sample can store";
       case ROOT, MAX_STACK, CHAIN_END -> "are not cut";
     };
   }
@@ -73,7 +74,10 @@ public record Place(End end, Location location, long stacks, Dumps dumps) {
   public String remedy() {
     return switch (end) {
       case DUMP_EXHAUSTED -> remedyForDumps();
-      case NO_BINARY, WRONG_BINARY -> "Supply " + file() + " with --symfs or --debug-dir.";
+      case NO_BINARY, WRONG_BINARY ->
+          location.binary().kind() == Binary.Kind.VDSO
+              ? "Record with `unspool record -g`, which takes the vdso from the process."
+              : "Supply " + file() + " with --symfs or --debug-dir.";
       case NO_TABLE ->
           isGenerated()
               ? "Have the runtime keep it; a JVM does with -XX:+PreserveFramePointer."
@@ -82,17 +86,22 @@ public record Place(End end, Location location, long stacks, Dumps dumps) {
       case UNMAPPED -> "If mmap records were lost, record with a larger buffer (-m).";
       case STACK_SWITCH -> "The callers were not copied; `--call-graph fp` can follow them.";
       case NO_REGISTERS -> "Record all registers (no --user-regs), on x86 or Arm.";
+      case RECORD_FULL -> "The innermost frames are kept; look for a runaway recursion.";
       case ROOT, MAX_STACK, CHAIN_END -> "";
     };
   }
 
   private String remedyForDumps() {
-    if (dumps.areShort() || dumps.size() >= MAX_DUMP) {
-      return "No larger copy helps: keep frame pointers, and record with `--call-graph fp`.";
+    if (!dumps.wereJoined()) {
+      boolean couldGrow = !dumps.areShort() && dumps.size() > 0 && dumps.size() < MAX_DUMP / 2;
+      return "Record with `unspool record -g`, which joins deep stacks"
+          + (couldGrow ? ", or with `--call-graph dwarf,32768`." : ".");
     }
-    return dumps.size() > 0 && dumps.size() < MAX_DUMP / 2
-        ? "Record with `unspool record -g`, or with `--call-graph dwarf,32768`."
-        : "Record with `unspool record --call-graph dwarf," + MAX_DUMP + "`.";
+    return dumps.areShort() || dumps.size() >= MAX_DUMP
+        ? "No larger copy helps: keep frame pointers, and record with `--call-graph fp`."
+        : "Their callers vary too much to be joined; `--call-graph dwarf,"
+            + MAX_DUMP
+            + "` copies the most.";
   }
 
   private boolean isGenerated() {

@@ -19,11 +19,23 @@ public final class StackWarning {
   public static @Nullable String of(StackHealth health, Names names) {
     if (100 * health.cut() > TOLERATED_CUT_PERCENT * health.unwound()) {
       return ofCuts(health, Place.of(health, names));
-    } else if (health.chains() >= FEWEST_CHAINS
-        && 100 * health.brokenChains() > TOLERATED_BROKEN_PERCENT * health.chains()) {
-      return Figures.percent(health.brokenChains(), health.chains())
+    }
+    return ofChains(health);
+  }
+
+  /** The same for the chains that the kernel made, which do not say why they end. */
+  static @Nullable String ofChains(StackHealth health) {
+    long chains = health.chains();
+    if (chains < FEWEST_CHAINS) {
+      return null;
+    } else if (100 * health.brokenChains() > TOLERATED_BROKEN_PERCENT * chains) {
+      return Figures.percent(health.brokenChains(), chains)
           + " of the frame-pointer stacks have no true caller: the code keeps no frame pointers.\n"
           + "Record with `unspool record -g`, or build with -fno-omit-frame-pointer.";
+    } else if (100 * health.limitedChains() > TOLERATED_CUT_PERCENT * chains) {
+      return Figures.percent(health.limitedChains(), chains)
+          + " of the frame-pointer stacks stop at the kernel's limit of 127 frames.\n"
+          + "Record with `unspool record -g`, or raise kernel.perf_event_max_stack.";
     }
     return null;
   }

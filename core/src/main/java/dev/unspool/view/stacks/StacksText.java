@@ -29,10 +29,17 @@ public final class StacksText {
       }
     }
     long samples = health.total().samples();
-    out.line(
-        samples == 0
-            ? "The recording has no samples."
-            : places.isEmpty() ? "No stack is cut." : "Where stacks are cut:");
+    String chains = StackWarning.ofChains(health);
+    if (chains != null) {
+      out.line(chains);
+    }
+    if (samples == 0) {
+      out.line("The recording has no samples.");
+    } else if (!places.isEmpty()) {
+      out.line("Where stacks are cut:");
+    } else if (chains == null) {
+      out.line(health.chains() > 0 ? "No stack is known to be cut." : "No stack is cut.");
+    }
     for (Place place : places.subList(0, Math.min(SHOWN_PLACES, places.size()))) {
       out.put('\n').text(Figures.percent(place.stacks(), samples), 8).spaces(2);
       out.text(place.end().label() + " in ").name(place.where());
