@@ -146,7 +146,9 @@ final class ScriptCommand implements Command {
     SampleFilter filter = filter(arguments, header, names);
     StackOptions stacks = reading.stackOptions();
     reading.run(script.needsStacks() ? stacks : StackOptions.NONE, filter, script, true);
-    reading.warnOfMissingFiles();
+    if (script.needsFiles()) {
+      reading.warnOfMissingFiles();
+    }
     return 0;
   }
 

@@ -19,6 +19,7 @@ final class SamplePrinter {
   private final FrameTable frames;
   private final Set<Field> fields;
   private final boolean showsStacks;
+  private final boolean hasDumps;
   private final boolean namesAddresses;
   private final byte[] eventName;
   private final Headline headline;
@@ -34,6 +35,7 @@ final class SamplePrinter {
     this.frames = names.frames();
     fields = style.fields().fieldsOf(event, header.events().all(), style.showsStacks());
     showsStacks = style.showsStacks() && event.hasStacks() && fields.contains(Field.IP);
+    hasDumps = event.hasDumps();
     namesAddresses =
         event.attr().get(Attr.Field.TYPE) == Event.SOFTWARE && event.name().contains("faults");
     String name = out.shown(event.name());
@@ -55,6 +57,13 @@ final class SamplePrinter {
 
   boolean needsStacks() {
     return showsStacks || fields.contains(Field.END);
+  }
+
+  boolean needsFiles() {
+    return (hasDumps && needsStacks())
+        || fields.contains(Field.BRSTACKSYM)
+        || fields.contains(Field.SRCLINE)
+        || (fields.contains(Field.SYM) && fields.contains(Field.IP));
   }
 
   void print(Sample sample) {

@@ -63,6 +63,16 @@ public final class Script implements SampleSink {
     return false;
   }
 
+  /** False where no frame is named or unwound, so that a missing binary is of no concern. */
+  public boolean needsFiles() {
+    for (SamplePrinter printer : printers) {
+      if (printer.needsFiles()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   @Override
   public void sample(Sample sample) {
     printerOf(sample.event()).print(sample);
