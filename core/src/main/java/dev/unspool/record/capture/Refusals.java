@@ -14,6 +14,9 @@ import dev.unspool.record.event.Planner;
 final class Refusals {
   private static final String SECCOMP_FILTER = "2";
 
+  /** Above this, Debian's kernels refuse even a process with CAP_PERFMON. */
+  private static final int HIGHEST_UPSTREAM_LEVEL = 2;
+
   private Refusals() {}
 
   static Failure ofEvent(PlannedEvent event, Target target, SystemError error) {
@@ -83,7 +86,9 @@ final class Refusals {
           + level
           + ", and this needs "
           + allowing
-          + " or less. Lower it with sysctl, or run with CAP_PERFMON or as root.";
+          + " or less. Lower it with sysctl, or run with "
+          + (level > HIGHEST_UPSTREAM_LEVEL ? "CAP_SYS_ADMIN" : "CAP_PERFMON")
+          + " or as root.";
     } else if (attr.get(Field.TYPE) == Event.TRACEPOINT) {
       return "\nThe fields of this tracepoint need kernel.perf_event_paranoid -1, or CAP_PERFMON.";
     }
