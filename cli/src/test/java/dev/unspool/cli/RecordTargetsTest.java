@@ -85,6 +85,21 @@ class RecordTargetsTest {
   }
 
   @Test
+  void aContainersShortLivedProgramIsFoundThroughItsParent() {
+    assumeTrue(run(folder, "unshare -rm true").status() == 0, "namespaces are not allowed");
+    String inside =
+        "exec <subject; mount -t tmpfs none /tmp; cat >/tmp/brief; chmod +x /tmp/brief;"
+            + " for i in 1 2 3 4 5 6 7 8; do /tmp/brief fault 50; done; sleep 2; true";
+    sh(
+        folder,
+        "rm -rf .debug; unspool record -g -e page-faults:u -c 10 unshare -rm sh -c \"$1\"",
+        inside);
+    assertThat(Stacks.startingIn("main", Stacks.printedBy("unspool script", folder)))
+        .hasSizeGreaterThan(20)
+        .allMatch(stack -> stack.matches(ROOT.strip()));
+  }
+
+  @Test
   void aPerfMapIsKeptInTheRecording() {
     sh(folder, "rm $(" + RECORD + "./subject generate)");
     assertThat(sh(folder, "unspool script -F ip,sym")).contains("generated_loop");

@@ -1,9 +1,12 @@
 package dev.unspool.elf;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +19,9 @@ public final class Binaries {
   private final List<Binary> all = new ArrayList<>();
   private final Map<String, Binary> byIdentity = new HashMap<>();
   private final Map<String, Image> byBuildId = new ConcurrentHashMap<>();
+
+  /** The live processes that files have been looked for through. */
+  private final Set<Integer> witnesses = ConcurrentHashMap.newKeySet();
 
   public Binaries(BinaryFinder finder) {
     this.finder = finder;
@@ -68,9 +74,27 @@ public final class Binaries {
     return binary;
   }
 
+  /** A process may be gone before its files are opened, while another of its container lives on. */
+  private @Nullable ElfFile findThroughOthers(Binary binary, long inode) {
+    if (binary.kind() == Binary.Kind.FILE && binary.buildId() != null) {
+      witnesses.removeIf(pid -> !Files.exists(Path.of("/proc/" + pid)));
+      for (int pid : witnesses) {
+        ElfFile file = finder.find(binary, inode, pid).file();
+        if (file != null) {
+          return file;
+        }
+      }
+    }
+    return null;
+  }
+
   private Binary.Search search(Binary binary, long inode, int pid) {
     BinaryFinder.Result result = finder.find(binary, inode, pid);
     ElfFile file = result.file();
+    if (finder.live()) {
+      file = file != null ? file : findThroughOthers(binary, inode);
+      witnesses.add(pid);
+    }
     if (file == null) {
       return new Binary.Search(null, result.mismatch());
     }

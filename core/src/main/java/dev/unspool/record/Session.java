@@ -9,6 +9,7 @@ import dev.unspool.linux.Signals;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Damage;
 import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.MadeUpRecords;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.profile.KernelListener;
 import dev.unspool.profile.Pipeline;
@@ -63,15 +64,17 @@ final class Session {
       signals.onStop(this::interrupt);
       signals.keepChildren();
       capture.start(settings.schedule());
-      long begin = System.nanoTime();
+      long started = System.nanoTime();
+      MadeUpRecords prologue = prologue(); // at once, before the tasks that are sampled can end
+      long begin = command == null ? started : System.nanoTime();
       if (command != null) {
         workload.start(command, settings.storage().isStandardOutput(), capture::stop);
       }
       try {
         Store store = new Store(file, settings.storage(), events, capture, binaries, jit, warnings);
-        pump(store, observer, binaries);
+        pump(prologue.before(capture.records()), store, observer, binaries);
         jit.askLast();
-        return finish(store, capture.stoppedAt() - begin);
+        return finish(store, Math.max(0, capture.stoppedAt() - begin));
       } catch (Failure failure) {
         capture.stop();
         boolean wasRunning = workload.terminate();
@@ -86,17 +89,18 @@ final class Session {
 
   private void interrupt() {
     wasInterrupted = true;
-    capture.stop();
     workload.abandon();
+    workload.await(GRACE_MILLIS);
+    capture.stop();
   }
 
-  private void pump(Store store, SampleSink observer, Binaries binaries) {
+  private void pump(RecordSource records, Store store, SampleSink observer, Binaries binaries) {
     SampleSink both = store.and(observer);
     StackOptions stacks = new StackOptions(StackOptions.UNLIMITED, settings.joins(), false);
     Pipeline pipeline =
         new Pipeline(capture.header(), binaries, KernelListener.NONE, stacks, this::isWanted, both);
     Damage damage = new Damage();
-    pipeline.run(withPrologue(capture.records()), damage);
+    pipeline.run(records, damage);
     damage.warnings().forEach(warnings);
   }
 
@@ -107,7 +111,7 @@ final class Session {
         || (settings.inherits() ? tid != workload.parentId() : tid == workload.pid());
   }
 
-  private RecordSource withPrologue(RecordSource records) {
+  private MadeUpRecords prologue() {
     Event first = capture.header().events().all().getFirst();
     Prologue prologue = new Prologue(first, settings.storage().buildIds());
     boolean samplesKernel = false;
@@ -124,7 +128,7 @@ final class Session {
     }
     prologue.addThreads(capture.threads());
     prologue.records().addEnd();
-    return prologue.records().before(records);
+    return prologue.records();
   }
 
   private void warnOfMissingKernel() {
@@ -145,7 +149,6 @@ final class Session {
   private Result finish(Store store, long wallNanos) {
     Losses losses = capture.losses();
 
-    workload.await(wasInterrupted ? GRACE_MILLIS : 0);
     boolean wasTerminated = workload.terminate();
     workload.await(PATIENCE_MILLIS);
     store.finish(losses.samples());

@@ -22,7 +22,7 @@ final class Workload implements AutoCloseable {
   private final ExecutorService parent =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().name("parent").daemon().factory());
   private final int parentId = ask(Host::threadId);
-  private int pid;
+  private volatile int pid;
 
   // Guarded by this object's lock.
   private Child.@Nullable Exit exit;

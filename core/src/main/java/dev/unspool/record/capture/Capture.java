@@ -22,7 +22,8 @@ public final class Capture implements AutoCloseable {
   /** Even without records the pipeline hears of so many pauses, and can write what it holds. */
   private static final int IDLE_PAUSES = 8;
 
-  private static final long BACKLOG_LIMIT = 192 << 20;
+  private static final long LEAST_BACKLOG = 256 << 20;
+  private static final long BACKLOG_PER_CPU = 32 << 20;
   private static final long MILLISECOND = 1_000_000;
   private static final long NEVER = Long.MAX_VALUE;
 
@@ -63,7 +64,8 @@ public final class Capture implements AutoCloseable {
     for (int i = 0; i < planned.size(); i++) {
       header.events().add(planned.get(i).ringAttr(), events.ids(i)).rename(planned.get(i).name());
     }
-    long limit = Math.min(BACKLOG_LIMIT, Runtime.getRuntime().maxMemory() / 2);
+    long wanted = Math.max(LEAST_BACKLOG, BACKLOG_PER_CPU * rings.all().size());
+    long limit = Math.min(wanted, Runtime.getRuntime().maxMemory() / 2);
     copier = new Copier(header.events(), backlog, limit);
     chunks = new Chunk[rings.all().size()];
     for (int i = 0; i < chunks.length; i++) {
@@ -180,7 +182,9 @@ public final class Capture implements AutoCloseable {
 
   /** Once the records have ended. */
   public Losses losses() {
-    if (failure != null) {
+    if (failure instanceof Error error) {
+      throw error;
+    } else if (failure != null) {
       throw new IllegalStateException("the rings could not be read", failure);
     }
     return copier.losses(events.lost());

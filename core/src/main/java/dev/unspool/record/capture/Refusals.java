@@ -47,8 +47,12 @@ final class Refusals {
       case SystemError.ENOSYS ->
           "\nThis kernel was built without perf events, or a seccomp filter hides them.";
       case SystemError.ENOENT, SystemError.ENODEV ->
-          "\nThis machine does not support it; virtual ones often have no hardware counters."
-              + " Try -e cpu-clock.";
+          target instanceof Target.Cpus chosen
+                  && !chosen.cgroups().isEmpty()
+                  && attr.get(Field.TYPE) == Event.SOFTWARE
+              ? "\nThe perf_event controller is not active in that cgroup."
+              : "\nThis machine does not support it; virtual ones often have no hardware counters."
+                  + " Try -e cpu-clock.";
       case SystemError.EMFILE ->
           "\nEach event takes a file for each thread and CPU. Raise `ulimit -n`, or use -a.";
       case SystemError.EOVERFLOW ->
