@@ -39,7 +39,7 @@ final class RecordOptions {
       Option.flag(LONG_ONLY, "keep-stacks", "store registers and stack bytes, as perf does");
   static final Option NO_JOIN =
       Option.flag(LONG_ONLY, "no-join", "leave a stack that outruns its copy cut");
-  private static final Option OFF_CPU =
+  static final Option OFF_CPU =
       Option.flag(
           LONG_ONLY, "off-cpu", "record also where threads wait, and for how long; implies -g");
   private static final Option NO_JVM_MAP =

@@ -64,7 +64,10 @@ final class RunCommand implements Command {
 
     Summary summary = new Summary(console.out(), Integer.getInteger("unspool.columns", PIPE_WIDTH));
     summary.printTimes(
-        String.join(" ", arguments.operands()), result.wallNanos(), result.cpuNanos());
+        String.join(" ", arguments.operands()),
+        result.wallNanos(),
+        result.cpuNanos(),
+        arguments.has(RecordOptions.OFF_CPU));
     Names names = reading.names(Demangler.Form.SHORT, false);
     List<Event> events = analysis.header().events().all();
     for (Event event : events) {

@@ -29,12 +29,12 @@ public final class Summary {
     this.width = Math.max(60, width);
   }
 
-  public void printTimes(String command, long wallNanos, long cpuNanos) {
+  public void printTimes(String command, long wallNanos, long cpuNanos, boolean hasWaits) {
     String times =
         ": " + Figures.seconds(wallNanos) + " wall, " + Figures.seconds(cpuNanos) + " CPU";
     out.put('\n');
     heading(fit(command, width - times.length()) + times);
-    if (cpuNanos < wallNanos / 2) {
+    if (cpuNanos < wallNanos / 2 && !hasWaits) {
       out.line("It mostly waited, for a CPU or something else. `run --off-cpu` shows where.");
     } else if (cpuNanos > wallNanos + wallNanos / 5) {
       long tenths = 10 * cpuNanos / Math.max(1, wallNanos);
