@@ -86,6 +86,9 @@ final class ExitSearch extends Explorer {
     Value cfa = callerSp;
     Value savedSp = callerSp.root().address;
     if (callerSp.isFromRegister()) {
+      if (cfa.root().register == architecture.sp() && cfa.offset() < 0) {
+        return null; // a jump within the function: its caller's frame cannot lie below its own
+      }
       row.cfa(Location.registerPlus(cfa.root().register, cfa.offset()));
     } else if (savedSp != null && savedSp.isFromRegister()) { // a function that realigned its stack
       row.cfa(Location.atRegister(savedSp.root().register, savedSp.offset()));
