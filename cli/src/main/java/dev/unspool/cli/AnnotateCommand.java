@@ -100,8 +100,12 @@ final class AnnotateCommand implements Command {
             arguments.isOn(SOURCE, true),
             arguments.isOn(INSTRUCTIONS, true),
             syntax.equals("intel"));
-    Annotation annotation =
-        new Annotation(profile, reading.names(Demangler.Form.SHORT, false), options);
+    Annotation annotation;
+    try {
+      annotation = new Annotation(profile, reading.names(Demangler.Form.SHORT, false), options);
+    } finally {
+      reading.warnOfMissingFiles(); // they may be why the function is not found
+    }
     annotation.notes().forEach(console::tell);
     Pager.show(console, out -> annotation.print(out, Pager.hasColour(console)));
     return 0;

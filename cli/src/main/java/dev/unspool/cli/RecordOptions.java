@@ -59,7 +59,7 @@ final class RecordOptions {
       Option.valued('o', "output", "FILE", "where to write (perf.data); - is standard output");
   private static final Option COMPRESS =
       Option.maybeGlued('z', "compression-level", "N", "compress with zstd, at level 1 to 22 (3)");
-  private static final Option SWITCH_OUTPUT =
+  static final Option SWITCH_OUTPUT =
       Option.maybeGlued(
           LONG_ONLY, "switch-output", "LIMIT", "begin a new file at a size or a time: 100M, 10m");
   private static final Option MAX_FILES =

@@ -50,6 +50,8 @@ final class RunCommand implements Command {
       throw new Failure("run needs a command, as in `unspool run -- ./server`");
     } else if ("-".equals(arguments.value(RecordOptions.OUTPUT))) {
       throw new Failure("run reads its recording back, so -o must name a file");
+    } else if (arguments.has(RecordOptions.SWITCH_OUTPUT)) {
+      throw new Failure("run sums up one file, so it cannot take " + RecordOptions.SWITCH_OUTPUT);
     }
     Result result =
         RecordCommand.record(arguments, CallGraph.DWARF, _ -> {}, Recorder.liveBinaries(), console);
@@ -83,6 +85,7 @@ final class RunCommand implements Command {
       }
     }
     if (!arguments.has(RecordOptions.QUIET)) {
+      reading.warnOfMissingFiles();
       reading.warnOf(health);
       console.tell(
           "wrote "

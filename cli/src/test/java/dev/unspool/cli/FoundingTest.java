@@ -43,7 +43,11 @@ class FoundingTest {
           perf record --call-graph dwarf -o - >perf.data | unspool script -i - < <(cat perf.data)
           """)
   void everySampleReachesStartThroughItsTrueCallers(String record, String script) {
-    sh(folder, "rm -rf perf.data*; " + record + " -N -e cpu-clock:u -F 999 ./nested 20000000");
+    sh(
+        folder,
+        "rm -rf perf.data*; "
+            + record.replace("perf record", "perf record --no-bpf-event")
+            + " -N -e cpu-clock:u -F 999 ./nested 20000000");
     List<String> stacks = Stacks.printedBy(script, folder);
     assertThat(Stacks.startingIn(FUNCTIONS, stacks))
         .hasSizeGreaterThan(Math.max(30, stacks.size() - 3))

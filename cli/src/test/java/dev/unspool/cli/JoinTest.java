@@ -106,7 +106,9 @@ class JoinTest {
 
   @Test
   void storedDumpsAreJoinedOnlyOnRequest() {
-    sh(folder, "perf record -N -e cpu-clock:u -F 499 --call-graph dwarf,8192 ./deep steps");
+    sh(
+        folder,
+        "perf record --no-bpf-event -N -e cpu-clock:u -F 499 --call-graph dwarf,8192 ./deep steps");
     assertThat(Stacks.startingIn("for_right", Stacks.printedBy("unspool script", folder)))
         .containsOnly("for_right stairs stairs");
     assertThat(Stacks.startingIn("for_right", Stacks.printedBy("unspool script --join", folder)))

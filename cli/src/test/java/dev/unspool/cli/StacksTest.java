@@ -20,7 +20,7 @@ class StacksTest {
       __attribute__((noipa)) void wide(void) { char pad[20000]; memset(pad, 1, sizeof pad); leaf(pad); }
       int main(void) { __asm__ volatile("" ::: "memory"); wide(); return 0; }
       """;
-  private static final String PERF = "perf record -N -F 999 ";
+  private static final String PERF = "perf record --no-bpf-event -N -F 999 ";
 
   @TempDir Path folder;
 

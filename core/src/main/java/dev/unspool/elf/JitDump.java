@@ -44,6 +44,14 @@ public final class JitDump {
   }
 
   /** Null if there is no such dump. One that is cut gives the records before the cut. */
+  public static @Nullable JitDump of(ByteBuffer content) {
+    try {
+      return new JitDump(MappedFile.of(content));
+    } catch (Malformed unusable) {
+      return null;
+    }
+  }
+
   static @Nullable JitDump open(String path) {
     try {
       return new JitDump(MappedFile.open(path));

@@ -12,6 +12,10 @@ public final class Event {
   public static final int RAW = 4;
   public static final int BREAKPOINT = 5;
 
+  /** The event whose samples are waits, weighted by their nanoseconds. */
+  public static final String OFF_CPU_NAME = "offcpu-time";
+
+  private static final int TASK_CLOCK = 1;
   private static final long BRANCH_CALL_STACK = 1 << 11;
 
   private final int index;
@@ -79,6 +83,15 @@ public final class Event {
   /** Whether its samples hold a call chain, or what one can be made from. */
   public boolean hasStacks() {
     return has(SampleType.CALLCHAIN) || hasDumps();
+  }
+
+  public boolean isOffCpu() {
+    return name().equals(OFF_CPU_NAME);
+  }
+
+  /** Whether its periods are nanoseconds. */
+  public boolean isTime() {
+    return isOffCpu() || (attr.get(Field.TYPE) == SOFTWARE && attr.get(Field.CONFIG) <= TASK_CLOCK);
   }
 
   public boolean hasDumps() {

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 
-/** {@link Feature#PERF_MAPS}: copies of /tmp/perf-PID.map files, by their paths. */
+/** {@link Feature#PERF_MAPS}: copies of /tmp/perf-PID.map and jitdump files, by their paths. */
 public final class PerfMaps {
   private static final int VERSION = 1;
 

@@ -16,7 +16,7 @@ final class Ancestries {
   static final int ROOT = -1;
 
   /** Past this many frames everything is forgotten, which bounds the memory of a long run. */
-  private static final int CAPACITY = 1 << 19;
+  private static final int CAPACITY = 1 << 17;
 
   /** An unbroken series of sightings of one frame with one path. */
   static final class Spell {

@@ -10,6 +10,7 @@ import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.CommRecord;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.MmapRecord;
+import dev.unspool.perfdata.PerfMaps;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.TaskRecord;
@@ -18,6 +19,7 @@ import dev.unspool.process.GeneratedCode;
 import dev.unspool.process.Machine;
 import dev.unspool.process.Mapping;
 import dev.unspool.process.Task;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a recording's mmap, comm, fork and exit records to a {@link Machine}. */
@@ -104,7 +106,8 @@ final class Tracker {
   }
 
   private void addGeneratedCode(MmapRecord mmap, RawRecord record) {
-    JitDump dump = binaries.finder().jitDump(mmap.name());
+    ByteBuffer kept = PerfMaps.read(header).get(mmap.name());
+    JitDump dump = kept != null ? JitDump.of(kept) : binaries.finder().jitDump(mmap.name());
     if (dump != null) {
       Attr attr = header.events().of(record).attr();
       boolean isMonotonic =

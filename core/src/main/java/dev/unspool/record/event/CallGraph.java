@@ -58,7 +58,11 @@ public record CallGraph(Mode mode, int dumpSize, int depth) {
 
   /** The size of dump for an event that wants so many frames, or with 0 all. */
   int dumpFor(int frames) {
-    int full = dumpSize > 0 ? dumpSize : DEFAULT_DUMP;
-    return frames == 0 ? full : Math.min(full, SHALLOW_BASE + SHALLOW_FRAME * frames);
+    if (dumpSize > 0) {
+      return dumpSize;
+    }
+    return frames == 0
+        ? DEFAULT_DUMP
+        : Math.min(DEFAULT_DUMP, SHALLOW_BASE + SHALLOW_FRAME * frames);
   }
 }

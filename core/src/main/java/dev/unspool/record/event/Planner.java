@@ -14,7 +14,6 @@ import java.util.function.Consumer;
 
 /** Fills in each event's attribute: its rate, the fields of its samples, and who tracks tasks. */
 public final class Planner {
-  public static final String OFF_CPU_NAME = "offcpu-time";
 
   private static final long PLAIN_FREQUENCY = 4000;
   private static final long UNWINDING_FREQUENCY = 999;
@@ -55,7 +54,7 @@ public final class Planner {
       add(sampling.offCpu() ? "cpu-clock" : "cycles:P", Role.DEFAULT);
     }
     if (sampling.offCpu()) {
-      add("context-switches/period=1,name=" + OFF_CPU_NAME + "/", Role.OFF_CPU);
+      add("context-switches/period=1,name=" + Event.OFF_CPU_NAME + "/", Role.OFF_CPU);
       specs.getLast().set(Field.CONTEXT_SWITCH, 1);
     }
     EventSpec tracker = specs.getFirst();
@@ -92,6 +91,12 @@ public final class Planner {
     EventSpec leader = spec.leader == null ? spec : spec.leader;
     // The members of a group that is read take no samples; readers give them the leader's.
     boolean isOnlyRead = spec.leader != null && leader.readsCounters;
+    if (isOnlyRead && (spec.maxStack > 0 || spec.stackSize > 0 || spec.callGraph != null)) {
+      throw new Failure(
+          "event '"
+              + spec.name
+              + "': in a group with :S only the leader takes stacks; give it the term");
+    }
     CallGraph graph = callGraphOf(isOnlyRead ? leader : spec);
     long fields = SampleType.IP | SampleType.TID | SampleType.TIME | sampling.fields();
     fields |= specs.size() > 1 ? SampleType.IDENTIFIER : 0;

@@ -1,6 +1,7 @@
 package dev.unspool.record.jit;
 
 import dev.unspool.elf.Binary;
+import dev.unspool.perfdata.MmapRecord;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ public final class JitNames implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(1);
 
   private final boolean asksJvms;
+  private final JitDumps dumps = new JitDumps();
   private final Map<Integer, JitProcess> processes = new HashMap<>();
 
   /** A JVM writes its map only when asked. */
@@ -31,6 +33,10 @@ public final class JitNames implements AutoCloseable {
     return Integer.parseInt(name, name.indexOf('-') + 1, name.lastIndexOf('.'), 10);
   }
 
+  public void mapped(MmapRecord mmap) {
+    dumps.mapped(mmap);
+  }
+
   public void exited(int pid) {
     JitProcess process = processes.get(pid);
     if (process != null) {
@@ -48,7 +54,7 @@ public final class JitNames implements AutoCloseable {
     }
   }
 
-  /** The maps of these binaries, by name, as they are now. */
+  /** The maps of these binaries and all jitdumps, by name, as they are now. */
   public Map<String, byte[]> mapsOf(List<Binary> binaries) {
     Map<String, byte[]> maps = new TreeMap<>();
     for (Binary binary : binaries) {
@@ -61,11 +67,13 @@ public final class JitNames implements AutoCloseable {
         }
       }
     }
+    dumps.copyInto(maps);
     return maps;
   }
 
   @Override
   public void close() {
+    dumps.close();
     for (JitProcess process : processes.values()) {
       process.end();
     }

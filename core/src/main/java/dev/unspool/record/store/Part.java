@@ -1,6 +1,7 @@
 package dev.unspool.record.store;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.Text;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
@@ -15,6 +16,7 @@ import dev.unspool.profile.Sample;
 import dev.unspool.record.jit.JitNames;
 import dev.unspool.unwind.Frames;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -116,14 +118,16 @@ final class Part {
     writer.finish(late);
     file.close();
     String cache = storage.cache();
-    try {
-      for (int i = 0; cache != null && i < ids.size(); i++) {
+    for (int i = 0; cache != null && i < ids.size(); i++) {
+      try {
         new BuildIdCache(cache).add(identified.get(i), ids.get(i));
+      } catch (IOException problem) {
+        String attempt = identified.get(i).name() + " is not kept in " + cache;
+        warnings.accept(new Failure(attempt, problem).message() + "; -N leaves the cache alone");
+        if (!Files.isWritable(Text.path(cache))) {
+          return; // nor would any other be
+        }
       }
-    } catch (IOException problem) {
-      warnings.accept(
-          new Failure("the sampled binaries are not kept in " + cache, problem).message()
-              + "; -N leaves the cache alone");
     }
   }
 }

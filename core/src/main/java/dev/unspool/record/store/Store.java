@@ -10,6 +10,7 @@ import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Features;
 import dev.unspool.perfdata.MadeUpRecords;
+import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
@@ -114,6 +115,8 @@ public final class Store implements SampleSink {
       lossesTold += record.body().skip(8).u64();
     } else if (record.type() == RecordType.EXIT && task.pid() == task.tid()) {
       jit.exited(task.pid());
+    } else if (record.type() == RecordType.MMAP2) {
+      jit.mapped(MmapRecord.of(record));
     }
     if (survivors != null) {
       survivors.apply(record);

@@ -3,6 +3,7 @@ package dev.unspool.view.header;
 import dev.unspool.base.Cursor;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.EventCost;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.trace.Tracepoint;
@@ -20,6 +21,7 @@ public final class EventList {
   private EventList() {}
 
   public static void print(Header header, Details details, Output out) {
+    List<EventCost> costs = details.attribute() ? EventCost.read(header) : List.of();
     for (Event event : header.events().all()) {
       Attr attr = event.attr();
       List<String> parts = new ArrayList<>();
@@ -34,7 +36,17 @@ public final class EventList {
         parts.add(traceFields(header, event));
       }
       out.name(event.name() + (parts.isEmpty() ? "" : ": " + String.join(", ", parts))).put('\n');
+      if (event.index() < costs.size()) {
+        printCost(costs.get(event.index()), out);
+      }
     }
+  }
+
+  private static void printCost(EventCost cost, Output out) {
+    out.text("# depth: " + (cost.depth() == 0 ? "all" : cost.depth()));
+    out.text(cost.branchDepth() == 0 ? "" : ", branches: " + cost.branchDepth());
+    out.text(", samples: " + cost.samples() + ", bytes in the ring: " + cost.ringBytes());
+    out.line(", bytes in the file: " + cost.fileBytes());
   }
 
   private static String traceFields(Header header, Event event) {

@@ -1,6 +1,7 @@
 package dev.unspool.view.report;
 
 import dev.unspool.base.Cursor;
+import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Feature;
@@ -20,7 +21,7 @@ record Subject(String title, List<List<Event>> parts) {
   static List<Subject> of(Header header, EventChoice choice) {
     List<Event> events = header.events().named(choice.names());
     if (events.size() > 1 && choice.grouping() == EventChoice.Grouping.MERGED) {
-      return List.of(new Subject("events '" + names(events, " + ") + "'", List.of(events)));
+      return List.of(merged(events));
     }
     List<Subject> subjects = new ArrayList<>();
     boolean keepsGroups =
@@ -61,6 +62,20 @@ record Subject(String title, List<List<Event>> parts) {
       // Each event then has a table of its own, and nothing is lost.
     }
     return single(events.get(leader));
+  }
+
+  private static Subject merged(List<Event> all) {
+    List<Event> events = new ArrayList<>(all);
+    events.removeIf(event -> event.name().startsWith("dummy"));
+    for (Event event : events) {
+      if (event.isTime() != events.getFirst().isTime()) {
+        throw new Failure(
+            "time and counts cannot be added up ("
+                + names(events, ", ")
+                + "); choose events with -e");
+      }
+    }
+    return new Subject("events '" + names(events, " + ") + "'", List.of(events));
   }
 
   private static Subject single(Event event) {

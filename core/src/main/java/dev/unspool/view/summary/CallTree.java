@@ -60,7 +60,11 @@ final class CallTree {
       frames.clear();
       StackTree stacks = profile.stacks();
       for (int stack = profile.stack(row); stack != StackTree.EMPTY; stack = stacks.caller(stack)) {
-        frames.add(stacks.frame(stack));
+        // Every wait ends in the scheduler. What tells them apart is the user's code.
+        boolean isKernel = profile.frames().binary(stacks.frame(stack)).kind().isKernel();
+        if (!(isKernel && profile.labels(row).event().isOffCpu())) {
+          frames.add(stacks.frame(stack));
+        }
       }
       if (frames.isEmpty()) {
         frames.add(profile.leaf(row));
@@ -109,7 +113,12 @@ final class CallTree {
     if (location.function().equals(Location.UNKNOWN)) {
       return named(binary.startsWith("[") ? binary : "[" + binary + "]", NO_NAMES);
     }
-    return named(location.function(), binary);
+    int version = location.function().indexOf("@GLIBC");
+    return named(
+        version < 0
+            ? location.function()
+            : location.function().substring(0, location.function().indexOf('@')),
+        binary);
   }
 
   private Function named(String name, String binary) {

@@ -49,14 +49,26 @@ public final class Summary {
         rows.add(row);
       }
     }
-    printHealth(event, health.of(event));
-    if (!rows.isEmpty()) {
-      CallTree tree = new CallTree(profile, rows, names);
-      long whole = tree.root().weight;
-      printFunctions(first(FUNCTIONS, tree.bySelf()), whole);
-      printPaths(HotPaths.of(tree.root(), PATH_LINES), whole);
-      printLines(first(SOURCE_LINES, HotLines.of(profile, rows, names)), whole);
+    CallTree tree = new CallTree(profile, rows, names);
+    long whole = tree.root().weight;
+    if (event.isOffCpu()) {
+      out.put('\n');
+      heading(
+          Figures.seconds(whole)
+              + " off the CPU in all threads, in "
+              + Figures.count(health.of(event).samples())
+              + " waits");
+      if (health.of(event).frames() == 0) {
+        out.line("Their stacks need kernel.perf_event_paranoid 1 or less.");
+      } else {
+        printPaths(HotPaths.of(tree.root(), PATH_LINES), whole, "longest waits");
+      }
+      return;
     }
+    printHealth(event, health.of(event));
+    printFunctions(first(FUNCTIONS, tree.bySelf()), whole);
+    printPaths(HotPaths.of(tree.root(), PATH_LINES), whole, "hottest call paths");
+    printLines(first(SOURCE_LINES, HotLines.of(profile, rows, names)), whole);
   }
 
   private void printHealth(Event event, StackHealth.Tally tally) {
@@ -77,8 +89,10 @@ public final class Summary {
   }
 
   private void printFunctions(List<CallTree.Function> functions, long whole) {
-    out.put('\n');
-    heading("    self   total  hottest functions");
+    if (!functions.isEmpty()) {
+      out.put('\n');
+      heading("    self   total  hottest functions");
+    }
     for (CallTree.Function function : functions) {
       if (isWorthALine(function.self, whole)) {
         share(function.self, whole);
@@ -88,10 +102,10 @@ public final class Summary {
     }
   }
 
-  private void printPaths(List<HotPaths.Line> lines, long whole) {
+  private void printPaths(List<HotPaths.Line> lines, long whole, String title) {
     if (!lines.isEmpty()) {
       out.put('\n');
-      heading("   total  hottest call paths");
+      heading("   total  " + title);
     }
     for (HotPaths.Line line : lines) {
       int indent = 2 + 2 * Math.min(MAX_INDENT, line.indent());

@@ -1,0 +1,63 @@
+package dev.unspool.record.jit;
+
+import dev.unspool.base.Text;
+import dev.unspool.elf.JitDump;
+import dev.unspool.perfdata.MmapRecord;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The jitdump files that processes have announced, held open until they can be copied whole. */
+final class JitDumps {
+  private static final int MAX_FILES = 256;
+  private static final int MAX_BYTES = 256 << 20;
+
+  private final Map<String, FileChannel> files = new TreeMap<>();
+
+  void mapped(MmapRecord mmap) {
+    String name = mmap.name();
+    if (!JitDump.isNamed(name) || files.containsKey(name) || files.size() == MAX_FILES) {
+      return;
+    }
+    try {
+      Path file = Text.path("/proc/" + mmap.pid() + "/root" + name);
+      if (Files.isRegularFile(file)) {
+        files.put(name, FileChannel.open(file));
+      }
+    } catch (IOException _) {
+      // Readers look for it at its path.
+    }
+  }
+
+  /** Adds each file under its path, as far as there is room. */
+  void copyInto(Map<String, byte[]> copies) {
+    long room = MAX_BYTES;
+    for (Map.Entry<String, FileChannel> entry : files.entrySet()) {
+      try {
+        long size = entry.getValue().size();
+        if (size <= room) {
+          room -= size;
+          copies.put(
+              entry.getKey(),
+              Channels.newInputStream(entry.getValue().position(0)).readNBytes((int) size));
+        }
+      } catch (IOException _) {
+        // Likewise.
+      }
+    }
+  }
+
+  void close() {
+    for (FileChannel file : files.values()) {
+      try {
+        file.close();
+      } catch (IOException _) {
+        // It was only read.
+      }
+    }
+  }
+}
