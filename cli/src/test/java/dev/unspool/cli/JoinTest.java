@@ -32,13 +32,13 @@ class JoinTest {
       FN void middle(int size) { wide(size); AFTER; }
       FN void left(int size) { leaf = for_left; middle(size); AFTER; }
       FN void right(int size) { leaf = for_right; middle(size); AFTER; }
-      FN void stairs(int count) { volatile char pad[5000]; pad[0] = 0; SPIN(steps); count ? stairs(count - 1) : leaf(); AFTER; }
+      FN void stairs(int count) { volatile char pad[3500]; pad[0] = 0; SPIN(steps); count ? stairs(count - 1) : leaf(); AFTER; }
       int main(int argc, char **argv) {
         leaf = for_left;
         if (!strcmp(argv[1], "deep")) down(5000);
         if (!strcmp(argv[1], "wide")) left(100000);
         if (!strcmp(argv[1], "phases")) steps = 3000000000, left(100000), right(100000);
-        if (!strcmp(argv[1], "steps")) steps = 200000000, leaf = for_right, stairs(1);
+        if (!strcmp(argv[1], "steps")) steps = 200000000, leaf = for_right, stairs(2);
         if (!strcmp(argv[1], "twins")) {
           steps = atol(argv[2]);
           for (long left_over = 3000000000; left_over > 0; left_over -= steps) (left_over / steps + (rand() % 4 == 0)) % 2 ? left(100000) : right(100000);
@@ -110,9 +110,9 @@ class JoinTest {
         folder,
         "perf record --no-bpf-event -N -e cpu-clock:u -F 499 --call-graph dwarf,8192 ./deep steps");
     assertThat(Stacks.startingIn("for_right", Stacks.printedBy("unspool script", folder)))
-        .containsOnly("for_right stairs stairs");
+        .containsOnly("for_right stairs stairs stairs");
     assertThat(Stacks.startingIn("for_right", Stacks.printedBy("unspool script --join", folder)))
         .isNotEmpty()
-        .allMatch(stack -> stack.matches("for_right stairs stairs main .*_start"));
+        .allMatch(stack -> stack.matches("for_right stairs stairs stairs main .*_start"));
   }
 }

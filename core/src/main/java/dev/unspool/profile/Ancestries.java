@@ -4,6 +4,7 @@ import dev.unspool.base.PairIndex;
 import dev.unspool.process.Task;
 import dev.unspool.unwind.Frames;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ final class Ancestries {
 
   /** An unbroken series of sightings of one frame with one path. */
   static final class Spell {
+    private final long key;
     final int path;
 
     /** How many spells the frame had before this one. */
@@ -29,34 +31,68 @@ final class Ancestries {
     long until;
     int sightings;
 
-    private Spell(int path, int changes, long from) {
+    private Spell(long key, int path, int changes, long from) {
+      this.key = key;
       this.path = path;
       this.changes = changes;
       this.from = from;
     }
   }
 
+  /** The spells of a thread's last whole stack, from its root. */
+  private static final class LastStack {
+    private final List<Spell> spells = new ArrayList<>();
+    private int task = -1;
+
+    List<Spell> of(Task asker) {
+      if (task != asker.number()) {
+        task = asker.number();
+        spells.clear();
+      }
+      return spells;
+    }
+  }
+
+  private final LastStack[] lastStacks = new LastStack[64];
   private final PairIndex paths = new PairIndex(); // (caller's path, address and if it is a return)
   private final PairIndex places = new PairIndex(); // (task, stack pointer and address)
   private final List<Spell> spells = new ArrayList<>(); // the latest of each place
 
+  Ancestries() {
+    Arrays.setAll(lastStacks, _ -> new LastStack());
+  }
+
   /** Notes a whole stack, from its root at {@code outer} down to {@code inner}. */
   void learn(Task task, Frames frames, int inner, int outer, long time) {
+    // A thread's stack mostly starts as its last one did, and that part needs no look-up.
+    int slot = task.number() % lastStacks.length;
+    List<Spell> last = lastStacks[slot].of(task);
     int path = ROOT;
-    for (int frame = outer; frame >= inner; frame--) {
-      path = paths.intern(path, frames.address(frame) << 1 | (frames.isReturn(frame) ? 1 : 0));
-      int place = places.intern(task.number(), key(frames, frame));
-      if (place == spells.size()) {
-        spells.add(new Spell(path, 0, time));
+    for (int frame = outer, depth = 0; frame >= inner; frame--, depth++) {
+      long key = key(frames, frame);
+      if (depth == last.size() || last.get(depth).key != key) {
+        while (last.size() > depth) {
+          last.removeLast();
+        }
+        long step = frames.address(frame) << 1 | (frames.isReturn(frame) ? 1 : 0);
+        last.add(spellOf(task, key, paths.intern(path, step), time));
       }
-      Spell spell = spells.get(place);
-      if (spell.path != path && spell.changes <= Joiner.MAX_CHANGES) {
-        spell = new Spell(path, spell.changes + 1, time);
-        spells.set(place, spell);
-      }
+      Spell spell = last.get(depth);
       spell.until = Math.max(spell.until, time);
       spell.sightings++;
+      path = spell.path;
     }
+  }
+
+  /** The spell of a frame that has just been seen with this path. */
+  private Spell spellOf(Task task, long key, int path, long time) {
+    int place = places.intern(task.number(), key);
+    if (place == spells.size()) {
+      spells.add(new Spell(key, path, 0, time));
+    } else if (spells.get(place).path != path) {
+      spells.set(place, new Spell(key, path, spells.get(place).changes + 1, time));
+    }
+    return spells.get(place);
   }
 
   @Nullable Spell latest(Task task, Frames frames, int frame) {

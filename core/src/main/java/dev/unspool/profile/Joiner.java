@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Joiner {
   /** A frame whose ancestry has changed more often is never joined on. */
-  static final int MAX_CHANGES = 3;
+  private static final int MAX_CHANGES = 3;
 
   /** An ancestry counts once it has been seen this often. With 1, one join in 30 was wrong. */
   private static final int SIGHTINGS = 4;
