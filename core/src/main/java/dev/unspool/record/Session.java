@@ -95,7 +95,7 @@ final class Session {
   }
 
   private void pump(RecordSource records, Store store, SampleSink observer, Binaries binaries) {
-    SampleSink both = store.and(observer);
+    SampleSink both = store.and(observer).and(new HeapTrimmer());
     StackOptions stacks = new StackOptions(StackOptions.UNLIMITED, settings.joins(), false);
     Pipeline pipeline =
         new Pipeline(capture.header(), binaries, KernelListener.NONE, stacks, this::isWanted, both);
