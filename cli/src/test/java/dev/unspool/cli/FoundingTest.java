@@ -47,7 +47,7 @@ class FoundingTest {
         folder,
         "rm -rf perf.data*; "
             + record.replace("perf record", "perf record --no-bpf-event")
-            + " -N -e cpu-clock:u -F 999 ./nested 20000000");
+            + " -N -e cpu-clock:u -F 999 ./nested 60000000");
     List<String> stacks = Stacks.printedBy(script, folder);
     assertThat(Stacks.startingIn(FUNCTIONS, stacks))
         .hasSizeGreaterThan(Math.max(30, stacks.size() - 3))
@@ -57,14 +57,29 @@ class FoundingTest {
 
   @Test
   void runShowsTheWholeCallGraphOnOneScreen() {
-    Result result = run(folder, "unspool run -N -- ./nested 40000000");
+    Result result = run(folder, "unspool run -N -- ./nested 100000000");
     assertThat(result.output())
-        .containsPattern("\\./nested 40000000: [\\d.]+ s wall, [\\d.]+ s CPU")
+        .containsPattern("\\./nested 100000000: [\\d.]+ s wall, [\\d.]+ s CPU")
         .containsPattern("stacks: (100|9\\d)\\.\\d% whole")
         .containsPattern(
             "% +_start > .*main > first\n.*% +second\n.*% +third\n.*% +fourth\n.*% +fifth\n")
         .containsPattern("% +nested.c:8 +\\(fifth\\)");
     assertThat(result.out().lines()).hasSizeLessThan(40).allMatch(line -> line.length() <= 100);
+  }
+
+  @Test
+  void runShowsWhereAProgramWaits() {
+    assertThat(sh(folder, "unspool run -N --off-cpu -- sleep 0.3"))
+        .containsPattern("\n0\\.[3-9]\\d s off the CPU")
+        .doesNotContain("mostly waited");
+  }
+
+  @Test
+  void evlistShowsEachEventsDepthAndBytes() {
+    sh(folder, "unspool record -N -e cpu-clock/max-stack=3/u -- ./nested 9000000");
+    assertThat(sh(folder, "unspool evlist -v"))
+        .containsPattern(
+            "\n# depth: 3, samples: [1-9]\\d*, bytes in the ring: [1-9]\\d*, bytes in the file: [1-9]");
   }
 
   @Test

@@ -1,10 +1,9 @@
 package dev.unspool.view.header;
 
-import dev.unspool.base.Cursor;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.EventCost;
-import dev.unspool.perfdata.Feature;
+import dev.unspool.perfdata.EventGroup;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.trace.Tracepoint;
 import dev.unspool.view.Output;
@@ -70,20 +69,13 @@ public final class EventList {
     List<Event> events = header.events().all();
     String[] entries = new String[events.size()];
     Arrays.setAll(entries, index -> events.get(index).name());
-    Cursor in = header.feature(Feature.GROUPS);
-    for (long left = in == null ? 0 : in.u32(); in != null && left > 0; left--) {
-      String name = Header.string(in);
-      long leader = in.u32();
-      long end = Math.min(leader + in.u32(), entries.length);
-      StringJoiner group =
-          new StringJoiner(",", (name.equals("{anon_group}") ? "" : name) + "{", "}");
-      for (long member = leader; member < end; member++) {
-        group.add(events.get((int) member).name());
-        entries[(int) member] = "";
+    for (EventGroup group : EventGroup.read(header)) {
+      StringJoiner entry = new StringJoiner(",", group.name() + "{", "}");
+      for (Event member : group.members()) {
+        entry.add(member.name());
+        entries[member.index()] = "";
       }
-      if (leader < end) {
-        entries[(int) leader] = group.toString();
-      }
+      entries[group.leader()] = entry.toString();
     }
     return Arrays.stream(entries).filter(entry -> !entry.isEmpty()).toList();
   }

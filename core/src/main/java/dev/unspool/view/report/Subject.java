@@ -1,10 +1,8 @@
 package dev.unspool.view.report;
 
-import dev.unspool.base.Cursor;
 import dev.unspool.base.Failure;
-import dev.unspool.base.Malformed;
 import dev.unspool.perfdata.Event;
-import dev.unspool.perfdata.Feature;
+import dev.unspool.perfdata.EventGroup;
 import dev.unspool.perfdata.Header;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,8 +14,6 @@ import java.util.List;
  *     those of the first
  */
 record Subject(String title, List<List<Event>> parts) {
-  private static final String UNNAMED_GROUP = "{anon_group}";
-
   static List<Subject> of(Header header, EventChoice choice) {
     List<Event> events = header.events().named(choice.names());
     if (events.size() > 1 && choice.grouping() == EventChoice.Grouping.MERGED) {
@@ -45,23 +41,13 @@ record Subject(String title, List<List<Event>> parts) {
 
   /** The recorded group that an event leads, or else that event alone. */
   private static Subject groupAt(Header header, int leader) {
-    List<Event> events = header.events().all();
-    Cursor in = header.feature(Feature.GROUPS);
-    try {
-      for (long left = in == null ? 0 : in.u32(); in != null && left > 0; left--) {
-        String name = Header.string(in);
-        long first = in.u32();
-        long size = in.u32();
-        if (first == leader && size > 1 && size <= events.size() - leader) {
-          List<Event> members = events.subList(leader, leader + (int) size);
-          String group = name.equals(UNNAMED_GROUP) ? "anon group" : name;
-          return sideBySide(group + " { " + names(members, ", ") + " }", members);
-        }
+    for (EventGroup group : EventGroup.read(header)) {
+      if (group.leader() == leader && group.members().size() > 1) {
+        String name = group.name().isEmpty() ? "anon group" : group.name();
+        return sideBySide(name + " { " + names(group.members(), ", ") + " }", group.members());
       }
-    } catch (Malformed _) {
-      // Each event then has a table of its own, and nothing is lost.
     }
-    return single(events.get(leader));
+    return single(header.events().all().get(leader));
   }
 
   private static Subject merged(List<Event> all) {
