@@ -20,6 +20,10 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.elf to
       dev.unspool.cli;
+  exports dev.unspool.exchange to
+      dev.unspool.cli;
+  exports dev.unspool.input to
+      dev.unspool.cli;
   exports dev.unspool.symbol to
       dev.unspool.cli;
   exports dev.unspool.process to

@@ -72,9 +72,9 @@ final class AnnotateCommand implements Command {
   @Override
   public String examples() {
     return """
-        unspool annotate parse_expr
-        unspool annotate --no-instructions --source-dir ~/src/server 'Parser::next(int)'
-        """;
+    unspool annotate parse_expr
+    unspool annotate --no-instructions --source-dir ~/src/server 'Parser::next(int)'
+    """;
   }
 
   @Override
@@ -89,7 +89,7 @@ final class AnnotateCommand implements Command {
     Profile profile = new Profile(reading.analysis().frames());
     boolean withChildren = arguments.isOn(CHILDREN, true);
     StackOptions stacks = withChildren ? reading.stackOptions() : StackOptions.NONE;
-    reading.run(stacks, Filters.withComms(arguments, header), profile, false);
+    reading.run(stacks, Filters.selection(arguments).filter(header), profile, false);
     Annotation.Options options =
         new Annotation.Options(
             function,

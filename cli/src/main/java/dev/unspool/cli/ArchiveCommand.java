@@ -6,6 +6,7 @@ import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
+import dev.unspool.input.Recorded;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.profile.SampleFilter;
 import dev.unspool.profile.StackOptions;
@@ -42,9 +43,9 @@ final class ArchiveCommand implements Command {
   @Override
   public String examples() {
     return """
-        unspool archive -o slow-start.zip
-        unspool report -i slow-start.zip      on any machine
-        """;
+    unspool archive -o slow-start.zip
+    unspool report -i slow-start.zip      on any machine
+    """;
   }
 
   @Override
@@ -61,10 +62,11 @@ final class ArchiveCommand implements Command {
     } else if (isSame(input, output)) {
       throw new Failure("the archive would replace its recording; name another file with -o");
     }
-    Reading reading = new Reading(arguments, console, input, true);
+    Reading reading =
+        new Reading(arguments, console, Recorded.stored(input, Reading.places(arguments, console)));
     Needs needs = new Needs(reading.analysis().names(null, true));
     reading.run(StackOptions.WHOLE, SampleFilter.ALL, needs, false);
-    Packer packer = new Packer(reading.files(), reading.analysis());
+    Packer packer = new Packer(reading.input().files(), reading.analysis());
     packer.write(output);
     reading.warnOfMissingFiles();
     long count = packer.fileCount();

@@ -6,17 +6,18 @@ import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
-import dev.unspool.perfdata.Event;
-import dev.unspool.perfdata.Header;
-import dev.unspool.perfdata.SampleType;
-import dev.unspool.profile.SampleFilter;
-import dev.unspool.profile.TimeRanges;
+import dev.unspool.profile.Pruning;
+import dev.unspool.profile.Pruning.Recursion;
+import dev.unspool.profile.Selection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /** The options that choose samples. */
 final class Filters {
@@ -27,41 +28,63 @@ final class Filters {
   static final Option TIME =
       Option.valued(LONG_ONLY, "time", "RANGE", "only FROM,TO in seconds, or 10%/2, or 0%-10%");
 
+  static final Option EVENT = Option.valued('e', "event", "NAME", "only this event (repeatable)");
+  static final Option DSOS = Option.valued('d', "dsos", "LIST", "only samples in these binaries");
+  private static final Option HOSTS =
+      Option.valued(LONG_ONLY, "hosts", "LIST", "only these machines of a merged profile");
+  private static final Option FOCUS =
+      Option.valued(
+          LONG_ONLY, "focus", "REGEX", "only stacks with such a function, file or binary");
+  private static final Option IGNORE =
+      Option.valued(LONG_ONLY, "ignore", "REGEX", "no stacks that have one");
+  private static final Option HIDE =
+      Option.valued(LONG_ONLY, "hide", "REGEX", "take such frames out; their callers get the cost");
+  private static final Option RECURSION =
+      Option.maybeGlued(
+          LONG_ONLY, "collapse-recursion", "all", "one frame for a recursion; all: indirect too");
+
+  static final List<Option> ALL =
+      List.of(EVENT, COMMS, PID, TID, CPU, TIME, HOSTS, DSOS, FOCUS, IGNORE, HIDE, RECURSION);
+
   private static final String FROM_FILE = "file://";
   private static final int MAX_ID = 1 << 22; // the kernel's highest pid
 
   private Filters() {}
 
-  /** Applies {@link #PID}, {@link #TID}, {@link #CPU} and {@link #TIME}. */
-  static SampleFilter of(Arguments arguments, Header header) {
-    SampleFilter filter = ofCpuAndTime(arguments, header);
-    if (arguments.has(PID)) {
-      BitSet pids = numbers(arguments, PID);
-      filter = filter.and(sample -> holds(pids, sample.task().pid()));
-    }
-    if (arguments.has(TID)) {
-      BitSet tids = numbers(arguments, TID);
-      filter = filter.and(sample -> holds(tids, sample.task().tid()));
-    }
-    return filter;
+  static Selection selection(Arguments arguments) {
+    return new Selection(
+        arguments.values(EVENT),
+        names(arguments, HOSTS),
+        names(arguments, COMMS),
+        numbers(arguments, PID),
+        numbers(arguments, TID),
+        numbers(arguments, CPU),
+        arguments.value(TIME));
   }
 
-  static SampleFilter ofCpuAndTime(Arguments arguments, Header header) {
-    SampleFilter filter = SampleFilter.ALL;
-    if (arguments.has(CPU)) {
-      requireCpus(header);
-      BitSet cpus = numbers(arguments, CPU);
-      filter = filter.and(sample -> holds(cpus, sample.fields().cpu()));
+  static Pruning pruning(Arguments arguments) {
+    String collapsed = arguments.value(RECURSION);
+    if (collapsed != null && !collapsed.isEmpty() && !collapsed.equals("all")) {
+      throw new Failure(RECURSION + "=" + collapsed + ": only all may follow");
     }
-    String time = arguments.value(TIME);
-    return time == null ? filter : filter.and(new TimeRanges(time, header));
+    return new Pruning(
+        names(arguments, DSOS),
+        pattern(arguments, FOCUS),
+        pattern(arguments, IGNORE),
+        pattern(arguments, HIDE),
+        collapsed == null
+            ? Recursion.KEPT
+            : collapsed.isEmpty() ? Recursion.DIRECT : Recursion.ALL);
   }
 
-  /** Applies {@link #COMMS} as well. */
-  static SampleFilter withComms(Arguments arguments, Header header) {
-    Set<String> comms = names(arguments, COMMS);
-    SampleFilter others = of(arguments, header);
-    return comms.isEmpty() ? others : others.and(sample -> comms.contains(sample.task().comm()));
+  /** An option that is repeated matches what any of its uses does. */
+  private static @Nullable Pattern pattern(Arguments arguments, Option option) {
+    List<String> uses = arguments.values(option);
+    try {
+      return uses.isEmpty() ? null : Pattern.compile("(?:" + String.join(")|(?:", uses) + ")");
+    } catch (PatternSyntaxException problem) {
+      throw new Failure(option + " " + String.join(" ", uses) + ": " + problem.getDescription());
+    }
   }
 
   /** A list between commas, in which {@code file://PATH} stands for that file's lines. */
@@ -95,18 +118,5 @@ final class Filters {
       numbers.set(Integer.parseInt(ends[0]), last + 1);
     }
     return numbers;
-  }
-
-  private static boolean holds(BitSet numbers, int number) {
-    return number >= 0 && numbers.get(number);
-  }
-
-  private static void requireCpus(Header header) {
-    for (Event event : header.events().all()) {
-      if (event.has(SampleType.CPU)) {
-        return;
-      }
-    }
-    throw new Failure(CPU + ": the samples do not name their CPU; record with --sample-cpu");
   }
 }

@@ -4,7 +4,7 @@ import static dev.unspool.cli.options.Option.LONG_ONLY;
 
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
-import dev.unspool.perfdata.Header;
+import dev.unspool.input.Input;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.view.header.HeaderPrinter;
 import java.io.IOException;
@@ -25,9 +25,9 @@ final class HeaderOptions {
   private HeaderOptions() {}
 
   /** Prints the header if it is asked for. True if the command has nothing more to do. */
-  static boolean printIsAll(Arguments arguments, Header header, Console console) {
+  static boolean printIsAll(Arguments arguments, Input input, Console console) {
     if (arguments.has(HEADER) || arguments.has(HEADER_ONLY)) {
-      new HeaderPrinter(header, console.out())
+      new HeaderPrinter(input.recording().analysis().header(), console.out())
           .print(timeOf(Reading.inputOf(arguments)), arguments.has(TOPOLOGY));
       console.out().flush();
     }

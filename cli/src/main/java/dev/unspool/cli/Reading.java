@@ -2,26 +2,20 @@ package dev.unspool.cli;
 
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
-import dev.unspool.archive.Archive;
 import dev.unspool.base.Failure;
-import dev.unspool.base.Malformed;
-import dev.unspool.base.MappedFile;
 import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
-import dev.unspool.elf.BinaryFinder;
-import dev.unspool.perfdata.Feature;
-import dev.unspool.perfdata.PerfData;
+import dev.unspool.input.Input;
+import dev.unspool.input.Places;
+import dev.unspool.input.Recorded;
 import dev.unspool.profile.Analysis;
-import dev.unspool.profile.MissingFiles;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.SampleFilter;
 import dev.unspool.profile.SampleSink;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackOptions;
 import dev.unspool.symbol.demangle.Demangler;
-import dev.unspool.view.stacks.MissingWarning;
-import dev.unspool.view.stacks.StackWarning;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** What the commands that read a recording share: their options, progress and warnings. */
 final class Reading {
   static final Option INPUT =
-      Option.valued(
-          'i', "input", "FILE", "a recording or an archive (perf.data); - for standard input");
+      Option.valued('i', "input", "FILE", "what to read (perf.data); - for standard input");
   static final Option FORCE =
       Option.flag('f', "force", "accepted for perf's sake: a file of any owner is read");
   static final Option SYMFS =
@@ -58,41 +51,25 @@ final class Reading {
 
   private final Arguments arguments;
   private final Console console;
-  private final String input;
-  private final List<MappedFile> files;
+  private final Recorded input;
   private final Analysis analysis;
-  private final MissingFiles missing;
+  private final Warnings warnings;
 
   /** Opens the recording that the options name. As in perf, a pipe on stdin is the default. */
   Reading(Arguments arguments, Console console) {
     this(arguments, console, inputOf(arguments));
   }
 
-  Reading(Arguments arguments, Console console, String input) {
-    this(arguments, console, input, false);
+  Reading(Arguments arguments, Console console, String name) {
+    this(arguments, console, Input.openRecording(name, places(arguments, console)));
   }
 
-  /** {@code keepsFiles}: a pipe is stored first, so that {@link #files} can give it. */
-  Reading(Arguments arguments, Console console, String input, boolean keepsFiles) {
+  Reading(Arguments arguments, Console console, Recorded input) {
     this.arguments = arguments;
     this.console = console;
     this.input = input;
-    try {
-      Archive archive = Archive.at(input);
-      files =
-          archive != null ? archive.recording() : keepsFiles ? PerfData.filesOf(input) : List.of();
-      PerfData data = files.isEmpty() ? PerfData.open(input) : PerfData.of(files);
-      String kallsyms = existing(KALLSYMS);
-      String vmlinux = existing(VMLINUX);
-      if (archive != null) {
-        kallsyms = kallsyms != null || vmlinux != null ? kallsyms : archive.kallsyms();
-        vmlinux = vmlinux != null ? vmlinux : archive.vmlinux();
-      }
-      analysis = new Analysis(data, finder(data, archive), kallsyms, vmlinux);
-    } catch (Malformed problem) {
-      throw new Failure("cannot read " + PerfData.shown(input) + ": " + problem.message());
-    }
-    missing = new MissingFiles(analysis);
+    analysis = input.analysis();
+    warnings = new Warnings(arguments, console, input);
   }
 
   /** A command's own options, followed by the shared ones. */
@@ -111,8 +88,8 @@ final class Reading {
     return named != null ? named : Console.hasPipedInput() ? "-" : "perf.data";
   }
 
-  List<MappedFile> files() {
-    return files;
+  Recorded input() {
+    return input;
   }
 
   Analysis analysis() {
@@ -130,6 +107,10 @@ final class Reading {
   }
 
   StackOptions stackOptions() {
+    return stackOptions(arguments);
+  }
+
+  static StackOptions stackOptions(Arguments arguments) {
     int most = StackOptions.UNLIMITED;
     return new StackOptions(
         (int) Math.min(most, arguments.number(MAX_STACK, 0, Integer.MAX_VALUE, most)),
@@ -144,18 +125,12 @@ final class Reading {
 
   /** Tells the user if many stacks are cut or false. */
   void warnOf(StackHealth health) {
-    String warning = StackWarning.of(health, plainNames());
-    if (warning != null && !arguments.has(STRICT)) { // --strict cuts stacks on purpose
-      console.tell(warning);
-    }
+    warnings.of(health, plainNames());
   }
 
   /** Lists the files that were needed and not found. To be called when all names have been. */
   void warnOfMissingFiles() {
-    console.out().flush();
-    for (String warning : MissingWarning.of(missing)) {
-      console.tell(warning);
-    }
+    warnings.ofMissingFiles();
   }
 
   /** Reads the recording to its end. {@code printsMeanwhile}: the sink writes to stdout. */
@@ -163,43 +138,31 @@ final class Reading {
     boolean showsProgress =
         Console.isTerminal(2) && !(printsMeanwhile && (Console.isTerminal(1) || Console.isPipe(1)));
     try (Progress progress = new Progress(console, analysis.data().size(), showsProgress)) {
-      analysis.run(stacks, filter, sink.and(missing), progress);
+      input.run(stacks, filter, sink, progress);
     }
     warnOfDamage();
   }
 
   /** To be called once the records have been read. */
   void warnOfDamage() {
-    console.out().flush();
-    for (String warning : analysis.data().damage().warnings()) {
-      console.tell(PerfData.shown(input) + ": " + warning);
-    }
+    warnings.ofDamage();
   }
 
-  private BinaryFinder finder(PerfData data, @Nullable Archive archive) {
-    String symfs = existing(SYMFS);
-    String release = data.header().text(Feature.OS_RELEASE);
-    boolean sameKernel = release == null || release.equals(System.getProperty("os.version"));
+  static Places places(Arguments arguments, Console console) {
     List<String> folders = new ArrayList<>();
-    if (archive != null) {
-      if (symfs != null) {
-        folders.add(symfs); // still good for what the archive lacks
-      }
-      symfs = archive.root();
-    }
-    String cache = symfs != null ? symfs + "/.debug" : Environment.buildIdCache();
     for (String folder : arguments.values(DEBUG_DIR)) {
       folders.add(existing(DEBUG_DIR, folder));
     }
-    return new BinaryFinder(
-            symfs == null ? "" : symfs,
-            cache == null ? List.of() : List.of(cache),
-            sameKernel,
-            false)
-        .with(folders, Downloads.servers(console));
+    return new Places(
+        existing(arguments, SYMFS),
+        folders,
+        Environment.buildIdCache(),
+        existing(arguments, KALLSYMS),
+        existing(arguments, VMLINUX),
+        Downloads.servers(console));
   }
 
-  private @Nullable String existing(Option option) {
+  private static @Nullable String existing(Arguments arguments, Option option) {
     String value = arguments.value(option);
     return value == null ? null : existing(option, value);
   }

@@ -2,15 +2,17 @@ package dev.unspool.cli;
 
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
-import dev.unspool.profile.Analysis;
+import dev.unspool.input.Request;
+import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Names;
-import dev.unspool.profile.StackHealth;
+import dev.unspool.profile.Pruning;
 import dev.unspool.profile.StackOptions;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.header.RecordCounts;
 import dev.unspool.view.report.Report;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 final class ReportCommand implements Command {
   private static final Option STATS =
@@ -28,7 +30,7 @@ final class ReportCommand implements Command {
 
   @Override
   public List<Option> options() {
-    List<Option> options = new ArrayList<>(Reading.optionsWith(ReportOptions.all()));
+    List<Option> options = new ArrayList<>(Loading.optionsWith(ReportOptions.all()));
     options.addAll(HeaderOptions.ALL);
     options.add(STATS);
     return options;
@@ -42,42 +44,41 @@ final class ReportCommand implements Command {
   @Override
   public String examples() {
     return """
-        unspool report --no-children                  the hottest functions, with their callers
-        unspool report -g none --percent-limit 1      each function with all that it calls
-        unspool report --no-children -g none -s srcline
-        unspool report --no-children -s comm -g folded,0,caller,count
-        """;
+    unspool report --no-children                  the hottest functions, with their callers
+    unspool report -g none --percent-limit 1      each function with all that it calls
+    unspool report --no-children -g none -s srcline
+    unspool report --no-children -s comm -g folded,0,caller,count
+    """;
   }
 
   @Override
   public int run(Arguments arguments, Console console) {
     Report.Options options = ReportOptions.of(arguments, console);
-    Reading reading = new Reading(arguments, console);
-    Analysis analysis = reading.analysis();
-    if (HeaderOptions.printIsAll(arguments, analysis.header(), console)) {
+    Loading loading = new Loading(arguments, console);
+    if (HeaderOptions.printIsAll(arguments, loading.input(), console)) {
       return 0;
     } else if (arguments.has(STATS)) {
-      new RecordCounts(analysis.data()).print(console.out());
-      reading.warnOfDamage();
+      new RecordCounts(loading.input().recording().analysis().data()).print(console.out());
+      new Warnings(arguments, console, loading.input()).ofDamage();
       return 0;
     }
-    Report report = new Report(analysis.header(), analysis.frames(), options);
-    StackOptions stacks = reading.stackOptions();
-    StackHealth health = new StackHealth(analysis.frames());
-    reading.run(
-        options.needsStacks() ? stacks : StackOptions.NONE,
-        Filters.ofCpuAndTime(arguments, analysis.header()),
-        report.and(health),
-        false);
-    if (report.profile().rowCount() == 0 && !options.layout().isQuiet()) {
+    // As in perf, the report itself chooses events, threads and binaries: see --percentage.
+    Pruning pruning = Filters.pruning(arguments).inAnyBinary();
+    boolean needsStacks = options.needsStacks() || pruning.needsStacks();
+    Request request =
+        new Request(
+            needsStacks ? Reading.stackOptions(arguments) : StackOptions.NONE,
+            Filters.selection(arguments).ofAllThreads(),
+            Set.of());
+    Aggregate aggregate = loading.load(request, pruning);
+    if (aggregate.profile().rowCount() == 0 && !options.layout().isQuiet()) {
       console.tell("there are no samples to report");
     }
-    Names names = reading.names(Demangler.Form.NAME, options.needsStacks());
+    Names names = loading.names(aggregate, Demangler.Form.NAME, options.needsStacks());
     names.nameAhead();
-    Pager.show(console, out -> report.print(out, names));
+    Pager.show(console, out -> new Report(aggregate, options).print(out, names));
     if (!options.layout().isQuiet()) {
-      reading.warnOfMissingFiles();
-      reading.warnOf(health);
+      loading.warn(aggregate);
     }
     return 0;
   }

@@ -27,9 +27,10 @@ final class ReportOptions {
           "KEYS",
           """
           what makes a row (comm,dso,symbol); +KEYS adds to that:
-          comm pid tid tgid cpu dso symbol symoff symbol_size
+          comm pid tid tgid cpu host dso symbol symoff symbol_size
           srcline srcfile overhead overhead_children overhead_sys
-          overhead_us sample period""");
+          overhead_us sample period\
+          """);
   private static final Option FIELDS =
       Option.valued('F', "fields", "KEYS", "exactly these columns; +KEYS adds them");
   private static final Option CHILDREN =
@@ -42,7 +43,8 @@ final class ReportOptions {
           """
           graph|fractal|flat|folded|none, THRESHOLD (0.5), LIMIT,
           caller|callee, function|address|srcline,
-          percent|period|count""");
+          percent|period|count\
+          """);
   private static final Option INVERTED = Option.flag('G', "inverted", "the same as -g caller");
   private static final Option SHOW_CUTS =
       Option.flag(LONG_ONLY, "show-cuts", "put stacks that are cut under a [cut: reason] root");
@@ -52,13 +54,10 @@ final class ReportOptions {
       Option.flag(LONG_ONLY, "show-total-period", "add a column with the sum of the periods");
   private static final Option SHOW_MODES =
       Option.flag(LONG_ONLY, "show-cpu-utilization", "add columns for kernel and user mode");
-  private static final Option EVENT =
-      Option.valued('e', "event", "NAME", "only this event (repeatable)");
   private static final Option GROUP =
       Option.flag(LONG_ONLY, "group", "events side by side (on for groups; --no-group)");
   private static final Option MERGE =
       Option.flag(LONG_ONLY, "merge-events", "add up events of one unit, as on- and off-CPU time");
-  private static final Option DSOS = Option.valued('d', "dsos", "LIST", "only these binaries");
   private static final Option SYMBOLS =
       Option.valued('S', "symbols", "LIST", "only these functions");
   private static final Option SYMBOL_FILTER =
@@ -95,15 +94,8 @@ final class ReportOptions {
       SHOW_SAMPLES,
       SHOW_PERIOD,
       SHOW_MODES,
-      EVENT,
       GROUP,
       MERGE,
-      Filters.COMMS,
-      Filters.PID,
-      Filters.TID,
-      Filters.CPU,
-      Filters.TIME,
-      DSOS,
       SYMBOLS,
       SYMBOL_FILTER,
       HIDE_UNRESOLVED,
@@ -120,7 +112,7 @@ final class ReportOptions {
 
   static Report.Options of(Arguments arguments, Console console) {
     return new Report.Options(
-        new EventChoice(arguments.values(EVENT), grouping(arguments)),
+        new EventChoice(arguments.values(Filters.EVENT), grouping(arguments)),
         columns(arguments),
         graph(arguments),
         filter(arguments),
@@ -184,7 +176,7 @@ final class ReportOptions {
             Filters.names(arguments, Filters.COMMS),
             Filters.numbers(arguments, Filters.PID),
             Filters.numbers(arguments, Filters.TID)),
-        Filters.names(arguments, DSOS),
+        Filters.names(arguments, Filters.DSOS),
         Filters.names(arguments, SYMBOLS),
         operands.isEmpty() ? arguments.value(SYMBOL_FILTER, "") : operands.getFirst(),
         arguments.has(HIDE_UNRESOLVED),

@@ -31,7 +31,8 @@ final class ScriptCommand implements Command {
           addr data_src weight ins_lat phys_addr iregs uregs
           ip sym symoff dso dsoff srcline brstack brstacksym
           brstackoff data_page_size code_page_size,
-          end (why the stack ends) and origin (of each frame)""");
+          end (why the stack ends) and origin (of each frame)\
+          """);
   private static final Option HIDE_STACKS =
       Option.flag('G', "hide-call-graph", "print the sampled address without its callers");
   private static final Option NANOSECONDS = Option.flag(LONG_ONLY, "ns", "times in nanoseconds");
@@ -121,9 +122,9 @@ final class ScriptCommand implements Command {
   @Override
   public String examples() {
     return """
-        unspool script | stackcollapse-perf.pl
-        unspool script -F tid,time,ip,sym,end
-        """;
+    unspool script | stackcollapse-perf.pl
+    unspool script -F tid,time,ip,sym,end
+    """;
   }
 
   @Override
@@ -138,7 +139,7 @@ final class ScriptCommand implements Command {
             Filters.names(arguments, STOP));
     Reading reading = new Reading(arguments, console);
     Header header = reading.analysis().header();
-    if (HeaderOptions.printIsAll(arguments, header, console)) {
+    if (HeaderOptions.printIsAll(arguments, reading.input(), console)) {
       return 0;
     }
     Names names = reading.names(Demangler.Form.NAME);
@@ -163,7 +164,7 @@ final class ScriptCommand implements Command {
   }
 
   private static SampleFilter filter(Arguments arguments, Header header, Names names) {
-    SampleFilter filter = Filters.withComms(arguments, header);
+    SampleFilter filter = Filters.selection(arguments).filter(header);
     if (arguments.has(BINARIES)) {
       filter = filter.and(FrameSet.inBinaries(names, Filters.names(arguments, BINARIES)));
     }

@@ -33,16 +33,16 @@ final class StacksCommand implements Command {
   @Override
   public String examples() {
     return """
-        unspool stacks
-        unspool stacks -i old.data --join --json
-        """;
+    unspool stacks
+    unspool stacks -i old.data --join --json
+    """;
   }
 
   @Override
   public int run(Arguments arguments, Console console) {
     Reading reading = new Reading(arguments, console);
     Analysis analysis = reading.analysis();
-    SampleFilter filter = Filters.withComms(arguments, analysis.header());
+    SampleFilter filter = Filters.selection(arguments).filter(analysis.header());
     if (arguments.has(EXPLAIN)) {
       explain(arguments, reading, filter, console);
       return 0;

@@ -15,6 +15,8 @@ class ArchitectureTest {
       List.of(
           "cli",
           "view",
+          "input",
+          "exchange",
           "record",
           "archive",
           "profile",

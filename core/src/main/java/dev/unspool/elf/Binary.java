@@ -72,7 +72,10 @@ public final class Binary {
   public String shortName() {
     String base = Text.baseName(name);
     return switch (kind) {
-      case JIT, JIT_LOAD -> "[JIT] tid " + base.replaceAll("\\D", "");
+      case JIT, JIT_LOAD -> {
+        String pid = base.replaceAll("\\D", "");
+        yield pid.isEmpty() ? "[JIT]" : "[JIT] tid " + pid;
+      }
       case MODULE ->
           base.contains(".ko")
               ? "[" + base.substring(0, base.indexOf(".ko")).replace('-', '_') + "]"

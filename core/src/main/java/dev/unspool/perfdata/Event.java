@@ -15,6 +15,9 @@ public final class Event {
   /** The event whose samples are waits, weighted by their nanoseconds. */
   public static final String OFF_CPU_NAME = "offcpu-time";
 
+  public static final String NANOSECONDS = "nanoseconds";
+  public static final String COUNT = "count";
+
   private static final int TASK_CLOCK = 1;
   private static final long BRANCH_CALL_STACK = 1 << 11;
 
@@ -22,6 +25,7 @@ public final class Event {
   private final Attr attr;
   private final long[] ids;
   private @Nullable String name;
+  private @Nullable String unit;
 
   // Decoded once, since every sample needs them.
   final long sampleType;
@@ -89,9 +93,21 @@ public final class Event {
     return name().equals(OFF_CPU_NAME);
   }
 
-  /** Whether its periods are nanoseconds. */
+  /** Of its periods: {@link #NANOSECONDS}, {@link #COUNT}, or what another tool's profile says. */
+  public String unit() {
+    if (unit != null) {
+      return unit;
+    }
+    boolean isClock = attr.get(Field.TYPE) == SOFTWARE && attr.get(Field.CONFIG) <= TASK_CLOCK;
+    return isClock || isOffCpu() ? NANOSECONDS : COUNT;
+  }
+
+  public void measureIn(String newUnit) {
+    unit = newUnit;
+  }
+
   public boolean isTime() {
-    return isOffCpu() || (attr.get(Field.TYPE) == SOFTWARE && attr.get(Field.CONFIG) <= TASK_CLOCK);
+    return unit().equals(NANOSECONDS);
   }
 
   public boolean hasDumps() {

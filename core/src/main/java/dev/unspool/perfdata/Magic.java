@@ -14,7 +14,7 @@ record Magic(ByteOrder order, boolean isPipe) {
   static Magic of(ByteBuffer start) {
     String text = ISO_8859_1.decode(start.duplicate()).toString();
     boolean isFirstVersion = text.startsWith("PERFFILE");
-    if (!isFirstVersion && !text.startsWith("PERFILE2") && !text.startsWith("2ELIFREP")) {
+    if (!matches(text)) {
       throw new Malformed(whatElse(text));
     }
     if (text.length() < SIZE) {
@@ -26,7 +26,13 @@ record Magic(ByteOrder order, boolean isPipe) {
     return new Magic(order, start.duplicate().order(order).getLong(8) == SIZE);
   }
 
-  private static String whatElse(String start) {
+  static boolean matches(String start) {
+    return start.startsWith("PERFILE2")
+        || start.startsWith("2ELIFREP")
+        || start.startsWith("PERFFILE");
+  }
+
+  static String whatElse(String start) {
     if (start.isEmpty()) {
       return "it is empty";
     } else if (start.startsWith("\037\213")) {

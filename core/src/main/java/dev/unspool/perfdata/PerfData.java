@@ -1,5 +1,7 @@
 package dev.unspool.perfdata;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
@@ -15,10 +17,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +52,8 @@ public final class PerfData {
       if (Files.isDirectory(path) || Files.isRegularFile(path)) {
         return of(filesOf(name));
       }
-      return ofStream(streamOf(name));
+      FileChannel stream = streamOf(name);
+      return of(startOf(stream), stream);
     } catch (IOException problem) {
       throw new Failure("cannot read " + shown(name), problem);
     } catch (Malformed problem) {
@@ -100,7 +105,7 @@ public final class PerfData {
     return Text.path(name.equals("-") ? "/dev/stdin" : name);
   }
 
-  private static FileChannel streamOf(String name) throws IOException {
+  public static FileChannel streamOf(String name) throws IOException {
     return name.equals("-")
         ? new FileInputStream(FileDescriptor.in).getChannel()
         : FileChannel.open(pathOf(name));
@@ -137,18 +142,32 @@ public final class PerfData {
         main.header, main.damage, new Interleaving(sources, main.header.events()), 0);
   }
 
-  private static PerfData ofStream(FileChannel stream) throws IOException {
+  /** As much of a stream as tells whether it is a recording. */
+  public static byte[] startOf(ReadableByteChannel stream) throws IOException {
     ByteBuffer start = ByteBuffer.allocate(Magic.SIZE);
     while (start.hasRemaining() && stream.read(start) >= 0) {}
-    Magic magic = Magic.of(start.flip());
+    return Arrays.copyOf(start.array(), start.position());
+  }
+
+  public static boolean startsOne(byte[] start) {
+    return Magic.matches(new String(start, ISO_8859_1));
+  }
+
+  public static String whyNotOne(byte[] start) {
+    return Magic.whatElse(new String(start, ISO_8859_1));
+  }
+
+  /** {@code start} is what {@link #startOf} took from the stream. */
+  public static PerfData of(byte[] start, ReadableByteChannel stream) throws IOException {
+    Magic magic = Magic.of(ByteBuffer.wrap(start));
     if (magic.isPipe()) {
       return ofPipe(new StreamInput(space -> read(stream, space), Magic.SIZE, magic.order()), 0);
     }
     // The file format has its descriptions at the end, so it has to be stored first.
-    return of(spool(start.array(), stream));
+    return of(spool(start, stream));
   }
 
-  private static MappedFile spool(byte[] start, FileChannel rest) throws IOException {
+  private static MappedFile spool(byte[] start, ReadableByteChannel rest) throws IOException {
     return MappedFile.spool(
         new SequenceInputStream(
             new ByteArrayInputStream(start),
@@ -156,7 +175,7 @@ public final class PerfData {
             new FilterInputStream(Channels.newInputStream(rest)) {}));
   }
 
-  private static void read(FileChannel stream, ByteBuffer space) {
+  private static void read(ReadableByteChannel stream, ByteBuffer space) {
     try {
       stream.read(space);
     } catch (IOException problem) {

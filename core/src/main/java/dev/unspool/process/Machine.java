@@ -43,10 +43,15 @@ public final class Machine {
     }
   }
 
+  private final String host;
   private final IntObjectHashMap<ThreadState> threads = new IntObjectHashMap<>();
   private final ArrayDeque<ThreadState> exited = new ArrayDeque<>();
   private AddressSpace kernel = AddressSpace.EMPTY;
   private int tasks;
+
+  public Machine(String host) {
+    this.host = host;
+  }
 
   public AddressSpace kernel() {
     return kernel;
@@ -114,13 +119,13 @@ public final class Machine {
 
   private ThreadState start(int pid, int tid, Memory memory) {
     String comm = tid == 0 ? "swapper" : ":" + tid;
-    ThreadState thread = new ThreadState(new Task(tasks++, pid, tid, comm), memory);
+    ThreadState thread = new ThreadState(new Task(tasks++, pid, tid, comm, host), memory);
     threads.put(tid, thread);
     return thread;
   }
 
   private void name(ThreadState thread, String comm) {
-    thread.task = new Task(tasks++, thread.task.pid(), thread.task.tid(), comm);
+    thread.task = new Task(tasks++, thread.task.pid(), thread.task.tid(), comm, host);
     thread.isNamed = true;
   }
 }

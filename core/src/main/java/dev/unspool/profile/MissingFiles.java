@@ -1,7 +1,9 @@
 package dev.unspool.profile;
 
+import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.process.Mapping;
+import dev.unspool.symbol.Symbolizer;
 import dev.unspool.unwind.Frames;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,7 +24,8 @@ public final class MissingFiles implements SampleSink {
   /** {@code generator} holds only for a binary of kind {@code JIT}. */
   public record Missing(Binary binary, long samples, Generator generator) {}
 
-  private final Analysis analysis;
+  private final Binaries binaries;
+  private final Symbolizer symbolizer;
   private final Map<Binary, Generator> generators = new HashMap<>();
   private long total;
 
@@ -30,8 +33,24 @@ public final class MissingFiles implements SampleSink {
   private long[] counts = new long[64];
   private long[] lastSamples = new long[64];
 
-  public MissingFiles(Analysis analysis) {
-    this.analysis = analysis;
+  public MissingFiles(Binaries binaries, Symbolizer symbolizer) {
+    this.binaries = binaries;
+    this.symbolizer = symbolizer;
+  }
+
+  /** Counts stacks that have been added up already. Frames that came with names lack nothing. */
+  public static MissingFiles of(Aggregate aggregate) {
+    Profile profile = aggregate.profile();
+    MissingFiles missing = new MissingFiles(profile.frames().binaries(), aggregate.symbolizer());
+    for (int row = 0; row < profile.rowCount(); row++) {
+      long samples = profile.samples(row);
+      missing.total += samples;
+      missing.count(profile.frames(), profile.leaf(row), samples);
+      for (int at = profile.stack(row); at != StackTree.EMPTY; at = profile.stacks().caller(at)) {
+        missing.count(profile.frames(), profile.stacks().frame(at), samples);
+      }
+    }
+    return missing;
   }
 
   @Override
@@ -49,17 +68,30 @@ public final class MissingFiles implements SampleSink {
     }
   }
 
+  private void count(FrameTable frames, int frame, long samples) {
+    if (!frames.isNamed(frame)) {
+      var _ = count(frames.binary(frame).number(), samples);
+    }
+  }
+
   private void count(int number, Sample sample) {
+    if (count(number, 1) && binaries.get(number).kind() == Binary.Kind.JIT) {
+      generators.put(binaries.get(number), generatorOf(sample));
+    }
+  }
+
+  /** Counts a binary once for the latest samples. True if they are its first. */
+  private boolean count(int number, long samples) {
     if (number >= counts.length) {
       counts = Arrays.copyOf(counts, 2 * number);
       lastSamples = Arrays.copyOf(lastSamples, 2 * number);
     }
-    if (lastSamples[number] != total) {
-      lastSamples[number] = total;
-      if (counts[number]++ == 0 && analysis.binaries().get(number).kind() == Binary.Kind.JIT) {
-        generators.put(analysis.binaries().get(number), generatorOf(sample));
-      }
+    if (lastSamples[number] == total) {
+      return false;
     }
+    lastSamples[number] = total;
+    counts[number] += samples;
+    return counts[number] == samples;
   }
 
   private static Generator generatorOf(Sample sample) {
@@ -85,8 +117,8 @@ public final class MissingFiles implements SampleSink {
   public List<Missing> list() {
     List<Missing> missing = new ArrayList<>();
     for (int number = 0; number < counts.length; number++) {
-      Binary binary = counts[number] == 0 ? null : analysis.binaries().get(number);
-      if (binary != null && analysis.symbolizer().lacks(binary) && !hasJitDump(binary)) {
+      Binary binary = counts[number] == 0 ? null : binaries.get(number);
+      if (binary != null && symbolizer.lacks(binary) && !hasJitDump(binary)) {
         missing.add(
             new Missing(binary, counts[number], generators.getOrDefault(binary, Generator.OTHER)));
       }
@@ -103,7 +135,7 @@ public final class MissingFiles implements SampleSink {
       return false;
     }
     String dump = "/jit-" + binary.name().replaceAll("\\D", "") + ".dump";
-    return analysis.binaries().all().stream()
+    return binaries.all().stream()
         .anyMatch(code -> code.kind() == Binary.Kind.JIT_LOAD && code.name().endsWith(dump));
   }
 }

@@ -52,7 +52,7 @@ public final class Names {
     }
     Location location = locations[frame];
     if (location == null) {
-      location = locate(frames.binary(frame), frames.address(frame));
+      location = locate(frame);
       locations[frame] = location;
     }
     return location;
@@ -85,7 +85,31 @@ public final class Names {
 
   /** File and line at each level of inlining, the innermost first. Empty if they are unknown. */
   public List<SourceFrame> source(int frame) {
-    return symbolizer.source(frames.binary(frame), frames.address(frame));
+    Naming naming = frames.naming(frame);
+    return naming != null
+        ? naming.levels()
+        : symbolizer.source(frames.binary(frame), frames.address(frame));
+  }
+
+  /**
+   * The functions of {@link #of}, the innermost first and the physical one last, with their files
+   * and lines. There is always one, and each has a name.
+   */
+  public List<SourceFrame> levels(int frame) {
+    List<SourceFrame> levels = spelledLevels(frame);
+    levels.replaceAll(level -> level.called(nameOf(level.function())));
+    return levels;
+  }
+
+  /** The same as the binary spells them, so mangled, and null where they are unknown. */
+  public List<SourceFrame> spelledLevels(int frame) {
+    List<SourceFrame> source = source(frame);
+    List<SourceFrame> levels =
+        new ArrayList<>(withInlines || source.isEmpty() ? source : List.of(source.getLast()));
+    SourceFrame host = levels.isEmpty() ? SourceFrame.UNKNOWN : levels.removeLast();
+    Symbol symbol = of(frame).symbol();
+    levels.add(symbol == null ? host : host.called(symbol.name()));
+    return levels;
   }
 
   /** The same for an address that need not be a frame's. */
@@ -109,11 +133,17 @@ public final class Names {
     return name;
   }
 
-  private Location locate(Binary binary, long address) {
-    Symbol symbol = symbolizer.symbol(binary, address);
-    List<SourceFrame> chain = withInlines ? symbolizer.inlines(binary, address) : List.of();
+  private Location locate(int frame) {
+    Binary binary = frames.binary(frame);
+    long address = frames.address(frame);
+    Naming naming = frames.naming(frame);
+    Symbol symbol = naming != null ? naming.symbol() : symbolizer.symbol(binary, address);
+    List<SourceFrame> chain =
+        naming != null
+            ? naming.levels()
+            : withInlines ? symbolizer.inlines(binary, address) : List.of();
     List<String> inlined = new ArrayList<>();
-    for (int level = 0; level < chain.size() - 1; level++) {
+    for (int level = 0; withInlines && level < chain.size() - 1; level++) {
       inlined.add(nameOf(chain.get(level).function()));
     }
     String physical = chain.isEmpty() ? null : chain.getLast().function();

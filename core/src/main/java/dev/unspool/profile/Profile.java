@@ -3,11 +3,14 @@ package dev.unspool.profile;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.PairIndex;
 import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.SampleType;
 import dev.unspool.process.Task;
 import dev.unspool.unwind.End;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The weight of the samples by labels and stack: what reports and graphs are drawn from. It has one
@@ -22,8 +25,15 @@ public final class Profile implements SampleSink {
    */
   public record Labels(Event event, Task task, int cpu, End end, boolean unwound) {}
 
+  /** All that makes a row but its weight. */
+  record Row(Labels labels, int leaf, int stack) {}
+
+  private static final int DROPPED = -1;
+
   private final FrameTable frames;
-  private final StackTree stacks = new StackTree();
+  private final StackTree stacks;
+  private final boolean keepsTimes;
+  private final Timeline timeline = new Timeline();
   private final PairIndex labelIndex = new PairIndex();
   private final List<Labels> labels = new ArrayList<>();
   private final PairIndex rows = new PairIndex();
@@ -31,7 +41,17 @@ public final class Profile implements SampleSink {
   private final LongArrayList periods = new LongArrayList();
 
   public Profile(FrameTable frames) {
+    this(frames, false);
+  }
+
+  public Profile(FrameTable frames, boolean keepsTimes) {
+    this(frames, new StackTree(), keepsTimes);
+  }
+
+  private Profile(FrameTable frames, StackTree stacks, boolean keepsTimes) {
     this.frames = frames;
+    this.stacks = stacks;
+    this.keepsTimes = keepsTimes;
   }
 
   @Override
@@ -40,24 +60,81 @@ public final class Profile implements SampleSink {
     for (int frame = sample.last(); frame >= sample.first; frame--) {
       stack = stacks.push(stack, frames.intern(sample.frames(), frame));
     }
-    long leaf = frames.intern(sample.frames(), sample.leaf);
-    int row = rows.intern(labelsOf(sample), leaf << 32 | Integer.toUnsignedLong(stack));
+    int number =
+        numberOf(sample.event, sample.task, sample.fields().cpu(), sample.end, sample.unwound);
+    int row = add(number, frames.intern(sample.frames(), sample.leaf), stack, 1, sample.period);
+    if (keepsTimes && sample.event.has(SampleType.TIME)) {
+      timeline.add(sample.fields().time(), row, sample.period);
+    }
+  }
+
+  /** Gives the row. {@code period} is that of all the samples. */
+  public int add(Labels of, int leaf, int stack, long count, long period) {
+    int number = numberOf(of.event(), of.task(), of.cpu(), of.end(), of.unwound());
+    return add(number, leaf, stack, count, period);
+  }
+
+  void addTimed(Labels of, int leaf, int stack, long period, long time) {
+    timeline.add(time, add(of, leaf, stack, 1, period), period);
+  }
+
+  private int add(int labelsNumber, long leaf, int stack, long count, long period) {
+    int row = rows.intern(labelsNumber, leaf << 32 | Integer.toUnsignedLong(stack));
     if (row == samples.size()) {
       samples.add(0);
       periods.add(0);
     }
-    samples.buffer[row]++;
-    periods.buffer[row] += sample.period;
+    samples.buffer[row] += count;
+    periods.buffer[row] += period;
+    return row;
   }
 
-  private int labelsOf(Sample sample) {
-    int cpu = sample.fields().cpu();
-    int kind = sample.event.index() << 8 | sample.end.ordinal() << 1 | (sample.unwound ? 1 : 0);
-    int number = labelIndex.intern(sample.task.number(), (long) cpu << 32 | kind);
+  private int numberOf(Event event, Task task, int cpu, End end, boolean unwound) {
+    int kind = event.index() << 8 | end.ordinal() << 1 | (unwound ? 1 : 0);
+    int number = labelIndex.intern(task.number(), (long) cpu << 32 | kind);
     if (number == labels.size()) {
-      labels.add(new Labels(sample.event, sample.task, cpu, sample.end, sample.unwound));
+      labels.add(new Labels(event, task, cpu, end, unwound));
     }
     return number;
+  }
+
+  /**
+   * A profile in which each row has become what {@code rewrite} gives, or is gone for null.
+   *
+   * @param tree that of the new stacks
+   * @param times if given, only the samples of the timeline that lie in them are kept
+   */
+  Profile rewritten(
+      IntFunction<@Nullable Row> rewrite, StackTree tree, @Nullable TimeRanges times) {
+    Profile result = new Profile(frames, tree, keepsTimes);
+    if (times != null) {
+      for (int i = 0; i < timeline.size(); i++) {
+        Row row = times.holds(timeline.time(i)) ? rewrite.apply(timeline.row(i)) : null;
+        if (row != null) {
+          result.addTimed(row.labels, row.leaf, row.stack, timeline.period(i), timeline.time(i));
+        }
+      }
+      return result;
+    }
+    int[] moved = new int[rowCount()];
+    for (int old = 0; old < moved.length; old++) {
+      Row row = rewrite.apply(old);
+      moved[old] =
+          row == null
+              ? DROPPED
+              : result.add(row.labels, row.leaf, row.stack, samples(old), period(old));
+    }
+    for (int i = 0; i < timeline.size(); i++) {
+      if (moved[timeline.row(i)] != DROPPED) {
+        result.timeline.add(timeline.time(i), moved[timeline.row(i)], timeline.period(i));
+      }
+    }
+    return result;
+  }
+
+  /** Empty unless it was asked for and the samples have times. */
+  public Timeline timeline() {
+    return timeline;
   }
 
   public FrameTable frames() {
@@ -90,6 +167,7 @@ public final class Profile implements SampleSink {
     return (int) (rows.second(row) >>> 32);
   }
 
+  /** {@link StackTree#EMPTY} for an event without stacks, whose samples have only a leaf. */
   public int stack(int row) {
     return (int) rows.second(row);
   }

@@ -90,6 +90,30 @@ public final class StackHealth implements SampleSink {
     this.isLive = frames.isLive();
   }
 
+  /** Counts stacks that have been added up already. Those of other tools are taken on trust. */
+  public static StackHealth of(Profile profile) {
+    StackHealth health = new StackHealth(profile.frames());
+    StackTree stacks = profile.stacks();
+    for (int row = 0; row < profile.rowCount(); row++) {
+      Profile.Labels labels = profile.labels(row);
+      long count = profile.samples(row);
+      Tally tally = health.of(labels.event());
+      tally.samples += count;
+      tally.ends[labels.end().ordinal()] += count;
+      int last = profile.leaf(row);
+      for (int at = profile.stack(row); at != StackTree.EMPTY; at = stacks.caller(at)) {
+        last = stacks.frame(at);
+        tally.frames += count;
+        tally.origins[profile.frames().origin(last).ordinal()] += count;
+      }
+      health.unwound += labels.unwound() ? count : 0;
+      if (labels.end().isCut()) {
+        health.addCut(labels.end(), last, count);
+      }
+    }
+    return health;
+  }
+
   @Override
   public void sample(Sample sample) {
     of(sample.event).add(sample);
@@ -101,11 +125,8 @@ public final class StackHealth implements SampleSink {
       limitedChains += sample.depth == USUAL_KERNEL_LIMIT ? 1 : 0;
     }
     if (sample.end.isCut()) {
-      cut++;
       int last = sample.depth == 0 ? sample.leaf : sample.last();
-      int place = places.intern(sample.end.ordinal(), frames.intern(sample.frames(), last));
-      cutsAtPlace.resize(places.size());
-      cutsAtPlace.buffer[place]++;
+      addCut(sample.end, frames.intern(sample.frames(), last), 1);
     }
     if (sample.end == End.DUMP_EXHAUSTED && sample.fields().hasDump()) {
       int asked = (int) sample.event.attr().get(Attr.Field.SAMPLE_STACK_USER);
@@ -113,6 +134,13 @@ public final class StackHealth implements SampleSink {
       // The kernel takes off what a record needs for its other fields.
       shortDumpLead += sample.fields().stackSize() < asked - asked / 8 ? 1 : -1;
     }
+  }
+
+  private void addCut(End end, int frame, long count) {
+    cut += count;
+    int place = places.intern(end.ordinal(), frame);
+    cutsAtPlace.resize(places.size());
+    cutsAtPlace.buffer[place] += count;
   }
 
   private static boolean hasCaller(Frames frames, int first, int last) {

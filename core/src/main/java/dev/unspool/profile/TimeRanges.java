@@ -7,21 +7,40 @@ import dev.unspool.perfdata.Header;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stretches of a recording that {@code --time} selects: {@code FROM,TO} in seconds, either of
  * which may be left out, or shares such as {@code 10%/2} and {@code 0%-10%}.
  */
-public final class TimeRanges implements SampleFilter {
+final class TimeRanges {
   private record Range(long first, long last) {}
 
   private final List<Range> ranges = new ArrayList<>();
 
-  public TimeRanges(String text, Header header) {
+  static TimeRanges of(String text, Header header) {
+    Cursor times = header.feature(Feature.SAMPLE_TIME);
+    boolean isStated = times != null && times.remaining() >= 2 * Long.BYTES;
+    return new TimeRanges(
+        text, times != null && isStated ? new Range(times.u64(), times.u64()) : null);
+  }
+
+  static TimeRanges of(String text, Timeline timeline) {
+    if (timeline.size() == 0) {
+      throw new Failure("--time " + text + ": the samples have no times");
+    }
+    LongSummaryStatistics times =
+        IntStream.range(0, timeline.size()).mapToLong(timeline::time).summaryStatistics();
+    return new TimeRanges(text, new Range(times.getMin(), times.getMax()));
+  }
+
+  private TimeRanges(String text, @Nullable Range whole) {
     try {
       boolean inShares = text.contains("%");
       for (String part : text.strip().split(inShares ? "," : " +", -1)) {
-        Range range = inShares ? ofShare(part.strip(), header) : ofSeconds(part);
+        Range range = inShares ? ofShare(part.strip(), whole) : ofSeconds(part);
         if (range.first() > range.last()) {
           throw new Failure("--time " + text + ": a range ends before it starts");
         }
@@ -32,9 +51,7 @@ public final class TimeRanges implements SampleFilter {
     }
   }
 
-  @Override
-  public boolean accepts(Sample sample) {
-    long time = sample.fields().time();
+  boolean holds(long time) {
     for (int i = 0; i < ranges.size(); i++) {
       if (time == 0 || (time >= ranges.get(i).first() && time <= ranges.get(i).last())) {
         return true;
@@ -54,13 +71,12 @@ public final class TimeRanges implements SampleFilter {
     return new BigDecimal(seconds).movePointRight(9).longValueExact();
   }
 
-  private static Range ofShare(String text, Header header) {
-    Cursor times = header.feature(Feature.SAMPLE_TIME);
-    if (times == null) {
+  private static Range ofShare(String text, @Nullable Range whole) {
+    if (whole == null) {
       throw new Failure("--time " + text + ": the recording does not state its span; use seconds");
     }
-    long first = times.u64();
-    long span = times.u64() - first;
+    long first = whole.first();
+    long span = whole.last() - first;
     String[] numbers = text.replace("%", "").split("[-/]", 2);
     double from = Double.parseDouble(numbers[0]) / 100;
     double to;

@@ -8,6 +8,7 @@ import dev.unspool.elf.BuildId;
 import dev.unspool.elf.JitDump;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.CommRecord;
+import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.perfdata.PerfMaps;
@@ -20,6 +21,7 @@ import dev.unspool.process.Machine;
 import dev.unspool.process.Mapping;
 import dev.unspool.process.Task;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a recording's mmap, comm, fork and exit records to a {@link Machine}. */
@@ -29,7 +31,7 @@ final class Tracker {
   private static final int KSYMBOL_REMOVED = 1;
   private static final int CLOCK_MONOTONIC = 1;
 
-  private final Machine machine = new Machine();
+  private final Machine machine;
   private final Header header;
   private final Binaries binaries;
   private final KernelListener listener;
@@ -38,6 +40,7 @@ final class Tracker {
     this.header = header;
     this.binaries = binaries;
     this.listener = listener;
+    machine = new Machine(Objects.requireNonNullElse(header.text(Feature.HOSTNAME), ""));
     mapKernel(recordedId(KERNEL));
   }
 

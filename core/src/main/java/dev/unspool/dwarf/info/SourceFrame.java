@@ -14,4 +14,10 @@ public record SourceFrame(
     @Nullable String file,
     int line,
     int discriminator,
-    int functionLine) {}
+    int functionLine) {
+  public static final SourceFrame UNKNOWN = new SourceFrame(null, null, 0, 0, 0);
+
+  public SourceFrame called(String name) {
+    return new SourceFrame(name, file, line, discriminator, functionLine);
+  }
+}

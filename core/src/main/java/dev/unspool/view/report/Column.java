@@ -18,6 +18,7 @@ public enum Column {
   SYMOFF(Kind.CODE, "Symbol Offset"),
   TGID(Kind.THREAD, "   Tgid:Command"),
   TID(Kind.THREAD, "    Tid:Command"),
+  HOST(Kind.THREAD, "Host"),
   OVERHEAD(Kind.SHARE, "Overhead"),
   OVERHEAD_SYS(Kind.SHARE, "sys"),
   OVERHEAD_US(Kind.SHARE, "usr"),
@@ -37,10 +38,10 @@ public enum Column {
       " overhead_guest_sys overhead_guest_us latency latency_children parallelism parent socket"
           + " local_weight weight weight1 weight2 weight3 transaction trace dso_size cgroup"
           + " cgroup_id ipc_null time code_page_size local_ins_lat ins_lat local_p_stage_cyc"
-          + " p_stage_cyc retire_lat local_retire_lat addr simd type typeoff typecln dso_from dso_to"
-          + " symbol_from symbol_to mispredict abort in_tx cycles srcline_from srcline_to ipc_lbr"
-          + " addr_from addr_to symbol_daddr dso_daddr locked tlb mem snoop dcacheline symbol_iaddr"
-          + " phys_daddr data_page_size blocked ";
+          + " p_stage_cyc retire_lat local_retire_lat addr simd type typeoff typecln dso_from"
+          + " dso_to symbol_from symbol_to mispredict abort in_tx cycles srcline_from srcline_to"
+          + " ipc_lbr addr_from addr_to symbol_daddr dso_daddr locked tlb mem snoop dcacheline"
+          + " symbol_iaddr phys_daddr data_page_size blocked ";
 
   final Kind kind;
   final String heading;

@@ -3,20 +3,15 @@ package dev.unspool.view.report;
 import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
-import dev.unspool.perfdata.RawRecord;
-import dev.unspool.perfdata.RecordType;
-import dev.unspool.process.Task;
-import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
-import dev.unspool.profile.Sample;
-import dev.unspool.profile.SampleSink;
 import dev.unspool.view.Output;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers a recording's samples, and then prints a table for each event or group of events. */
-public final class Report implements SampleSink {
+/** Prints a table for each event or group of events. */
+public final class Report {
   /**
    * What a report shows, and how.
    *
@@ -44,28 +39,13 @@ public final class Report implements SampleSink {
   private final Header header;
   private final Profile profile;
   private final Options options;
-  private long lostSamples;
+  private final long lostSamples;
 
-  public Report(Header header, FrameTable frames, Options options) {
-    this.header = header;
+  public Report(Aggregate aggregate, Options options) {
+    header = aggregate.header();
+    profile = aggregate.profile();
+    lostSamples = aggregate.lostSamples();
     this.options = options;
-    profile = new Profile(frames);
-  }
-
-  public Profile profile() {
-    return profile;
-  }
-
-  @Override
-  public void sample(Sample sample) {
-    profile.sample(sample);
-  }
-
-  @Override
-  public void other(RawRecord record, Task task) {
-    if (record.type() == RecordType.LOST_SAMPLES && record.body().remaining() >= Long.BYTES) {
-      lostSamples += record.body().u64();
-    }
   }
 
   public void print(Output out, Names names) {

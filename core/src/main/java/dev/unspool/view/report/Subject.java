@@ -54,7 +54,7 @@ record Subject(String title, List<List<Event>> parts) {
     List<Event> events = new ArrayList<>(all);
     events.removeIf(event -> event.name().startsWith("dummy"));
     for (Event event : events) {
-      if (event.isTime() != events.getFirst().isTime()) {
+      if (!event.unit().equals(events.getFirst().unit())) {
         throw new Failure(
             "time and counts cannot be added up ("
                 + names(events, ", ")

@@ -57,6 +57,7 @@ final class Threads {
     Task task = labels.task();
     return switch (column) {
       case COMM -> task.comm();
+      case HOST -> task.host();
       case PID, TID -> idAndName(task.tid(), latestOfThread.getOrDefault(task.tid(), task));
       case TGID -> idAndName(task.pid(), ofProcess.getOrDefault(task.pid(), task));
       case CPU -> labels.cpu() < 0 ? "-001" : padded(labels.cpu(), 3, "0");

@@ -1,0 +1,84 @@
+package dev.unspool.cli;
+
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.input.Input;
+import dev.unspool.input.Request;
+import dev.unspool.input.Request.Extra;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.Pruning;
+import dev.unspool.profile.StackOptions;
+import dev.unspool.symbol.demangle.Demangler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** What the commands share that draw an aggregate, and so take any kind of input. */
+final class Loading {
+  private final Arguments arguments;
+  private final Console console;
+  private final Input input;
+  private final Warnings warnings;
+
+  /** Opens the input that -i names. */
+  Loading(Arguments arguments, Console console) {
+    this(arguments, console, Reading.inputOf(arguments));
+  }
+
+  Loading(Arguments arguments, Console console, String name) {
+    this.arguments = arguments;
+    this.console = console;
+    input = Input.open(name, Reading.places(arguments, console));
+    warnings = new Warnings(arguments, console, input);
+  }
+
+  /** -i, a command's own options, the filters and the options of {@link Reading}. */
+  static List<Option> optionsWith(Option... own) {
+    List<Option> options = new ArrayList<>(List.of(own));
+    options.addAll(Filters.ALL);
+    return Reading.optionsWith(options.toArray(new Option[0]));
+  }
+
+  Input input() {
+    return input;
+  }
+
+  /** The stacks that the filters leave. */
+  Aggregate load(Extra... extras) {
+    return load(Reading.stackOptions(arguments), extras);
+  }
+
+  Aggregate load(StackOptions stacks, Extra... extras) {
+    return load(
+        new Request(stacks, Filters.selection(arguments), Set.of(extras)),
+        Filters.pruning(arguments));
+  }
+
+  Aggregate load(Request request, Pruning pruning) {
+    Aggregate whole;
+    try (Progress progress = new Progress(console, input.size(), Console.isTerminal(2))) {
+      whole = input.read(request, progress);
+    }
+    warnings.ofDamage();
+    return whole.with(pruning.of(whole.profile(), names(whole, Demangler.Form.NAME)));
+  }
+
+  /** Follows --demangle and --inline. */
+  Names names(Aggregate aggregate, Demangler.Form form) {
+    return names(aggregate, form, true);
+  }
+
+  /** Without {@code needsInlines}, no debug information is read for a name. */
+  Names names(Aggregate aggregate, Demangler.Form form, boolean needsInlines) {
+    return aggregate.names(
+        arguments.isOn(Reading.DEMANGLE, true) ? form : null,
+        needsInlines && arguments.isOn(Reading.INLINE, true));
+  }
+
+  /** Tells of missing files and of cut stacks. To be called when all names have been asked for. */
+  void warn(Aggregate aggregate) {
+    warnings.ofMissingFiles();
+    warnings.of(aggregate.health(), aggregate.names(Demangler.Form.SHORT, false));
+  }
+}

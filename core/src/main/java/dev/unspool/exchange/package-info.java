@@ -1,0 +1,2 @@
+/** Writes and reads the profile formats of other tools. */
+package dev.unspool.exchange;

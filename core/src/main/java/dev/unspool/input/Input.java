@@ -1,0 +1,43 @@
+package dev.unspool.input;
+
+import dev.unspool.base.Failure;
+import dev.unspool.perfdata.PerfData;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.MissingFiles;
+import java.util.List;
+import java.util.function.LongConsumer;
+
+/** An opened input of any kind. It can be read once. */
+public sealed interface Input permits Recorded, Imported {
+  /** Opens a path, or standard input for "-". */
+  static Input open(String name, Places places) {
+    return new Opener(name, places, true).open();
+  }
+
+  /** Opens what must be a recording or an archive. */
+  static Recorded openRecording(String name, Places places) {
+    return new Opener(name, places, false).open().recording();
+  }
+
+  /** What messages call it. */
+  String title();
+
+  /** Fails unless it has perf's records. */
+  Recorded recording();
+
+  /** {@code progress} hears of offsets up to {@link #size}. */
+  Aggregate read(Request request, LongConsumer progress);
+
+  /** 0 if it is not known. */
+  long size();
+
+  /** What was wrong with it, once it has been read. */
+  List<String> warnings();
+
+  /** The files that its frames have lacked so far. */
+  MissingFiles missingFiles();
+
+  static Failure unreadable(String name, String cause) {
+    return new Failure("cannot read " + PerfData.shown(name) + ": " + cause);
+  }
+}

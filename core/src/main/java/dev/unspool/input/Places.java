@@ -1,0 +1,56 @@
+package dev.unspool.input;
+
+import dev.unspool.archive.Archive;
+import dev.unspool.elf.BinaryFinder;
+import dev.unspool.elf.Debuginfod;
+import dev.unspool.perfdata.Feature;
+import dev.unspool.perfdata.PerfData;
+import dev.unspool.profile.Analysis;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the files are that give an input its stacks and names. All paths are absolute.
+ *
+ * @param symfs the folder that stands for the recorded machine's root
+ * @param cache this machine's build-id cache, in perf's layout
+ */
+public record Places(
+    @Nullable String symfs,
+    List<String> debugFolders,
+    @Nullable String cache,
+    @Nullable String kallsyms,
+    @Nullable String vmlinux,
+    @Nullable Debuginfod servers) {
+  /** An archive's own files come first; a {@link #symfs} is still good for what it lacks. */
+  Places within(Archive archive) {
+    List<String> folders = new ArrayList<>(debugFolders);
+    if (symfs != null) {
+      folders.addFirst(symfs);
+    }
+    return new Places(
+        archive.root(),
+        folders,
+        cache,
+        kallsyms != null || vmlinux != null ? kallsyms : archive.kallsyms(),
+        vmlinux != null ? vmlinux : archive.vmlinux(),
+        servers);
+  }
+
+  Analysis analysisOf(PerfData data) {
+    String release = data.header().text(Feature.OS_RELEASE);
+    boolean sameKernel = release == null || release.equals(System.getProperty("os.version"));
+    return new Analysis(data, finder(sameKernel), kallsyms, vmlinux);
+  }
+
+  BinaryFinder finder(boolean sameKernel) {
+    String cached = symfs != null ? symfs + "/.debug" : cache;
+    return new BinaryFinder(
+            symfs == null ? "" : symfs,
+            cached == null ? List.of() : List.of(cached),
+            sameKernel,
+            false)
+        .with(debugFolders, servers);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.unspool.input;
+
+import dev.unspool.archive.Archive;
+import dev.unspool.base.Malformed;
+import dev.unspool.base.MappedFile;
+import dev.unspool.perfdata.PerfData;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordType;
+import dev.unspool.process.Task;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Analysis;
+import dev.unspool.profile.MissingFiles;
+import dev.unspool.profile.Profile;
+import dev.unspool.profile.Sample;
+import dev.unspool.profile.SampleFilter;
+import dev.unspool.profile.SampleSink;
+import dev.unspool.profile.StackHealth;
+import dev.unspool.profile.StackOptions;
+import java.util.List;
+import java.util.function.LongConsumer;
+
+/** A perf.data, on its own or in an archive. */
+public final class Recorded implements Input {
+  private final String title;
+  private final List<MappedFile> files;
+  private final Analysis analysis;
+  private final MissingFiles missing;
+
+  Recorded(String name, PerfData data, List<MappedFile> files, Places places) {
+    this.title = PerfData.shown(name);
+    this.files = files;
+    analysis = places.analysisOf(data);
+    missing = new MissingFiles(analysis.binaries(), analysis.symbolizer());
+  }
+
+  /** Opens a recording so that {@link #files} can give it: a pipe is stored first. */
+  public static Recorded stored(String name, Places places) {
+    try {
+      Archive archive = Archive.at(name);
+      List<MappedFile> files = archive != null ? archive.recording() : PerfData.filesOf(name);
+      return new Recorded(
+          name, PerfData.of(files), files, archive != null ? places.within(archive) : places);
+    } catch (Malformed problem) {
+      throw Input.unreadable(name, problem.message());
+    }
+  }
+
+  /** Empty if it comes through a pipe. */
+  public List<MappedFile> files() {
+    return files;
+  }
+
+  public Analysis analysis() {
+    return analysis;
+  }
+
+  /** Reads it sample by sample, in the place of {@link #read}. */
+  public void run(
+      StackOptions stacks, SampleFilter filter, SampleSink sink, LongConsumer progress) {
+    analysis.run(stacks, filter, sink.and(missing), progress);
+  }
+
+  @Override
+  public Aggregate read(Request request, LongConsumer progress) {
+    Profile profile =
+        new Profile(analysis.frames(), request.extras().contains(Request.Extra.TIMELINE));
+    StackHealth health = new StackHealth(analysis.frames());
+    Losses losses = new Losses();
+    SampleSink sink = profile.and(health).and(losses);
+    run(request.stacks(), request.selection().filter(analysis.header()), sink, progress);
+    return new Aggregate(
+        title, analysis.header(), profile, analysis.symbolizer(), health, losses.samples);
+  }
+
+  @Override
+  public String title() {
+    return title;
+  }
+
+  @Override
+  public Recorded recording() {
+    return this;
+  }
+
+  @Override
+  public long size() {
+    return analysis.data().size();
+  }
+
+  @Override
+  public List<String> warnings() {
+    return analysis.data().damage().warnings();
+  }
+
+  @Override
+  public MissingFiles missingFiles() {
+    return missing;
+  }
+
+  /** Counts what perf's report calls lost. */
+  private static final class Losses implements SampleSink {
+    long samples;
+
+    @Override
+    public void sample(Sample sample) {}
+
+    @Override
+    public void other(RawRecord record, Task task) {
+      if (record.type() == RecordType.LOST_SAMPLES && record.body().remaining() >= Long.BYTES) {
+        samples += record.body().u64();
+      }
+    }
+  }
+}

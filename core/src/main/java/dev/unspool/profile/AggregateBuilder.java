@@ -1,0 +1,164 @@
+package dev.unspool.profile;
+
+import dev.unspool.base.Malformed;
+import dev.unspool.base.Text;
+import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.elf.Binaries;
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.Binary.Kind;
+import dev.unspool.elf.BinaryFinder;
+import dev.unspool.elf.BuildId;
+import dev.unspool.perfdata.Attr;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Header;
+import dev.unspool.perfdata.SampleType;
+import dev.unspool.process.Task;
+import dev.unspool.symbol.Symbolizer;
+import dev.unspool.unwind.End;
+import dev.unspool.unwind.Origin;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Makes an {@link Aggregate} of ready-made stacks. Equal arguments always give the same thing. */
+public final class AggregateBuilder {
+  public static final int MAX_EVENTS = 10_000;
+
+  /** The id of a process or thread, or the CPU, where an input has none. */
+  public static final int NONE = -1;
+
+  private final String title;
+  private final Header header = new Header(ByteOrder.nativeOrder());
+  private final Binaries binaries;
+  private final Symbolizer symbolizer;
+  private final Profile profile;
+  private final Map<String, Event> events = new HashMap<>();
+  private final Map<Task, Task> tasks = new HashMap<>();
+  private final List<String> warnings = new ArrayList<>();
+
+  public AggregateBuilder(String title, BinaryFinder finder) {
+    this.title = title;
+    binaries = new Binaries(finder);
+    symbolizer = new Symbolizer(finder);
+    profile = new Profile(new FrameTable(binaries), true);
+  }
+
+  /** {@code unit} is that of its periods: see {@link Event#unit}. */
+  public Event event(String name, String unit) {
+    Event event = events.get(unit + " " + name);
+    if (event == null) {
+      if (events.size() == MAX_EVENTS) {
+        throw new Malformed("it is over the limit of " + MAX_EVENTS + " events");
+      }
+      Attr attr = Attr.empty().with(Attr.Field.SAMPLE_TYPE, SampleType.CALLCHAIN);
+      event = header.events().add(attr, new long[0]);
+      event.rename(name);
+      event.measureIn(unit);
+      events.put(unit + " " + name, event);
+    }
+    return event;
+  }
+
+  public Task task(int pid, int tid, String comm, String host) {
+    return tasks.computeIfAbsent(
+        new Task(0, pid, tid, comm, host), _ -> new Task(tasks.size(), pid, tid, comm, host));
+  }
+
+  /** For a format that knows nothing of threads. */
+  public Task anyTask() {
+    return task(NONE, NONE, Location.UNKNOWN, "");
+  }
+
+  /** A binary whose kind is told by its name, as perf spells it. */
+  public Binary binary(String name, @Nullable BuildId id) {
+    return binary(kindOf(name), name, id);
+  }
+
+  public Binary binary(Kind kind, String name, @Nullable BuildId id) {
+    return binaries.intern(kind, name, id, 0, NONE);
+  }
+
+  private static Kind kindOf(String name) {
+    String base = Text.baseName(name);
+    if (name.startsWith("[kernel.") || base.startsWith("vmlinux")) {
+      return Kind.KERNEL;
+    } else if (base.endsWith(".ko") || base.contains(".ko.")) {
+      return Kind.MODULE;
+    } else if (name.startsWith("[JIT]") || (base.startsWith("perf-") && base.endsWith(".map"))) {
+      return Kind.JIT;
+    } else if (name.equals("[vdso]")) {
+      return Kind.VDSO;
+    }
+    return name.startsWith("[") || name.equals("//anon") ? Kind.MEMORY : Kind.FILE;
+  }
+
+  /** A frame of which only the function is known. */
+  public int frame(String function) {
+    return frame(
+        binaries.get(Binaries.UNKNOWN),
+        0,
+        Origin.SAMPLED,
+        List.of(new SourceFrame(function, null, 0, 0, 0)));
+  }
+
+  /**
+   * A frame that goes by these levels, the innermost first, and for which no file is read. Without
+   * any level it has no name.
+   */
+  public int frame(Binary binary, long address, Origin origin, List<SourceFrame> levels) {
+    return profile.frames().named(binary, address, origin, new Naming(null, List.copyOf(levels)));
+  }
+
+  /** A frame that is to be named from its binary. See {@link FrameTable#address}. */
+  public int frame(Binary binary, long address, Origin origin) {
+    return profile.frames().intern(binary, address, origin);
+  }
+
+  /** The stack of a frame on top of its callers, or of {@link StackTree#EMPTY}. */
+  public int push(int callers, int frame) {
+    return profile.stacks().push(callers, frame);
+  }
+
+  /** The labels of a chain that another tool made. */
+  public Profile.Labels labels(Event event, Task task, int cpu) {
+    return new Profile.Labels(event, task, cpu, End.CHAIN_END, false);
+  }
+
+  /** Adds samples whose times are not known. {@code period} is that of them all. */
+  public void add(Profile.Labels labels, int stack, long samples, long period) {
+    profile.add(labels, leafOf(stack), stack, samples, period);
+  }
+
+  public void addTimed(Profile.Labels labels, int stack, long period, long nanos) {
+    profile.addTimed(labels, leafOf(stack), stack, period, nanos);
+  }
+
+  private int leafOf(int stack) {
+    return stack == StackTree.EMPTY ? frame(Location.UNKNOWN) : profile.stacks().frame(stack);
+  }
+
+  /** Tells the user of something that was passed over. */
+  public void warn(String warning) {
+    warnings.add(warning);
+  }
+
+  public List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  /** For what the methods above cannot say. */
+  public Profile profile() {
+    return profile;
+  }
+
+  public Symbolizer symbolizer() {
+    return symbolizer;
+  }
+
+  public Aggregate build() {
+    return new Aggregate(title, header, profile, symbolizer, StackHealth.of(profile), 0);
+  }
+}

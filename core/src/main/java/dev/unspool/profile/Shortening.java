@@ -1,0 +1,53 @@
+package dev.unspool.profile;
+
+import com.carrotsearch.hppc.IntArrayList;
+import dev.unspool.unwind.End;
+import dev.unspool.unwind.Origin;
+
+/** Does to stacks that are ready-made what {@link StackOptions} do to those being built. */
+public final class Shortening {
+  private final Profile profile;
+  private final StackOptions options;
+  private final StackTree stacks = new StackTree();
+  private final IntArrayList path = new IntArrayList();
+
+  private Shortening(Profile profile, StackOptions options) {
+    this.profile = profile;
+    this.options = options;
+  }
+
+  public static Profile of(Profile profile, StackOptions options) {
+    if (options.maxDepth() == StackOptions.UNLIMITED && !options.strict()) {
+      return profile;
+    }
+    Shortening shortening = new Shortening(profile, options);
+    return profile.rewritten(shortening::shorten, shortening.stacks, null);
+  }
+
+  private Profile.Row shorten(int row) {
+    Profile.Labels labels = profile.labels(row);
+    End end = labels.end();
+    path.clear();
+    for (int at = profile.stack(row); at != StackTree.EMPTY; at = profile.stacks().caller(at)) {
+      int frame = profile.stacks().frame(at);
+      Origin origin = profile.frames().origin(frame);
+      if (path.size() == options.maxDepth()) {
+        end = End.MAX_STACK;
+        break;
+      } else if (options.strict() && origin.isInferred()) {
+        boolean liesPastDump = origin == Origin.JOINED || origin == Origin.READ_LATER;
+        end = liesPastDump ? End.DUMP_EXHAUSTED : End.NO_TABLE;
+        break;
+      }
+      path.add(frame);
+    }
+    int stack = StackTree.EMPTY;
+    for (int i = path.size() - 1; i >= 0; i--) {
+      stack = stacks.push(stack, path.get(i));
+    }
+    return new Profile.Row(
+        new Profile.Labels(labels.event(), labels.task(), labels.cpu(), end, labels.unwound()),
+        profile.leaf(row),
+        stack);
+  }
+}
