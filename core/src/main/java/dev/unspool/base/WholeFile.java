@@ -3,9 +3,11 @@ package dev.unspool.base;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Objects;
 
 /** Writes a file that appears whole or not at all, and like a recording is its owner's alone. */
 public final class WholeFile {
@@ -27,6 +29,8 @@ public final class WholeFile {
       }
     } catch (IOException problem) {
       throw new Failure("cannot write " + name, problem);
+    } catch (UncheckedIOException problem) {
+      throw new Failure("cannot write " + name, Objects.requireNonNull(problem.getCause()));
     }
   }
 

@@ -115,6 +115,24 @@ public final class Output {
     return spaces(-width - digits);
   }
 
+  /** For a writer that knows nothing of this class. */
+  public OutputStream stream() {
+    return new OutputStream() {
+      @Override
+      public void write(int unit) {
+        put((char) unit).spill();
+      }
+
+      @Override
+      public void write(byte[] bytes, int offset, int length) {
+        reserve(length);
+        System.arraycopy(bytes, offset, buffer, size, length);
+        size += length;
+        spill();
+      }
+    };
+  }
+
   /** Where the next byte will go. It holds until {@link #spill} or {@link #flush}. */
   public int mark() {
     return size;

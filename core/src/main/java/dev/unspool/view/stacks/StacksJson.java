@@ -1,5 +1,6 @@
 package dev.unspool.view.stacks;
 
+import dev.unspool.base.Json;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.perfdata.Event;
@@ -8,76 +9,63 @@ import dev.unspool.profile.StackHealth.Tally;
 import dev.unspool.unwind.End;
 import dev.unspool.unwind.Origin;
 import dev.unspool.view.Output;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.StringJoiner;
 
 /** The health of a recording's stacks, for programs. docs/stacks.md describes the members. */
 public final class StacksJson {
   private StacksJson() {}
 
   public static void print(List<Event> events, StackHealth health, List<Place> places, Output out) {
-    StringJoiner eventList = list();
+    Json json = new Json(out.stream(), 2);
+    write(events, health, places, json);
+    json.finish();
+  }
+
+  /** Writes one object. */
+  public static void write(List<Event> events, StackHealth health, List<Place> places, Json json) {
+    members(health.total(), json.object());
+    json.array("events");
     for (Event event : events) {
-      eventList.add(
-          "{\"name\": " + quoted(event.name()) + ", " + members(health.of(event), ", ") + "}");
+      members(health.of(event), json.object().member("name", event.name()));
+      json.end();
     }
-    StringJoiner placeList = list();
+    json.end().array("places");
     for (Place place : places) {
-      placeList.add(object(place));
+      object(place, json);
     }
-    out.line("{\n  " + members(health.total(), ",\n  ") + ",");
-    out.line("  \"events\": " + eventList + ",").line("  \"places\": " + placeList + "\n}");
+    json.end().end();
   }
 
-  private static StringJoiner list() {
-    return new StringJoiner(",\n    ", "[\n    ", "\n  ]").setEmptyValue("[]");
-  }
-
-  private static String members(Tally tally, String separator) {
-    StringJoiner ends = new StringJoiner(", ", "\"ends\": {", "}");
+  private static void members(Tally tally, Json json) {
+    json.member("samples", tally.samples()).object("ends");
     for (End end : End.values()) {
-      addCount(ends, end.label(), tally.stacks(end));
+      count(end.label(), tally.stacks(end), json);
     }
-    StringJoiner origins = new StringJoiner(", ", "\"origins\": {", "}");
+    json.end().object("origins");
     for (Origin origin : Origin.values()) {
-      addCount(origins, origin.label(), tally.frames(origin));
+      count(origin.label(), tally.frames(origin), json);
     }
-    return "\"samples\": " + tally.samples() + separator + ends + separator + origins;
+    json.end();
   }
 
-  private static void addCount(StringJoiner counts, String name, long count) {
+  private static void count(String name, long count, Json json) {
     if (count > 0) {
-      counts.add(quoted(name) + ": " + count);
+      json.member(name, count);
     }
   }
 
-  private static String object(Place place) {
+  private static void object(Place place, Json json) {
     Binary binary = place.location().binary();
     BuildId id = binary.buildId();
-    return new StringJoiner(", ", "{", "}")
-        .add("\"end\": " + quoted(place.end().label()))
-        .add("\"samples\": " + place.stacks())
-        .add("\"binary\": " + quoted(binary.name()))
-        .add("\"build_id\": " + (id == null ? "null" : quoted(id.hex())))
-        .add("\"function\": " + quoted(place.location().function()))
-        .add("\"address\": " + quoted("0x" + Long.toHexString(place.location().address())))
-        .add("\"cause\": " + quoted("They " + place.cause() + "."))
-        .add("\"remedy\": " + quoted(place.remedy()))
-        .toString();
-  }
-
-  /** All in ASCII, so that it is valid whatever bytes a name has, and harmless on a terminal. */
-  private static String quoted(String text) {
-    StringBuilder json = new StringBuilder("\"");
-    for (int i = 0; i < text.length(); i++) {
-      char unit = text.charAt(i);
-      if (unit < ' ' || unit > '~') {
-        json.append("\\u").append(HexFormat.of().toHexDigits(unit));
-      } else {
-        json.append(unit == '"' || unit == '\\' ? "\\" : "").append(unit);
-      }
-    }
-    return json.append('"').toString();
+    json.object()
+        .member("end", place.end().label())
+        .member("samples", place.stacks())
+        .member("binary", binary.name())
+        .member("build_id", id == null ? null : id.hex())
+        .member("function", place.location().function())
+        .member("address", "0x" + Long.toHexString(place.location().address()))
+        .member("cause", "They " + place.cause() + ".")
+        .member("remedy", place.remedy())
+        .end();
   }
 }
