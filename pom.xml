@@ -95,6 +95,32 @@
   </build>
 
   <profiles>
+    <!-- A module that the command does not need joins only where its folder is. The launcher and
+         the packages build a copy of core and cli alone, and so download nothing for the others.
+         For the same reason, such a module's libraries and plugins belong in its own pom. -->
+    <profile>
+      <id>benchmarks</id>
+      <activation>
+        <file>
+          <exists>${basedir}/benchmarks/pom.xml</exists>
+        </file>
+      </activation>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>spark</id>
+      <activation>
+        <file>
+          <exists>${basedir}/spark/pom.xml</exists>
+        </file>
+      </activation>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+
     <!-- The formatter, Error Prone and NullAway. The launcher's build skips them with -Dquick. -->
     <profile>
       <id>gates</id>
