@@ -1,4 +1,4 @@
-# Sourced by the launcher, in a subshell. Prints the folder of a build of the present sources, which
+# Sourced by checkout.bash, in a subshell. Prints the folder of a build of the present sources, which
 # it makes if there is none: the jars, zstd's library and an ahead-of-time cache for this JDK.
 # A build is named after the sources' content, since a cache would silently outlive its jar.
 # shellcheck disable=SC2154 # the launcher sets the unspool_ variables
@@ -52,12 +52,9 @@ compile() {
 
 # If this fails, an empty cache is left, and unspool only starts more slowly.
 train() {
-  local class_path
-  read -r class_path <"$build/class-path"
-  (cd "$scratch" && env -i PATH=/usr/bin:/bin "$unspool_jdk/bin/java" "${unspool_flags[@]}" -XX:AOTCacheOutput=cache \
-    -cp "${class_path//@/"$build"}" "-DZstdNativePath=$build/libzstd-jni.so" dev.unspool.cli.Training) \
-    >/dev/null 2>&1 || : >"$scratch/cache"
-  touch "$scratch/cache" && mv "$scratch/cache" "$build/$unspool_cache"
+  unspool_use_build "$unspool_jdk" "$build" "$unspool_cache_name"
+  unspool_train "$scratch" "$build" >/dev/null 2>&1 || : >"$scratch/cache"
+  touch "$scratch/cache" && mv "$scratch/cache" "$unspool_cache"
 }
 
 umask 022
@@ -71,7 +68,8 @@ trap 'rm -rf "$scratch"' EXIT
 key=$(fingerprint)
 build=$place/$key
 [[ -d $build ]] || compile
-[[ -e $build/$unspool_cache ]] || train
+[[ -e $build/$unspool_cache_name ]] || train
+echo "$unspool_jdk" >"$place/jdk"
 echo "$key" >"$scratch/current" && touch -r "$scratch/started" "$scratch/current" && mv "$scratch/current" "$place"
 
 # The build before this one may still be running.

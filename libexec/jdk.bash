@@ -13,12 +13,15 @@ unspool_try_jdk() {
   return 1
 }
 
+# The last resort is the JDK that the file $1 names: sudo, for one, drops JAVA_HOME and PATH.
+# shellcheck disable=SC2120 # the file is optional
 unspool_find_jdk() {
   for unspool_jdk in "${JAVA_HOME-}" /usr/lib/jvm/* /opt/java/* "${HOME-}"/.sdkman/candidates/java/*; do
     unspool_try_jdk "$unspool_jdk" && return 0
   done
-  unspool_jdk=$(readlink -f "$(command -v java)")
+  unspool_jdk=$(command -p readlink -f "$(command -v java)")
   unspool_try_jdk "${unspool_jdk%/bin/java}" && return 0
+  [[ -r ${1-} ]] && read -r unspool_jdk <"$1" && unspool_try_jdk "$unspool_jdk" && return 0
   cat >&2 <<'END'
 unspool: no JDK 25 was found in JAVA_HOME, in /usr/lib/jvm or on PATH.
          Install one (Debian 13, Ubuntu: `apt install openjdk-25-jdk-headless`; Fedora:

@@ -1,5 +1,8 @@
 package dev.unspool.cli;
 
+import dev.unspool.cli.manual.Usage;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 
 /** The subcommands, in the order of the help. Only the one that runs is loaded. */
@@ -14,9 +17,11 @@ enum Commands {
   ARCHIVE("pack a recording with the files that it needs, for any other machine"),
   EVLIST("list the events of a recording"),
   BUILDID_LIST("list the build ids of a recording's binaries"),
-  INJECT("copy a recording, for scripts that call perf inject --jit");
+  INJECT("copy a recording, for scripts that call perf inject --jit"),
+  DOCTOR("say what this machine lets you record, and how to get the rest"),
+  COMPLETION("print the script that completes unspool's words in bash or zsh");
 
-  final String summary;
+  private final String summary;
 
   Commands(String summary) {
     this.summary = summary;
@@ -24,6 +29,15 @@ enum Commands {
 
   String label() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  static List<Usage> usages() {
+    return Arrays.stream(values()).map(Commands::usage).toList();
+  }
+
+  Usage usage() {
+    Command command = create();
+    return new Usage(label(), summary, command.operands(), command.options(), command.examples());
   }
 
   Command create() {
@@ -39,6 +53,8 @@ enum Commands {
       case EVLIST -> new EvlistCommand();
       case BUILDID_LIST -> new BuildIdListCommand();
       case INJECT -> new InjectCommand();
+      case DOCTOR -> new DoctorCommand();
+      case COMPLETION -> new CompletionCommand();
     };
   }
 }

@@ -1,6 +1,7 @@
 package dev.unspool.cli;
 
 import dev.unspool.base.Failure;
+import dev.unspool.cli.manual.Help;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.options.Parser;
@@ -14,9 +15,11 @@ public final class Main {
   private static final int FAILED = 1;
   private static final Option HELP = Option.flag('h', "help", "");
   private static final String PERF_COMMANDS =
-      " archive bench buildid-cache buildid-list c2c config daemon data diff evlist ftrace"
-          + " inject iostat kallsyms kmem kvm kwork list lock mem probe sched stat test timechart top"
-          + " trace ";
+      " bench buildid-cache c2c check config daemon data diff ftrace iostat kallsyms kmem kvm kwork"
+          + " lock mem probe sched stat test timechart top trace ";
+  private static final String PERF_OPTIONS =
+      "--buildid-dir --debug --debug-file --debugfs-dir --exec-path --html-path --list-cmds"
+          + " --list-opts -p --paginate -vv ";
 
   private Main() {}
 
@@ -58,9 +61,14 @@ public final class Main {
         if (!rest.isEmpty()) {
           return execute(named(rest.getFirst()), List.of("--help"), console);
         }
-        Help.overview(console.out());
+        Help.overview(Commands.usages(), console.out());
       }
-      case "version", "--version", "-v" -> console.out().line("unspool version " + Version.NUMBER);
+      case "version", "--version", "-v" -> {
+        if (!rest.isEmpty()) {
+          throw new Failure("version does not support '" + rest.getFirst() + "'");
+        }
+        console.out().line(Version.line());
+      }
       default -> {
         return execute(named(first), rest, console);
       }
@@ -74,10 +82,11 @@ public final class Main {
         return command;
       }
     }
+    String kind = name.startsWith("-") ? "option" : "command";
     String fault =
-        PERF_COMMANDS.contains(" " + name + " ")
-            ? "perf's command '" + name + "' is not supported"
-            : "unknown " + (name.startsWith("-") ? "option '" : "command '") + name + "'";
+        (PERF_COMMANDS + PERF_OPTIONS).contains(" " + name.split("=", 2)[0] + " ")
+            ? "perf's " + kind + " '" + name + "' is not supported"
+            : "unknown " + kind + " '" + name + "'";
     throw new Failure(fault + "; `unspool --help` lists the commands");
   }
 
@@ -89,14 +98,15 @@ public final class Main {
         new Parser(entry.label(), options, command.lacking(), words)
             .parse(command.allowsLateOptions());
     if (arguments.has(HELP)) {
-      Help.of(entry, command, console.out());
+      Help.of(entry.usage(), console.out());
       return 0;
     } else if (command.operands().isEmpty() && !arguments.operands().isEmpty()) {
+      boolean takesInput = options.stream().anyMatch(option -> option.name().equals("input"));
       throw new Failure(
           entry.label()
               + " takes no operand, but was given '"
               + arguments.operands().getFirst()
-              + "'; name a recording with -i");
+              + (takesInput ? "'; name a recording with -i" : "'"));
     }
     return command.run(arguments, console);
   }

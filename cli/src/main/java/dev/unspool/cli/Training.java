@@ -12,6 +12,7 @@ import java.util.jar.JarFile;
 /**
  * The run from which the launcher makes the JVM's ahead-of-time cache: it records a JVM's start and
  * reads the result in the usual ways. It runs in a scratch folder, and its output is thrown away.
+ * Its arguments are our own jars.
  */
 final class Training {
   private static final List<String> RECORDINGS =
@@ -21,7 +22,7 @@ final class Training {
 
   private Training() {}
 
-  public static void main(String[] unused) throws IOException {
+  public static void main(String[] jars) throws IOException {
     String workload = "'" + System.getProperty("java.home") + "/bin/java' -Xshare:off -version";
     for (String recording : RECORDINGS) {
       run(recording, "--", "/bin/sh", "-c", workload + "; exit");
@@ -30,7 +31,7 @@ final class Training {
       }
     }
     if (!Files.exists(Path.of("perf.data"))) {
-      loadEveryClass(); // the kernel refuses to record
+      loadEveryClass(jars); // the kernel refuses to record
     }
   }
 
@@ -40,8 +41,8 @@ final class Training {
     var _ = Main.run(words, new Console());
   }
 
-  private static void loadEveryClass() throws IOException {
-    for (String path : System.getProperty("java.class.path").split(":", -1)) {
+  private static void loadEveryClass(String[] jars) throws IOException {
+    for (String path : jars) {
       try (JarFile jar = new JarFile(path)) {
         for (JarEntry entry : Collections.list(jar.entries())) {
           String name = entry.getName();

@@ -4,5 +4,15 @@ package dev.unspool.cli;
 final class Version {
   static final String NUMBER = "0.1.0";
 
+  /** The perf whose layouts and files we follow where its versions differ. */
+  private static final String PERF = "6.1";
+
   private Version() {}
+
+  /** A program that calls us as perf may choose its options by the number. */
+  static String line() {
+    return Boolean.getBoolean("unspool.perf")
+        ? "perf version " + PERF + " (unspool " + NUMBER + ")"
+        : "unspool version " + NUMBER;
+  }
 }

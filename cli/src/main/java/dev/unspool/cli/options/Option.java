@@ -1,11 +1,14 @@
 package dev.unspool.cli.options;
 
+import java.util.List;
+
 /** An option of a command. Each is one constant, which its command asks {@link Arguments} for. */
 public final class Option {
   /** In the place of a letter, for an option that has only a long name. */
   public static final char LONG_ONLY = 0;
 
-  enum Value {
+  /** How it takes a value. */
+  public enum Value {
     NONE,
     REQUIRED,
     /** Only glued on, as in {@code -z3} or {@code --switch-output=1G}. */
@@ -57,8 +60,19 @@ public final class Option {
     return help;
   }
 
-  Value value() {
+  public Value value() {
     return value;
+  }
+
+  public String valueName() {
+    return valueName;
+  }
+
+  /** As in {@code -i} and {@code --input}. */
+  public List<String> spellings() {
+    return letter == LONG_ONLY || name.isEmpty()
+        ? List.of(toString())
+        : List.of("-" + letter, "--" + name);
   }
 
   /** As in {@code -i, --input FILE}. */

@@ -7,15 +7,13 @@ import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.record.event.Access;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.Planner;
 
 /** Turns the kernel's bare error numbers into their likely cause and the way out. */
 final class Refusals {
   private static final String SECCOMP_FILTER = "2";
-
-  /** Above this, Debian's kernels refuse even a process with CAP_PERFMON. */
-  private static final int HIGHEST_UPSTREAM_LEVEL = 2;
 
   private Refusals() {}
 
@@ -91,7 +89,7 @@ final class Refusals {
           + ", and this needs "
           + allowing
           + " or less. Lower it with sysctl, or run with "
-          + (level > HIGHEST_UPSTREAM_LEVEL ? "CAP_SYS_ADMIN" : "CAP_PERFMON")
+          + Access.capabilityFor(level)
           + " or as root.";
     } else if (attr.get(Field.TYPE) == Event.TRACEPOINT) {
       return "\nThe fields of this tracepoint need kernel.perf_event_paranoid -1, or CAP_PERFMON.";

@@ -1,17 +1,12 @@
 package dev.unspool.record.event;
 
 import dev.unspool.base.Failure;
-import dev.unspool.linux.PerfEvent;
-import dev.unspool.linux.SystemError;
-import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.EventNames;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The events that a machine offers. */
 public final class Catalog {
-  private static final int ANY_CPU = -1;
-
   /** In perf's words: the {@code keyword} that selects them, and the {@code label} of each. */
   public enum Kind {
     HARDWARE("hw", "Hardware event"),
@@ -96,17 +91,7 @@ public final class Catalog {
     return forms;
   }
 
-  /** Only the attempt tells which of the generic events a processor has. */
   private boolean isCounted(String name) {
-    for (EventSpec spec : new EventParser(sources).parse(name + ":u")) {
-      byte[] attr = spec.attr.with(Field.DISABLED, 1).toBytes();
-      try {
-        PerfEvent.open(attr, PerfEvent.THIS_THREAD, false, ANY_CPU, null).close();
-        return true;
-      } catch (SystemError _) {
-        // Another kind of core may have it.
-      }
-    }
-    return false;
+    return Access.attempt(sources, name + ":u", attr -> attr) == Access.ALLOWED;
   }
 }
