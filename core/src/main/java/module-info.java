@@ -22,6 +22,10 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.exchange to
       dev.unspool.cli;
+  exports dev.unspool.exchange.pprof to
+      dev.unspool.cli;
+  exports dev.unspool.merge to
+      dev.unspool.cli;
   exports dev.unspool.input to
       dev.unspool.cli;
   exports dev.unspool.symbol to

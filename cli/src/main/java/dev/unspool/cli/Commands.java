@@ -15,6 +15,7 @@ enum Commands {
   SCRIPT("print each sample with its stack"),
   STACKS("say how many stacks are whole, why the others end, and what to do"),
   ARCHIVE("pack a recording with the files that it needs, for any other machine"),
+  MERGE("add up any number of recordings into one small profile"),
   EVLIST("list the events of a recording"),
   BUILDID_LIST("list the build ids of a recording's binaries"),
   INJECT("copy a recording, for scripts that call perf inject --jit"),
@@ -50,6 +51,7 @@ enum Commands {
       case SCRIPT -> new ScriptCommand();
       case STACKS -> new StacksCommand();
       case ARCHIVE -> new ArchiveCommand();
+      case MERGE -> new MergeCommand();
       case EVLIST -> new EvlistCommand();
       case BUILDID_LIST -> new BuildIdListCommand();
       case INJECT -> new InjectCommand();

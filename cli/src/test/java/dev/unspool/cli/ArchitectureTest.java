@@ -17,6 +17,7 @@ class ArchitectureTest {
           "view",
           "input",
           "exchange",
+          "merge",
           "record",
           "archive",
           "profile",

@@ -1,5 +1,6 @@
 package dev.unspool.base;
 
+import com.carrotsearch.hppc.sorting.IndirectSort;
 import java.util.Arrays;
 
 /** Numbers each distinct pair of an int and a long, from 0 upward, without allocating for one. */
@@ -30,6 +31,17 @@ public final class PairIndex {
   /** The number of this pair, or -1. */
   public int find(int first, long second) {
     return slots[slotOf(first, second)] - 1;
+  }
+
+  /** The numbers of all pairs, in the order of the pairs. */
+  public int[] sorted() {
+    return IndirectSort.mergesort(
+        0,
+        size,
+        (a, b) ->
+            firsts[a] != firsts[b]
+                ? Integer.compare(firsts[a], firsts[b])
+                : Long.compare(seconds[a], seconds[b]));
   }
 
   private int slotOf(int first, long second) {

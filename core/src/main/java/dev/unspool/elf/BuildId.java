@@ -24,6 +24,17 @@ public record BuildId(String hex) {
     return hex.length() < 2 ? hex : hex.substring(0, 2) + "/" + hex.substring(2);
   }
 
+  /** Without the zeros that may have been added to an id of 8 or 16 bytes. */
+  public BuildId withoutPadding() {
+    for (int bytes = 8; bytes <= 16 && hex.length() == 2 * RECORDED_BYTES; bytes += 8) {
+      BuildId shorter = new BuildId(hex.substring(0, 2 * bytes));
+      if (shorter.matches(this)) {
+        return shorter;
+      }
+    }
+    return this;
+  }
+
   String padded() {
     return (hex + "00".repeat(RECORDED_BYTES)).substring(0, 2 * RECORDED_BYTES);
   }

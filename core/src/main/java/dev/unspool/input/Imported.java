@@ -2,6 +2,7 @@ package dev.unspool.input;
 
 import dev.unspool.base.Failure;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.MissingFiles;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.Shortening;
@@ -35,10 +36,13 @@ final class Imported implements Input {
   public Aggregate read(Request request, LongConsumer progress) {
     Profile chosen =
         Shortening.of(request.selection().of(all.header(), all.profile()), request.stacks());
-    return chosen == all.profile()
-        ? all
-        : new Aggregate(
-            all.title(), all.header(), chosen, all.symbolizer(), StackHealth.of(chosen), 0);
+    BranchCounts branches =
+        request.extras().contains(Request.Extra.BRANCHES)
+            ? request.selection().of(all.header(), all.branches())
+            : new BranchCounts(all.frames());
+    StackHealth health = chosen == all.profile() ? all.health() : StackHealth.of(chosen);
+    return new Aggregate(
+        title(), all.header(), chosen, branches, all.symbolizer(), health, all.lostSamples());
   }
 
   @Override

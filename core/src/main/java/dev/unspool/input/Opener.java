@@ -3,6 +3,7 @@ package dev.unspool.input;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
 import dev.unspool.exchange.Importer;
+import dev.unspool.exchange.pprof.PprofImporter;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.profile.AggregateBuilder;
 import java.io.ByteArrayInputStream;
@@ -35,7 +36,7 @@ final class Opener {
 
   /** In the order in which they are asked. */
   private static List<Importer> importers() {
-    return List.of();
+    return List.of(new PprofImporter());
   }
 
   Input open() {
@@ -86,7 +87,7 @@ final class Opener {
         if (!imports) {
           throw new Malformed("not a perf.data file: it holds " + importer.name());
         }
-        AggregateBuilder builder = new AggregateBuilder(PerfData.shown(name), places.finder(false));
+        AggregateBuilder builder = new AggregateBuilder(PerfData.shown(name), places.symbolizer());
         importer.read(joined(preview, in), builder);
         return new Imported(importer.name(), builder.build(), builder.warnings());
       }

@@ -6,6 +6,7 @@ import dev.unspool.elf.Debuginfod;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.profile.Analysis;
+import dev.unspool.symbol.Symbolizer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,12 @@ public record Places(
     return new Analysis(data, finder(sameKernel), kallsyms, vmlinux);
   }
 
-  BinaryFinder finder(boolean sameKernel) {
+  /** For inputs that need not come from this boot. */
+  public Symbolizer symbolizer() {
+    return new Symbolizer(finder(false), kallsyms, vmlinux);
+  }
+
+  private BinaryFinder finder(boolean sameKernel) {
     String cached = symfs != null ? symfs + "/.debug" : cache;
     return new BinaryFinder(
             symfs == null ? "" : symfs,

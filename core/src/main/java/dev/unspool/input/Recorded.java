@@ -9,6 +9,7 @@ import dev.unspool.perfdata.RecordType;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Analysis;
+import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.MissingFiles;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.Sample;
@@ -67,9 +68,11 @@ public final class Recorded implements Input {
     StackHealth health = new StackHealth(analysis.frames());
     Losses losses = new Losses();
     SampleSink sink = profile.and(health).and(losses);
+    BranchCounts branches = new BranchCounts(analysis.frames());
+    sink = request.extras().contains(Request.Extra.BRANCHES) ? sink.and(branches) : sink;
     run(request.stacks(), request.selection().filter(analysis.header()), sink, progress);
     return new Aggregate(
-        title, analysis.header(), profile, analysis.symbolizer(), health, losses.samples);
+        title, analysis.header(), profile, branches, analysis.symbolizer(), health, losses.samples);
   }
 
   @Override

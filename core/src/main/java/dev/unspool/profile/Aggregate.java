@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param title what the user calls the input
  * @param header of an input that is no recording, it has only events
+ * @param branches empty unless they were asked for
  * @param health of the stacks as they were before any pruning
  */
 public record Aggregate(
     String title,
     Header header,
     Profile profile,
+    BranchCounts branches,
     Symbolizer symbolizer,
     StackHealth health,
     long lostSamples) {
@@ -46,6 +48,6 @@ public record Aggregate(
   }
 
   public Aggregate with(Profile other) {
-    return new Aggregate(title, header, other, symbolizer, health, lostSamples);
+    return new Aggregate(title, header, other, branches, symbolizer, health, lostSamples);
   }
 }

@@ -35,25 +35,36 @@ public final class AggregateBuilder {
   private final Binaries binaries;
   private final Symbolizer symbolizer;
   private final Profile profile;
+  private final BranchCounts branches;
   private final Map<String, Event> events = new HashMap<>();
   private final Map<Task, Task> tasks = new HashMap<>();
   private final List<String> warnings = new ArrayList<>();
+  private long lostSamples;
 
   public AggregateBuilder(String title, BinaryFinder finder) {
+    this(title, new Symbolizer(finder));
+  }
+
+  public AggregateBuilder(String title, Symbolizer symbolizer) {
     this.title = title;
-    binaries = new Binaries(finder);
-    symbolizer = new Symbolizer(finder);
+    this.symbolizer = symbolizer;
+    binaries = new Binaries(symbolizer.finder());
     profile = new Profile(new FrameTable(binaries), true);
+    branches = new BranchCounts(profile.frames());
   }
 
   /** {@code unit} is that of its periods: see {@link Event#unit}. */
   public Event event(String name, String unit) {
+    return event(name, unit, true);
+  }
+
+  public Event event(String name, String unit, boolean hasStacks) {
     Event event = events.get(unit + " " + name);
     if (event == null) {
       if (events.size() == MAX_EVENTS) {
         throw new Malformed("it is over the limit of " + MAX_EVENTS + " events");
       }
-      Attr attr = Attr.empty().with(Attr.Field.SAMPLE_TYPE, SampleType.CALLCHAIN);
+      Attr attr = Attr.empty().with(Attr.Field.SAMPLE_TYPE, hasStacks ? SampleType.CALLCHAIN : 0);
       event = header.events().add(attr, new long[0]);
       event.rename(name);
       event.measureIn(unit);
@@ -81,7 +92,7 @@ public final class AggregateBuilder {
     return binaries.intern(kind, name, id, 0, NONE);
   }
 
-  private static Kind kindOf(String name) {
+  public static Kind kindOf(String name) {
     String base = Text.baseName(name);
     if (name.startsWith("[kernel.") || base.startsWith("vmlinux")) {
       return Kind.KERNEL;
@@ -140,6 +151,10 @@ public final class AggregateBuilder {
     return stack == StackTree.EMPTY ? frame(Location.UNKNOWN) : profile.stacks().frame(stack);
   }
 
+  public void lost(long samples) {
+    lostSamples += samples;
+  }
+
   /** Tells the user of something that was passed over. */
   public void warn(String warning) {
     warnings.add(warning);
@@ -154,11 +169,16 @@ public final class AggregateBuilder {
     return profile;
   }
 
+  public BranchCounts branches() {
+    return branches;
+  }
+
   public Symbolizer symbolizer() {
     return symbolizer;
   }
 
   public Aggregate build() {
-    return new Aggregate(title, header, profile, symbolizer, StackHealth.of(profile), 0);
+    return new Aggregate(
+        title, header, profile, branches, symbolizer, StackHealth.of(profile), lostSamples);
   }
 }

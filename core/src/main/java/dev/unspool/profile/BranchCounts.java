@@ -6,6 +6,7 @@ import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.BranchFlag;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.process.Mapping;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,6 +86,32 @@ public final class BranchCounts implements SampleSink {
       runs.add(0);
     }
     runs.buffer[row] += count;
+  }
+
+  BranchCounts blank() {
+    return new BranchCounts(frames);
+  }
+
+  /**
+   * Adds other counts under new numbers, in the order of their old ones. An event that becomes -1
+   * is left out.
+   */
+  public void addAll(BranchCounts other, IntUnaryOperator events, IntUnaryOperator frameOf) {
+    for (int row : other.branches.sorted()) {
+      int event = events.applyAsInt(other.branchEvent(row));
+      if (event >= 0) {
+        int from = frameOf.applyAsInt(other.from(row));
+        int to = frameOf.applyAsInt(other.to(row));
+        addBranch(event, from, to, other.taken(row), other.mispredicted(row));
+      }
+    }
+    for (int row : other.ranges.sorted()) {
+      int event = events.applyAsInt(other.rangeEvent(row));
+      if (event >= 0) {
+        int first = frameOf.applyAsInt(other.first(row));
+        addRange(event, first, frameOf.applyAsInt(other.last(row)), other.runs(row));
+      }
+    }
   }
 
   public int branchRows() {

@@ -7,6 +7,7 @@ import dev.unspool.symbol.Symbolizer;
 import dev.unspool.unwind.Frames;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,20 @@ public final class MissingFiles implements SampleSink {
       }
     }
     return missing;
+  }
+
+  /** The same after a search for the file of each frame that has no name. */
+  public static MissingFiles sought(Aggregate aggregate) {
+    FrameTable frames = aggregate.frames();
+    BitSet seen = new BitSet();
+    for (int frame = 0; frame < frames.size(); frame++) {
+      Binary binary = frames.binary(frame);
+      if (!frames.isNamed(frame) && !seen.get(binary.number())) {
+        seen.set(binary.number());
+        var _ = aggregate.symbolizer().symbol(binary, frames.address(frame));
+      }
+    }
+    return of(aggregate);
   }
 
   @Override

@@ -26,7 +26,8 @@ public final class Names {
   private final Map<String, String> demangled = new ConcurrentHashMap<>();
   private @Nullable Location[] locations = new Location[1024];
 
-  Names(
+  /** {@code form} is null for names as the binaries spell them. */
+  public Names(
       FrameTable frames,
       Symbolizer symbolizer,
       Demangler.@Nullable Form form,

@@ -65,9 +65,25 @@ public record Selection(
         ranges);
   }
 
+  /** The same for branches, which once they are added up know only their event. */
+  public BranchCounts of(Header header, BranchCounts all) {
+    if (choosesAll() || all.branchRows() == 0) {
+      return all;
+    } else if (!choosesByEventAlone()) {
+      throw new Failure("a merged profile's branches can be chosen by their event alone");
+    }
+    BitSet chosen = eventsOf(header);
+    BranchCounts some = all.blank();
+    some.addAll(all, event -> chosen.get(event) ? event : -1, frame -> frame);
+    return some;
+  }
+
   private boolean choosesAll() {
-    return events.isEmpty()
-        && hosts.isEmpty()
+    return events.isEmpty() && choosesByEventAlone();
+  }
+
+  private boolean choosesByEventAlone() {
+    return hosts.isEmpty()
         && comms.isEmpty()
         && pids.isEmpty()
         && tids.isEmpty()

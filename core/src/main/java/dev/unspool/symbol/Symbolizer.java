@@ -24,17 +24,39 @@ import org.jspecify.annotations.Nullable;
  * by one, so that it lies within the call.
  */
 public final class Symbolizer {
+  // Where merged profiles have a kernel's _text and a module's start, wherever those were loaded.
+  private static final long PORTABLE_KERNEL = 0xffff_ffff_8100_0000L;
+  private static final long PORTABLE_MODULE = 0xffff_0000_0000_0000L;
+  private static final long MAX_MODULE_SIZE = 1L << 32;
+  private static final String TEXT = "_text";
+
   private final BinaryFinder finder;
   private final Map<Image, ImageNames> images = new ConcurrentHashMap<>();
   private final Map<Binary, PerfMap> perfMaps = new ConcurrentHashMap<>();
   private final Map<String, ByteBuffer> storedMaps = new ConcurrentHashMap<>();
   private final Map<Binary, List<Symbol>> kernelCode = new HashMap<>(); // each time it was loaded
-  private KernelSource kernelSource = new KernelSource(null, null, "_text", 0);
+  private final Map<Binary, KernelNames> portableKernels = new HashMap<>();
+  private KernelSource kernelSource;
   private @Nullable Binary kernelBinary;
   private @Nullable KernelNames kernelNames;
 
   public Symbolizer(BinaryFinder finder) {
+    this(finder, null, null);
+  }
+
+  /** {@code kallsyms} and {@code vmlinux} are files that the user names. */
+  public Symbolizer(BinaryFinder finder, @Nullable String kallsyms, @Nullable String vmlinux) {
     this.finder = finder;
+    kernelSource = new KernelSource(kallsyms, vmlinux, TEXT, 0);
+  }
+
+  /** One that looks in the same places, and has been told nothing. */
+  public synchronized Symbolizer blank() {
+    return new Symbolizer(finder, kernelSource.kallsyms(), kernelSource.vmlinux());
+  }
+
+  public BinaryFinder finder() {
+    return finder;
   }
 
   /** Takes copies of perf maps, by their paths, in the place of the files. */
@@ -60,10 +82,39 @@ public final class Symbolizer {
     }
   }
 
+  public synchronized boolean knowsLoadAddress(Binary kernel) {
+    return portableKernels.containsKey(kernel)
+        || (kernelSource.referenceAddress() != 0 && kernelSource.referenceSymbol().equals(TEXT));
+  }
+
+  /** What an address of the kernel or a module would be in every boot, or 0 if that is unknown. */
+  public synchronized long portableAddress(Binary binary, long address) {
+    if (binary.kind() == Binary.Kind.MODULE) {
+      Symbol load = extent(binary, address);
+      return load == null ? 0 : address - load.start() + PORTABLE_MODULE;
+    } else if (portableKernels.containsKey(binary)) {
+      return address;
+    }
+    return knowsLoadAddress(binary) && address != 0
+        ? address - kernelSource.referenceAddress() + PORTABLE_KERNEL
+        : 0;
+  }
+
+  /** Says that a binary's addresses are those of {@link #portableAddress}. */
+  public synchronized void hasPortableAddresses(Binary binary) {
+    if (binary.kind() == Binary.Kind.KERNEL) {
+      KernelSource source =
+          new KernelSource(kernelSource.kallsyms(), kernelSource.vmlinux(), TEXT, PORTABLE_KERNEL);
+      portableKernels.computeIfAbsent(binary, _ -> new KernelNames(source, binary, finder));
+    } else if (binary.kind() == Binary.Kind.MODULE && !kernelCode.containsKey(binary)) {
+      kernelCode(binary, PORTABLE_MODULE, MAX_MODULE_SIZE);
+    }
+  }
+
   public @Nullable Symbol symbol(Binary binary, long relative) {
     return switch (binary.kind()) {
       case FILE, VDSO -> fileSymbol(binary, relative);
-      case KERNEL -> kernelNames().symbol(relative);
+      case KERNEL -> kernelNames(binary).symbol(relative);
       case MODULE -> moduleSymbol(binary, relative);
       case JIT -> perfMaps.computeIfAbsent(binary, this::readPerfMap).at(relative);
       case JIT_LOAD -> generatedSymbol(Objects.requireNonNull(binary.jitLoad()));
@@ -113,7 +164,7 @@ public final class Symbolizer {
     boolean lacksImage = binary.wasSought() && binary.image() == null;
     return switch (binary.kind()) {
       case FILE, VDSO -> lacksImage;
-      case KERNEL -> kernelNames().soughtInVain();
+      case KERNEL -> kernelNames(binary).soughtInVain();
       case MODULE -> lacksImage && binary.name().startsWith("/") && listInUse(binary) == null;
       case JIT -> perfMaps.containsKey(binary) && listInUse(binary) == null;
       case JIT_LOAD, MEMORY -> false;
@@ -155,7 +206,7 @@ public final class Symbolizer {
   /** The image behind an address, if it has one. */
   private @Nullable Placed place(Binary binary, long relative) {
     if (binary.kind() == Binary.Kind.KERNEL) {
-      return kernelNames().vmlinux();
+      return kernelNames(binary).vmlinux();
     }
     Image image = binary.image();
     if (image == null) {
@@ -183,6 +234,11 @@ public final class Symbolizer {
     }
     long linked = names.addressOf(listed.name());
     return linked == ElfFile.NO_ADDRESS ? null : new Placed(names, listed.start() - linked);
+  }
+
+  private synchronized KernelNames kernelNames(Binary kernel) {
+    KernelNames portable = portableKernels.get(kernel);
+    return portable != null ? portable : kernelNames();
   }
 
   private synchronized KernelNames kernelNames() {

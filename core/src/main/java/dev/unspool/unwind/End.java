@@ -1,6 +1,7 @@
 package dev.unspool.unwind;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Why a stack ends where it does. Recordings store the ordinal: add at the end only. */
 public enum End {
@@ -29,6 +30,8 @@ public enum End {
   /** The whole stack was found, but a sample of 64 KB has no room for its outer frames. */
   RECORD_FULL;
 
+  private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
+
   /** True when callers are missing against the user's wish. */
   public boolean isCut() {
     return this != ROOT && this != MAX_STACK && this != CHAIN_END;
@@ -36,6 +39,15 @@ public enum End {
 
   /** The name that users see, such as {@code dump-exhausted}. */
   public String label() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return label;
+  }
+
+  public static @Nullable End labelled(String label) {
+    for (End value : values()) {
+      if (value.label.equals(label)) {
+        return value;
+      }
+    }
+    return null;
   }
 }

@@ -1,6 +1,7 @@
 package dev.unspool.unwind;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** How a frame was found. Recordings store the ordinal: add at the end only. */
 public enum Origin {
@@ -19,6 +20,8 @@ public enum Origin {
   /** The live stack, read a moment after the sample. */
   READ_LATER;
 
+  private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
+
   /** True unless the sample, the hardware or a table vouches for the frame. */
   public boolean isInferred() {
     return this != SAMPLED && this != TABLE && this != BRANCH_RECORD;
@@ -26,6 +29,15 @@ public enum Origin {
 
   /** The name that users see, such as {@code frame-pointer}. */
   public String label() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return label;
+  }
+
+  public static @Nullable Origin labelled(String label) {
+    for (Origin value : values()) {
+      if (value.label.equals(label)) {
+        return value;
+      }
+    }
+    return null;
   }
 }

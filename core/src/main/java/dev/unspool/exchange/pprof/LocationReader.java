@@ -1,0 +1,153 @@
+package dev.unspool.exchange.pprof;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.unspool.base.Malformed;
+import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.Binary.Kind;
+import dev.unspool.elf.BuildId;
+import dev.unspool.profile.AggregateBuilder;
+import dev.unspool.profile.Location;
+import dev.unspool.unwind.Origin;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a profile's locations into frames. */
+final class LocationReader {
+  private static final int UNSEEN = -1;
+
+  /** {@code shift} takes an address to one in the binary. */
+  private record Mapping(Binary binary, long shift) {}
+
+  private static final class Place {
+    final int[] frameByOrigin = new int[Origin.values().length];
+    final List<SourceFrame> levels = new ArrayList<>();
+    Mapping mapping;
+    long address;
+
+    Place(Mapping nowhere) {
+      mapping = nowhere;
+      Arrays.fill(frameByOrigin, UNSEEN);
+    }
+  }
+
+  private final Outline outline;
+  private final AggregateBuilder builder;
+  private final Mapping nowhere;
+  private final LongObjectHashMap<Mapping> mappings = new LongObjectHashMap<>();
+  private final LongObjectHashMap<SourceFrame> functions = new LongObjectHashMap<>();
+  private final LongObjectHashMap<Place> places = new LongObjectHashMap<>();
+
+  LocationReader(Outline outline, AggregateBuilder builder) {
+    this.outline = outline;
+    this.builder = builder;
+    nowhere = new Mapping(builder.binary(Location.UNKNOWN, null), 0);
+    outline.each(Schema.MAPPING, this::readMapping);
+    outline.each(Schema.FUNCTION, this::readFunction);
+    outline.each(Schema.LOCATION, this::readLocation);
+  }
+
+  int frameOf(long location, Origin origin) {
+    Place place = known(places, "location", location);
+    if (place.frameByOrigin[origin.ordinal()] == UNSEEN) {
+      Binary binary = place.mapping.binary();
+      long address = place.address + place.mapping.shift();
+      boolean canBeNamed =
+          binary.kind().isKernel() ? isPortable(binary) : binary.kind().countsFromFile();
+      place.frameByOrigin[origin.ordinal()] =
+          place.levels.isEmpty() && canBeNamed && address != 0
+              ? builder.frame(binary, address, origin)
+              : builder.frame(binary, address, origin, place.levels);
+    }
+    return place.frameByOrigin[origin.ordinal()];
+  }
+
+  private boolean isPortable(Binary binary) {
+    return outline.isOurs() && (binary.buildId() != null || binary.kind() == Kind.MODULE);
+  }
+
+  private void readMapping(Message in) {
+    long[] fields = in.numbers(Schema.MAPPING_HAS_FUNCTIONS);
+    String file = outline.string(fields[Schema.MAPPING_FILE]);
+    String name = file.isEmpty() ? Location.UNKNOWN : file;
+    BuildId id = buildId(outline.string(fields[Schema.MAPPING_BUILD_ID]));
+    Kind kind = AggregateBuilder.kindOf(name);
+    if (kind != Kind.KERNEL && fields[Schema.MAPPING_START] < 0 && !name.equals("[vsyscall]")) {
+      kind = Kind.MODULE;
+    } else if (outline.isOurs() && fields[Schema.MAPPING_START] >= 0 && !name.startsWith("[")) {
+      kind = Kind.FILE; // whatever its name suggests
+    }
+    Binary binary = builder.binary(kind, name, id);
+    if (isPortable(binary)) {
+      builder.symbolizer().hasPortableAddresses(binary);
+    }
+    boolean isShifted = outline.isOurs() || kind.countsFromFile();
+    long shift = isShifted ? fields[Schema.MAPPING_OFFSET] - fields[Schema.MAPPING_START] : 0;
+    mappings.put(fields[Schema.ID], new Mapping(binary, shift));
+  }
+
+  /** Some writers give Go's own kind of id, which is no hexadecimal number. */
+  private static @Nullable BuildId buildId(String text) {
+    boolean isHex = text.length() % 2 == 0 && text.chars().allMatch(HexFormat::isHexDigit);
+    return isHex && !text.isEmpty() ? new BuildId(text.toLowerCase(Locale.ROOT)) : null;
+  }
+
+  private void readFunction(Message in) {
+    long[] fields = in.numbers(Schema.FUNCTION_LINE + 1);
+    String shown = outline.string(fields[Schema.FUNCTION_NAME]);
+    String spelled = outline.string(fields[Schema.FUNCTION_SYSTEM_NAME]);
+    boolean isMangled = spelled.startsWith("_Z") || spelled.startsWith("_R");
+    String name = outline.isOurs() || isMangled || shown.isEmpty() ? spelled : shown;
+    String file = outline.string(fields[Schema.FUNCTION_FILE]);
+    functions.put(
+        fields[Schema.ID],
+        new SourceFrame(
+            name.isEmpty() ? null : name,
+            file.isEmpty() ? null : file,
+            0,
+            0,
+            (int) fields[Schema.FUNCTION_LINE]));
+  }
+
+  private void readLocation(Message in) {
+    Place place = new Place(nowhere);
+    long id = 0;
+    while (in.next()) {
+      switch (in.field()) {
+        case Schema.ID -> id = in.number();
+        case Schema.LOCATION_MAPPING ->
+            place.mapping = in.number() == 0 ? nowhere : known(mappings, "mapping", in.number());
+        case Schema.LOCATION_ADDRESS -> place.address = in.number();
+        case Schema.LOCATION_LINE ->
+            place.levels.add(levelOf(in.message().numbers(Schema.LINE_NUMBER + 1)));
+        default -> {}
+      }
+    }
+    places.put(id, place);
+  }
+
+  private SourceFrame levelOf(long[] line) {
+    SourceFrame function =
+        line[Schema.LINE_FUNCTION] == 0
+            ? SourceFrame.UNKNOWN
+            : known(functions, "function", line[Schema.LINE_FUNCTION]);
+    return new SourceFrame(
+        function.function(),
+        function.file(),
+        (int) line[Schema.LINE_NUMBER],
+        0,
+        function.functionLine());
+  }
+
+  private static <T> T known(LongObjectHashMap<T> table, String kind, long id) {
+    T entry = table.get(id);
+    if (entry == null) {
+      throw new Malformed("it uses " + kind + " " + id + ", which it does not have");
+    }
+    return entry;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.unspool.exchange.pprof;
+
+import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.elf.Binaries;
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.BuildId;
+import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Names;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Writes frames as locations, with their functions and mappings. */
+final class LocationWriter {
+  /** Each file is given a stretch of its own, in which it lies from its first byte on. */
+  private static final long FILE_SPAN = 1L << 40;
+
+  /** Kernel code keeps its addresses, and has the upper half of them for a mapping. */
+  private static final long KERNEL_START = Long.MIN_VALUE;
+
+  private record Place(Binary binary, long address, List<SourceFrame> levels) {}
+
+  private record Function(SourceFrame level, Binary binary) {}
+
+  private static final class Mapping {
+    final int id;
+    boolean isNamed = true;
+
+    Mapping(int id) {
+      this.id = id;
+    }
+  }
+
+  private final Draft profile;
+  private final Strings strings;
+  private final Names names;
+  private final FrameTable frames;
+  private final int[] idOfFrame;
+  private final Map<Place, Integer> places = new HashMap<>();
+  private final Map<Function, Integer> functions = new HashMap<>();
+  private final Map<Binary, Mapping> mappings = new LinkedHashMap<>();
+  private final Draft entry = new Draft();
+  private final Draft line = new Draft();
+
+  LocationWriter(Draft profile, Strings strings, Names names) {
+    this.profile = profile;
+    this.strings = strings;
+    this.names = names;
+    frames = names.frames();
+    idOfFrame = new int[frames.size()];
+  }
+
+  /** Frames that differ only in their origin have one location. */
+  int idOf(int frame) {
+    if (idOfFrame[frame] == 0) {
+      List<SourceFrame> levels = frames.isNamed(frame) ? names.source(frame) : List.of();
+      Place place = new Place(frames.binary(frame), frames.address(frame), levels);
+      idOfFrame[frame] = places.computeIfAbsent(place, this::write);
+    }
+    return idOfFrame[frame];
+  }
+
+  private int write(Place place) {
+    int id = places.size() + 1;
+    Draft location = new Draft().number(Schema.ID, id);
+    if (place.binary().number() != Binaries.UNKNOWN) {
+      Mapping mapping =
+          mappings.computeIfAbsent(place.binary(), _ -> new Mapping(mappings.size() + 1));
+      mapping.isNamed &= !place.levels().isEmpty();
+      long base = place.binary().kind().isKernel() ? 0 : mapping.id * FILE_SPAN;
+      location.number(Schema.LOCATION_MAPPING, mapping.id);
+      location.number(Schema.LOCATION_ADDRESS, base + place.address());
+    }
+    for (SourceFrame level : place.levels()) {
+      SourceFrame declared =
+          new SourceFrame(level.function(), level.file(), 0, 0, level.functionLine());
+      int function = functions.computeIfAbsent(new Function(declared, place.binary()), this::write);
+      line.number(Schema.LINE_FUNCTION, function).number(Schema.LINE_NUMBER, level.line());
+      location.message(Schema.LOCATION_LINE, line);
+    }
+    profile.message(Schema.LOCATION, location);
+    return id;
+  }
+
+  private int write(Function function) {
+    int id = functions.size() + 1;
+    String name = function.level().function();
+    entry.number(Schema.ID, id);
+    entry.number(Schema.FUNCTION_NAME, name == null ? 0 : strings.of(names.demangle(name)));
+    entry.number(Schema.FUNCTION_SYSTEM_NAME, strings.of(name));
+    entry.number(Schema.FUNCTION_FILE, strings.of(function.level().file()));
+    profile.message(
+        Schema.FUNCTION, entry.number(Schema.FUNCTION_LINE, function.level().functionLine()));
+    return id;
+  }
+
+  /** To be called last. pprof takes the first mapping for the program. */
+  void writeMappings() {
+    List<Binary> binaries = new ArrayList<>(mappings.keySet());
+    binaries.sort(Comparator.comparing(binary -> !isProgram(binary)));
+    binaries.forEach(binary -> write(binary, Objects.requireNonNull(mappings.get(binary))));
+  }
+
+  private static boolean isProgram(Binary binary) {
+    return binary.kind() == Binary.Kind.FILE && !binary.shortName().contains(".so");
+  }
+
+  private void write(Binary binary, Mapping mapping) {
+    boolean isKernel = binary.kind().isKernel();
+    long start = isKernel ? KERNEL_START : mapping.id * FILE_SPAN;
+    BuildId id = binary.buildId();
+    entry.number(Schema.ID, mapping.id).number(Schema.MAPPING_START, start);
+    entry.number(Schema.MAPPING_LIMIT, isKernel ? -1 : start + FILE_SPAN);
+    entry.number(Schema.MAPPING_OFFSET, isKernel ? start : 0);
+    entry.number(Schema.MAPPING_FILE, strings.of(binary.name()));
+    entry.number(Schema.MAPPING_BUILD_ID, id == null ? 0 : strings.of(id.hex()));
+    // This keeps pprof from looking for names that it has.
+    profile.message(
+        Schema.MAPPING, entry.number(Schema.MAPPING_HAS_FUNCTIONS, mapping.isNamed ? 1 : 0));
+  }
+}

@@ -1,0 +1,164 @@
+package dev.unspool.exchange.pprof;
+
+import com.carrotsearch.hppc.LongArrayList;
+import dev.unspool.exchange.pprof.Schema.Column;
+import dev.unspool.perfdata.Event;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.BranchCounts;
+import dev.unspool.profile.Location;
+import dev.unspool.profile.Profile;
+import dev.unspool.profile.StackTree;
+import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.unwind.End;
+import dev.unspool.unwind.Origin;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the result of a {@link dev.unspool.merge.Merger}. Equal results give equal bytes. */
+public final class PprofWriter {
+  private static final int CHUNK = 1 << 16;
+
+  private final Aggregate aggregate;
+  private final OutputStream out;
+  private final Draft profile = new Draft();
+  private final Strings strings = new Strings(profile);
+  private final LocationWriter locations;
+  private final int columns;
+  private final Draft sample = new Draft();
+  private final Draft label = new Draft();
+  private final LongArrayList path = new LongArrayList();
+  private final List<Origin> origins = new ArrayList<>();
+  private final LongArrayList values = new LongArrayList();
+
+  private PprofWriter(Aggregate aggregate, Demangler.@Nullable Form form, OutputStream out) {
+    this.aggregate = aggregate;
+    this.out = out;
+    locations = new LocationWriter(profile, strings, aggregate.names(form, true));
+    columns = Column.perEvent(aggregate.branches().branchRows() > 0);
+    values.resize(columns * aggregate.header().events().all().size());
+  }
+
+  /** {@code form} is that of the names that pprof shows; null to leave them mangled. */
+  public static void write(Aggregate merged, Demangler.@Nullable Form form, OutputStream out)
+      throws IOException {
+    GZIPOutputStream packed = new GZIPOutputStream(out, CHUNK);
+    new PprofWriter(merged, form, packed).write();
+    packed.finish();
+  }
+
+  private void write() throws IOException {
+    writeDescription();
+    for (int row = 0; row < aggregate.profile().rowCount(); row++) {
+      writeRow(aggregate.profile(), row);
+    }
+    BranchCounts branches = aggregate.branches();
+    for (int row = 0; row < branches.branchRows(); row++) {
+      set(branches.branchEvent(row), Column.BRANCHES, branches.taken(row));
+      set(branches.branchEvent(row), Column.MISPREDICTS, branches.mispredicted(row));
+      writePair(branches.from(row), branches.to(row));
+    }
+    for (int row = 0; row < branches.rangeRows(); row++) {
+      set(branches.rangeEvent(row), Column.RANGES, branches.runs(row));
+      writePair(branches.first(row), branches.last(row));
+    }
+    locations.writeMappings();
+    profile.moveTo(out);
+  }
+
+  private void writeDescription() {
+    profile.number(Schema.COMMENT, strings.of(Schema.MARK + Schema.VERSION));
+    if (columns == Column.perEvent(true)) {
+      profile.number(Schema.COMMENT, strings.of(Schema.WITH_BRANCHES));
+    }
+    if (aggregate.lostSamples() > 0) {
+      profile.number(Schema.COMMENT, strings.of(Schema.LOST + aggregate.lostSamples()));
+    }
+    Draft type = new Draft();
+    for (Event event : aggregate.header().events().all()) {
+      for (Column column : Arrays.copyOf(Column.values(), columns)) {
+        type.number(Schema.TYPE_NAME, strings.of(event.name() + column.suffix));
+        type.number(
+            Schema.TYPE_UNIT, strings.of(column == Column.WEIGHT ? event.unit() : Event.COUNT));
+        profile.message(Schema.SAMPLE_TYPE, type);
+      }
+      if (event.index() == 0) {
+        profile.number(Schema.DEFAULT_TYPE, strings.of(event.name()));
+        // pprof compares this before it merges two profiles, and cannot do without it.
+        type.number(Schema.TYPE_NAME, strings.of(event.name()));
+        profile.message(
+            Schema.PERIOD_TYPE, type.number(Schema.TYPE_UNIT, strings.of(event.unit())));
+      }
+    }
+  }
+
+  private void writeRow(Profile rows, int row) throws IOException {
+    Profile.Labels labels = rows.labels(row);
+    StackTree stacks = rows.stacks();
+    int stack = rows.stack(row);
+    if (stack == StackTree.EMPTY || stacks.frame(stack) != rows.leaf(row)) {
+      addFrame(rows.leaf(row));
+      text(Schema.LEAF, "apart");
+    }
+    for (; stack != StackTree.EMPTY; stack = stacks.caller(stack)) {
+      addFrame(stacks.frame(stack));
+    }
+    text(Schema.HOST, labels.task().host());
+    text(Schema.COMM, labels.task().comm().equals(Location.UNKNOWN) ? "" : labels.task().comm());
+    id(Schema.PID, labels.task().pid());
+    id(Schema.TID, labels.task().tid());
+    text(Schema.END, labels.end() == End.CHAIN_END ? "" : labels.end().label());
+    text(Schema.ORIGINS, Origins.spell(origins));
+    text(Schema.UNWOUND, labels.unwound() ? "yes" : "");
+    set(labels.event().index(), Column.SAMPLES, rows.samples(row));
+    set(labels.event().index(), Column.WEIGHT, rows.period(row));
+    finishSample();
+  }
+
+  /** To pprof, the earlier of the two calls the later. */
+  private void writePair(int earlier, int later) throws IOException {
+    addFrame(later);
+    addFrame(earlier);
+    finishSample();
+  }
+
+  private void addFrame(int frame) {
+    path.add(locations.idOf(frame));
+    origins.add(aggregate.frames().origin(frame));
+  }
+
+  private void set(int event, Column column, long value) {
+    values.set(event * columns + column.ordinal(), value);
+  }
+
+  private void text(String key, String value) {
+    if (!value.isEmpty()) {
+      label.number(Schema.LABEL_KEY, strings.of(key)).number(Schema.LABEL_TEXT, strings.of(value));
+      sample.message(Schema.SAMPLE_LABEL, label);
+    }
+  }
+
+  private void id(String key, int id) {
+    if (id >= 0) {
+      sample.message(
+          Schema.SAMPLE_LABEL,
+          label.number(Schema.LABEL_KEY, strings.of(key)).number(Schema.LABEL_NUMBER, id));
+    }
+  }
+
+  private void finishSample() throws IOException {
+    profile.message(
+        Schema.SAMPLE,
+        sample.numbers(Schema.SAMPLE_LOCATION, path).numbers(Schema.SAMPLE_VALUE, values));
+    path.clear();
+    origins.clear();
+    Arrays.fill(values.buffer, 0);
+    if (profile.size() >= CHUNK) {
+      profile.moveTo(out);
+    }
+  }
+}

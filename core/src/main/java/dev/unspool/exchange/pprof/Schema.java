@@ -1,0 +1,89 @@
+package dev.unspool.exchange.pprof;
+
+/** The field numbers of pprof's {@code profile.proto}, and the words that unspool puts in it. */
+final class Schema {
+  static final int SAMPLE_TYPE = 1;
+  static final int SAMPLE = 2;
+  static final int MAPPING = 3;
+  static final int LOCATION = 4;
+  static final int FUNCTION = 5;
+  static final int STRING = 6;
+  static final int PERIOD_TYPE = 11;
+  static final int COMMENT = 13;
+  static final int DEFAULT_TYPE = 14;
+  static final int LAST_FIELD = 15;
+
+  static final int ID = 1;
+
+  static final int TYPE_NAME = 1;
+  static final int TYPE_UNIT = 2;
+
+  static final int SAMPLE_LOCATION = 1;
+  static final int SAMPLE_VALUE = 2;
+  static final int SAMPLE_LABEL = 3;
+
+  static final int LABEL_KEY = 1;
+  static final int LABEL_TEXT = 2;
+  static final int LABEL_NUMBER = 3;
+
+  static final int MAPPING_START = 2;
+  static final int MAPPING_LIMIT = 3;
+  static final int MAPPING_OFFSET = 4;
+  static final int MAPPING_FILE = 5;
+  static final int MAPPING_BUILD_ID = 6;
+  static final int MAPPING_HAS_FUNCTIONS = 7;
+
+  static final int LOCATION_MAPPING = 2;
+  static final int LOCATION_ADDRESS = 3;
+  static final int LOCATION_LINE = 4;
+
+  static final int LINE_FUNCTION = 1;
+  static final int LINE_NUMBER = 2;
+
+  static final int FUNCTION_NAME = 2;
+  static final int FUNCTION_SYSTEM_NAME = 3;
+  static final int FUNCTION_FILE = 4;
+  static final int FUNCTION_LINE = 5;
+
+  /** The first comment, which the version follows. */
+  static final String MARK = "unspool profile, version ";
+
+  static final String VERSION = "1";
+
+  /** The comment of a profile whose events have all of the {@link Column}s. */
+  static final String WITH_BRANCHES = "with branch counts";
+
+  /** A comment that a number follows. */
+  static final String LOST = "lost samples: ";
+
+  // The labels.
+  static final String HOST = "host";
+  static final String COMM = "comm";
+  static final String PID = "pid";
+  static final String TID = "tid";
+  static final String END = "end";
+  static final String ORIGINS = "origins";
+  static final String UNWOUND = "unwound";
+  static final String LEAF = "leaf";
+
+  /** The values that each event has. */
+  enum Column {
+    SAMPLES("_samples"),
+    WEIGHT(""),
+    BRANCHES("_branches"),
+    MISPREDICTS("_mispredicts"),
+    RANGES("_ranges");
+
+    final String suffix;
+
+    Column(String suffix) {
+      this.suffix = suffix;
+    }
+
+    static int perEvent(boolean withBranches) {
+      return withBranches ? values().length : BRANCHES.ordinal();
+    }
+  }
+
+  private Schema() {}
+}

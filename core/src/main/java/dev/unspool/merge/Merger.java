@@ -1,0 +1,124 @@
+package dev.unspool.merge;
+
+import dev.unspool.perfdata.Event;
+import dev.unspool.process.Task;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.AggregateBuilder;
+import dev.unspool.profile.BranchCounts;
+import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Profile;
+import dev.unspool.profile.StackTree;
+import dev.unspool.symbol.Symbolizer;
+import java.util.Arrays;
+import java.util.List;
+
+/** Adds up aggregates. It keeps nothing of one but what is new in it. */
+public final class Merger {
+  /**
+   * What is kept.
+   *
+   * @param spansMachines forget processes and threads, and take a build id and an address for the
+   *     whole identity of a frame
+   * @param withNames look up the names that could be looked up later too
+   */
+  public record Options(boolean spansMachines, boolean withNames, boolean withInlines) {}
+
+  private static final int UNSEEN = -2;
+
+  private final Options options;
+  private final Symbolizer symbolizer;
+  private final Spots spots;
+  private final Sums sums;
+  private long lostSamples;
+
+  /** {@code symbolizer} is an unused one, for this machine's files. */
+  public Merger(Options options, Symbolizer symbolizer) {
+    this.options = options;
+    this.symbolizer = symbolizer;
+    spots = new Spots(options, symbolizer);
+    sums = new Sums(new BranchCounts(spots.ownFrames));
+  }
+
+  public void add(Aggregate input) {
+    new Addition(input).run();
+    lostSamples += input.lostSamples();
+  }
+
+  /** Its events, frames and rows are in an order that follows from their content alone. */
+  public Aggregate result(String title) {
+    AggregateBuilder builder = new AggregateBuilder(title, symbolizer.blank());
+    new Canon(spots.all(), sums, builder).fill();
+    builder.lost(lostSamples);
+    return builder.build();
+  }
+
+  /** Translates the numbers of one input into those of the sums. */
+  private final class Addition {
+    private final Aggregate input;
+    private final Profile profile;
+    private final FrameTable frames;
+    private final Spots.OfInput found;
+    private final int[] stacks;
+    private final int[] path;
+
+    Addition(Aggregate input) {
+      this.input = input;
+      profile = input.profile();
+      frames = input.frames();
+      found = spots.new OfInput(input);
+      stacks = new int[profile.stacks().size()];
+      path = new int[stacks.length];
+      Arrays.fill(stacks, UNSEEN);
+    }
+
+    void run() {
+      int[] labels = profile.allLabels().stream().mapToInt(this::labelsOf).toArray();
+      for (int row = 0; row < profile.rowCount(); row++) {
+        sums.addSamples(
+            labels[profile.labelsNumber(row)],
+            frameOf(profile.leaf(row)),
+            stackOf(profile.stack(row)),
+            profile.samples(row),
+            profile.period(row));
+      }
+      List<Event> events = input.header().events().all();
+      sums.branches.addAll(
+          input.branches(), event -> sums.measureOf(events.get(event)), this::frameOf);
+    }
+
+    private int labelsOf(Profile.Labels labels) {
+      Task task = labels.task();
+      int pid = options.spansMachines() ? AggregateBuilder.NONE : task.pid();
+      int tid = options.spansMachines() ? AggregateBuilder.NONE : task.tid();
+      return sums.numberOf(
+          new Sums.Labels(
+              sums.measureOf(labels.event()),
+              task.host(),
+              task.comm(),
+              pid,
+              tid,
+              labels.end(),
+              labels.unwound()));
+    }
+
+    private int frameOf(int frame) {
+      return sums.frames.intern(found.of(frame).number, frames.origin(frame).ordinal());
+    }
+
+    /** Only the stacks that rows have are taken over, as a filter may have left others behind. */
+    private int stackOf(int stack) {
+      int depth = 0;
+      int at = stack;
+      for (; at != StackTree.EMPTY && stacks[at] == UNSEEN; at = profile.stacks().caller(at)) {
+        path[depth++] = at;
+      }
+      int merged = at == StackTree.EMPTY ? at : stacks[at];
+      while (depth > 0) {
+        at = path[--depth];
+        merged = sums.stacks.push(merged, frameOf(profile.stacks().frame(at)));
+        stacks[at] = merged;
+      }
+      return merged;
+    }
+  }
+}

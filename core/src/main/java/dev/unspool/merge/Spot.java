@@ -1,0 +1,52 @@
+package dev.unspool.merge;
+
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.naturalOrder;
+import static java.util.Comparator.nullsFirst;
+
+import dev.unspool.dwarf.info.SourceFrame;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+
+/** An instruction as a whole fleet knows it, with the best names that any input had for it. */
+final class Spot {
+  private static final Comparator<SourceFrame> LEVELS =
+      comparing(SourceFrame::function, nullsFirst(Comparator.<String>naturalOrder()))
+          .thenComparing(SourceFrame::file, nullsFirst(naturalOrder()))
+          .thenComparingInt(SourceFrame::line)
+          .thenComparingInt(SourceFrame::functionLine);
+
+  /** A total order in which more knowledge comes later, so that all merges pick the same names. */
+  private static final Comparator<List<SourceFrame>> RICHNESS =
+      Comparator.<List<SourceFrame>>comparingInt(List::size)
+          .thenComparing(levels -> !levels.isEmpty() && levels.getFirst().file() != null)
+          .thenComparing(
+              (a, b) ->
+                  Arrays.compare(
+                      a.toArray(new SourceFrame[0]), b.toArray(new SourceFrame[0]), LEVELS));
+
+  static final Comparator<Spot> ORDER =
+      comparing((Spot spot) -> spot.code, Code.ORDER)
+          .thenComparingLong(spot -> spot.address)
+          .thenComparing(spot -> spot.levels, RICHNESS);
+
+  final int number;
+  final Code code;
+  final long address;
+
+  /** Empty while it has no name. */
+  List<SourceFrame> levels = List.of();
+
+  Spot(int number, Code code, long address) {
+    this.number = number;
+    this.code = code;
+    this.address = address;
+  }
+
+  void offer(List<SourceFrame> other) {
+    if (!other.equals(levels) && RICHNESS.compare(other, levels) > 0) {
+      levels = other;
+    }
+  }
+}

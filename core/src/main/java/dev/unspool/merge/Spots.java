@@ -1,0 +1,175 @@
+package dev.unspool.merge;
+
+import com.carrotsearch.hppc.LongHashSet;
+import dev.unspool.base.PairIndex;
+import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.elf.Binaries;
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.Binary.Kind;
+import dev.unspool.elf.BuildId;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Location;
+import dev.unspool.profile.Names;
+import dev.unspool.symbol.Symbolizer;
+import dev.unspool.unwind.Origin;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the fleet's {@link Spot} for each frame of each input, and names it. */
+final class Spots {
+  private static final String GENERATED = "[JIT]";
+
+  private final Merger.Options options;
+  private final List<Code> codes = new ArrayList<>();
+  private final Map<String, Code> codesByIdentity = new HashMap<>();
+  private final Map<List<SourceFrame>, Integer> namings = new HashMap<>();
+  private final PairIndex variants = new PairIndex();
+  private final PairIndex index = new PairIndex();
+  private final List<Spot> spots = new ArrayList<>();
+
+  // This machine's files are read once, however many inputs mean them.
+  final FrameTable ownFrames;
+  private final Symbolizer ownSymbolizer;
+  private final Names ownNames;
+  private final LongHashSet lookedUp = new LongHashSet();
+
+  Spots(Merger.Options options, Symbolizer symbolizer) {
+    this.options = options;
+    ownSymbolizer = symbolizer;
+    ownFrames = new FrameTable(new Binaries(symbolizer.finder()));
+    ownNames = new Names(ownFrames, symbolizer, null, options.withInlines());
+  }
+
+  List<Spot> all() {
+    return spots;
+  }
+
+  /** The frames of one input. */
+  final class OfInput {
+    private final FrameTable frames;
+    private final Symbolizer symbolizer;
+    private final Names names;
+    private final boolean usesOwnFiles;
+    private final Map<Binary, Code> codeOfBinary = new HashMap<>();
+    private final Map<Binary, Binary> ownBinaries = new HashMap<>();
+    private final @Nullable Spot[] spotOfFrame;
+
+    OfInput(Aggregate input) {
+      frames = input.frames();
+      symbolizer = input.symbolizer();
+      names = input.names(null, options.withInlines());
+      usesOwnFiles =
+          options.spansMachines()
+              && symbolizer.finder().symfs().equals(ownSymbolizer.finder().symfs());
+      spotOfFrame = new Spot[frames.size()];
+    }
+
+    Spot of(int frame) {
+      Spot spot = spotOfFrame[frame];
+      if (spot == null) {
+        spot = find(frame);
+        spotOfFrame[frame] = spot;
+      }
+      return spot;
+    }
+
+    private Spot find(int frame) {
+      Binary binary = frames.binary(frame);
+      Code code = codeOfBinary.computeIfAbsent(binary, this::codeOf);
+      long address = portableAddress(binary, frames.address(frame));
+      if (!options.spansMachines() || code.buildId == null || address == 0) {
+        // Only its names tell it from other code that has had this address.
+        List<SourceFrame> levels = levelsOf(names, frame);
+        Spot spot = spot(code, namings.computeIfAbsent(levels, _ -> namings.size()), address);
+        spot.offer(levels);
+        return spot;
+      }
+      Spot spot = spot(code, -1, address);
+      if (frames.isNamed(frame) || code.kind == Kind.MODULE) {
+        spot.offer(levelsOf(names, frame));
+      } else if (options.withNames() && usesOwnFiles) {
+        lookUp(spot, ownBinaries.computeIfAbsent(binary, Spots.this::ownCopyOf));
+      } else if (options.withNames()) {
+        spot.offer(levelsOf(names, frame));
+      }
+      return spot;
+    }
+
+    private Code codeOf(Binary binary) {
+      boolean isGenerated = binary.kind() == Kind.JIT || binary.kind() == Kind.JIT_LOAD;
+      // Without its load address, a kernel's addresses mean nothing to another boot.
+      boolean isAdrift = binary.kind() == Kind.KERNEL && !symbolizer.knowsLoadAddress(binary);
+      if (binary.kind() == Kind.MEMORY && !binary.name().startsWith("[")) {
+        return code(Kind.MEMORY, null, Location.UNKNOWN); // a path would pass for a file's
+      }
+      return isGenerated
+          ? code(Kind.JIT, null, GENERATED)
+          : code(binary.kind(), isAdrift ? null : binary.buildId(), binary.name());
+    }
+
+    /** 0 where the address holds for one process alone. */
+    private long portableAddress(Binary binary, long address) {
+      return switch (binary.kind()) {
+        case FILE, VDSO -> address;
+        case KERNEL, MODULE -> symbolizer.portableAddress(binary, address);
+        case JIT, JIT_LOAD, MEMORY -> 0;
+      };
+    }
+  }
+
+  private Code code(Kind kind, @Nullable BuildId id, String name) {
+    // Older versions of perf pad a short build id with zeros.
+    BuildId bare = id == null ? null : id.withoutPadding();
+    Code code =
+        codesByIdentity.computeIfAbsent(
+            kind + (bare == null ? " named " + name : " built " + bare),
+            _ -> new Code(codes.size(), kind, bare, name));
+    if (code.number == codes.size()) {
+      codes.add(code);
+    }
+    code.alsoCalled(name);
+    return code;
+  }
+
+  private Spot spot(Code code, int naming, long address) {
+    int number = index.intern(variants.intern(code.number, naming), address);
+    if (number == spots.size()) {
+      spots.add(new Spot(number, code, address));
+    }
+    return spots.get(number);
+  }
+
+  private Binary ownCopyOf(Binary binary) {
+    Binary own = ownFrames.binaries().intern(binary.kind(), binary.name(), binary.buildId(), 0, -1);
+    ownSymbolizer.hasPortableAddresses(own);
+    return own;
+  }
+
+  private void lookUp(Spot spot, Binary own) {
+    if (lookedUp.add((long) own.number() << 32 | spot.number)) {
+      spot.offer(levelsOf(ownNames, ownFrames.intern(own, spot.address, Origin.SAMPLED)));
+    }
+  }
+
+  /** All that pprof's format can hold of a frame's names; empty if it has none. */
+  private static List<SourceFrame> levelsOf(Names names, int frame) {
+    List<SourceFrame> levels = names.spelledLevels(frame);
+    levels.replaceAll(
+        level ->
+            new SourceFrame(
+                orNull(level.function()),
+                orNull(level.file()),
+                level.line(),
+                0,
+                level.functionLine()));
+    return levels.equals(List.of(SourceFrame.UNKNOWN)) ? List.of() : List.copyOf(levels);
+  }
+
+  private static @Nullable String orNull(@Nullable String text) {
+    return text == null || text.isEmpty() ? null : text;
+  }
+}
