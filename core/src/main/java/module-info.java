@@ -50,6 +50,8 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.perfdata.trace to
       dev.unspool.cli;
+  exports dev.unspool.view.diff to
+      dev.unspool.cli;
   exports dev.unspool.view.header to
       dev.unspool.cli;
   exports dev.unspool.view.script to

@@ -14,6 +14,7 @@ enum Commands {
   ANNOTATE("show the cost of each line and instruction of a function"),
   SCRIPT("print each sample with its stack"),
   STACKS("say how many stacks are whole, why the others end, and what to do"),
+  DIFF("compare two profiles by function, and tell changes from noise"),
   ARCHIVE("pack a recording with the files that it needs, for any other machine"),
   MERGE("add up any number of recordings into one small profile"),
   EVLIST("list the events of a recording"),
@@ -50,6 +51,7 @@ enum Commands {
       case ANNOTATE -> new AnnotateCommand();
       case SCRIPT -> new ScriptCommand();
       case STACKS -> new StacksCommand();
+      case DIFF -> new DiffCommand();
       case ARCHIVE -> new ArchiveCommand();
       case MERGE -> new MergeCommand();
       case EVLIST -> new EvlistCommand();

@@ -15,7 +15,7 @@ public final class Main {
   private static final int FAILED = 1;
   private static final Option HELP = Option.flag('h', "help", "");
   private static final String PERF_COMMANDS =
-      " bench buildid-cache c2c check config daemon data diff ftrace iostat kallsyms kmem kvm kwork"
+      " bench buildid-cache c2c check config daemon data ftrace iostat kallsyms kmem kvm kwork"
           + " lock mem probe sched stat test timechart top trace ";
   private static final String PERF_OPTIONS =
       "--buildid-dir --debug --debug-file --debugfs-dir --exec-path --html-path --list-cmds"

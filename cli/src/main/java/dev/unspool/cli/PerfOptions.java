@@ -58,6 +58,12 @@ final class PerfOptions {
           + " --stop-bt --switch-off --switch-on -S,--symbols --symfs --tid --time --unwind-style"
           + " -v,--verbose -k,--vmlinux --xed";
 
+  static final String DIFF =
+      "-b,--baseline-only -C,--comms -c,--compute --cpu --cycles-hist -d,--dsos"
+          + " -D,--dump-raw-trace -t,--field-separator -f,--force -F,--formula --kallsyms"
+          + " -m,--modules -o,--order --percentage -p,--period --pid -q,--quiet -s,--sort --stream"
+          + " -S,--symbols --symfs --tid --time -v,--verbose";
+
   private PerfOptions() {}
 
   /** The spellings in one of these lists that none of our options has: {@link Command#lacking}. */

@@ -1,0 +1,158 @@
+package dev.unspool.cli;
+
+import static dev.unspool.cli.options.Option.LONG_ONLY;
+
+import dev.unspool.base.Failure;
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.input.Request.Extra;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Names;
+import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.Output;
+import dev.unspool.view.diff.Comparison;
+import dev.unspool.view.diff.DiffText;
+import dev.unspool.view.diff.Pairing;
+import dev.unspool.view.diff.Scale;
+import dev.unspool.view.diff.Side;
+import java.util.ArrayList;
+import java.util.List;
+
+final class DiffCommand implements Command {
+  /** The exit status of a failed check, which a script can tell from that of an error. */
+  private static final int GREW = 2;
+
+  private static final Option ABSOLUTE =
+      Option.flag(LONG_ONLY, "absolute", "compare time or counts, for runs that did the same work");
+  private static final Option FAIL_ABOVE =
+      Option.valued(
+          LONG_ONLY,
+          "fail-above",
+          "PERCENT",
+          "exit with 2 if a function grew by more, beyond noise");
+  private static final Option LIMIT =
+      Option.valued(
+          LONG_ONLY, "percent-limit", "PERCENT", "pass over what is less of the whole (0.5)");
+
+  // perf diff gives -c and -C other meanings than perf report does.
+  private static final Option COMMS = Option.valued('C', "comms", "LIST", Filters.COMMS.help());
+  private static final Option CPU = Option.valued(LONG_ONLY, "cpu", "LIST", Filters.CPU.help());
+
+  /** One of the two inputs. */
+  private record Loaded(Aggregate aggregate, Names names, List<Side> sides) {}
+
+  @Override
+  public String operands() {
+    return "[[OLD] NEW]";
+  }
+
+  @Override
+  public boolean allowsLateOptions() {
+    return true;
+  }
+
+  @Override
+  public List<Option> options() {
+    List<Option> options = new ArrayList<>(Loading.optionsWith(ABSOLUTE, FAIL_ABOVE, LIMIT));
+    options.remove(Reading.INPUT);
+    options.set(options.indexOf(Filters.COMMS), COMMS);
+    options.set(options.indexOf(Filters.CPU), CPU);
+    return options;
+  }
+
+  @Override
+  public String lacking() {
+    return PerfOptions.lacking(PerfOptions.DIFF, options());
+  }
+
+  @Override
+  public String examples() {
+    return """
+    unspool diff                                  perf.data.old with perf.data
+    unspool diff old.data new.data --absolute
+    unspool diff main.folded.gz perf.data --fail-above 5
+    """;
+  }
+
+  @Override
+  public int run(Arguments arguments, Console console) {
+    double limit = percent(arguments, LIMIT, 0.5);
+    double allowed = percent(arguments, FAIL_ABOVE, Double.POSITIVE_INFINITY);
+    Scale scale = arguments.has(ABSOLUTE) ? Scale.ABSOLUTE : Scale.SHARES;
+    List<String> inputs = inputs(arguments.operands());
+    Loaded before = load(inputs.getFirst(), arguments, console);
+    Loaded after = load(inputs.getLast(), arguments, console);
+    Pairing pairing = new Pairing(before.sides(), after.sides());
+    pairing.remarks().forEach(console::tell);
+    List<DiffText> tables = new ArrayList<>();
+    for (Pairing.Pair pair : pairing.pairs()) {
+      tables.add(new DiffText(new Comparison(pair, scale, limit)));
+    }
+    Pager.show(console, out -> print(tables, out, Pager.hasColour(console)));
+    List<String> failures = new ArrayList<>();
+    for (DiffText table : tables) {
+      failures.addAll(table.failures(allowed));
+    }
+    if (failures.isEmpty()) {
+      return 0;
+    }
+    console.out().flush();
+    console.tell(
+        ("growth above " + FAIL_ABOVE + " " + arguments.value(FAIL_ABOVE) + ":\n")
+            + String.join("\n", failures));
+    return GREW;
+  }
+
+  /** As in perf, what is not named is the last recording and the one before it. */
+  private static List<String> inputs(List<String> named) {
+    if (named.size() > 2) {
+      throw new Failure("diff compares two profiles, but was given " + named.size());
+    } else if (named.equals(List.of("-", "-"))) {
+      throw new Failure("only one of the two profiles can come from standard input");
+    }
+    return named.size() == 2
+        ? named
+        : List.of("perf.data.old", named.isEmpty() ? "perf.data" : named.getFirst());
+  }
+
+  private static Loaded load(String name, Arguments arguments, Console console) {
+    Loading loading = new Loading(asFilters(arguments), console, name);
+    Aggregate aggregate = loading.load(Extra.TIMELINE); // the noise depends on each sample's period
+    Names names = loading.names(aggregate, Demangler.Form.NAME);
+    names.nameAhead();
+    List<Side> sides = Side.of(aggregate, names);
+    if (sides.isEmpty()) {
+      throw new Failure(aggregate.title() + " has no samples to compare");
+    }
+    loading.warn(aggregate);
+    return new Loaded(aggregate, names, sides);
+  }
+
+  private static Arguments asFilters(Arguments arguments) {
+    List<Arguments.Use> uses = new ArrayList<>();
+    for (Arguments.Use use : arguments.uses()) {
+      Option option = use.option();
+      Option shared =
+          option.equals(COMMS) ? Filters.COMMS : option.equals(CPU) ? Filters.CPU : option;
+      uses.add(new Arguments.Use(shared, use.value(), use.isOn()));
+    }
+    return new Arguments(uses, arguments.operands());
+  }
+
+  private static void print(List<DiffText> tables, Output out, boolean hasColour) {
+    for (int i = 0; i < tables.size(); i++) {
+      out.text(i > 0 ? "\n\n" : "");
+      tables.get(i).print(out, hasColour);
+    }
+  }
+
+  private static double percent(Arguments arguments, Option option, double byDefault) {
+    String text = arguments.value(option);
+    if (text == null) {
+      return byDefault;
+    } else if (!text.matches("(\\d+\\.?\\d*|\\.\\d+)%?")) {
+      throw new Failure(option + " " + text + ": a percentage such as 5 or 0.5 is due");
+    }
+    return Double.parseDouble(text.replace("%", ""));
+  }
+}

@@ -1,0 +1,116 @@
+package dev.unspool.exchange;
+
+import static dev.unspool.profile.AggregateBuilder.NONE;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.sorting.IndirectSort;
+import dev.unspool.perfdata.Event;
+import dev.unspool.process.Task;
+import dev.unspool.profile.Location;
+import dev.unspool.profile.Profile;
+import dev.unspool.profile.Timeline;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The samples of one event in one thread, or in the threads that count as one. */
+public final class Track {
+  private final Profile profile;
+  private final Event event;
+  private final Task task;
+  private final IntArrayList rows = new IntArrayList();
+  private final IntArrayList timed = new IntArrayList();
+  private long samples;
+  private long period;
+
+  private Track(Profile profile, Event event, Task task) {
+    this.profile = profile;
+    this.event = event;
+    this.task = task;
+  }
+
+  /** In the order of the events, and for each the heaviest first. */
+  public static List<Track> of(Profile profile, Threads threads) {
+    List<Track> tracks = new ArrayList<>();
+    List<Track> ofLabels = new ArrayList<>();
+    Map<String, Track> byKey = new HashMap<>();
+    for (Profile.Labels labels : profile.allLabels()) {
+      Task task = threads.groupOf(labels.task());
+      String key = labels.event().index() + " " + labelOf(task);
+      Track track = byKey.get(key);
+      if (track == null) {
+        track = new Track(profile, labels.event(), task);
+        byKey.put(key, track);
+        tracks.add(track);
+      }
+      ofLabels.add(track);
+    }
+    for (int row = 0; row < profile.rowCount(); row++) {
+      Track track = ofLabels.get(profile.labelsNumber(row));
+      track.rows.add(row);
+      track.samples += profile.samples(row);
+      track.period += profile.period(row);
+    }
+    Timeline timeline = profile.timeline();
+    for (int sample = 0; sample < timeline.size(); sample++) {
+      ofLabels.get(profile.labelsNumber(timeline.row(sample))).timed.add(sample);
+    }
+    tracks.sort(
+        (a, b) ->
+            a.event.index() != b.event.index()
+                ? a.event.index() - b.event.index()
+                : Long.compare(b.period, a.period));
+    return tracks;
+  }
+
+  /** Whether these tracks, in the order of {@link #of}, are of several events. */
+  public static boolean mixEvents(List<Track> tracks) {
+    return !tracks.isEmpty() && tracks.getFirst().event.index() != tracks.getLast().event.index();
+  }
+
+  public Event event() {
+    return event;
+  }
+
+  public Task task() {
+    return task;
+  }
+
+  /** As in {@code worker 70/71}, with no more than is known. It may be empty. */
+  public String label() {
+    return labelOf(task);
+  }
+
+  private static String labelOf(Task task) {
+    String host = task.host().isEmpty() ? "" : "@" + task.host();
+    if (task.tid() != NONE) {
+      return task.comm() + " " + task.pid() + "/" + task.tid() + host;
+    }
+    return (task.comm().equals(Location.UNKNOWN) ? "" : task.comm()) + host;
+  }
+
+  public int[] rows() {
+    return rows.toArray();
+  }
+
+  public long samples() {
+    return samples;
+  }
+
+  public long period() {
+    return period;
+  }
+
+  /** Whether all its samples are in the profile's timeline. */
+  public boolean hasTimes() {
+    return !timed.isEmpty() && timed.size() == samples;
+  }
+
+  /** Its places in the timeline, the earliest first. */
+  public int[] inTimeOrder() {
+    Timeline timeline = profile.timeline();
+    return IndirectSort.mergesort(
+        timed.toArray(), (a, b) -> Long.compare(timeline.time(a), timeline.time(b)));
+  }
+}

@@ -1,0 +1,166 @@
+package dev.unspool.view.diff;
+
+import dev.unspool.view.Figures;
+import dev.unspool.view.Output;
+import dev.unspool.view.diff.Comparison.Row;
+import dev.unspool.view.diff.Comparison.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A comparison as a table. Every line that is no row starts with {@code #} or is empty. */
+public final class DiffText {
+  private static final List<String> HEADINGS =
+      List.of("Self old", "new", "change ", "", "Total old", "new", "change ", "");
+  private static final int CELLS_OF_A_COST = 4;
+  private static final double EXAMPLE_SHARE = 0.25;
+  private static final int MAX_NAMED = 5;
+
+  // Red and blue, which the colour-blind tell apart too.
+  private static final String GREW = "\033[31m";
+  private static final String SHRANK = "\033[34m";
+  private static final String PLAIN = "\033[m";
+
+  private final Comparison comparison;
+  private final Amounts wholes;
+  private final Amounts amounts;
+
+  public DiffText(Comparison comparison) {
+    this.comparison = comparison;
+    Change whole = comparison.whole();
+    wholes = Amounts.of(comparison.after().event(), Math.max(whole.before(), whole.after()));
+    amounts = comparison.scale() == Scale.SHARES ? Amounts.SHARES : wholes;
+  }
+
+  public void print(Output out, boolean hasColour) {
+    printSummary(out);
+    List<List<String>> cells = new ArrayList<>();
+    int[] widths = new int[HEADINGS.size()];
+    widen(widths, HEADINGS);
+    for (Row row : comparison.rows()) {
+      cells.add(cellsOf(row));
+      widen(widths, cells.getLast());
+    }
+    out.line("#").put('#');
+    for (int i = 0; i < widths.length; i++) {
+      out.text(HEADINGS.get(i), widths[i] + gapBefore(i));
+    }
+    out.line("  Function");
+    for (int i = 0; i < cells.size(); i++) {
+      Row row = comparison.rows().get(i);
+      if (i > 0 && !section(row).equals(section(comparison.rows().get(i - 1)))) {
+        out.put('\n');
+      }
+      printRow(row, cells.get(i), widths, out, hasColour);
+    }
+  }
+
+  /** What fails a check for this much growth. Empty if nothing does. */
+  public List<String> failures(double percent) {
+    List<Row> rows = comparison.above(percent);
+    List<String> lines = new ArrayList<>();
+    for (Row row : rows.subList(0, Math.min(rows.size(), MAX_NAMED))) {
+      boolean isOwn = comparison.exceeds(row.self(), percent);
+      Change change = isOwn ? row.self() : row.total();
+      lines.add(
+          (row.function() + ": " + (isOwn ? "self " : "total ") + comparison.after().event().name())
+              + (" from " + amounts.plain(change.before()) + " to " + amounts.plain(change.after()))
+              + (" (" + Amounts.growth(change) + ")"));
+    }
+    if (rows.size() > MAX_NAMED) {
+      lines.add("and " + (rows.size() - MAX_NAMED) + " more");
+    }
+    return lines;
+  }
+
+  private void printSummary(Output out) {
+    Change whole = comparison.whole();
+    printSide("# Old: ", comparison.before(), out);
+    out.put('\n');
+    printSide("# New: ", comparison.after(), out);
+    boolean isComparable =
+        comparison.before().event().unit().equals(comparison.after().event().unit());
+    if (isComparable && whole.difference() != 0) {
+      out.text(" (" + Amounts.growth(whole) + (whole.isReal() ? "" : ", within noise") + ")");
+    }
+    out.put('\n').line("#");
+    int grew = 0;
+    int shrank = 0;
+    for (Row row : comparison.rows()) {
+      grew += section(row) == Verdict.GREW ? 1 : 0;
+      shrank += section(row) == Verdict.SHRANK ? 1 : 0;
+    }
+    String what = comparison.scale() == Scale.SHARES ? "share" : "cost";
+    out.line(
+        grew + shrank == 0
+            ? "# No function's " + what + " changed by more than sampling noise."
+            : ("# Beyond sampling noise (*), the " + what + " of " + grew)
+                + ((grew == 1 ? " function" : " functions") + " grew and that of " + shrank)
+                + " shrank.");
+    double least = comparison.leastVisible(EXAMPLE_SHARE);
+    out.line(
+        least >= 100
+            ? "# There are too few samples to tell much; record for longer or at a higher rate."
+            : "# In a function with a quarter of the samples, noise hides a change of under "
+                + (Amounts.fixed(least, least < 10 ? 1 : 0) + "%."));
+    if (isComparable && whole.isReal() && comparison.scale() == Scale.SHARES) {
+      out.line("# The wholes differ. If both runs did the same work, --absolute says more.");
+    }
+  }
+
+  private void printSide(String label, Side side, Output out) {
+    long period = side.whole().period();
+    Amounts unit =
+        side.event().isTime() == comparison.after().event().isTime()
+            ? wholes
+            : Amounts.of(side.event(), (double) period);
+    out.text(label).name(side.title()).text(", " + Figures.count(side.whole().samples()));
+    out.text(" samples of ").name(side.event().name()).text(", " + unit.plain((double) period));
+    out.text(" in all");
+  }
+
+  private static Verdict section(Row row) {
+    return switch (row.verdict()) {
+      case GREW, CALLEES_GREW -> Verdict.GREW;
+      case SHRANK, CALLEES_SHRANK -> Verdict.SHRANK;
+      case NOISE -> Verdict.NOISE;
+    };
+  }
+
+  private List<String> cellsOf(Row row) {
+    List<String> cells = new ArrayList<>();
+    for (Change change : List.of(row.self(), row.total())) {
+      cells.add(amounts.plain(change.before()));
+      cells.add(amounts.plain(change.after()));
+      cells.add(amounts.signed(change.difference()) + (change.isReal() ? "*" : " "));
+      cells.add(change.isReal() ? "(" + Amounts.growth(change) + ")" : "");
+    }
+    return cells;
+  }
+
+  private static void printRow(
+      Row row, List<String> cells, int[] widths, Output out, boolean hasColour) {
+    out.put(' ');
+    for (int i = 0; i < widths.length; i++) {
+      Change change = i < CELLS_OF_A_COST ? row.self() : row.total();
+      boolean isColoured = hasColour && change.isReal() && i % CELLS_OF_A_COST >= 2;
+      out.text(isColoured ? (change.grew() ? GREW : SHRANK) : "");
+      out.text(cells.get(i), widths[i] + gapBefore(i)).text(isColoured ? PLAIN : "");
+    }
+    out.spaces(2).name(row.function());
+    String binary = row.binary().startsWith("[") ? row.binary() : "[" + row.binary() + "]";
+    if (!row.binary().isEmpty() && !binary.startsWith(row.function())) {
+      out.spaces(2).name(binary);
+    }
+    out.put('\n').spill();
+  }
+
+  private static int gapBefore(int cell) {
+    return cell == 0 || cell % CELLS_OF_A_COST == CELLS_OF_A_COST - 1 ? 1 : 2;
+  }
+
+  private static void widen(int[] widths, List<String> cells) {
+    for (int i = 0; i < widths.length; i++) {
+      widths[i] = Math.max(widths[i], cells.get(i).length());
+    }
+  }
+}
