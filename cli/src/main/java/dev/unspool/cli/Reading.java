@@ -40,6 +40,10 @@ final class Reading {
       Option.valued(LONG_ONLY, "max-stack", "N", "keep the N innermost frames (all)");
   static final Option JOIN =
       Option.flag(LONG_ONLY, "join", "complete cut stacks from whole ones of their thread");
+  static final Option STITCH =
+      Option.flag(LONG_ONLY, "stitch-lbr", "complete LBR call stacks from their thread's last");
+  static final Option EVENT_DEPTH =
+      Option.flag(LONG_ONLY, "event-depth", "cut each branch stack to its event's max-stack");
   static final Option STRICT =
       Option.flag(LONG_ONLY, "strict", "end each stack before its first inferred frame");
   static final Option INLINE =
@@ -78,8 +82,19 @@ final class Reading {
     options.addAll(List.of(own));
     options.addAll(
         List.of(
-            MAX_STACK, JOIN, STRICT, INLINE, DEMANGLE, SYMFS, DEBUG_DIR, KALLSYMS, VMLINUX,
-            NO_ITRACE, FORCE));
+            MAX_STACK,
+            EVENT_DEPTH,
+            JOIN,
+            STITCH,
+            STRICT,
+            INLINE,
+            DEMANGLE,
+            SYMFS,
+            DEBUG_DIR,
+            KALLSYMS,
+            VMLINUX,
+            NO_ITRACE,
+            FORCE));
     return options;
   }
 
@@ -115,7 +130,9 @@ final class Reading {
     return new StackOptions(
         (int) Math.min(most, arguments.number(MAX_STACK, 0, Integer.MAX_VALUE, most)),
         arguments.has(JOIN),
-        arguments.has(STRICT));
+        arguments.has(STRICT),
+        arguments.has(STITCH),
+        arguments.has(EVENT_DEPTH));
   }
 
   /** Short names without inlined functions, for messages. */

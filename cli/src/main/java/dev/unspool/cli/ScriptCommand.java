@@ -146,7 +146,7 @@ final class ScriptCommand implements Command {
     Script script = new Script(console.out(), header, names, style, others(arguments));
     SampleFilter filter = filter(arguments, header, names);
     StackOptions stacks = reading.stackOptions();
-    reading.run(script.needsStacks() ? stacks : StackOptions.NONE, filter, script, true);
+    reading.run(script.needsStacks() ? stacks : stacks.withoutCallers(), filter, script, true);
     if (script.needsFiles()) {
       reading.warnOfMissingFiles();
     }

@@ -7,7 +7,12 @@ public enum BranchFlag {
   IN_TRANSACTION(2, 1),
   ABORT(3, 1),
   CYCLES(4, 16),
-  TYPE(20, 4);
+  TYPE(20, 4),
+  SPECULATION(24, 2),
+  /** Holds where {@link #TYPE} has its highest value. */
+  EXTENDED_TYPE(26, 4),
+  /** Set by perf alone, in branches that it has made from a trace. */
+  NOT_TAKEN(33, 1);
 
   final int bit;
   final int width;

@@ -119,6 +119,11 @@ public final class Event {
     return has(SampleType.BRANCH_STACK) && (branchType & BRANCH_CALL_STACK) != 0;
   }
 
+  /** Whether its branch stack lists the branches that were taken last. */
+  public boolean hasBranchHistory() {
+    return has(SampleType.BRANCH_STACK) && !hasBranchCallStack();
+  }
+
   public long userRegisters() {
     return userRegisters;
   }

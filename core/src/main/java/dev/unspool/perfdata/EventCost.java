@@ -25,6 +25,12 @@ public record EventCost(
     return out;
   }
 
+  /** The most branches that an event asked for, or 0 if it set no limit. */
+  public static int branchDepthOf(Event event, Header header) {
+    List<EventCost> costs = read(header); // the attribute has no room for max-branches
+    return costs.isEmpty() ? event.maxStack() : costs.get(event.index()).branchDepth();
+  }
+
   /** One for each event, or none unless unspool wrote the recording into a file and finished it. */
   public static List<EventCost> read(Header header) {
     Cursor in = header.feature(Feature.EVENT_COSTS);

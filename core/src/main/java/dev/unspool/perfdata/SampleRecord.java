@@ -6,13 +6,15 @@ import java.nio.ByteOrder;
 
 /** The fields of a sample. Its lists stay where they lie in the record. It is used over again. */
 public final class SampleRecord {
+  public static final int BRANCH_SIZE = 24;
+
   private static final long READ_TIMES = 1 | 2;
   private static final long READ_ID = 4;
   private static final long READ_GROUP = 8;
   private static final long READ_LOST = 16;
   private static final long BRANCH_HARDWARE_INDEX = 1 << 17;
   private static final long BRANCH_COUNTERS = 1 << 19;
-  private static final int BRANCH_SIZE = 24;
+
   private static final int ABI_32 = 1;
   private static final long TAIL =
       SampleType.REGS_INTR
@@ -41,12 +43,16 @@ public final class SampleRecord {
   private int rawSize;
   private int rawAt;
   private int branchCount;
+  private int branchCountAt;
+  private long branchSlot;
   private int branchesAt;
+  private int branchCountersAt;
   private int abi;
   private int registersAt;
   private boolean hasDump;
   private int stackSize;
   private int stackAt;
+  private int weightAt;
   private long weight;
   private long dataSource;
   private long transaction;
@@ -77,12 +83,14 @@ public final class SampleRecord {
     chainLength = (int) length;
     rawSize = event.has(SampleType.RAW) ? bytes.getInt(pass(1, 4)) : 0;
     rawAt = pass(rawSize, 1);
+    branchCountAt = next;
     branchCount = event.has(SampleType.BRANCH_STACK) ? parseBranches(event.branchType) : 0;
     abi = (int) wordIf(event, SampleType.REGS_USER);
     registersAt = pass(abi == 0 ? 0 : Long.bitCount(event.userRegisters()), 8);
     long reserved = wordIf(event, SampleType.STACK_USER);
     hasDump = abi != 0 && reserved != 0;
     stackSize = parseStack(reserved);
+    weightAt = next;
     weight = wordIf(event, SampleType.WEIGHT | SampleType.WEIGHT_STRUCT);
     dataSource = wordIf(event, SampleType.DATA_SRC);
     transaction = wordIf(event, SampleType.TRANSACTION);
@@ -114,9 +122,9 @@ public final class SampleRecord {
 
   private int parseBranches(long type) {
     long count = word();
-    pass((type & BRANCH_HARDWARE_INDEX) == 0 ? 0 : 1, 8);
+    branchSlot = (type & BRANCH_HARDWARE_INDEX) == 0 ? -1 : word();
     branchesAt = pass(count, BRANCH_SIZE);
-    pass((type & BRANCH_COUNTERS) == 0 ? 0 : count, 8);
+    branchCountersAt = (type & BRANCH_COUNTERS) == 0 ? -1 : pass(count, 8);
     return (int) count;
   }
 
@@ -219,6 +227,30 @@ public final class SampleRecord {
     return branchCount;
   }
 
+  /** Forgets all but the newest entries. */
+  public void keepBranches(int most) {
+    branchCount = Math.min(branchCount, most);
+  }
+
+  /** Where the raw bytes end, which holds for any event. */
+  public int branchCountAt() {
+    return branchCountAt;
+  }
+
+  public int branchesAt() {
+    return branchesAt;
+  }
+
+  /** Each entry has a word there. -1 if the event counts nothing with its branches. */
+  public int branchCountersAt() {
+    return branchCountersAt;
+  }
+
+  /** The place of the newest entry in the processor's ring of them, or -1 if it is unknown. */
+  public long branchSlot() {
+    return branchSlot;
+  }
+
   public long branchFrom(int index) {
     return bytes.getLong(branchesAt + index * BRANCH_SIZE);
   }
@@ -257,6 +289,11 @@ public final class SampleRecord {
   /** The bytes of the dump that the kernel filled. */
   public int stackSize() {
     return stackSize;
+  }
+
+  /** Where the dump ends, which holds for any event. */
+  public int weightAt() {
+    return weightAt;
   }
 
   public long weight() {

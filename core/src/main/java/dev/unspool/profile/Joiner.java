@@ -139,20 +139,17 @@ final class Joiner {
 
   private void join(Sample sample, Ancestries known, int path) {
     Frames frames = sample.frames();
-    int first = frames.size();
-    frames.addCopy(sample.first, sample.depth);
+    sample.moveToEnd();
     Origin origin = sample.isReadLater ? Origin.READ_LATER : Origin.JOINED;
     int limit = StackBuilder.limit(sample.event, maxDepth);
     int caller = known.caller(path);
     for (;
-        caller != Ancestries.ROOT && frames.size() - first < limit;
+        caller != Ancestries.ROOT && frames.size() - sample.first < limit;
         caller = known.caller(caller)) {
       long address = known.address(caller);
       frames.add(sample.space.at(address), address, known.isReturn(caller), 0, origin);
     }
-    sample.firstUser += first - sample.first;
-    sample.first = first;
-    sample.depth = frames.size() - first;
+    sample.depth = frames.size() - sample.first;
     sample.end = caller == Ancestries.ROOT ? End.ROOT : End.MAX_STACK;
   }
 }

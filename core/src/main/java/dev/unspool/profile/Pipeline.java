@@ -1,10 +1,12 @@
 package dev.unspool.profile;
 
+import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.Binaries;
 import dev.unspool.isa.Architecture;
 import dev.unspool.perfdata.Damage;
 import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.EventCost;
 import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Header;
@@ -26,10 +28,14 @@ public final class Pipeline {
   private static final long AARCH64_SP_AND_PC = 3L << 31;
   private static final long X86_64_REGISTERS = 0xff0fff;
 
+  private final Header header;
   private final Events events;
   private final Tracker tracker;
   private final Workers workers;
   private final @Nullable Joiner joiner;
+  private final @Nullable Stitcher stitcher;
+  private final boolean cutsBranches;
+  private final IntArrayList branchDepths = new IntArrayList();
   private final SampleFilter filter;
   private final SampleSink sink;
   private final boolean isLive;
@@ -46,6 +52,7 @@ public final class Pipeline {
       StackOptions options,
       SampleFilter filter,
       SampleSink sink) {
+    this.header = header;
     this.events = header.events();
     this.tracker = new Tracker(header, binaries, kernel);
     this.filter = filter;
@@ -63,6 +70,9 @@ public final class Pipeline {
                 isLive ? new LiveStack(new SampleUnwinder(tables, architecture)) : null,
                 options.maxDepth())
             : null;
+    stitcher =
+        options.stitch() && !options.strict() ? new Stitcher(header, options.maxDepth()) : null;
+    cutsBranches = options.cutsBranches();
   }
 
   /** That of the recorded kernel, if it is one that we know. */
@@ -102,6 +112,9 @@ public final class Pipeline {
       drain();
       deliverJoined(true);
     }
+    if (stitcher != null) {
+      stitcher.report(damage);
+    }
     if (!isLive) { // a recorder knows more of its losses, and tells them itself
       losses.report(damage);
     }
@@ -116,7 +129,7 @@ public final class Pipeline {
     SampleRecord fields = filling.spare().fields();
     fields.parse(record, event);
     if (fields.counterCount() == 0) {
-      acceptSample(record, event, fields.period());
+      var _ = acceptSample(record, event, fields.period(), false);
     } else {
       acceptReadings(record, event);
     }
@@ -125,30 +138,46 @@ public final class Pipeline {
   /** With sample-read, one record is a sample of each counter that has moved. */
   private void acceptReadings(RawRecord record, Event leader) {
     group.parse(record, leader);
+    boolean isTaken = false;
     for (int i = 0; i < group.counterCount(); i++) {
       Event member = events.withId(group.counterId(i));
       long change =
           readings.advance(leader, group.counterId(i), group.tid(), group.counterValue(i));
       if (member != null && change != 0) {
         filling.spare().fields().parse(record, leader);
-        acceptSample(record, member, change);
+        isTaken |= acceptSample(record, member, change, isTaken);
       }
     }
   }
 
-  private void acceptSample(RawRecord record, Event event, long period) {
+  /** False if the filter refuses it. */
+  private boolean acceptSample(RawRecord record, Event event, long period, boolean sharesRecord) {
     Sample sample = filling.spare();
     Machine machine = tracker.machine();
     Machine.ThreadState thread = machine.thread(sample.fields().pid(), sample.fields().tid());
     sample.record = record;
     sample.event = event;
     sample.period = period;
+    sample.sharesRecord = sharesRecord;
     sample.task = thread.task();
     sample.space = thread.spaceAt(sample.fields().time());
     sample.kernel = machine.kernel();
-    if (filter.accepts(sample)) {
+    if (cutsBranches) {
+      sample.fields().keepBranches(branchDepth(events.of(record)));
+    }
+    boolean isAccepted = filter.accepts(sample);
+    if (isAccepted) {
       keep(record);
     }
+    return isAccepted;
+  }
+
+  private int branchDepth(Event event) {
+    while (branchDepths.size() <= event.index()) { // a pipe can bring an event late
+      int depth = EventCost.branchDepthOf(events.all().get(branchDepths.size()), header);
+      branchDepths.add(depth > 0 ? depth : Integer.MAX_VALUE);
+    }
+    return branchDepths.get(event.index());
   }
 
   private void acceptOther(RawRecord record) {
@@ -198,6 +227,9 @@ public final class Pipeline {
   private void deliver(Batch batch) {
     for (int i = 0; i < batch.size(); i++) {
       Sample entry = batch.get(i);
+      if (stitcher != null) {
+        stitcher.accept(entry);
+      }
       if (entry.isSample()) {
         sink.sample(entry);
       } else {

@@ -29,6 +29,7 @@ public final class Sample {
   int depth;
   End end;
   boolean unwound;
+  boolean sharesRecord;
 
   // What the joiner knew of a cut stack when it came.
   boolean isReadLater;
@@ -77,6 +78,19 @@ public final class Sample {
   /** The number of frames in its stack; 0 if its event has no stacks. */
   public int depth() {
     return depth;
+  }
+
+  /** Copies its stack to the end of the columns, where callers can be added to it. */
+  void moveToEnd() {
+    int copy = frames.size();
+    frames.addCopy(first, depth);
+    firstUser += copy - first;
+    first = copy;
+  }
+
+  /** With sample-read: whether the sample before it came from the same record. */
+  public boolean sharesRecord() {
+    return sharesRecord;
   }
 
   /** The outermost frame of its stack. */

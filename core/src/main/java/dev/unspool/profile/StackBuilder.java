@@ -72,8 +72,7 @@ final class StackBuilder {
     if (StoredChain.isNote(fields.transaction())) {
       sample.unwound = hasUserFrames;
       return StoredChain.end(fields.transaction());
-    } else if (event.hasBranchCallStack() && hasUserFrames) {
-      sample.frames().truncate(firstUser + 1);
+    } else if (event.hasBranchCallStack() && (hasUserFrames || sample.record.isInUserSpace())) {
       addRecordedCalls(sample);
     } else if (fields.hasDump() && !hasUserFrames) {
       return unwind(sample, limit(event, maxDepth) - depth);
@@ -136,9 +135,17 @@ final class StackBuilder {
 
   private static void addRecordedCalls(Sample sample) {
     SampleRecord fields = sample.fields();
-    for (int i = 0; i < fields.branchCount(); i++) {
+    Frames frames = sample.frames();
+    if (sample.record.isInUserSpace()) {
+      // With a precise event the chain starts where the interrupt came, some instructions later.
+      frames.truncate(sample.firstUser);
+      frames.addCopy(sample.leaf, 1);
+    } else {
+      frames.truncate(sample.firstUser + 1);
+    }
+    for (int i = 0; i < fields.branchCount() && fields.branchFrom(i) != 0; i++) {
       long call = fields.branchFrom(i);
-      sample.frames().add(sample.space.at(call), call, false, 0, Origin.BRANCH_RECORD);
+      frames.add(sample.space.at(call), call, false, 0, Origin.BRANCH_RECORD);
     }
   }
 

@@ -26,7 +26,7 @@ public final class StoredChain {
     return SIGNATURE << 48 | VERSION << 40 | (long) end.ordinal() << 32;
   }
 
-  static boolean isNote(long word) {
+  public static boolean isNote(long word) {
     return word >>> 40 == (SIGNATURE << 8 | VERSION);
   }
 

@@ -1,5 +1,7 @@
 package dev.unspool.record.store;
 
+import dev.unspool.perfdata.Attr;
+import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Context;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.PerfDataWriter;
@@ -9,84 +11,195 @@ import dev.unspool.perfdata.SampleType;
 import dev.unspool.profile.Sample;
 import dev.unspool.profile.StoredChain;
 import dev.unspool.unwind.End;
+import dev.unspool.unwind.Frames;
 import java.nio.ByteBuffer;
 
 /**
- * Rewrites the samples of one event for the file: its lists cut to the event's depths and, if it is
+ * Rewrites the samples of one event for a file: its lists cut to the event's depths and, if it is
  * unwound, the user frames in the place of registers and dump.
  */
-final class SampleEncoder {
-  private static final int BRANCH_SIZE = 24;
+public final class SampleEncoder {
+  private static final long WEIGHT = SampleType.WEIGHT | SampleType.WEIGHT_STRUCT;
 
   private final Event event;
+  private final long storedFields;
+  private final boolean losesUserRegisters;
   private final boolean unwinds;
   private final int depth;
   private final int branchDepth;
 
-  /** {@code event} is as in the rings. A depth of 0 sets no limit. */
-  SampleEncoder(Event event, boolean unwinds, int branchDepth) {
+  /**
+   * @param event describes the samples that come
+   * @param stored describes those that are written. It may lack registers, dump and hardware trace,
+   *     and have a call chain and a transaction word for the dump.
+   * @param branchDepth 0 sets no limit
+   */
+  public SampleEncoder(Event event, Attr stored, int branchDepth) {
     this.event = event;
-    this.unwinds = unwinds;
-    this.depth = event.maxStack() == 0 ? Integer.MAX_VALUE : event.maxStack();
+    storedFields = stored.get(Field.SAMPLE_TYPE);
+    losesUserRegisters = loses(SampleType.REGS_USER);
+    unwinds = event.hasDumps() && loses(SampleType.STACK_USER);
+    int maxStack = (int) stored.get(Field.SAMPLE_MAX_STACK);
+    this.depth = maxStack == 0 ? Integer.MAX_VALUE : maxStack;
     this.branchDepth = branchDepth == 0 ? Integer.MAX_VALUE : branchDepth;
   }
 
   /** Gives the reason why the stored stack ends. */
-  End encode(Sample sample, ByteBuffer out) {
+  public End encode(Sample sample, ByteBuffer out) {
     RawRecord record = sample.record();
     SampleRecord fields = sample.fields();
     int start = out.position();
     int afterChain = fields.chainAt() + 8 * fields.chainLength();
-    int registersAt = fields.registersAt() - (event.has(SampleType.REGS_USER) ? 8 : 0);
+    // The processor's own transaction word is not to be written over.
+    boolean takesNote =
+        unwinds
+            && !event.has(SampleType.TRANSACTION)
+            && !event.hasBranchCallStack()
+            && !hasUserChain(fields);
     End end = sample.end();
-    record.copyTo(out, record.at(), fields.chainAt());
-    if (event.has(SampleType.CALLCHAIN)) {
-      int lengthAt = out.position() - 8;
-      int kernelFrames = putChain(fields, out);
-      if (unwinds) {
-        int following = registersAt - afterChain + 2 * 8;
-        int limit = out.limit();
-        out.limit(start + PerfDataWriter.MAX_RECORD_SIZE - following);
-        int to = sample.first() + sample.depth();
-        int from = Math.min(to, sample.first() + kernelFrames);
-        end =
-            StoredChain.putUserFrames(sample.frames(), from, to, out) < to ? End.RECORD_FULL : end;
-        out.limit(limit);
-      }
-      out.putLong(lengthAt, (out.position() - lengthAt) / 8 - 1);
+
+    record.copyTo(out, record.at(), fields.chainAt() - wordIf(SampleType.CALLCHAIN));
+    if (stores(SampleType.CALLCHAIN)) {
+      int lost = stores(SampleType.STACK_USER) ? 0 : fields.weightAt() - fields.stackAt();
+      int following = record.end() - afterChain - lost + (unwinds ? 8 : 0);
+      int limit = out.limit();
+      out.limit(Math.max(out.position() + 8, start + PerfDataWriter.MAX_RECORD_SIZE - following));
+      end = putChain(sample, takesNote, out);
+      out.limit(limit);
     }
-    putRawAndBranches(record, fields, afterChain, registersAt, out);
-    if (unwinds) {
-      if (event.has(SampleType.DATA_SRC)) {
-        out.putLong(fields.dataSource());
-      }
-      out.putLong(StoredChain.note(end));
-    } else {
-      record.copyTo(out, registersAt, record.end());
+    record.copyTo(out, afterChain, fields.branchCountAt());
+    if (event.has(SampleType.BRANCH_STACK)) {
+      putBranches(record, fields, out);
     }
+    if (stores(SampleType.REGS_USER)) {
+      record.copyTo(
+          out, fields.registersAt() - 8, fields.stackAt() - wordIf(SampleType.STACK_USER));
+    }
+    if (stores(SampleType.STACK_USER)) {
+      putDump(record, fields, out);
+    }
+    boolean hasNote = takesNote || StoredChain.isNote(fields.transaction());
+    putTail(record, fields, hasNote ? StoredChain.note(end) : fields.transaction(), out);
     RawRecord.endAtPosition(out, start);
     return end;
   }
 
-  /** Puts the kernel's own chain, and gives the number of its frames. */
-  private int putChain(SampleRecord fields, ByteBuffer out) {
+  private static boolean hasUserChain(SampleRecord fields) {
+    for (int i = 0; i < fields.chainLength() - 1; i++) {
+      if (fields.chain(i) == Context.USER) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Puts as much as {@code out} has room for. */
+  private End putChain(Sample sample, boolean takesNote, ByteBuffer out) {
+    SampleRecord fields = sample.fields();
+    int lengthAt = out.position();
+    out.putLong(0);
+    // Registers can also show a caller that a frame-pointer chain has missed.
+    boolean remakesUserPart =
+        (unwinds || losesUserRegisters)
+            && fields.hasUserRegisters()
+            && !event.hasBranchCallStack()
+            && !StoredChain.isNote(fields.transaction());
+    End end = sample.end();
     int frames = 0;
-    for (int i = 0; i < fields.chainLength() && frames < depth; i++) {
+    for (int i = 0; i < fields.chainLength(); i++) {
       long entry = fields.chain(i);
+      if (entry == Context.USER && remakesUserPart) {
+        break;
+      } else if (frames == depth || out.remaining() < 8) {
+        end = frames == depth ? End.MAX_STACK : End.RECORD_FULL;
+        break;
+      }
       frames += Context.isMarker(entry) ? 0 : 1;
       out.putLong(entry);
     }
-    return frames;
+    int last = sample.first() + sample.depth();
+    int to = sample.first() + Math.min(depth, sample.depth());
+    int from = Math.min(to, sample.first() + frames);
+    if (remakesUserPart) {
+      int reached =
+          takesNote
+              ? StoredChain.putUserFrames(sample.frames(), from, to, out)
+              : putPlainly(sample.frames(), from, to, out);
+      end = reached < to ? End.RECORD_FULL : to < last ? End.MAX_STACK : end;
+    }
+    out.putLong(lengthAt, (out.position() - lengthAt) / 8 - 1);
+    return end;
   }
 
-  private void putRawAndBranches(
-      RawRecord record, SampleRecord fields, int from, int to, ByteBuffer out) {
-    int surplus = Math.max(0, fields.branchCount() - branchDepth);
-    int countAt =
-        out.position() + (event.has(SampleType.RAW) ? 4 + record.bytes().getInt(from) : 0);
-    record.copyTo(out, from, to - BRANCH_SIZE * surplus); // the newest branches come first
-    if (surplus > 0) {
-      out.putLong(countAt, branchDepth);
+  /** Like {@link StoredChain#putUserFrames}, for a sample without a note to explain markers. */
+  private static int putPlainly(Frames frames, int from, int to, ByteBuffer out) {
+    int frame = from;
+    for (; frame < to && out.remaining() >= 16; frame++) {
+      if (frame == from) {
+        out.putLong(Context.USER);
+      }
+      out.putLong(frames.address(frame));
     }
+    return frame;
+  }
+
+  /** The newest come first. */
+  private void putBranches(RawRecord record, SampleRecord fields, ByteBuffer out) {
+    int count = Math.min(fields.branchCount(), branchDepth);
+    out.putLong(count);
+    record.copyTo(
+        out, fields.branchCountAt() + 8, fields.branchesAt() + SampleRecord.BRANCH_SIZE * count);
+    if (fields.branchCountersAt() >= 0) {
+      record.copyTo(out, fields.branchCountersAt(), fields.branchCountersAt() + 8 * count);
+    }
+  }
+
+  /** What the kernel did not fill holds older records of the ring. */
+  private static void putDump(RawRecord record, SampleRecord fields, ByteBuffer out) {
+    if (fields.weightAt() == fields.stackAt()) {
+      out.putLong(0);
+      return;
+    }
+    int room = Math.max(8, (fields.stackSize() + 7) & ~7);
+    out.putLong(room);
+    out.putLong(out.position() + room - 8, 0);
+    record.copyTo(out, fields.stackAt(), fields.stackAt() + fields.stackSize());
+    out.position(out.position() + room - fields.stackSize()).putLong(fields.stackSize());
+  }
+
+  private void putTail(RawRecord record, SampleRecord fields, long transaction, ByteBuffer out) {
+    int at = fields.weightAt() + wordIf(WEIGHT) + wordIf(SampleType.DATA_SRC);
+    record.copyTo(out, fields.weightAt(), at);
+    if (stores(SampleType.TRANSACTION)) {
+      out.putLong(transaction);
+    }
+    at += wordIf(SampleType.TRANSACTION);
+    int afterRegisters = at + wordIf(SampleType.REGS_INTR);
+    if (event.has(SampleType.REGS_INTR) && fields.interruptAbi() != 0) {
+      afterRegisters += 8 * Long.bitCount(event.interruptRegisters());
+    }
+    int traceAt =
+        afterRegisters
+            + wordIf(SampleType.PHYS_ADDR)
+            + wordIf(SampleType.CGROUP)
+            + wordIf(SampleType.DATA_PAGE_SIZE)
+            + wordIf(SampleType.CODE_PAGE_SIZE);
+    record.copyTo(
+        out,
+        stores(SampleType.REGS_INTR) ? at : afterRegisters,
+        stores(SampleType.AUX) ? record.end() : Math.min(traceAt, record.end()));
+  }
+
+  private boolean stores(long field) {
+    return (storedFields & field) != 0;
+  }
+
+  private boolean loses(long field) {
+    return event.has(field) && !stores(field);
+  }
+
+  /** The size of a field of one word in the samples that come. */
+  private int wordIf(long field) {
+    return event.has(field) ? 8 : 0;
   }
 }

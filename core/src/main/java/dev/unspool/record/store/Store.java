@@ -49,7 +49,7 @@ public final class Store implements SampleSink {
   private String path;
   private long finishedBytes;
   private long flushed = System.nanoTime();
-  private long lastPosition = -1;
+
   private long lossesTold;
 
   public Store(
@@ -77,7 +77,7 @@ public final class Store implements SampleSink {
     for (Event event : capture.header().events().all()) {
       PlannedEvent plan = planned.get(event.index());
       stored.add(plan.storedAttr().grownTo(attrSize), event.ids()).rename(event.name());
-      encoders.add(new SampleEncoder(event, plan.unwinds(), plan.branchDepth()));
+      encoders.add(new SampleEncoder(event, plan.storedAttr(), plan.branchDepth()));
     }
     known = Description.of(storage, planned);
     tally = new Tally(planned.size());
@@ -90,10 +90,10 @@ public final class Store implements SampleSink {
 
   @Override
   public void sample(Sample sample) {
-    if (sample.record().position() == lastPosition) {
+    if (sample.sharesRecord()) {
       return; // the pipeline shows a group's one record once for each member
     }
-    lastPosition = sample.record().position();
+
     int event = planned.get(sample.event().index()).leader();
     event = sample.fields().counterCount() > 1 ? event : sample.event().index();
     ByteBuffer out = room();

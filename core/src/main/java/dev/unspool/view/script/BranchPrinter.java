@@ -10,8 +10,17 @@ import java.util.Set;
 /** Prints a sample's branch stack, as addresses, as symbols or as offsets. */
 final class BranchPrinter {
   private static final String[] TYPES =
-      ",COND,UNCOND,IND,CALL,IND_CALL,RET,SYSCALL,SYSRET,COND_CALL,COND_RET,ERET,IRQ,SERROR,NO_TX,"
+      ",COND,UNCOND,IND,CALL,IND_CALL,RET,SYSCALL,SYSRET,COND_CALL,COND_RET,ERET,IRQ,SERROR,NO_TX"
           .split(",", -1);
+
+  private static final int EXTENDED = 15;
+  private static final String[] EXTENDED_TYPES =
+      "FAULT_ALGN,FAULT_DATA,FAULT_INST,ARCH_1,ARCH_2,ARCH_3,ARCH_4,ARCH_5".split(",", -1);
+
+  /** perf 6.1 has no such field, so it is left out where the hardware says nothing. */
+  private static final String[] SPECULATION = {
+    "", "/SPEC_WRONG_PATH", "/NON_SPEC_CORRECT_PATH", "/SPEC_CORRECT_PATH"
+  };
 
   private final Output out;
   private final FrameTable frames;
@@ -41,17 +50,32 @@ final class BranchPrinter {
       out.spaces(form == Field.BRSTACKSYM ? 0 : 1);
       end(sample, record.branchFrom(i), form);
       end(sample, record.branchTo(i), form);
-      boolean missed = record.branchFlag(i, BranchFlag.MISPREDICTED) != 0;
-      out.put(record.branchFlag(i, BranchFlag.PREDICTED) != 0 ? 'P' : missed ? 'M' : '-').put('/');
-      out.put(record.branchFlag(i, BranchFlag.IN_TRANSACTION) != 0 ? 'X' : '-').put('/');
-      out.put(record.branchFlag(i, BranchFlag.ABORT) != 0 ? 'A' : '-').put('/');
-      out.decimal(record.branchFlag(i, BranchFlag.CYCLES), 0).put('/');
-      int type = record.branchFlag(i, BranchFlag.TYPE);
-      if (type != 0) {
-        out.text(TYPES[type]);
-      }
-      out.put(' ');
+      printFlags(record, i);
     }
+  }
+
+  private void printFlags(SampleRecord record, int i) {
+    boolean missed = record.branchFlag(i, BranchFlag.MISPREDICTED) != 0;
+    out.put(record.branchFlag(i, BranchFlag.PREDICTED) != 0 ? 'P' : missed ? 'M' : '-');
+    if (record.branchFlag(i, BranchFlag.NOT_TAKEN) != 0) {
+      out.put('N');
+    }
+    out.put('/');
+    out.put(record.branchFlag(i, BranchFlag.IN_TRANSACTION) != 0 ? 'X' : '-').put('/');
+    out.put(record.branchFlag(i, BranchFlag.ABORT) != 0 ? 'A' : '-').put('/');
+    out.decimal(record.branchFlag(i, BranchFlag.CYCLES), 0).put('/');
+    int type = record.branchFlag(i, BranchFlag.TYPE);
+    if (type == EXTENDED) {
+      int extended = record.branchFlag(i, BranchFlag.EXTENDED_TYPE);
+      out.text(extended < EXTENDED_TYPES.length ? EXTENDED_TYPES[extended] : "");
+    } else if (type != 0) {
+      out.text(TYPES[type]);
+    }
+    int speculation = record.branchFlag(i, BranchFlag.SPECULATION);
+    if (speculation != 0) {
+      out.text(SPECULATION[speculation]);
+    }
+    out.put(' ');
   }
 
   private void end(Sample sample, long address, Field form) {

@@ -56,7 +56,7 @@ class SampleEncoderTest {
             KernelListener.NONE,
             StackOptions.WHOLE,
             SampleFilter.ALL,
-            sample -> new SampleEncoder(event, false, 2).encode(sample, out))
+            sample -> new SampleEncoder(event, attr, 2).encode(sample, out))
         .run(records::poll, new Damage());
 
     SampleRecord stored = new SampleRecord();
