@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** The profiler itself. Its packages are open to unspool's command line and to no one else. */
+/** The profiler itself. {@link dev.unspool} is for everyone, and the rest for its command line. */
 @NullMarked
 // dev.unspool.cli is compiled after this module, and iced names its module only in its manifest.
 @SuppressWarnings({"module", "requires-automatic"})
@@ -12,6 +12,7 @@ module dev.unspool {
   requires org.tukaani.xz;
   requires jdk.unsupported; // the one way to handle a signal
 
+  exports dev.unspool;
   exports dev.unspool.archive to
       dev.unspool.cli;
   exports dev.unspool.base to

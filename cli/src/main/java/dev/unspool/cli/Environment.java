@@ -1,6 +1,7 @@
 package dev.unspool.cli;
 
 import dev.unspool.base.Text;
+import dev.unspool.input.Places;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -53,9 +54,7 @@ final class Environment {
 
   /** The folder in which perf keeps copies of the binaries that it has recorded. */
   static @Nullable String buildIdCache() {
-    String named = variable("PERF_BUILDID_DIR");
-    String home = variable("HOME");
-    return named != null ? named : home == null || home.isEmpty() ? null : home + "/.debug";
+    return Places.usualCache(Environment::variable);
   }
 
   private static List<String> read(String path) {

@@ -51,11 +51,27 @@ class ArchitectureTest {
 
   @Test
   void aPackageUsesOnlyThoseBelowIt() {
-    assertThat(PRODUCT.stream().map(type -> type.getPackageName().split("\\.", -1)[2]).distinct())
+    assertThat(
+            PRODUCT.stream()
+                .map(type -> type.getPackageName())
+                .filter(name -> !name.equals("dev.unspool"))
+                .map(name -> name.split("\\.", -1)[2])
+                .distinct())
         .containsExactlyInAnyOrderElementsOf(TOP_TO_BOTTOM);
     for (int i = 1; i < TOP_TO_BOTTOM.size(); i++) {
       forbid(TOP_TO_BOTTOM.get(i), TOP_TO_BOTTOM.subList(0, i));
     }
+  }
+
+  @Test
+  void theExportedPackageIsAFrontThatNothingBelowUses() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("dev.unspool", "dev.unspool.cli..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.unspool")
+        .check(PRODUCT);
   }
 
   @Test

@@ -19,10 +19,10 @@ public final class Debuginfod {
   /** Hears of downloads, from any thread. */
   public interface Listener {
     /** {@code total} is -1 if unknown. */
-    void progress(String name, long bytes, long total);
+    default void progress(String name, long bytes, long total) {}
 
     /** The download that {@link #progress} spoke of is over, for better or worse. */
-    void finished();
+    default void finished() {}
 
     void warning(String message);
   }

@@ -9,6 +9,7 @@ import dev.unspool.profile.Analysis;
 import dev.unspool.symbol.Symbolizer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,13 @@ public record Places(
     @Nullable String kallsyms,
     @Nullable String vmlinux,
     @Nullable Debuginfod servers) {
+  /** The folder in which perf keeps copies of binaries, by these environment variables. */
+  public static @Nullable String usualCache(Function<String, @Nullable String> variables) {
+    String named = variables.apply("PERF_BUILDID_DIR");
+    String home = variables.apply("HOME");
+    return named != null ? named : home == null || home.isEmpty() ? null : home + "/.debug";
+  }
+
   /** An archive's own files come first; a {@link #symfs} is still good for what it lacks. */
   Places within(Archive archive) {
     List<String> folders = new ArrayList<>(debugFolders);

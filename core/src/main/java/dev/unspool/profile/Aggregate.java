@@ -47,6 +47,10 @@ public record Aggregate(
     return new Names(frames(), symbolizer, form, withInlines);
   }
 
+  public Aggregate with(BranchCounts others) {
+    return new Aggregate(title, header, profile, others, symbolizer, health, lostSamples);
+  }
+
   public Aggregate with(Profile other) {
     return new Aggregate(title, header, other, branches, symbolizer, health, lostSamples);
   }

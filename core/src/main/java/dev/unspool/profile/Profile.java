@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,20 +103,9 @@ public final class Profile implements SampleSink {
    * A profile in which each row has become what {@code rewrite} gives, or is gone for null.
    *
    * @param tree that of the new stacks
-   * @param times if given, only the samples of the timeline that lie in them are kept
    */
-  Profile rewritten(
-      IntFunction<@Nullable Row> rewrite, StackTree tree, @Nullable TimeRanges times) {
+  Profile rewritten(IntFunction<@Nullable Row> rewrite, StackTree tree) {
     Profile result = new Profile(frames, tree, keepsTimes);
-    if (times != null) {
-      for (int i = 0; i < timeline.size(); i++) {
-        Row row = times.holds(timeline.time(i)) ? rewrite.apply(timeline.row(i)) : null;
-        if (row != null) {
-          result.addTimed(row.labels, row.leaf, row.stack, timeline.period(i), timeline.time(i));
-        }
-      }
-      return result;
-    }
     int[] moved = new int[rowCount()];
     for (int old = 0; old < moved.length; old++) {
       Row row = rewrite.apply(old);
@@ -127,6 +117,23 @@ public final class Profile implements SampleSink {
     for (int i = 0; i < timeline.size(); i++) {
       if (moved[timeline.row(i)] != DROPPED) {
         result.timeline.add(timeline.time(i), moved[timeline.row(i)], timeline.period(i));
+      }
+    }
+    return result;
+  }
+
+  public Profile only(IntPredicate isKept) {
+    return rewritten(
+        row -> isKept.test(row) ? new Row(labels(row), leaf(row), stack(row)) : null, stacks);
+  }
+
+  /** The samples of the timeline that lie in these ranges. */
+  Profile within(TimeRanges times) {
+    Profile result = new Profile(frames, stacks, keepsTimes);
+    for (int i = 0; i < timeline.size(); i++) {
+      int row = timeline.row(i);
+      if (times.holds(timeline.time(i))) {
+        result.addTimed(labels(row), leaf(row), stack(row), timeline.period(i), timeline.time(i));
       }
     }
     return result;

@@ -52,7 +52,7 @@ final class Pruner {
   }
 
   Profile run() {
-    return profile.rewritten(this::prune, pruned, null);
+    return profile.rewritten(this::prune, pruned);
   }
 
   private Profile.@Nullable Row prune(int row) {

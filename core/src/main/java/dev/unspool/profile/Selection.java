@@ -53,16 +53,12 @@ public record Selection(
       throw noCpus();
     }
     BitSet chosen = eventsOf(header);
-    TimeRanges ranges = time == null ? null : TimeRanges.of(time, all.timeline());
-    return all.rewritten(
+    Profile timed = time == null ? all : all.within(TimeRanges.of(time, all.timeline()));
+    return timed.only(
         row -> {
-          Profile.Labels labels = all.labels(row);
-          return chosen.get(labels.event().index()) && accepts(labels.task(), labels.cpu())
-              ? new Profile.Row(labels, all.leaf(row), all.stack(row))
-              : null;
-        },
-        all.stacks(),
-        ranges);
+          Profile.Labels labels = timed.labels(row);
+          return chosen.get(labels.event().index()) && accepts(labels.task(), labels.cpu());
+        });
   }
 
   /** The same for branches, which once they are added up know only their event. */

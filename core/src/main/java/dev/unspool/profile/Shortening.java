@@ -21,7 +21,7 @@ public final class Shortening {
       return profile;
     }
     Shortening shortening = new Shortening(profile, options);
-    return profile.rewritten(shortening::shorten, shortening.stacks, null);
+    return profile.rewritten(shortening::shorten, shortening.stacks);
   }
 
   private Profile.Row shorten(int row) {

@@ -12,6 +12,7 @@ import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.Planner;
 import dev.unspool.record.store.OutputFile;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,19 @@ public final class Recorder {
    * @param binaries whose finder is live
    */
   public Result run(@Nullable Launch command, SampleSink observer, Binaries binaries) {
+    return run(command, observer.and(new HeapTrimmer()), binaries, null);
+  }
+
+  /** The same within another program, whose signals and heap are left alone. */
+  public Result runAsGuest(@Nullable Launch command, CompletionStage<?> stop) {
+    return run(command, _ -> {}, liveBinaries(), stop);
+  }
+
+  private Result run(
+      @Nullable Launch command,
+      SampleSink observer,
+      Binaries binaries,
+      @Nullable CompletionStage<?> stop) {
     List<PlannedEvent> events =
         new Planner(settings.sampling(), opening(), EventSources.ofThisMachine(), warnings).plan();
     try (Workload workload = new Workload();
@@ -46,7 +60,7 @@ public final class Recorder {
                 () -> new Capture(events, settings.target(), settings.ringSize(), warnings));
         OutputFile file = OutputFile.create(settings.storage())) {
       return new Session(settings, events, capture, workload, warnings)
-          .run(command, file, observer, binaries);
+          .run(command, file, observer, binaries, stop);
     }
   }
 

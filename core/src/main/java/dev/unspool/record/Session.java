@@ -26,6 +26,7 @@ import dev.unspool.record.store.OutputFile;
 import dev.unspool.record.store.Store;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -57,18 +58,29 @@ final class Session {
     this.warnings = warnings;
   }
 
-  Result run(@Nullable Launch command, OutputFile file, SampleSink observer, Binaries binaries) {
+  /** Without {@code stop}, it is signals that ask for an early end. */
+  Result run(
+      @Nullable Launch command,
+      OutputFile file,
+      SampleSink observer,
+      Binaries binaries,
+      @Nullable CompletionStage<?> stop) {
     warnOfMissingKernel();
     try (Signals signals = new Signals();
         JitNames jit = new JitNames(settings.asksJvms())) {
-      signals.onStop(this::interrupt);
-      signals.keepChildren();
+      if (stop == null) {
+        signals.onStop(this::interrupt);
+        signals.keepChildren();
+      }
       capture.start(settings.schedule());
       long started = System.nanoTime();
       MadeUpRecords prologue = prologue(); // at once, before the tasks that are sampled can end
       long begin = command == null ? started : System.nanoTime();
       if (command != null) {
         workload.start(command, settings.storage().isStandardOutput(), capture::stop);
+      }
+      if (stop != null) {
+        var _ = stop.thenRun(this::interrupt);
       }
       try {
         Store store = new Store(file, settings.storage(), events, capture, binaries, jit, warnings);
@@ -95,7 +107,7 @@ final class Session {
   }
 
   private void pump(RecordSource records, Store store, SampleSink observer, Binaries binaries) {
-    SampleSink both = store.and(observer).and(new HeapTrimmer());
+    SampleSink both = store.and(observer);
     StackOptions stacks = new StackOptions(StackOptions.UNLIMITED, settings.joins(), false);
     Pipeline pipeline =
         new Pipeline(capture.header(), binaries, KernelListener.NONE, stacks, this::isWanted, both);

@@ -1,0 +1,48 @@
+package dev.unspool;
+
+import dev.unspool.base.Failure;
+
+/**
+ * Adds up profiles from any number of machines and builds, as {@code unspool merge} does. The
+ * result does not depend on their order or grouping. Memory grows with the number of distinct
+ * stacks, and no profile is kept. A merger is for one thread at a time.
+ */
+public final class Merger {
+  private final dev.unspool.merge.Merger inner;
+  private final boolean hasInlines;
+
+  /** Makes one with the default options. */
+  public Merger() {
+    this(Options.defaults());
+  }
+
+  /** Makes one that also looks in the places of these options for names that profiles lack. */
+  public Merger(Options options) {
+    hasInlines = options.hasInlines();
+    inner =
+        new dev.unspool.merge.Merger(
+            new dev.unspool.merge.Merger.Options(true, true, true), options.places().symbolizer());
+  }
+
+  /**
+   * Adds a profile, and returns this merger.
+   *
+   * @throws ArithmeticException if an event's weight no longer fits a {@code long}
+   */
+  public Merger add(Profile profile) {
+    try {
+      return profile.locked(
+          aggregate -> {
+            inner.add(aggregate);
+            return this;
+          });
+    } catch (Failure overflow) {
+      throw new ArithmeticException(overflow.message());
+    }
+  }
+
+  /** Returns the sum so far. More may be added afterwards. */
+  public Profile profile() {
+    return new Profile(inner.result("the merged profile"), hasInlines);
+  }
+}

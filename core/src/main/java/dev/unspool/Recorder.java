@@ -1,0 +1,171 @@
+package dev.unspool;
+
+import dev.unspool.base.Failure;
+import dev.unspool.input.Places;
+import dev.unspool.linux.Launch;
+import dev.unspool.record.Settings;
+import dev.unspool.record.capture.Capture;
+import dev.unspool.record.capture.Target;
+import dev.unspool.record.event.CallGraph;
+import dev.unspool.record.event.Sampling;
+import dev.unspool.record.store.Storage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records with whole stacks, as {@code unspool record -g} does. Each {@code with} method gives a
+ * changed copy. It calls into Linux, so the JVM needs {@code --enable-native-access}; it leaves the
+ * JVM's signals alone.
+ */
+public final class Recorder {
+  /** How a recording went. */
+  public static final class Result {
+    private final Path path;
+    private final dev.unspool.record.Result inner;
+    private final List<String> warnings;
+
+    private Result(Path path, dev.unspool.record.Result inner, List<String> warnings) {
+      this.path = path;
+      this.inner = inner;
+      this.warnings = List.copyOf(warnings);
+    }
+
+    /** Returns the file that was written. */
+    public Path path() {
+      return path;
+    }
+
+    /** Returns the command's status as a shell reports it; 0 for a process that was attached to. */
+    public int exitStatus() {
+      return inner.status();
+    }
+
+    /** Returns the number of samples in the file. */
+    public long samples() {
+      return inner.tally().samples();
+    }
+
+    /** Returns the number of samples that were lost to overload. */
+    public long lostSamples() {
+      return inner.losses().samples();
+    }
+
+    /** Returns what the recording lacks, such as the kernel's frames, in words for users. */
+    public List<String> warnings() {
+      return warnings;
+    }
+  }
+
+  private static final List<Integer> STANDARD_STREAMS = List.of(0, 1, 2);
+
+  private final List<String> events;
+  private final int frequency;
+
+  /** Makes one that samples cycles, or the CPU's clock where there are none, at 999 Hz. */
+  public Recorder() {
+    this(List.of(), 0);
+  }
+
+  private Recorder(List<String> events, int frequency) {
+    this.events = events;
+    this.frequency = frequency;
+  }
+
+  /**
+   * Samples these events instead. They are in perf's syntax, and their terms set rates, depths and
+   * branch stacks, as in {@code page-faults/period=100,max-stack=3/}.
+   */
+  public Recorder withEvents(String... specifications) {
+    return new Recorder(List.of(specifications), frequency);
+  }
+
+  /**
+   * Takes so many samples a second of each event that has no rate of its own.
+   *
+   * @throws IllegalArgumentException unless {@code hertz} is positive
+   */
+  public Recorder withFrequency(int hertz) {
+    if (hertz <= 0) {
+      throw new IllegalArgumentException("a frequency of " + hertz + " Hz");
+    }
+    return new Recorder(events, hertz);
+  }
+
+  /**
+   * Runs a command and records it, with all that it starts, until it ends. It has this process's
+   * environment, working directory and standard streams.
+   *
+   * @throws IOException if the kernel refuses, or the command or the file cannot be made
+   * @throws InterruptedException once the command has been terminated and the file completed
+   */
+  public Result record(List<String> command, Path output) throws IOException, InterruptedException {
+    if (command.isEmpty()) {
+      throw new IllegalArgumentException("an empty command");
+    }
+    List<String> variables = System.getenv().entrySet().stream().map(Object::toString).toList();
+    Launch launch = new Launch(List.copyOf(command), variables, STANDARD_STREAMS, 0, 0);
+    return record(new Target.Command(), launch, 0, output);
+  }
+
+  /**
+   * Records a running process, with all that it starts, for some time or until it ends.
+   *
+   * @throws IOException if the kernel refuses, or the file cannot be made
+   * @throws InterruptedException once the file has been completed
+   */
+  public Result record(ProcessHandle process, Duration duration, Path output)
+      throws IOException, InterruptedException {
+    if (!duration.isPositive()) {
+      throw new IllegalArgumentException("a duration of " + duration);
+    }
+    Target target = new Target.Tasks(List.of((int) process.pid()), List.of(), Target.Tasks.NO_USER);
+    return record(target, null, Math.max(1, duration.toMillis()), output);
+  }
+
+  /** On a thread of its own, since an interrupt would close the file under it. */
+  private Result record(Target target, @Nullable Launch launch, long millis, Path output)
+      throws IOException, InterruptedException {
+    List<String> warnings = new CopyOnWriteArrayList<>();
+    var recorder = new dev.unspool.record.Recorder(settings(target, millis, output), warnings::add);
+    CompletableFuture<Boolean> stop = new CompletableFuture<>();
+    CompletableFuture<dev.unspool.record.Result> result =
+        CompletableFuture.supplyAsync(
+            () -> recorder.runAsGuest(launch, stop),
+            task -> Thread.ofPlatform().name("unspool").daemon().start(task));
+    try {
+      return new Result(output, result.get(), warnings);
+    } catch (InterruptedException interrupt) {
+      stop.complete(true);
+      var _ = result.handle((_, _) -> true).join();
+      throw interrupt;
+    } catch (ExecutionException failed) {
+      if (failed.getCause() instanceof Failure failure) {
+        throw new IOException(failure.message(), failed);
+      }
+      throw new CompletionException(failed);
+    }
+  }
+
+  private Settings settings(Target target, long millis, Path output) {
+    Storage storage =
+        new Storage(
+            Options.nameOf(output),
+            0,
+            true,
+            Places.usualCache(System::getenv),
+            Storage.Rotation.NONE,
+            "unspool",
+            List.of("unspool"));
+    Sampling sampling =
+        new Sampling(events, frequency, 0, CallGraph.DWARF, false, false, 0, Sampling.KERNEL_CLOCK);
+    return new Settings(
+        sampling, target, true, new Capture.Schedule(0, millis), 0, true, true, storage);
+  }
+}

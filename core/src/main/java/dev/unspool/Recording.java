@@ -1,0 +1,101 @@
+package dev.unspool;
+
+import dev.unspool.input.Input;
+import dev.unspool.input.Recorded;
+import dev.unspool.profile.Analysis;
+import dev.unspool.profile.SampleFilter;
+import dev.unspool.profile.SampleSink;
+import dev.unspool.symbol.demangle.Demangler;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A perf.data file or directory, compressed or not, or an archive of one. It holds no open file:
+ * each pass reads the recording anew, and several threads may make passes at once.
+ */
+public final class Recording {
+  private final Path path;
+  private final Options options;
+  private final List<Event> events;
+
+  private Recording(Path path, Options options, Recorded input) {
+    this.path = path;
+    this.options = options;
+    events = input.analysis().header().events().all().stream().map(Event::new).toList();
+  }
+
+  /**
+   * Opens a recording with the default options.
+   *
+   * @throws IOException if it cannot be read, or is no recording
+   */
+  public static Recording open(Path path) throws IOException {
+    return open(path, Options.defaults());
+  }
+
+  /**
+   * Opens a recording.
+   *
+   * @throws IOException if it cannot be read, or is no recording
+   */
+  public static Recording open(Path path, Options options) throws IOException {
+    if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
+      throw new IOException("cannot read " + path + ": a recording must be a file or a directory");
+    }
+    return Faults.checked(() -> new Recording(path, options, inputAt(path, options)));
+  }
+
+  private static Recorded inputAt(Path path, Options options) {
+    return Input.openRecording(Options.nameOf(path), options.places());
+  }
+
+  /** Returns its events, in the order in which they were recorded. */
+  public List<Event> events() {
+    return events;
+  }
+
+  /**
+   * Passes each sample to an action, in order of time and on this thread. An exception from the
+   * action ends the pass and is thrown on. Memory does not grow with the number of samples.
+   *
+   * @throws IOException if the recording can no longer be read
+   */
+  public void forEach(Consumer<? super Sample> action) throws IOException {
+    options.warn(Faults.checked(() -> pass(action)));
+  }
+
+  private List<String> pass(Consumer<? super Sample> action) {
+    Recorded input = inputAt(path, options);
+    Analysis analysis = input.analysis();
+    FrameCache cache = new FrameCache(analysis.names(Demangler.Form.NAME, options.hasInlines()));
+    List<Event> met = new ArrayList<>(); // a file that was piped may bring events late
+    SampleSink sink =
+        sample -> {
+          while (met.size() <= sample.event().index()) {
+            met.add(new Event(analysis.header().events().all().get(met.size())));
+          }
+          Event event = met.get(sample.event().index());
+          action.accept(new Sample(sample, event, analysis.frames(), cache));
+        };
+    input.run(options.stacks(), SampleFilter.ALL, sink, _ -> {});
+    return input.warnings();
+  }
+
+  /**
+   * Adds up its samples, which is far quicker than a pass of {@link #forEach}.
+   *
+   * @throws IOException if the recording can no longer be read
+   */
+  public Profile profile() throws IOException {
+    return Profile.read(path, options);
+  }
+
+  @Override
+  public String toString() {
+    return path.toString();
+  }
+}
