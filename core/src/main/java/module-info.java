@@ -27,6 +27,8 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.merge to
       dev.unspool.cli;
+  exports dev.unspool.fdo to
+      dev.unspool.cli;
   exports dev.unspool.input to
       dev.unspool.cli;
   exports dev.unspool.symbol to

@@ -15,6 +15,7 @@ enum Commands {
   SCRIPT("print each sample with its stack"),
   STACKS("say how many stacks are whole, why the others end, and what to do"),
   DIFF("compare two profiles by function, and tell changes from noise"),
+  FDO("write a profile for clang, gcc or llvm-bolt to optimise with"),
   ARCHIVE("pack a recording with the files that it needs, for any other machine"),
   MERGE("add up any number of recordings into one small profile"),
   EVLIST("list the events of a recording"),
@@ -52,6 +53,7 @@ enum Commands {
       case SCRIPT -> new ScriptCommand();
       case STACKS -> new StacksCommand();
       case DIFF -> new DiffCommand();
+      case FDO -> new FdoCommand();
       case ARCHIVE -> new ArchiveCommand();
       case MERGE -> new MergeCommand();
       case EVLIST -> new EvlistCommand();

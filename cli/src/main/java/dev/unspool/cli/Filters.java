@@ -30,7 +30,7 @@ final class Filters {
 
   static final Option EVENT = Option.valued('e', "event", "NAME", "only this event (repeatable)");
   static final Option DSOS = Option.valued('d', "dsos", "LIST", "only samples in these binaries");
-  private static final Option HOSTS =
+  static final Option HOSTS =
       Option.valued(LONG_ONLY, "hosts", "LIST", "only these machines of a merged profile");
   private static final Option FOCUS =
       Option.valued(

@@ -15,6 +15,7 @@ class ArchitectureTest {
       List.of(
           "cli",
           "view",
+          "fdo",
           "input",
           "exchange",
           "merge",

@@ -122,7 +122,7 @@ public final class ElfFile {
   }
 
   /** False of a debug file, which describes code but leaves it out. */
-  boolean hasCode() {
+  public boolean hasCode() {
     for (Section section : sections) {
       if (section.isCode() && section.type() == Section.NOBITS) {
         return false;

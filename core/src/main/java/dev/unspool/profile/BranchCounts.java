@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BranchCounts implements SampleSink {
   private static final long ANY_BRANCH = 1 << 3;
-  private static final long CALL_STACK = 1 << 11;
 
   private final FrameTable frames;
   private final PairIndex branches = new PairIndex();
@@ -34,15 +33,11 @@ public final class BranchCounts implements SampleSink {
   @Override
   public void sample(Sample sample) {
     SampleRecord record = sample.fields();
-    if (record.branchCount() == 0) {
+    if (record.branchCount() == 0 || sample.event.hasBranchCallStack()) {
       return;
     }
-    long filter = sample.event.attr().get(Attr.Field.BRANCH_SAMPLE_TYPE);
-    if ((filter & CALL_STACK) != 0) {
-      return; // the calls that are open, and no history
-    }
     // If some kinds of branch went unrecorded, the code between two entries need not have run.
-    boolean isGapless = (filter & ANY_BRANCH) != 0;
+    boolean isGapless = (sample.event.attr().get(Attr.Field.BRANCH_SAMPLE_TYPE) & ANY_BRANCH) != 0;
     int event = sample.event.index();
     int nextFrom = -1;
     mapping = null;

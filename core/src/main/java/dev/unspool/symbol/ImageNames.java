@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that an ELF file and its debug files say of its virtual addresses, each read on first use.
  */
-final class ImageNames {
+public final class ImageNames {
   final Image image;
   private final List<Section> stubSections = new ArrayList<>();
   private final Lazy<ElfSymbols> symbols;
@@ -22,7 +22,7 @@ final class ImageNames {
   private final Lazy<Optional<DebugInfo>> debugInfo;
   private final Lazy<GoNames> go;
 
-  ImageNames(Image image) {
+  public ImageNames(Image image) {
     this.image = image;
     for (Section section : image.file().sections()) {
       if (PltStubs.holdsStubs(section)) {
@@ -35,7 +35,7 @@ final class ImageNames {
     go = new Lazy<>(() -> new GoNames(GoTable.of(image.file())));
   }
 
-  @Nullable Symbol symbol(long address) {
+  public @Nullable Symbol symbol(long address) {
     Section section = stubSection(address);
     if (section == null) {
       Symbol symbol = symbols.get().at(address);
@@ -46,7 +46,7 @@ final class ImageNames {
     return stub != null ? stub : new Symbol(section.name(), section.address(), section.size());
   }
 
-  List<SourceFrame> source(long address, boolean withLines) {
+  public List<SourceFrame> source(long address, boolean withLines) {
     // Stubs have no source, and learning that from DWARF would mean opening every unit.
     DebugInfo dwarf = stubSection(address) == null ? debugInfo.get().orElse(null) : null;
     if (!withLines) {
@@ -65,7 +65,8 @@ final class ImageNames {
     return null;
   }
 
-  long addressOf(String name) {
+  /** The address of the symbol with this name, or {@code ElfFile.NO_ADDRESS}. It is slow. */
+  public long addressOf(String name) {
     return symbols.get().addressOf(name);
   }
 }

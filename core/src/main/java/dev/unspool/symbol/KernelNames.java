@@ -111,10 +111,10 @@ final class KernelNames {
     if (image == null && kernel != null) {
       image = kernel.image();
     }
-    if (image == null) {
-      return null;
-    }
-    ImageNames names = new ImageNames(image);
+    return image == null ? null : place(new ImageNames(image));
+  }
+
+  Placed place(ImageNames names) {
     return new Placed(names, shiftFrom(names.addressOf(source.referenceSymbol())));
   }
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,6 +144,24 @@ public final class Symbolizer {
     }
     Placed placed = place(binary, relative);
     return placed == null ? List.of() : placed.names().source(relative - placed.shift(), withLines);
+  }
+
+  /**
+   * Takes a binary's relative addresses to the virtual ones of a file that the caller holds for it,
+   * or to {@link ElfFile#NO_ADDRESS}.
+   */
+  public LongUnaryOperator addressesIn(ImageNames names, Binary binary) {
+    if (binary.kind() == Binary.Kind.KERNEL) {
+      long shift = kernelNames().place(names).shift();
+      return relative -> relative - shift;
+    }
+    if (binary.kind() == Binary.Kind.MODULE) {
+      return relative -> {
+        Placed placed = placeModule(names, binary, relative);
+        return placed == null ? ElfFile.NO_ADDRESS : relative - placed.shift();
+      };
+    }
+    return names.image.file()::addressOf;
   }
 
   /** The perf map or the kallsyms from which a binary's names have been taken so far, if any. */

@@ -1,0 +1,49 @@
+package dev.unspool.fdo;
+
+import dev.unspool.base.Failure;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/**
+ * A finished profile.
+ *
+ * @param reader the tool that it is for, as in {@code GCC 12}
+ * @param basis says which share of the samples it stands on
+ */
+public record CompilerProfile(
+    ByteBuffer content, String reader, int functions, String basis, List<String> warnings) {
+  public static CompilerProfile forLlvm(Evidence evidence) {
+    Verdict verdict = new Verdict(evidence);
+    LlvmFormat format = new LlvmFormat(evidence.program);
+    SourceProfile source = new SourceProfile(evidence.program, evidence.best(), format);
+    verdict.judge(source);
+    return of(format.encode(source.functions.values()), "LLVM", source.functions.size(), verdict);
+  }
+
+  /** {@code release} is GCC's major version, or 0 for the one that built the program. */
+  public static CompilerProfile forGcc(Evidence evidence, int release) {
+    Verdict verdict = new Verdict(evidence);
+    int chosen = release != 0 ? release : GccFormat.releaseOf(evidence.program);
+    GccFormat format = new GccFormat(chosen);
+    SourceProfile source = new SourceProfile(evidence.program, evidence.best(), format);
+    verdict.judge(source);
+    if (chosen == 0) {
+      throw new Failure(
+          evidence.program.name
+              + " does not say which GCC built it; name one, as in --gcc-version 12");
+    }
+    byte[] bytes = format.encode(source.functions.values());
+    return of(bytes, "GCC " + chosen, source.functions.size(), verdict);
+  }
+
+  public static CompilerProfile forBolt(Evidence evidence) {
+    Verdict verdict = new Verdict(evidence);
+    byte[] bytes = new BoltFormat(evidence.program).encode(evidence.best());
+    return of(bytes, "BOLT", evidence.best().bodies().size(), verdict);
+  }
+
+  private static CompilerProfile of(byte[] bytes, String reader, int functions, Verdict verdict) {
+    return new CompilerProfile(
+        ByteBuffer.wrap(bytes), reader, functions, verdict.basis(), verdict.warnings);
+  }
+}

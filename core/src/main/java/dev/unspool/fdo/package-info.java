@@ -1,0 +1,2 @@
+/** Profiles for compilers: counts by instruction, then by source line or by edge. */
+package dev.unspool.fdo;
