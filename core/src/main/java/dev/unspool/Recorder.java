@@ -6,6 +6,7 @@ import dev.unspool.linux.Launch;
 import dev.unspool.record.Settings;
 import dev.unspool.record.capture.Capture;
 import dev.unspool.record.capture.Target;
+import dev.unspool.record.event.Branches;
 import dev.unspool.record.event.CallGraph;
 import dev.unspool.record.event.Sampling;
 import dev.unspool.record.store.Storage;
@@ -164,7 +165,16 @@ public final class Recorder {
             "unspool",
             List.of("unspool"));
     Sampling sampling =
-        new Sampling(events, frequency, 0, CallGraph.DWARF, false, false, 0, Sampling.KERNEL_CLOCK);
+        new Sampling(
+            events,
+            frequency,
+            0,
+            CallGraph.DWARF,
+            Branches.NONE,
+            false,
+            false,
+            0,
+            Sampling.KERNEL_CLOCK);
     return new Settings(
         sampling, target, true, new Capture.Schedule(0, millis), 0, true, true, storage);
   }

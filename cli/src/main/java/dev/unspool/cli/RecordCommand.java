@@ -36,10 +36,11 @@ final class RecordCommand implements Command {
   @Override
   public String examples() {
     return """
-        unspool record -g -- ./server --port 80
-        unspool record -g -p 4242 --duration 30s
-        unspool record -g -e cpu-clock -e page-faults/max-stack=3/ -- make
-        """;
+    unspool record -g -- ./server --port 80
+    unspool record -g -p 4242 --duration 30s
+    unspool record -g -e cpu-clock -e page-faults/max-stack=3/ -- make
+    unspool record -b --software-branches -- ./server
+    """;
   }
 
   @Override

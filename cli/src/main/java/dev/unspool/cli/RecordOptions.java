@@ -34,7 +34,9 @@ final class RecordOptions {
           "MODE",
           """
           dwarf[,SIZE]: as -g, from copies of SIZE bytes (32768)
-          fp[,DEPTH]: the kernel follows frame pointers""");
+          fp[,DEPTH]: the kernel follows frame pointers
+          lbr[,DEPTH]: the processor's branch records\
+          """);
   private static final Option KEEP_STACKS =
       Option.flag(LONG_ONLY, "keep-stacks", "store registers and stack bytes, as perf does");
   static final Option NO_JOIN =
@@ -101,6 +103,7 @@ final class RecordOptions {
     List<Option> all =
         new ArrayList<>(
             List.of(EVENT, FREQUENCY, PERIOD, STACKS, CALL_GRAPH, KEEP_STACKS, NO_JOIN, OFF_CPU));
+    all.addAll(RecordBranchOptions.ALL);
     all.addAll(TargetOptions.ALL);
     all.addAll(List.of(DELAY, DURATION, OUTPUT, COMPRESS, SWITCH_OUTPUT, MAX_FILES));
     all.addAll(List.of(NO_BUILD_IDS, NO_CACHE, NO_JVM_MAP, DATA, SAMPLE_CPU, CLOCK, RING, QUIET));
@@ -140,6 +143,7 @@ final class RecordOptions {
             : arguments.number(FREQUENCY, 1, Integer.MAX_VALUE, 0),
         arguments.number(PERIOD, 1, Long.MAX_VALUE, 0),
         named != null ? CallGraph.parse(named) : wantsStacks ? CallGraph.DWARF : usual,
+        RecordBranchOptions.branches(arguments, target, arguments.values(EVENT)),
         arguments.has(KEEP_STACKS),
         arguments.has(OFF_CPU),
         (wantsCpu ? SampleType.CPU : 0)
@@ -183,7 +187,8 @@ final class RecordOptions {
       return Storage.Rotation.NONE;
     } else if (limit.isEmpty() || limit.equals("signal")) {
       throw new Failure(
-          "perf's --switch-output on a signal is not supported; give a size or a time, as in --switch-output=100M");
+          "perf's --switch-output on a signal is not supported; give a size or a time, as in"
+              + " --switch-output=100M");
     }
     return Quantity.isSize(limit)
         ? new Storage.Rotation(Quantity.bytes(SWITCH_OUTPUT, limit, 1), 0, files)

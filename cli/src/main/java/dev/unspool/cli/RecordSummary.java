@@ -3,10 +3,13 @@ package dev.unspool.cli;
 import dev.unspool.perfdata.EventCost;
 import dev.unspool.record.Result;
 import dev.unspool.record.capture.Losses;
+import dev.unspool.record.step.SteppingCost;
 import dev.unspool.record.store.Tally;
 
 /** What a recorder says at the end. */
 final class RecordSummary {
+  private static final int FEW_STEPPED_SAMPLES = 100;
+
   private RecordSummary() {}
 
   /** Its first line begins as perf's does, which scripts look for. */
@@ -24,7 +27,27 @@ final class RecordSummary {
     for (int i = 0; differ && i < result.costs().size(); i++) {
       addCost(text, result.events().get(i), result.costs().get(i));
     }
+    SteppingCost stepping = result.stepping();
+    if (stepping != null) {
+      addStepping(text, stepping);
+    }
     return text.append(overload(result)).toString();
+  }
+
+  private static void addStepping(StringBuilder text, SteppingCost cost) {
+    if (cost.samples() > 0) {
+      text.append("\nA sample took ").append(cost.steps() / cost.samples()).append(" steps and ");
+      text.append(decimal(cost.heldNanos() / cost.samples(), 1_000_000, 2))
+          .append(" ms; stepping added ");
+      text.append(decimal(cost.heldNanos() / 10, cost.ranNanos() / 1000, 1));
+      text.append("% to the program's time in its own code.");
+    }
+    if (cost.failures() > 0) {
+      text.append('\n').append(cost.failures()).append(" samples could not be taken (");
+      text.append(cost.failure()).append(").");
+    } else if (cost.samples() < FEW_STEPPED_SAMPLES) {
+      text.append("\nFor more samples, run it for longer or give a larger --overhead.");
+    }
   }
 
   private static void addCost(StringBuilder text, String event, EventCost cost) {

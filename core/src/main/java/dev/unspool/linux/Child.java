@@ -4,6 +4,7 @@ import dev.unspool.base.Text;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** A process of our own. It inherits the events of the thread that starts it. */
 public final class Child {
@@ -19,6 +20,7 @@ public final class Child {
       Signals.bit(4) | Signals.bit(7) | Signals.bit(8) | Signals.bit(11);
 
   private static final int USAGE_AT = 8;
+  private static final long TRACED_PAUSE_NANOS = 10_000_000;
 
   /** {@code signal} is 0 unless one ended it. The CPU time includes the children it waited for. */
   public record Exit(int code, int signal, long cpuNanos) {
@@ -153,6 +155,7 @@ public final class Child {
   public Exit await() {
     Libc wait = new Libc("wait4");
     Libc.Block out = Libc.Block.of(STRUCTURE_SIZE);
+    awaitExit(out);
     while (wait.call(pid, out.address(), 0, out.address() + USAGE_AT) == -1
         && Libc.errno() == SystemError.EINTR) {}
     int status = out.bytes().getInt(0);
@@ -161,5 +164,15 @@ public final class Child {
       cpuNanos += out.bytes().getLong(at) * 1_000_000_000 + out.bytes().getLong(at + 8) * 1000;
     }
     return new Exit(status >> 8 & 0xff, status & 0x7f, cpuNanos);
+  }
+
+  /** The kernel tells us also of the stops that another of our threads traces. Those are left. */
+  private void awaitExit(Libc.Block info) {
+    Libc look = new Libc("waitid");
+    while (look.call(Waiting.BY_ID, pid, info.address(), Waiting.EXITED | Waiting.LEAVE) == 0
+        ? info.bytes().getInt(Waiting.CODE_AT) == Waiting.TRAPPED
+        : Libc.errno() == SystemError.EINTR) {
+      LockSupport.parkNanos(TRACED_PAUSE_NANOS);
+    }
   }
 }

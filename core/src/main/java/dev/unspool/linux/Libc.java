@@ -51,6 +51,10 @@ final class Libc {
     return LINKER.defaultLookup().find(name).isPresent();
   }
 
+  long address() {
+    return function.address();
+  }
+
   /** For a function that returns an {@code int}. */
   int call(long a, long b, long c, long d) {
     return (int) call(a, b, c, d, 0, 0);

@@ -6,18 +6,28 @@ import org.jspecify.annotations.Nullable;
 public final class PerfEvent implements AutoCloseable {
   public static final int THIS_THREAD = 0;
   public static final int EVERY_THREAD = -1;
+  public static final int ANY_CPU = -1;
 
   private static final Libc SYSCALL = new Libc("syscall");
   private static final Libc IOCTL = new Libc("ioctl");
   private static final Libc READ = new Libc("read");
+  private static final Libc FCNTL = new Libc("fcntl");
 
   private static final int PERF_EVENT_OPEN = Host.isAarch64() ? 241 : 298;
   private static final int PID_IS_CGROUP = 4;
   private static final int CLOSE_ON_EXEC = 8;
   private static final long ENABLE = 0x2400;
   private static final long DISABLE = 0x2401;
+  private static final long REFRESH = 0x2402;
   private static final long SET_OUTPUT = 0x2405;
   private static final long GET_ID = 0x80082407L;
+  private static final long MODIFY = 0x4008240b;
+
+  private static final int SET_FLAGS = 4;
+  private static final int SET_SIGNAL = 10;
+  private static final int SET_OWNER = 15;
+  private static final int OWNER_IS_THREAD = 0;
+  private static final int ASYNCHRONOUS = 0x2000;
 
   final Descriptor descriptor;
 
@@ -51,6 +61,27 @@ public final class PerfEvent implements AutoCloseable {
 
   public void setEnabled(boolean enabled) {
     IOCTL.call(descriptor.number, enabled ? ENABLE : DISABLE, 0, 0);
+  }
+
+  /** Enables it until its first sample. */
+  public void enableOnce() throws SystemError {
+    SystemError.check(IOCTL.call(descriptor.number, REFRESH, 1, 0));
+  }
+
+  /** Moves a breakpoint. */
+  public void modify(byte[] attr) throws SystemError {
+    Libc.Block scratch = Libc.scratch();
+    scratch.bytes().put(0, attr);
+    SystemError.check(IOCTL.call(descriptor.number, MODIFY, scratch.address(), 0));
+  }
+
+  /** Has each of its samples send a signal to a thread. */
+  public void signalThread(int tid, int signal) throws SystemError {
+    Libc.Block owner = Libc.scratch();
+    owner.bytes().putInt(0, OWNER_IS_THREAD).putInt(4, tid);
+    SystemError.check(FCNTL.call(descriptor.number, SET_OWNER, owner.address(), 0));
+    SystemError.check(FCNTL.call(descriptor.number, SET_SIGNAL, signal, 0));
+    SystemError.check(FCNTL.call(descriptor.number, SET_FLAGS, ASYNCHRONOUS, 0));
   }
 
   /** A word of what its {@code read_format} describes, or 0 if it has no such word. */

@@ -2,8 +2,10 @@ package dev.unspool.record;
 
 import dev.unspool.perfdata.EventCost;
 import dev.unspool.record.capture.Losses;
+import dev.unspool.record.step.SteppingCost;
 import dev.unspool.record.store.Tally;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a recording went.
@@ -11,6 +13,7 @@ import java.util.List;
  * @param status the command's, as a shell reports it; 0 without one, or if its time was up
  * @param path the file that was written last
  * @param bytes in all files
+ * @param stepping null unless branches were recorded in software
  * @param events their names; {@code costs} has an entry for each
  * @param ringSize bytes for each CPU
  * @param cpuNanos of the command and of the children that it waited for; 0 without a command
@@ -21,6 +24,7 @@ public record Result(
     long bytes,
     Tally tally,
     Losses losses,
+    @Nullable SteppingCost stepping,
     List<String> events,
     List<EventCost> costs,
     int ringSize,

@@ -22,6 +22,7 @@ import dev.unspool.record.capture.Prologue;
 import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.jit.JitNames;
+import dev.unspool.record.step.SoftwareBranches;
 import dev.unspool.record.store.OutputFile;
 import dev.unspool.record.store.Store;
 import java.util.ArrayList;
@@ -72,6 +73,10 @@ final class Session {
         signals.onStop(this::interrupt);
         signals.keepChildren();
       }
+      SoftwareBranches stepping = capture.stepping();
+      if (stepping != null) {
+        stepping.followOnly(this::isWantedThread);
+      }
       capture.start(settings.schedule());
       long started = System.nanoTime();
       MadeUpRecords prologue = prologue(); // at once, before the tasks that are sampled can end
@@ -116,9 +121,12 @@ final class Session {
     damage.warnings().forEach(warnings);
   }
 
-  /** A command gets its events by inheritance, so here it can be had without only by choosing. */
   private boolean isWanted(Sample sample) {
-    int tid = sample.fields().tid();
+    return isWantedThread(sample.fields().tid());
+  }
+
+  /** A command gets its events by inheritance, so here it can be had without only by choosing. */
+  private boolean isWantedThread(int tid) {
     return !(settings.target() instanceof Target.Command)
         || (settings.inherits() ? tid != workload.parentId() : tid == workload.pid());
   }
@@ -174,12 +182,14 @@ final class Session {
     for (PlannedEvent event : events) {
       names.add(event.name());
     }
+    SoftwareBranches stepping = capture.stepping();
     return new Result(
         endedAsPlanned ? 0 : status,
         store.path(),
         store.size(),
         store.tally(),
         losses,
+        stepping == null ? null : stepping.cost(),
         names,
         store.costs(),
         capture.ringSize(),

@@ -12,6 +12,8 @@ final class Encoding {
 
   static final int INVALID = 0x201;
   static final int NONE = -1;
+  static final int FS = 0x64;
+  static final int GS = 0x65;
 
   private static final int MAX_LENGTH = 15;
 
@@ -62,7 +64,6 @@ final class Encoding {
   private final boolean is64Bit;
   private int rex;
   private boolean shortOperand;
-  private boolean shortAddress;
 
   long next;
   int opcode;
@@ -76,8 +77,18 @@ final class Encoding {
   /** The base register of an operand in memory, or {@link #NONE}. */
   int base = NONE;
 
-  boolean isIndexed;
-  boolean hasSegment;
+  /** Its index register, or {@link #NONE}, which counts shifted left by {@link #scale}. */
+  int index = NONE;
+
+  int scale;
+
+  /** The prefix {@link #FS} or {@link #GS}, or {@link #NONE}. */
+  int segment = NONE;
+
+  /** Whether the displacement counts from the next instruction. */
+  boolean isRelative;
+
+  boolean shortAddress;
   long displacement;
   long immediate;
 
@@ -90,7 +101,7 @@ final class Encoding {
       rex = (opcode & 0xf0) == 0x40 ? opcode : 0;
       shortOperand |= opcode == 0x66;
       shortAddress |= opcode == 0x67;
-      hasSegment |= opcode == 0x64 || opcode == 0x65;
+      segment = opcode == FS || opcode == GS ? opcode : segment;
       opcode = next - address < MAX_LENGTH ? u8() : 0xf4;
     }
     readOperands(shape());
@@ -103,7 +114,7 @@ final class Encoding {
 
   /** Whether the operand in memory is {@link #base} plus {@link #displacement} and no more. */
   boolean isBased() {
-    return base != NONE && !isIndexed && !hasSegment && !shortAddress;
+    return base != NONE && index == NONE && segment == NONE && !shortAddress;
   }
 
   /** The register in the opcode's low bits. */
@@ -180,9 +191,12 @@ final class Encoding {
     } else if (shortAddress && !is64Bit) {
       displacement = signed(mod == 0 && low == 6 ? 2 : mod);
     } else {
+      isRelative = is64Bit && mod == 0 && low == 5;
       if (low == 4) {
         int sib = u8();
-        isIndexed = extended(sib >> 3 & 7, REX_X) != 4;
+        int named = extended(sib >> 3 & 7, REX_X);
+        index = named == 4 ? NONE : named;
+        scale = sib >> 6;
         low = sib & 7;
       }
       boolean isAbsolute = mod == 0 && low == 5;

@@ -150,7 +150,7 @@ public final class X86Decoder implements Decoder {
     return switch (in.operation()) {
       case GROUP_5_CALL -> out.flow(Flow.COMPUTED_CALL);
       case GROUP_5_JUMP -> {
-        if (in.rm != NONE || in.isIndexed) {
+        if (in.rm != NONE || in.index != NONE) {
           yield out.flow(Flow.COMPUTED_JUMP);
         }
         yield (entersResolver(in, address) ? out.add(sp, sp, 2L * word) : out).flow(Flow.TAIL_CALL);

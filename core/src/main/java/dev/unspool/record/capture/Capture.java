@@ -9,6 +9,7 @@ import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.TimeOrder;
 import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.record.step.SoftwareBranches;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.function.Consumer;
@@ -40,6 +41,7 @@ public final class Capture implements AutoCloseable {
   private final Header header = new Header(ByteOrder.nativeOrder());
   private final Backlog backlog = new Backlog();
   private final Copier copier;
+  private final @Nullable SoftwareBranches stepping;
   private final Chunk[] chunks;
   private @Nullable Thread drain;
   private @Nullable Throwable failure;
@@ -55,18 +57,19 @@ public final class Capture implements AutoCloseable {
       List<PlannedEvent> planned, Target target, int ringSize, Consumer<String> warnings) {
     this.target = target;
     events = OpenEvents.open(planned, target, warnings);
+    for (int i = 0; i < planned.size(); i++) {
+      header.events().add(planned.get(i).ringAttr(), events.ids(i)).rename(planned.get(i).name());
+    }
     try {
+      stepping = SoftwareBranches.of(planned, header.events(), threads());
       rings = new Rings(events.byCpu(), planned, ringSize);
     } catch (RuntimeException failed) {
       events.close();
       throw failed;
     }
-    for (int i = 0; i < planned.size(); i++) {
-      header.events().add(planned.get(i).ringAttr(), events.ids(i)).rename(planned.get(i).name());
-    }
     long wanted = Math.max(LEAST_BACKLOG, BACKLOG_PER_CPU * rings.all().size());
     long limit = Math.min(wanted, Runtime.getRuntime().maxMemory() / 2);
-    copier = new Copier(header.events(), backlog, limit);
+    copier = new Copier(header.events(), backlog, limit, stepping);
     chunks = new Chunk[rings.all().size()];
     for (int i = 0; i < chunks.length; i++) {
       chunks[i] = new Chunk(rings.all().get(i).data(), null);
@@ -81,6 +84,11 @@ public final class Capture implements AutoCloseable {
   /** The threads that were attached to. */
   public List<Integer> threads() {
     return target instanceof Target.Tasks ? events.threads() : List.of();
+  }
+
+  /** Null unless some event's branches come from it. */
+  public @Nullable SoftwareBranches stepping() {
+    return stepping;
   }
 
   public int ringSize() {
@@ -127,6 +135,10 @@ public final class Capture implements AutoCloseable {
       events.setEnabled(false, false);
       events.setEnabled(true, false);
       emptyRings();
+      if (stepping != null) {
+        stepping.finish();
+        copier.copyStepped();
+      }
       backlog.publish();
     } catch (RuntimeException | Error problem) {
       failure = problem;
@@ -172,7 +184,7 @@ public final class Capture implements AutoCloseable {
         ring.release(tail);
       }
     }
-    return found;
+    return copier.copyStepped() || found;
   }
 
   /** Once the records have ended: the {@link System#nanoTime} at which sampling did. */

@@ -7,8 +7,10 @@ import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.record.step.SoftwareBranches;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies records from a ring to the backlog, and of each dump only what the kernel filled. When the
@@ -22,6 +24,7 @@ final class Copier {
   private final Events events;
   private final Backlog backlog;
   private final long limit;
+  private final @Nullable SoftwareBranches stepping;
   private final RawRecord.Pool records = new RawRecord.Pool();
   private final SampleRecord fields = new SampleRecord();
   private final Chunk seam =
@@ -33,7 +36,8 @@ final class Copier {
   private long throttled;
 
   /** Samples are dropped when the backlog holds {@code limit} bytes, and shortened from half. */
-  Copier(Events events, Backlog backlog, long limit) {
+  Copier(Events events, Backlog backlog, long limit, @Nullable SoftwareBranches stepping) {
+    this.stepping = stepping;
     this.events = events;
     this.backlog = backlog;
     this.limit = limit;
@@ -52,7 +56,9 @@ final class Copier {
     RawRecord record =
         size > beforeEnd ? records.take(seam, 0, size, 0) : records.take(ring, at, size, 0);
     if (record.type() == RecordType.SAMPLE) {
-      copySample(record);
+      if (stepping == null || !stepping.takeTick(events.of(record), record)) {
+        copySample(record);
+      }
     } else {
       overrun += record.type() == RecordType.LOST ? lostBy(record) : 0;
       throttled += record.type() == RecordType.THROTTLE ? 1 : 0;
@@ -60,6 +66,18 @@ final class Copier {
     }
     record.release();
     return size;
+  }
+
+  /** Copies the samples that stepping has made. False if there are none. */
+  boolean copyStepped() {
+    boolean found = false;
+    for (byte[] made; stepping != null && (made = stepping.poll()) != null; found = true) {
+      seam.bytes().put(0, made);
+      RawRecord record = records.take(seam, 0, made.length, 0);
+      copySample(record);
+      record.release();
+    }
+    return found;
   }
 
   private static long lostBy(RawRecord record) {

@@ -8,12 +8,17 @@ import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.record.event.Access;
+import dev.unspool.record.event.BranchFilter;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.Planner;
+import java.util.List;
 
 /** Turns the kernel's bare error numbers into their likely cause and the way out. */
 final class Refusals {
   private static final String SECCOMP_FILTER = "2";
+
+  private static final List<Integer> LACKS_BRANCHES =
+      List.of(SystemError.ENOENT, SystemError.ENODEV, SystemError.EINVAL, SystemError.EOPNOTSUPP);
 
   private Refusals() {}
 
@@ -40,6 +45,12 @@ final class Refusals {
 
   private static String advice(Attr attr, Target target, int errno) {
     long fields = attr.get(Field.SAMPLE_TYPE);
+    if ((fields & SampleType.BRANCH_STACK) != 0 && LACKS_BRANCHES.contains(errno)) {
+      return "\nBranch stacks need a hardware event, on a processor that records such branches."
+          + (BranchFilter.keepsCalls(attr.get(Field.BRANCH_SAMPLE_TYPE))
+              ? " -g gives stacks on any machine, and -b --software-branches gives branches."
+              : " Without one, add --software-branches.");
+    }
     return switch (errno) {
       case SystemError.EACCES, SystemError.EPERM -> permission(attr, target, errno);
       case SystemError.ENOSYS ->
@@ -62,9 +73,7 @@ final class Refusals {
       case SystemError.EBUSY -> "\nAnother program has sole use of its PMU.";
       case SystemError.ESRCH -> "\nThe target has ended.";
       default -> {
-        if ((fields & SampleType.BRANCH_STACK) != 0) {
-          yield "\nBranch stacks need a hardware event, on a processor that records branches.";
-        } else if (attr.has(Field.PRECISE_IP)) {
+        if (attr.has(Field.PRECISE_IP)) {
           yield "\nTry it with less precision, or with the modifier P.";
         } else if ((fields & SampleType.READ) != 0 && attr.has(Field.INHERIT)) {
           yield "\nBefore Linux 6.12 the modifier S works only with -a, -t, or -p --no-inherit.";

@@ -29,21 +29,23 @@ public record CallGraph(Mode mode, int dumpSize, int depth) {
     /** The kernel follows the frame pointers. */
     FP,
     /** The kernel copies registers and stack, and we unwind them. */
-    DWARF;
+    DWARF,
+    /** The processor keeps the calls in its branch records. */
+    LBR;
 
     static Mode named(String name) {
       return switch (name) {
         case "no", "none" -> NONE;
         case "fp" -> FP;
         case "dwarf" -> DWARF;
-        case "lbr" ->
-            throw new Failure("perf's call graph 'lbr' is not supported; use dwarf or fp");
-        default -> throw new Failure("unknown call graph '" + name + "'; there are dwarf and fp");
+        case "lbr" -> LBR;
+        default ->
+            throw new Failure("unknown call graph '" + name + "'; there are dwarf, fp and lbr");
       };
     }
   }
 
-  /** Parses {@code fp[,DEPTH]} or {@code dwarf[,SIZE]}. */
+  /** Parses {@code fp[,DEPTH]}, {@code lbr[,DEPTH]} or {@code dwarf[,SIZE]}. */
   public static CallGraph parse(String text) {
     int comma = text.indexOf(',');
     Mode mode = Mode.named(comma < 0 ? text : text.substring(0, comma));

@@ -29,6 +29,11 @@ final class EventSpec {
   int maxStack;
   int maxBranches;
   long branchType;
+
+  /** Its part of {@link Branches#overhead}, if its branches come from stepping. */
+  double overhead;
+
+  boolean namesBranchType;
   boolean isRenamed;
   boolean hasLevels;
   boolean wantsMostPrecision;
@@ -67,7 +72,10 @@ final class EventSpec {
       case "max-stack" -> maxStack = (int) Numbers.within(term, value, 1, CallGraph.MAX_DEPTH);
       case "max-branches" ->
           maxBranches = (int) Numbers.within(term, value, 1, CallGraph.MAX_DEPTH);
-      case "branch_type" -> branchType = BranchFilter.parse(value);
+      case "branch_type" -> {
+        branchType = BranchFilter.parse(value);
+        namesBranchType = true;
+      }
       case "config" -> set(Field.CONFIG, Numbers.parse(term, value));
       case "config1" -> set(Field.CONFIG1, Numbers.parse(term, value));
       case "config2" -> set(Field.CONFIG2, Numbers.parse(term, value));

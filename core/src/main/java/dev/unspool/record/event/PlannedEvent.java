@@ -74,6 +74,16 @@ public final class PlannedEvent {
     return spec.maxBranches > 0 ? spec.maxBranches : depth;
   }
 
+  /** Whether its samples are made by stepping, and the kernel's only tell who is running. */
+  public boolean isStepped() {
+    return spec.overhead > 0;
+  }
+
+  /** Its part of {@link Branches#overhead}. */
+  public double overhead() {
+    return spec.overhead;
+  }
+
   /** Whether its dumps are replaced by the call chains that are unwound from them. */
   public boolean unwinds() {
     return unwinds;
@@ -86,7 +96,7 @@ public final class PlannedEvent {
 
   /** What the kernel is asked for. Its depth may be more or less than the event's. */
   public Attr kernelAttr() {
-    return spec.attr;
+    return isStepped() ? BranchPlanner.ticksOf(spec.attr) : spec.attr;
   }
 
   /** Describes the samples in the rings. */
@@ -139,6 +149,11 @@ public final class PlannedEvent {
       spec.set(Field.READ_FORMAT, format & ~READ_LOST);
       return true;
     }
+    if (spec.branchType == BranchFilter.CALL_STACK) { // only stitching needs the index
+      spec.branchType &= ~BranchFilter.HARDWARE_INDEX;
+      spec.set(Field.BRANCH_SAMPLE_TYPE, spec.branchType);
+      return true;
+    }
     for (Field field : DISPENSABLE) {
       if (spec.attr.has(field)) {
         spec.set(field, 0);
@@ -149,7 +164,9 @@ public final class PlannedEvent {
   }
 
   private boolean fallBackOnClock() {
-    if (role != Role.DEFAULT || spec.attr.get(Field.TYPE) == Event.SOFTWARE) {
+    if (role != Role.DEFAULT
+        || spec.branchType != 0
+        || spec.attr.get(Field.TYPE) == Event.SOFTWARE) {
       return false;
     }
     GenericEvents.select("cpu-clock", spec);

@@ -17,6 +17,7 @@ public final class Planner {
 
   private static final long PLAIN_FREQUENCY = 4000;
   private static final long UNWINDING_FREQUENCY = 999;
+  private static final long TICK_FREQUENCY = 499;
   private static final long X86_64_REGISTERS = 0xff0fff;
   private static final long AARCH64_REGISTERS = (1L << 33) - 1;
 
@@ -50,8 +51,15 @@ public final class Planner {
     for (String list : sampling.events()) {
       add(list, Role.SAMPLING);
     }
-    if (specs.isEmpty()) { // time on and off the CPU can be added up only if both are nanoseconds
+    boolean steps = sampling.branches().areStepped();
+    if (specs.isEmpty() && steps) {
+      add("cpu-clock:u", Role.DEFAULT);
+    } else if (specs
+        .isEmpty()) { // time on and off the CPU can be added up only if both are nanoseconds
       add(sampling.offCpu() ? "cpu-clock" : "cycles:P", Role.DEFAULT);
+    }
+    for (EventSpec spec : specs) {
+      spec.branchType = spec.namesBranchType ? spec.branchType : sampling.branches().filter();
     }
     if (sampling.offCpu()) {
       add("context-switches/period=1,name=" + Event.OFF_CPU_NAME + "/", Role.OFF_CPU);
@@ -67,7 +75,10 @@ public final class Planner {
     for (EventSpec spec : specs) {
       events.add(plan(spec, roles.get(events.size())));
     }
-    deepenBranchEvents(events);
+    if (steps) {
+      BranchPlanner.share(specs, sampling.branches().overhead());
+    }
+    BranchPlanner.deepen(specs, events);
     return events;
   }
 
@@ -103,7 +114,8 @@ public final class Planner {
     fields |= role == Role.OFF_CPU ? SampleType.PERIOD : 0;
     fields |= spec.tracepoint != null ? SampleType.RAW | SampleType.CPU | SampleType.PERIOD : 0;
     fields |= isOnlyRead ? 0 : setRate(spec, graph);
-    fields |= setStacks(spec, graph) | setBranches(spec) | setReading(spec, leader);
+    fields |= BranchPlanner.setBranches(spec, graph, sampling.branches().areStepped());
+    fields |= setStacks(spec, graph) | setReading(spec, leader);
     spec.set(Field.SAMPLE_TYPE, isOnlyRead ? leader.attr.get(Field.SAMPLE_TYPE) : fields);
     spec.set(Field.SAMPLE_ID_ALL, 1);
     spec.set(Field.INHERIT, opening.inherits() ? 1 : 0);
@@ -116,8 +128,8 @@ public final class Planner {
       spec.set(Field.ENABLE_ON_EXEC, opening.atExec() && !waits ? 1 : 0);
     }
     boolean namesClock = sampling.clock() != Sampling.KERNEL_CLOCK;
-    if (namesClock
-        || sampling.offCpu()) { // the waits that outlast a recording end by our own clock
+    // Stepped samples, and the waits that outlast a recording, get their times from us.
+    if (namesClock || sampling.offCpu() || sampling.branches().areStepped()) {
       spec.set(Field.USE_CLOCKID, 1);
       spec.set(Field.CLOCKID, namesClock ? sampling.clock() : Host.CLOCK_MONOTONIC);
     }
@@ -153,6 +165,7 @@ public final class Planner {
       return 0;
     }
     long usual = graph.mode() == Mode.DWARF ? UNWINDING_FREQUENCY : PLAIN_FREQUENCY;
+    usual = spec.branchType != 0 && sampling.branches().areStepped() ? TICK_FREQUENCY : usual;
     long limit = Proc.sysctl("perf_event_max_sample_rate", Integer.MAX_VALUE);
     if (frequency > limit && frequency != Sampling.HIGHEST_FREQUENCY) {
       warnings.accept(
@@ -174,7 +187,7 @@ public final class Planner {
     }
     // Newer kernels refuse an ordinary user any chain without this, even of user code alone.
     spec.set(Field.EXCLUDE_CALLCHAIN_KERNEL, spec.attr.get(Field.EXCLUDE_KERNEL));
-    if (graph.mode() == Mode.FP) {
+    if (graph.mode() != Mode.DWARF) {
       spec.set(Field.SAMPLE_MAX_STACK, graph.depth());
       return SampleType.CALLCHAIN;
     }
@@ -190,14 +203,6 @@ public final class Planner {
     return Proc.sysctl("perf_event_max_stack", 127);
   }
 
-  private static long setBranches(EventSpec spec) {
-    if (spec.branchType == 0 && spec.maxBranches > 0) {
-      throw new Failure("event '" + spec.name + "': max-branches needs a branch_type, such as any");
-    }
-    spec.set(Field.BRANCH_SAMPLE_TYPE, spec.branchType);
-    return spec.branchType == 0 ? 0 : SampleType.BRANCH_STACK;
-  }
-
   private long setReading(EventSpec spec, EventSpec leader) {
     boolean hasMembers = false;
     for (EventSpec other : specs) {
@@ -206,27 +211,5 @@ public final class Planner {
     long group = leader.readsCounters && hasMembers ? PlannedEvent.READ_GROUP : 0;
     spec.set(Field.READ_FORMAT, PlannedEvent.READ_ID | PlannedEvent.READ_LOST | group);
     return spec.readsCounters ? SampleType.READ : 0;
-  }
-
-  /**
-   * From Linux 6.15 the one depth cuts branch stacks too, and in a buffer that events share. So
-   * each asks for the most that any needs, and is trimmed as it is written.
-   */
-  private void deepenBranchEvents(List<PlannedEvent> events) {
-    long deepest = 0;
-    for (int i = 0; i < events.size(); i++) {
-      PlannedEvent event = events.get(i);
-      if (specs.get(i).branchType != 0) {
-        boolean hasChain = (specs.get(i).attr.get(Field.SAMPLE_TYPE) & SampleType.CALLCHAIN) != 0;
-        boolean isUnlimited = event.branchDepth() == 0 || (hasChain && event.depth() == 0);
-        int needed = Math.max(event.branchDepth(), hasChain ? event.depth() : 0);
-        deepest = Math.max(deepest, isUnlimited ? Long.MAX_VALUE : needed);
-      }
-    }
-    for (EventSpec spec : specs) {
-      if (spec.branchType != 0) {
-        spec.set(Field.SAMPLE_MAX_STACK, deepest <= kernelDepth() ? deepest : 0);
-      }
-    }
   }
 }

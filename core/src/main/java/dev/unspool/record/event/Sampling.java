@@ -3,7 +3,7 @@ package dev.unspool.record.event;
 import java.util.List;
 
 /**
- * What is sampled. An event's own terms override the rate and the call graph.
+ * What is sampled. An event's own terms override the rate, the call graph and the branches.
  *
  * @param events lists in perf's syntax; none for cycles, or cpu-clock where there are no cycles
  * @param frequency samples a second, or 0; the kernel's limit is taken for anything above it
@@ -18,6 +18,7 @@ public record Sampling(
     long frequency,
     long period,
     CallGraph callGraph,
+    Branches branches,
     boolean keepsStacks,
     boolean offCpu,
     long fields,

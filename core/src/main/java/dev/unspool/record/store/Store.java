@@ -193,7 +193,7 @@ public final class Store implements SampleSink {
   public List<EventCost> costs() {
     List<EventCost> costs = new ArrayList<>();
     for (PlannedEvent event : planned) {
-      Attr attr = event.kernelAttr();
+      Attr attr = event.ringAttr();
       int index = costs.size();
       costs.add(
           new EventCost(

@@ -65,7 +65,16 @@ class EventParserTest {
 
   private static List<PlannedEvent> plan(String machine, String... events) {
     Sampling sampling =
-        new Sampling(List.of(events), 0, 0, CallGraph.NONE, false, false, 0, Sampling.KERNEL_CLOCK);
+        new Sampling(
+            List.of(events),
+            0,
+            0,
+            CallGraph.NONE,
+            Branches.NONE,
+            false,
+            false,
+            0,
+            Sampling.KERNEL_CLOCK);
     Planner.Opening opening = new Planner.Opening(true, true, false, false, true);
     return new Planner(sampling, opening, machine(machine), _ -> {}).plan();
   }
@@ -120,7 +129,7 @@ class EventParserTest {
           {cs,faults           | a group reads
           {}                   | no such event
           mem:                 | must be a number
-          cs/max-branches=4/   | needs a branch_type
+          cs/max-branches=4/   | needs -b, or a branch_type
           cs/call-graph=fp,stack-size=8/ | needs call-graph=dwarf
           """)
   void aFaultIsNamed(String text, String message) {

@@ -1,0 +1,197 @@
+package dev.unspool.isa.aarch64;
+
+import dev.unspool.isa.Code;
+import dev.unspool.isa.Stepping;
+import dev.unspool.isa.Transfer;
+import dev.unspool.isa.Transfer.Kind;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import java.util.function.LongUnaryOperator;
+
+/** aarch64. A stop clears the exclusive monitor, so an exclusive pair counts as one instruction. */
+public final class Aarch64Stepping implements Stepping {
+  // Words of user_pt_regs.
+  private static final int SYSTEM_CALL = 8;
+  private static final int FP = 29;
+  private static final int LR = 30;
+  private static final int SP = 31;
+  private static final int PC = 32;
+  private static final int FLAGS = 33;
+
+  private static final int ZERO_REGISTER = 31;
+  private static final int SIZE = 4;
+  private static final long ADDRESS_BITS = (1L << 48) - 1;
+
+  /** The architecture promises progress only to pairs that lie within 128 bytes. */
+  private static final int LONGEST_PAIR = 128;
+
+  /** exit, exit_group, ptrace, rt_sigprocmask, rt_sigreturn, execve and execveat. */
+  private static final Set<Integer> SPECIAL_CALLS = Set.of(93, 94, 117, 135, 139, 221, 281);
+
+  /** write, writev, sendfile, sendto, sendmsg and splice. */
+  private static final Set<Integer> WRITING_CALLS = Set.of(64, 66, 71, 206, 211, 76);
+
+  @Override
+  public int registersSize() {
+    return 8 * (FLAGS + 1);
+  }
+
+  @Override
+  public long pc(ByteBuffer registers) {
+    return registers.getLong(8 * PC);
+  }
+
+  @Override
+  public long sp(ByteBuffer registers) {
+    return registers.getLong(8 * SP);
+  }
+
+  @Override
+  public long fp(ByteBuffer registers) {
+    return registers.getLong(8 * FP);
+  }
+
+  @Override
+  public void putSampled(ByteBuffer registers, ByteBuffer out) {
+    for (int word = 0; word <= PC; word++) {
+      out.putLong(registers.getLong(8 * word));
+    }
+  }
+
+  @Override
+  public long plain(long pointer) {
+    return pointer & ADDRESS_BITS;
+  }
+
+  @Override
+  public int breakpointLength() {
+    return SIZE;
+  }
+
+  @Override
+  public Transfer decode(Code code, long address) {
+    int word = code.s32(address);
+    return isExclusive(word) && isLoad(word) ? pair(code, address) : single(word, address);
+  }
+
+  private static Transfer single(int word, long address) {
+    Kind kind = Kind.NONE;
+    int words = 0;
+    if ((word & 0x7c00_0000) == 0x1400_0000) { // b and bl
+      kind = word < 0 ? Kind.CALL : Kind.JUMP;
+      words = word << 6 >> 6;
+    } else if (testsFlags(word) || testsZero(word)) {
+      kind = Kind.CONDITIONAL;
+      words = word << 8 >> 13;
+    } else if ((word & 0x7e00_0000) == 0x3600_0000) { // tbz and tbnz
+      kind = Kind.CONDITIONAL;
+      words = word << 13 >> 18;
+    } else if ((word & 0xfe80_0000) == 0xd600_0000 && (word >> 21 & 3) != 3) {
+      int operation = word >> 21 & 3;
+      kind =
+          operation == 0 ? Kind.COMPUTED_JUMP : operation == 1 ? Kind.COMPUTED_CALL : Kind.RETURN;
+    } else if ((word & 0xffe0_001f) == 0xd400_0001) {
+      kind = Kind.SYSTEM_CALL;
+    } else if (word >>> 16 == 0 || ((word & 0x1c00_0000) == 0x1400_0000 && word >>> 24 != 0xd5)) {
+      kind = Kind.OPAQUE; // udf, and the rest of the class of branches and exceptions
+    }
+    return new Transfer(kind, address, address + SIZE, address + (long) SIZE * words);
+  }
+
+  private static Transfer pair(Code code, long start) {
+    Transfer exit = null;
+    for (long at = start + SIZE; at < start + LONGEST_PAIR; at += SIZE) {
+      int word = code.s32(at);
+      Transfer inner = single(word, at);
+      if (isExclusive(word) && !isLoad(word)) {
+        if (exit == null) {
+          return new Transfer(Kind.NONE, start, inner.next(), 0);
+        } else if (exit.target() <= start || exit.target() > inner.next()) {
+          return new Transfer(Kind.ATOMIC, exit.from(), inner.next(), exit.target());
+        }
+        break;
+      } else if (inner.kind() == Kind.CONDITIONAL && exit == null) {
+        exit = inner;
+      } else if (inner.kind() != Kind.NONE) {
+        break;
+      }
+    }
+    return new Transfer(Kind.OPAQUE, start, start + SIZE, 0);
+  }
+
+  /** casp shares the class, with the bit for a pair but a size of less than a word. */
+  private static boolean isExclusive(int word) {
+    return (word & 0x3f80_0000) == 0x0800_0000 && (word < 0 || (word & 1 << 21) == 0);
+  }
+
+  private static boolean isLoad(int word) {
+    return (word & 1 << 22) != 0;
+  }
+
+  private static boolean testsFlags(int word) {
+    return word >>> 24 == 0x54;
+  }
+
+  private static boolean testsZero(int word) {
+    return (word & 0x7e00_0000) == 0x3400_0000;
+  }
+
+  @Override
+  public long destination(Code code, ByteBuffer registers, LongUnaryOperator memory) {
+    int word = code.s32(pc(registers));
+    Transfer branch = single(word, pc(registers));
+    if (branch.kind() == Kind.CONDITIONAL) {
+      return isTaken(word, registers) ? branch.target() : branch.next();
+    }
+    boolean authenticatesLink = branch.kind() == Kind.RETURN && (word & 1 << 11) != 0;
+    return plain(value(registers, authenticatesLink ? LR : word >> 5 & 31));
+  }
+
+  private static boolean isTaken(int word, ByteBuffer registers) {
+    if (testsFlags(word)) {
+      return holds(word & 15, registers.getLong(8 * FLAGS) >> 28);
+    }
+    long width = word < 0 ? -1 : 0xffff_ffffL;
+    long tested = testsZero(word) ? width : 1L << ((word >>> 31) << 5 | (word >> 19 & 31));
+    return ((value(registers, word & 31) & tested) != 0) == ((word & 1 << 24) != 0);
+  }
+
+  private static boolean holds(int condition, long flags) {
+    boolean negative = (flags & 8) != 0;
+    boolean zero = (flags & 4) != 0;
+    boolean carry = (flags & 2) != 0;
+    boolean overflow = (flags & 1) != 0;
+    boolean holds =
+        switch (condition >> 1) {
+          case 0 -> zero;
+          case 1 -> carry;
+          case 2 -> negative;
+          case 3 -> overflow;
+          case 4 -> carry && !zero;
+          case 5 -> negative == overflow;
+          case 6 -> negative == overflow && !zero;
+          default -> true;
+        };
+    return condition == 15 || holds != ((condition & 1) != 0);
+  }
+
+  private static long value(ByteBuffer registers, int number) {
+    return number == ZERO_REGISTER ? 0 : registers.getLong(8 * number);
+  }
+
+  @Override
+  public boolean isPlainSystemCall(ByteBuffer registers) {
+    return !SPECIAL_CALLS.contains((int) registers.getLong(8 * SYSTEM_CALL));
+  }
+
+  @Override
+  public boolean mayEndShort(int systemCall) {
+    return WRITING_CALLS.contains(systemCall);
+  }
+
+  /** The result has overwritten the call's first argument, and a tracer cannot get that back. */
+  @Override
+  public boolean undoInterruption(ByteBuffer registers) {
+    return false;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.unspool.record.step;
+
+import java.util.random.RandomGenerator;
+
+/**
+ * Keeps one event within its budget. Running earns credit, and each sample is charged what samples
+ * have cost of late. Were it charged its own cost, code that is dear to follow would be sampled
+ * less often than other code.
+ */
+final class Pace {
+  /** The number of samples that the price is a mean of. */
+  private static final int MEMORY = 64;
+
+  /** Credit beyond the price of so many samples lapses, so that none come in bursts. */
+  private static final int SAVINGS = 4;
+
+  private final double share;
+  private final RandomGenerator random;
+  private double price;
+  private int known;
+  private double credit;
+  private long unsampled;
+
+  /**
+   * @param share of the time that threads run, for which they may be held besides
+   * @param guess what a sample costs, until one has been taken
+   */
+  Pace(double share, long guess, RandomGenerator random) {
+    this.share = share;
+    this.random = random;
+    price = (double) guess;
+  }
+
+  void ran(long nanos) {
+    credit = Math.min(credit, SAVINGS * price) + share * (double) nanos;
+    unsampled += nanos;
+  }
+
+  /** The running that no sample stands for yet, if there is credit for one; else 0. */
+  long due() {
+    return credit >= price ? unsampled : 0;
+  }
+
+  /** Pays for a sample. The sum varies, so as not to keep step with a periodic program. */
+  void pay() {
+    credit -= price * (0.5 + random.nextDouble());
+    unsampled = 0;
+  }
+
+  /** Learns what an attempt has cost. If it failed, a later sample stands for its period too. */
+  void settle(long heldNanos, long lostPeriod) {
+    known = Math.min(known + 1, MEMORY);
+    price += ((double) heldNanos - price) / known;
+    unsampled += lostPeriod;
+  }
+}

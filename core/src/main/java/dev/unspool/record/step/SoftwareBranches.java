@@ -1,0 +1,192 @@
+package dev.unspool.record.step;
+
+import com.carrotsearch.hppc.IntHashSet;
+import dev.unspool.isa.Stepping;
+import dev.unspool.linux.Alarm;
+import dev.unspool.linux.Host;
+import dev.unspool.linux.SystemError;
+import dev.unspool.perfdata.Attr.Field;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Events;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.record.event.PlannedEvent;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.SynchronousQueue;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Branch records without the hardware. The kernel's samples of a clock are mere ticks that tell who
+ * is running. As often as the budget allows, a {@link Stepper} takes a sample of that thread.
+ */
+public final class SoftwareBranches implements Stepper.Listener {
+  private static final long GUESSED_NANOS_PER_BRANCH = 50_000;
+  private static final long ALARM_NANOS = 2_000_000;
+  private static final int MOST_THREADS = 256;
+  private static final long FAREWELL_MILLIS = 200;
+
+  private final Stepping isa;
+  private final List<Source> sources = new ArrayList<>();
+  private final int clock;
+  private final SampleRecord tick = new SampleRecord();
+  private final SynchronousQueue<Request> requests = new SynchronousQueue<>();
+
+  // Guarded by this object's lock, and so are the paces.
+  private final List<Thread> steppers = new ArrayList<>();
+  private final IntHashSet held = new IntHashSet();
+  private final ArrayDeque<byte[]> made = new ArrayDeque<>();
+  private final Map<String, Long> failures = new HashMap<>();
+  private IntPredicate isWanted = _ -> true;
+  private long samples;
+  private long steps;
+  private long ranNanos;
+  private long heldNanos;
+
+  /**
+   * Null if no event is stepped. It fails if stepping is not possible here.
+   *
+   * @param events describes the samples of the {@code planned}
+   * @param threads those that are running already
+   */
+  public static @Nullable SoftwareBranches of(
+      List<PlannedEvent> planned, Events events, List<Integer> threads) {
+    for (PlannedEvent event : planned) {
+      if (event.isStepped()) {
+        return new SoftwareBranches(Requirements.check(threads), planned, events);
+      }
+    }
+    return null;
+  }
+
+  private SoftwareBranches(Stepping isa, List<PlannedEvent> planned, Events events) {
+    this.isa = isa;
+    Events ticks = new Events();
+    for (Event event : events.all()) {
+      PlannedEvent plan = planned.get(event.index());
+      if (plan.isStepped()) {
+        long guess = GUESSED_NANOS_PER_BRANCH * plan.branchDepth();
+        Pace pace = new Pace(plan.overhead(), guess, new SplittableRandom());
+        Event ticking = ticks.add(plan.kernelAttr(), event.ids());
+        sources.add(new Source(event, ticking, plan.branchDepth(), pace));
+      }
+    }
+    clock = (int) events.all().getFirst().attr().get(Field.CLOCKID);
+  }
+
+  /** Leaves alone the threads whose samples would be discarded. */
+  public synchronized void followOnly(IntPredicate threads) {
+    isWanted = threads;
+  }
+
+  /** Takes a sample from the rings if it is a tick, and tells whether it was. */
+  public synchronized boolean takeTick(Event event, RawRecord sample) {
+    for (int i = 0; i < sources.size(); i++) {
+      Source source = sources.get(i);
+      if (source.event().index() == event.index()) {
+        tick.parse(sample, source.ticks());
+        if (isWanted.test(tick.tid())) {
+          source.pace().ran(tick.period());
+          ranNanos += i == 0 ? tick.period() : 0;
+          offer();
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Clocks tick together, so the thread goes to whichever event has waited longest. */
+  private void offer() {
+    Source neediest = sources.getFirst();
+    for (Source source : sources) {
+      neediest = source.pace().due() > neediest.pace().due() ? source : neediest;
+    }
+    long period = neediest.pace().due();
+    if (period > 0 && held.size() < MOST_THREADS && held.add(tick.tid())) {
+      neediest.pace().pay();
+      Request request = new Request(neediest, tick.pid(), tick.tid(), tick.cpu(), period);
+      if (!requests.offer(request)) {
+        steppers.removeIf(thread -> !thread.isAlive());
+        steppers.add(Thread.ofPlatform().name("stepper").daemon().start(() -> serve(request)));
+      }
+    }
+  }
+
+  private void serve(Request first) {
+    Stepper stepper = new Stepper(isa, this);
+    try (Alarm alarm = new Alarm()) {
+      for (Request request = first; ; request = requests.take()) {
+        alarm.ringEvery(ALARM_NANOS);
+        boolean isTaken = stepper.take(request);
+        alarm.ringEvery(0);
+        settle(request, stepper.heldNanos(), isTaken);
+        if (!stepper.isFree()) {
+          return;
+        }
+      }
+    } catch (SystemError error) {
+      failed("no timer: " + error.getMessage());
+      settle(first, 0, false);
+    } catch (InterruptedException finished) {
+      // The recording is over.
+    }
+  }
+
+  private synchronized void settle(Request request, long nanos, boolean isTaken) {
+    request.source().pace().settle(nanos, isTaken ? 0 : request.period());
+    heldNanos += nanos;
+    held.remove(request.tid());
+  }
+
+  /** The time is read under the lock, so that no sample is older than a round that has ended. */
+  @Override
+  public synchronized void sampled(SampleMaker sample, int stepsTaken) {
+    made.add(sample.finish(Host.now(clock)));
+    samples++;
+    steps += stepsTaken;
+  }
+
+  @Override
+  public synchronized void failed(String reason) {
+    failures.merge(reason, 1L, Long::sum);
+  }
+
+  /** The next sample that is ready. */
+  public synchronized byte @Nullable [] poll() {
+    return made.poll();
+  }
+
+  /** Lets every thread go. No tick may follow. */
+  public void finish() {
+    List<Thread> all;
+    synchronized (this) {
+      all = List.copyOf(steppers);
+    }
+    all.forEach(Thread::interrupt);
+    try {
+      for (Thread stepper : all) {
+        stepper.join(FAREWELL_MILLIS);
+      }
+    } catch (InterruptedException problem) {
+      throw new IllegalStateException(problem);
+    }
+  }
+
+  public synchronized SteppingCost cost() {
+    long failed = 0;
+    String commonest = "";
+    for (Map.Entry<String, Long> entry : failures.entrySet()) {
+      failed += entry.getValue();
+      if (entry.getValue() > failures.getOrDefault(commonest, 0L)) {
+        commonest = entry.getKey();
+      }
+    }
+    return new SteppingCost(samples, steps, ranNanos, heldNanos, failed, commonest);
+  }
+}
