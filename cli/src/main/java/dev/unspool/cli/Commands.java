@@ -16,6 +16,7 @@ enum Commands {
   STACKS("say how many stacks are whole, why the others end, and what to do"),
   DIFF("compare two profiles by function, and tell changes from noise"),
   FDO("write a profile for clang, gcc or llvm-bolt to optimise with"),
+  EXPORT("write a profile for another tool: folded stacks, Firefox, speedscope and more"),
   ARCHIVE("pack a recording with the files that it needs, for any other machine"),
   MERGE("add up any number of recordings into one small profile"),
   EVLIST("list the events of a recording"),
@@ -54,6 +55,7 @@ enum Commands {
       case STACKS -> new StacksCommand();
       case DIFF -> new DiffCommand();
       case FDO -> new FdoCommand();
+      case EXPORT -> new ExportCommand();
       case ARCHIVE -> new ArchiveCommand();
       case MERGE -> new MergeCommand();
       case EVLIST -> new EvlistCommand();

@@ -11,23 +11,27 @@ import dev.unspool.profile.Profile;
 import dev.unspool.profile.Timeline;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The samples of one event in one thread, or in the threads that count as one. */
 public final class Track {
   private final Profile profile;
   private final Event event;
   private final Task task;
+  private final String host;
   private final IntArrayList rows = new IntArrayList();
   private final IntArrayList timed = new IntArrayList();
   private long samples;
   private long period;
 
-  private Track(Profile profile, Event event, Task task) {
+  private Track(Profile profile, Event event, Task task, boolean namesHost) {
     this.profile = profile;
     this.event = event;
     this.task = task;
+    host = namesHost && !task.host().isEmpty() ? "@" + task.host() : "";
   }
 
   /** In the order of the events, and for each the heaviest first. */
@@ -35,12 +39,16 @@ public final class Track {
     List<Track> tracks = new ArrayList<>();
     List<Track> ofLabels = new ArrayList<>();
     Map<String, Track> byKey = new HashMap<>();
+    Set<String> hosts = new HashSet<>();
+    for (Profile.Labels labels : profile.allLabels()) {
+      hosts.add(labels.task().host());
+    }
     for (Profile.Labels labels : profile.allLabels()) {
       Task task = threads.groupOf(labels.task());
-      String key = labels.event().index() + " " + labelOf(task);
+      String key = labels.event().index() + " " + labelOf(task) + "@" + task.host();
       Track track = byKey.get(key);
       if (track == null) {
-        track = new Track(profile, labels.event(), task);
+        track = new Track(profile, labels.event(), task, hosts.size() > 1);
         byKey.put(key, track);
         tracks.add(track);
       }
@@ -79,15 +87,19 @@ public final class Track {
 
   /** As in {@code worker 70/71}, with no more than is known. It may be empty. */
   public String label() {
-    return labelOf(task);
+    return labelOf(task) + host;
+  }
+
+  /** As in {@code @web1} if the profile is of several machines, and else empty. */
+  public String host() {
+    return host;
   }
 
   private static String labelOf(Task task) {
-    String host = task.host().isEmpty() ? "" : "@" + task.host();
     if (task.tid() != NONE) {
-      return task.comm() + " " + task.pid() + "/" + task.tid() + host;
+      return task.comm() + " " + task.pid() + "/" + task.tid();
     }
-    return (task.comm().equals(Location.UNKNOWN) ? "" : task.comm()) + host;
+    return task.comm().equals(Location.UNKNOWN) ? "" : task.comm();
   }
 
   public int[] rows() {

@@ -4,6 +4,8 @@ import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
 import dev.unspool.exchange.Importer;
 import dev.unspool.exchange.pprof.PprofImporter;
+import dev.unspool.exchange.text.FoldedImporter;
+import dev.unspool.exchange.text.ScriptImporter;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.profile.AggregateBuilder;
 import java.io.ByteArrayInputStream;
@@ -36,7 +38,7 @@ final class Opener {
 
   /** In the order in which they are asked. */
   private static List<Importer> importers() {
-    return List.of(new PprofImporter());
+    return List.of(new PprofImporter(), new ScriptImporter(), new FoldedImporter());
   }
 
   Input open() {

@@ -1,0 +1,64 @@
+package dev.unspool.exchange;
+
+import dev.unspool.exchange.json.Firefox;
+import dev.unspool.exchange.json.PlainJson;
+import dev.unspool.exchange.json.Speedscope;
+import dev.unspool.exchange.text.Csv;
+import dev.unspool.exchange.text.FoldedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The formats that can be written. */
+public enum Format {
+  FOLDED(Threads.NAME, ".folded .collapsed"),
+  FIREFOX(Threads.ID, ".firefox.json"),
+  SPEEDSCOPE(Threads.ID, ".speedscope.json .speedscope"),
+  JSON(Threads.ID, ".json"),
+  CSV(Threads.MERGED, ".csv");
+
+  private final Threads usualThreads;
+  private final String endings;
+
+  Format(Threads usualThreads, String endings) {
+    this.usualThreads = usualThreads;
+    this.endings = endings;
+  }
+
+  /** The first whose files end as this one does, but for a {@code .gz}. */
+  public static @Nullable Format ofFile(String name) {
+    for (Format format : values()) {
+      for (String ending : List.of(format.endings.split(" ", -1))) {
+        if (name.endsWith(ending) || name.endsWith(ending + ".gz")) {
+          return format;
+        }
+      }
+    }
+    return null;
+  }
+
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  public Threads usualThreads() {
+    return usualThreads;
+  }
+
+  /** Whether it shows the profile's timeline, if there is one. */
+  public boolean hasTime() {
+    return this == FIREFOX || this == SPEEDSCOPE;
+  }
+
+  public void write(Export export, OutputStream out) throws IOException {
+    switch (this) {
+      case FOLDED -> FoldedWriter.write(export, out);
+      case FIREFOX -> Firefox.write(export, out);
+      case SPEEDSCOPE -> Speedscope.write(export, out);
+      case JSON -> PlainJson.write(export, out);
+      case CSV -> Csv.write(export, out);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.unspool.exchange.text;
+
+import dev.unspool.base.Text;
+import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.BuildId;
+import dev.unspool.exchange.Costs;
+import dev.unspool.exchange.Costs.Cost;
+import dev.unspool.exchange.Export;
+import dev.unspool.exchange.Functions;
+import dev.unspool.exchange.Track;
+import dev.unspool.process.Task;
+import dev.unspool.profile.Location;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A row for each event and function, quoted as in RFC 4180. */
+public final class Csv {
+  private static final String HEADINGS =
+      "event,function,self,total,unit,self_samples,total_samples,binary,build_id,file,line,"
+          + "comm,pid,tid,host\n";
+
+  /** A spreadsheet runs a cell that starts with one of these, but for the quote that stops it. */
+  private static final String FORMULA_STARTS = "=+-@\t\r\n'";
+
+  private Csv() {}
+
+  public static void write(Export export, OutputStream out) throws IOException {
+    Functions functions = Functions.byNameAndBinary(export.names());
+    Costs costs = new Costs(export.profile(), functions);
+    out.write(Text.encode(HEADINGS));
+    for (Track track : export.tracks()) {
+      List<Cost> rows = costs.of(track);
+      rows.sort(
+          (a, b) ->
+              a.self.period() != b.self.period()
+                  ? Long.compare(b.self.period(), a.self.period())
+                  : Long.compare(b.total.period(), a.total.period()));
+      for (Cost cost : rows) {
+        out.write(Text.encode(row(track, cost, functions) + "\n"));
+      }
+    }
+  }
+
+  private static String row(Track track, Cost cost, Functions functions) {
+    Binary binary = functions.binary(cost.function);
+    BuildId id = binary.buildId();
+    SourceFrame source = functions.source(cost.function);
+    Task task = track.task();
+    return String.join(
+        ",",
+        cell(track.event().name()),
+        cell(functions.name(cost.function)),
+        Long.toString(cost.self.period()),
+        Long.toString(cost.total.period()),
+        cell(track.event().unit()),
+        Long.toString(cost.self.samples()),
+        Long.toString(cost.total.samples()),
+        known(binary.name()),
+        id == null ? "" : cell(id.hex()),
+        known(source.file()),
+        source.functionLine() > 0 ? Integer.toString(source.functionLine()) : "",
+        known(task.comm()),
+        task.pid() >= 0 ? Integer.toString(task.pid()) : "",
+        task.tid() >= 0 ? Integer.toString(task.tid()) : "",
+        cell(task.host()));
+  }
+
+  private static String known(@Nullable String text) {
+    return text == null || text.equals(Location.UNKNOWN) ? "" : cell(text);
+  }
+
+  private static String cell(String text) {
+    String start = text.startsWith(" ") ? text.stripLeading() : text;
+    boolean isFormula = !start.isEmpty() && FORMULA_STARTS.indexOf(start.charAt(0)) >= 0;
+    String safe = isFormula ? "'" + text : text;
+    for (int at = 0; at < safe.length(); at++) {
+      // Spreadsheets of some countries also split at semicolons and tabs.
+      if (",\"\r\n;\t".indexOf(safe.charAt(at)) >= 0) {
+        return '"' + safe.replace("\"", "\"\"") + '"';
+      }
+    }
+    return safe;
+  }
+}
