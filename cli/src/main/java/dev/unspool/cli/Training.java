@@ -30,6 +30,9 @@ final class Training {
         run(reading);
       }
     }
+    for (String format : List.of("llvm", "bolt")) {
+      run("fdo --binary libjvm.so -o /dev/null --format", format);
+    }
     if (!Files.exists(Path.of("perf.data"))) {
       loadEveryClass(jars); // the kernel refuses to record
     }

@@ -2,10 +2,6 @@ package dev.unspool.profile;
 
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.PairIndex;
-import dev.unspool.perfdata.Attr;
-import dev.unspool.perfdata.BranchFlag;
-import dev.unspool.perfdata.SampleRecord;
-import dev.unspool.process.Mapping;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -15,16 +11,14 @@ import org.jspecify.annotations.Nullable;
  * are their indexes. A sample weighs one, whatever its period.
  */
 public final class BranchCounts implements SampleSink {
-  private static final long ANY_BRANCH = 1 << 3;
-
   private final FrameTable frames;
   private final PairIndex branches = new PairIndex();
-  private final LongArrayList taken = new LongArrayList();
-  private final LongArrayList mispredicted = new LongArrayList();
+  final LongArrayList taken = new LongArrayList();
+  final LongArrayList mispredicted = new LongArrayList();
   private final PairIndex ranges = new PairIndex();
-  private final LongArrayList runs = new LongArrayList();
+  final LongArrayList runs = new LongArrayList();
 
-  private @Nullable Mapping mapping;
+  private @Nullable BranchCounter counter;
 
   public BranchCounts(FrameTable frames) {
     this.frames = frames;
@@ -32,55 +26,40 @@ public final class BranchCounts implements SampleSink {
 
   @Override
   public void sample(Sample sample) {
-    SampleRecord record = sample.fields();
-    if (record.branchCount() == 0 || sample.event.hasBranchCallStack()) {
-      return;
-    }
-    // If some kinds of branch went unrecorded, the code between two entries need not have run.
-    boolean isGapless = (sample.event.attr().get(Attr.Field.BRANCH_SAMPLE_TYPE) & ANY_BRANCH) != 0;
-    int event = sample.event.index();
-    int nextFrom = -1;
-    mapping = null;
-    for (int i = 0; i < record.branchCount(); i++) {
-      long source = record.branchFrom(i);
-      long target = record.branchTo(i);
-      if (source == 0 && target == 0) {
-        nextFrom = -1; // a slot that the hardware left empty
-        continue;
+    if (sample.fields().branchCount() > 0 && !sample.event.hasBranchCallStack()) {
+      if (counter == null) {
+        counter = new BranchCounter(this, frames, sample.fields().bytes().order());
       }
-      int from = frame(sample, source);
-      int to = frame(sample, target);
-      addBranch(event, from, to, 1, record.branchFlag(i, BranchFlag.MISPREDICTED));
-      if (isGapless && nextFrom >= 0) {
-        addRange(event, to, nextFrom, 1);
-      }
-      nextFrom = from;
+      counter.count(sample);
     }
-  }
-
-  private int frame(Sample sample, long address) {
-    if (mapping == null || !mapping.contains(address)) {
-      mapping = sample.mappingAt(address);
-    }
-    return frames.intern(mapping, address);
   }
 
   public void addBranch(int event, int from, int to, long count, long mispredictions) {
-    int row = branches.intern(event, (long) from << 32 | to);
-    if (row == taken.size()) {
-      taken.add(0);
-      mispredicted.add(0);
-    }
+    int row = branchRow(event, from, to);
     taken.buffer[row] += count;
     mispredicted.buffer[row] += mispredictions;
   }
 
   public void addRange(int event, int first, int last, long count) {
+    int row = rangeRow(event, first, last);
+    runs.buffer[row] += count;
+  }
+
+  int branchRow(int event, int from, int to) {
+    int row = branches.intern(event, (long) from << 32 | to);
+    if (row == taken.size()) {
+      taken.add(0);
+      mispredicted.add(0);
+    }
+    return row;
+  }
+
+  int rangeRow(int event, int first, int last) {
     int row = ranges.intern(event, (long) first << 32 | last);
     if (row == runs.size()) {
       runs.add(0);
     }
-    runs.buffer[row] += count;
+    return row;
   }
 
   BranchCounts blank() {
