@@ -49,6 +49,8 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.view.doctor to
       dev.unspool.cli;
+  exports dev.unspool.view.flame to
+      dev.unspool.cli;
   exports dev.unspool.view.report to
       dev.unspool.cli;
   exports dev.unspool.perfdata.trace to

@@ -11,6 +11,7 @@ enum Commands {
   RECORD("sample a command or running processes into perf.data"),
   LIST("show the events that this machine offers"),
   REPORT("show where the samples fell, with call graphs"),
+  FLAME("draw a flame graph, as one page that needs no server or as a picture"),
   ANNOTATE("show the cost of each line and instruction of a function"),
   SCRIPT("print each sample with its stack"),
   STACKS("say how many stacks are whole, why the others end, and what to do"),
@@ -50,6 +51,7 @@ enum Commands {
       case RECORD -> new RecordCommand();
       case LIST -> new ListCommand();
       case REPORT -> new ReportCommand();
+      case FLAME -> new FlameCommand();
       case ANNOTATE -> new AnnotateCommand();
       case SCRIPT -> new ScriptCommand();
       case STACKS -> new StacksCommand();

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads the source files that debug information names. */
-final class Sources {
+public final class Sources {
   /** SQLite's amalgamation, among the largest, has 9 MB. */
   private static final long MAX_SIZE = 256 << 20;
 
@@ -18,7 +18,7 @@ final class Sources {
   private Sources() {}
 
   /** Looks under each folder for ever shorter ends of the path, and then at the path itself. */
-  static @Nullable Path find(String path, List<String> folders) {
+  public static @Nullable Path find(String path, List<String> folders) {
     List<String> places = new ArrayList<>();
     String rooted = "/" + path;
     for (String folder : folders) {
@@ -36,7 +36,7 @@ final class Sources {
   }
 
   /** The lines, with spaces for their tabs. */
-  static List<String> read(Path file) throws IOException {
+  public static List<String> read(Path file) throws IOException {
     if (Files.size(file) > MAX_SIZE) {
       throw new IOException("File too large");
     }

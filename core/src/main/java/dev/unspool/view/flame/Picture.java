@@ -1,0 +1,169 @@
+package dev.unspool.view.flame;
+
+import dev.unspool.base.Text;
+import dev.unspool.perfdata.Event;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.Profile;
+import dev.unspool.view.Figures;
+import dev.unspool.view.Output;
+import java.io.OutputStream;
+
+/** The flame graph of one event as a still SVG picture, without any script. */
+public final class Picture {
+  private static final int WIDTH = 1200;
+  private static final int MARGIN = 12;
+  private static final int SPAN = WIDTH - 2 * MARGIN;
+  private static final int TOP = 58;
+  private static final int BOTTOM = 40;
+  private static final int ROW = 18;
+  private static final int MAX_ROWS = 250;
+  private static final int PADDING = 4;
+
+  /** Of the monospace font, since a picture cannot measure its text. */
+  private static final double LETTER_WIDTH = 6.65;
+
+  private static final String HEAD =
+      """
+      <style>
+      text { font: 11px ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace; fill: #24190f }
+      .title { font: 600 16px system-ui, sans-serif }
+      .note { font: 12px system-ui, sans-serif; fill: #666059 }
+      .user { fill: #f6a35c } .inlined { fill: #fbe3ad } .kernel { fill: #7db4ee }
+      .kernel.inlined { fill: #c5defa } .jit { fill: #3fae94 } .jit.inlined { fill: #b1e5d5 }
+      .none { fill: #dcd9d4 } .inferred { fill: url(#hatch) }
+      </style>
+      <pattern id="hatch" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+      <rect width="2" height="5" fill="#fff" opacity=".6"/></pattern>
+      <rect width="100%" height="100%" fill="#fff"/>
+      """;
+
+  private final Sites sites = new Sites(true, null);
+  private final Output out;
+  private final Event event;
+  private final Box root;
+  private long samples;
+
+  public Picture(Aggregate aggregate, Event event, Names names, OutputStream sink) {
+    this.event = event;
+    out = new Output(sink, false);
+    Profile profile = aggregate.profile();
+    Tree tree = new Tree(sites);
+    int[] nodes = tree.add(profile, names);
+    long[] totals = new long[tree.size()];
+    for (int row = 0; row < nodes.length; row++) {
+      if (profile.labels(row).event().equals(event)) {
+        totals[nodes[row]] += profile.period(row);
+        samples += profile.samples(row);
+      }
+    }
+    for (int node = tree.size() - 1; node > Tree.ROOT; node--) {
+      totals[tree.caller(node)] += totals[node];
+    }
+    root = Box.of(tree, sites, totals, totals[Tree.ROOT] / (2 * SPAN) + 1);
+  }
+
+  public void write(String title) {
+    int needed = rowsOf(root, 1);
+    int rows = Math.min(needed, MAX_ROWS);
+    int height = TOP + rows * ROW + BOTTOM;
+    out.text("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"" + WIDTH + "\" height=\"" + height);
+    out.line("\" viewBox=\"0 0 " + WIDTH + " " + height + "\">").text(HEAD);
+    text("title", MARGIN, 26, title);
+    String cut = needed > rows ? "; only the outer " + MAX_ROWS + " levels are drawn" : "";
+    String total = Figures.count(samples) + " samples of " + event.name();
+    text("note", MARGIN, 45, total + ", " + amount(root.weight) + cut);
+    draw(root, 0, 0);
+    drawLegend(height - 26);
+    out.line("</svg>").flush();
+  }
+
+  private static int rowsOf(Box box, int row) {
+    int rows = row;
+    for (int i = 0; row <= MAX_ROWS && i < box.callees.size(); i++) {
+      rows = Math.max(rows, rowsOf(box.callees.get(i), row + 1));
+    }
+    return rows;
+  }
+
+  private void draw(Box box, long start, int row) {
+    double scale = (double) SPAN / Math.max(1, root.weight);
+    double x = MARGIN + start * scale;
+    double width = box.weight * scale - Math.min(1, box.weight * scale / 4);
+    int y = TOP + row * ROW;
+    Sites.Function function = sites.function(box.site);
+    out.text("<g><title>").text(escaped(function.name() + " (" + amount(box.weight)));
+    out.text(", " + Figures.percent(box.weight, root.weight) + ")</title>");
+    rectangle(classOf(function.kind()) + (sites.isInlined(box.site) ? " inlined" : ""), x, y, width);
+    if (box.inferredWeight > 0) {
+      rectangle("inferred", x, y, width * box.inferredWeight / box.weight);
+    }
+    String label = fitted(function.name(), (int) ((width - 2 * PADDING) / LETTER_WIDTH));
+    if (!label.isEmpty()) {
+      text("name", x + PADDING, y + 12, label);
+    }
+    out.line("</g>").spill();
+    long next = start;
+    for (int i = 0; row + 1 < MAX_ROWS && i < box.callees.size(); i++) {
+      draw(box.callees.get(i), next, row + 1);
+      next += box.callees.get(i).weight;
+    }
+  }
+
+  private void drawLegend(int y) {
+    int x = MARGIN;
+    for (String kind : new String[] {"user", "inlined", "kernel", "jit", "inferred"}) {
+      if (kind.equals("inferred")) {
+        rectangle("user", x, y, ROW);
+      }
+      rectangle(kind, x, y, ROW);
+      text("note", x + ROW + 6, y + 13, kind.equals("jit") ? "JIT" : kind);
+      x += 92;
+    }
+  }
+
+  private void rectangle(String classes, double x, int y, double width) {
+    out.text("<rect class=\"" + classes + "\" x=\"" + tenths(x) + "\" y=\"" + y);
+    out.text("\" width=\"" + tenths(width) + "\" height=\"" + (ROW - 1) + "\" rx=\"2\"/>");
+  }
+
+  private void text(String classes, double x, int y, String text) {
+    out.text("<text class=\"" + classes + "\" x=\"" + tenths(x) + "\" y=\"" + y + "\">");
+    out.text(escaped(text)).text("</text>");
+  }
+
+  private String amount(long weight) {
+    if (!event.isTime()) {
+      return Figures.count(weight) + (event.unit().equals(Event.COUNT) ? "" : " " + event.unit());
+    }
+    return weight >= 1e9 ? Figures.seconds(weight) : tenths(weight / 1e6) + " ms";
+  }
+
+  private static String classOf(Sites.Kind kind) {
+    return switch (kind) {
+      case USER -> "user";
+      case KERNEL -> "kernel";
+      case JIT -> "jit";
+      case NO_CODE -> "none";
+    };
+  }
+
+  private static String fitted(String name, int room) {
+    String shown = Text.printable(name);
+    if (shown.codePointCount(0, shown.length()) <= room) {
+      return shown;
+    }
+    return room < 3 ? "" : shown.substring(0, shown.offsetByCodePoints(0, room - 1)) + "…";
+  }
+
+  /** XML has no way to spell control characters and the two last of the basic plane. */
+  private static String escaped(String text) {
+    String legal = Text.printable(text).replace('\ufffe', '\ufffd').replace('\uffff', '\ufffd');
+    return legal.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+  }
+
+  private static String tenths(double number) {
+    long tenths = Math.round(10 * number);
+    return tenths / 10 + "." + tenths % 10;
+  }
+}

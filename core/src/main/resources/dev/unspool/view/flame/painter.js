@@ -1,0 +1,91 @@
+export const ROW = 20;
+
+const PADDING = 5;
+const NARROWEST_LABEL = 24;
+const FADED = 0.3;
+
+/** Paints the boxes of one frame. `scene` is the graph, which says what is chosen and matched. */
+export class Painter {
+  constructor(context, scene) {
+    this.context = context;
+    this.scene = scene;
+    this.costs = scene.boxes.costs;
+    this.profile = scene.boxes.profile;
+    this.palette = scene.palette;
+    this.hatch = scene.palette.hatch(context);
+    context.font = `11.5px ${scene.palette.fontFamily}`;
+  }
+
+  box(box, x, y, width) {
+    const { context, palette, scene } = this;
+    const fn = this.profile.functionAt(box.node);
+    const isMatch = scene.matches?.[fn];
+    const isFaded = !isMatch && (scene.matches !== null || box.depth < scene.zoom.depth);
+    const inner = width - Math.min(1, width / 4);
+    context.globalAlpha = isFaded ? FADED : 1;
+    context.fillStyle = isMatch ? palette.colour("match") : this.#colourOf(box, fn);
+    this.#fill(x, y, inner);
+    if (box.inferred) {
+      context.fillStyle = this.hatch;
+      this.#fill(x, y, (inner * this.costs.width(box.inferred)) / box.width);
+    }
+    context.globalAlpha = 1;
+    if (width >= NARROWEST_LABEL) {
+      context.fillStyle = palette.colour(isMatch ? "match-label" : isFaded ? "faint" : "label");
+      context.fillText(this.#label(box, fn, inner - 2 * PADDING), x + PADDING, y + 13.5);
+    }
+    if (box === scene.cursor || fn === scene.chosen) {
+      context.strokeStyle = palette.colour("text");
+      context.lineWidth = box === scene.cursor ? 2 : 1.25;
+      context.beginPath();
+      context.roundRect(x + 0.5, y + 0.5, Math.max(0, inner - 1), ROW - 2, 2.5);
+      context.stroke();
+    }
+  }
+
+  /** Stands for boxes that are too narrow to be drawn, whose room would read as their caller's. */
+  crowd(x, y, width) {
+    this.context.fillStyle = this.palette.colour("line");
+    this.context.fillRect(x, y, width - Math.min(1, width / 4), ROW - 1);
+  }
+
+  #colourOf(box, fn) {
+    return this.profile.isDifference
+      ? this.palette.ofChange(this.costs, box)
+      : this.palette.ofFunction(fn, this.profile.isInlined(box.node));
+  }
+
+  #fill(x, y, width) {
+    if (width < 6) {
+      this.context.fillRect(x, y, width, ROW - 1);
+    } else {
+      this.context.beginPath();
+      this.context.roundRect(x, y, width, ROW - 1, 2.5);
+      this.context.fill();
+    }
+  }
+
+  #label(box, fn, room) {
+    const sign = !this.profile.isDifference
+      ? ""
+      : box.samples === 0
+        ? "− "
+        : box.oldSamples === 0
+          ? "+ "
+          : "";
+    // No letter is narrower than this, which spares measuring a long name.
+    const most = Math.floor(room / 2.5);
+    const fits = (text) => text.length <= most && this.context.measureText(text).width <= room;
+    const all = this.profile.spellingsOf(fn).map((text) => sign + text);
+    const whole = all.find(fits);
+    if (whole !== undefined) {
+      return whole;
+    }
+    const text = all.at(-1).slice(0, most);
+    let kept = Math.ceil((text.length * room) / this.context.measureText(text).width);
+    while (kept > 1 && !fits(`${text.slice(0, kept)}…`)) {
+      kept--;
+    }
+    return kept > 1 ? `${text.slice(0, kept).replace(/[\ud800-\udbff]$/, "")}…` : "";
+  }
+}

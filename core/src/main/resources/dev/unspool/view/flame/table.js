@@ -1,0 +1,150 @@
+import { Cost } from "./costs.js";
+import { aside, byId, make, swatch } from "./dom.js";
+import { percent } from "./format.js";
+import { NONE } from "./profile.js";
+import { comparison, describe } from "./tip.js";
+
+const ROWS_AT_ONCE = 100;
+
+/** The functions, with their own cost and that of all they call. It grows as it is scrolled. */
+export class FunctionTable {
+  #box = byId("functions");
+  #body = make("tbody");
+  #order = [];
+
+  constructor(view) {
+    this.view = view;
+    this.#box.addEventListener("scroll", () => {
+      if (this.#box.scrollTop + 2 * this.#box.clientHeight > this.#box.scrollHeight) {
+        this.#grow();
+      }
+    });
+  }
+
+  weigh(costs) {
+    const { profile } = costs;
+    const functionAt = (node) => profile.functionAt(node);
+    this.costs = costs;
+    this.self = costs.selfBy(profile.functionCount, functionAt);
+    this.total = costs.totalBy(profile.functionCount, functionAt);
+  }
+
+  show(matches, palette) {
+    const { profile } = this.costs;
+    const sort = this.view.sort || "self";
+    const column = sort.replace("-", "");
+    const isReversed = sort.startsWith("-");
+    this.palette = palette;
+    this.#order = Object.keys(this.total)
+      .map(Number)
+      .filter((fn) => profile.isCode(fn) && (!matches || matches[fn]));
+    this.#order.sort(this.#comparator(column));
+    if (isReversed) {
+      this.#order.reverse();
+    }
+    const heading = (field, text, className) => {
+      const onclick = () => {
+        this.view.adjust({ sort: sort === field ? `-${field}` : field });
+        this.#box.querySelector("[aria-sort] button").focus();
+      };
+      const ariaSort =
+        field !== column ? null : isReversed === (field === "name") ? "descending" : "ascending";
+      return make("th", { className, ariaSort }, make("button", { type: "button", onclick }, text));
+    };
+    const delta = profile.isDifference ? "Δ " : "";
+    const headings = [
+      heading("self", `${delta}Self`, "figure"),
+      heading("total", `${delta}Total`, "figure"),
+      heading("name", "Function", ""),
+    ];
+    this.#body = make("tbody");
+    this.#box.replaceChildren(
+      make("table", {}, make("thead", {}, make("tr", {}, headings)), this.#body),
+    );
+    this.#box.scrollTop = 0;
+    this.#grow();
+  }
+
+  mark(chosen) {
+    this.chosen = chosen;
+    for (const row of this.#body.rows) {
+      row.ariaCurrent = this.#order[row.sectionRowIndex] === chosen;
+    }
+  }
+
+  #comparator(column) {
+    const { costs } = this;
+    if (column === "name") {
+      const names = costs.profile.functions.name;
+      return (a, b) => (names[a] < names[b] ? -1 : Number(names[a] > names[b]));
+    }
+    const [first, second] = (
+      column === "total" ? [this.total, this.self] : [this.self, this.total]
+    ).map((sums) => sums.map((cost) => rank(costs, cost)));
+    return (a, b) => (first[b] ?? 0) - (first[a] ?? 0) || (second[b] ?? 0) - (second[a] ?? 0);
+  }
+
+  #grow() {
+    const shown = this.#body.rows.length;
+    for (const fn of this.#order.slice(shown, shown + ROWS_AT_ONCE)) {
+      const figures = [this.self[fn], this.total[fn]].map((cost) => costCell(this.costs, cost));
+      this.#body.append(functionRow(this, fn, figures));
+    }
+    this.mark(this.chosen ?? NONE);
+  }
+}
+
+/** What to sort by. In a difference, changes beyond noise come before all others. */
+export function rank(costs, cost) {
+  return costs.profile.isDifference
+    ? Math.abs(costs.change(cost)) + (costs.isBeyondNoise(cost) ? 2 : 0)
+    : cost.weight;
+}
+
+export function shareCell(share, text = percent(share)) {
+  const cell = make("td", { className: "figure" }, text);
+  cell.style.setProperty("--share", share);
+  return cell;
+}
+
+export function costCell(costs, cost = new Cost()) {
+  if (cost.isEmpty) {
+    return shareCell(0, "");
+  }
+  if (!costs.profile.isDifference) {
+    return Object.assign(shareCell(costs.share(cost)), { title: describe(costs, cost) });
+  }
+  const cell = shareCell(0, costs.changeText(cost));
+  cell.classList.add(
+    !costs.isBeyondNoise(cost) ? "aside" : costs.change(cost) > 0 ? "grew" : "shrank",
+  );
+  cell.title = comparison(costs, cost)
+    .map((fact) => fact.join(": "))
+    .join("\n");
+  return cell;
+}
+
+/** A row that chooses its function, by a click or by Enter. The arrow keys go to the next. */
+export function functionRow({ costs: { profile }, palette, view }, fn, figures) {
+  const [name, brief] = profile.spellingsOf(fn);
+  const mark = profile.isDifference ? null : swatch(palette.colour(profile.kindOf(fn)));
+  const row = make(
+    "tr",
+    { tabIndex: 0 },
+    figures,
+    make("td", { title: name }, mark, brief, aside(profile.binaryOf(fn))),
+  );
+  row.onclick = () => view.go({ function: fn });
+  row.onkeydown = (event) => {
+    const action = {
+      Enter: () => row.click(),
+      ArrowUp: () => row.previousSibling?.focus(),
+      ArrowDown: () => row.nextSibling?.focus(),
+    }[event.key];
+    if (action) {
+      action();
+      event.preventDefault();
+    }
+  };
+  return row;
+}
