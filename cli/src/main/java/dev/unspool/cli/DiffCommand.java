@@ -3,6 +3,7 @@ package dev.unspool.cli;
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.input.Request.Extra;
@@ -15,6 +16,7 @@ import dev.unspool.view.diff.DiffText;
 import dev.unspool.view.diff.Pairing;
 import dev.unspool.view.diff.Scale;
 import dev.unspool.view.diff.Side;
+import dev.unspool.view.flame.Page;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,6 +24,8 @@ final class DiffCommand implements Command {
   /** The exit status of a failed check, which a script can tell from that of an error. */
   private static final int GREW = 2;
 
+  private static final Option OUTPUT =
+      Option.valued('o', "output", "FILE.html", "also draw the change as a flame graph");
   private static final Option ABSOLUTE =
       Option.flag(LONG_ONLY, "absolute", "compare time or counts, for runs that did the same work");
   private static final Option FAIL_ABOVE =
@@ -53,7 +57,8 @@ final class DiffCommand implements Command {
 
   @Override
   public List<Option> options() {
-    List<Option> options = new ArrayList<>(Loading.optionsWith(ABSOLUTE, FAIL_ABOVE, LIMIT));
+    List<Option> options =
+        new ArrayList<>(Loading.optionsWith(OUTPUT, ABSOLUTE, FAIL_ABOVE, LIMIT));
     options.remove(Reading.INPUT);
     options.set(options.indexOf(Filters.COMMS), COMMS);
     options.set(options.indexOf(Filters.CPU), CPU);
@@ -69,7 +74,7 @@ final class DiffCommand implements Command {
   public String examples() {
     return """
     unspool diff                                  perf.data.old with perf.data
-    unspool diff old.data new.data --absolute
+    unspool diff old.data new.data --absolute -o change.html
     unspool diff main.folded.gz perf.data --fail-above 5
     """;
   }
@@ -79,14 +84,28 @@ final class DiffCommand implements Command {
     double limit = percent(arguments, LIMIT, 0.5);
     double allowed = percent(arguments, FAIL_ABOVE, Double.POSITIVE_INFINITY);
     Scale scale = arguments.has(ABSOLUTE) ? Scale.ABSOLUTE : Scale.SHARES;
+    String page = arguments.value(OUTPUT);
+    if (page != null && !FlameCommand.isPage(page)) { // perf's -o takes a column's number
+      throw new Failure("-o " + page + ": the name of a page, such as change.html, is due");
+    }
     List<String> inputs = inputs(arguments.operands());
     Loaded before = load(inputs.getFirst(), arguments, console);
     Loaded after = load(inputs.getLast(), arguments, console);
     Pairing pairing = new Pairing(before.sides(), after.sides());
     pairing.remarks().forEach(console::tell);
     List<DiffText> tables = new ArrayList<>();
+    List<Comparison> comparisons = new ArrayList<>();
     for (Pairing.Pair pair : pairing.pairs()) {
-      tables.add(new DiffText(new Comparison(pair, scale, limit)));
+      comparisons.add(new Comparison(pair, scale, limit));
+      tables.add(new DiffText(comparisons.getLast()));
+    }
+    if (page != null) {
+      WholeFile.write(
+          page,
+          Page.ofChange(
+                  before.aggregate(), before.names(), after.aggregate(), after.names(), comparisons)
+              ::write);
+      console.tell("wrote " + page);
     }
     Pager.show(console, out -> print(tables, out, Pager.hasColour(console)));
     List<String> failures = new ArrayList<>();

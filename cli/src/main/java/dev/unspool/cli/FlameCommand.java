@@ -15,13 +15,14 @@ import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.flame.Page;
 import dev.unspool.view.flame.Picture;
 import dev.unspool.view.flame.SourceLines;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 final class FlameCommand implements Command {
-  static final String DEFAULT_OUTPUT = "flame.html";
 
   private static final Option OUTPUT =
       Option.valued(
@@ -41,18 +42,19 @@ final class FlameCommand implements Command {
   @Override
   public String examples() {
     return """
-        unspool flame                          perf.data as flame.html
-        unspool flame --source -o server.html  with each function's hot lines
-        unspool flame --focus parse -o bug.svg
-        """;
+    unspool flame                          perf.data as flame.html
+    unspool flame --source -o server.html  with each function's hot lines
+    unspool flame --focus parse -o bug.svg
+    """;
   }
 
   @Override
   public int run(Arguments arguments, Console console) {
-    String output = arguments.value(OUTPUT, DEFAULT_OUTPUT);
+    String output = arguments.value(OUTPUT, "flame.html");
     boolean isPicture = extensionOf(output).equals("svg");
     SourceLines lines = sourceLines(arguments);
-    if (!isPicture && !isPage(output)) {
+    // Another name is more likely a slip, such as -o for -i, that would overwrite a recording.
+    if (!isPicture && !isPage(output) && !output.equals("-") && !output.startsWith("/dev/")) {
       throw new Failure("-o " + output + ": a flame graph is written as .html or .svg");
     } else if (isPicture && lines != null) {
       throw new Failure("a picture has no source lines; write a page, as in -o flame.html");
@@ -70,30 +72,32 @@ final class FlameCommand implements Command {
     if (isPicture) {
       write(output, out -> new Picture(aggregate, first, names, out).write(title), console);
     } else {
-      write(output, out -> Page.write(title, aggregate, names, lines, out), console);
+      write(output, Page.of(title, aggregate, names, lines)::write, console);
     }
     loading.warn(aggregate);
     if (!output.equals("-")) {
       boolean leavesOut = isPicture && events.size() > 1;
-      console.tell("wrote " + output + (leavesOut ? " of " + first.name() + "; -e chooses another event" : ""));
+      console.tell(
+          "wrote "
+              + output
+              + (leavesOut ? " of " + first.name() + "; -e chooses another event" : ""));
     }
     return 0;
   }
 
-  /** A name that promises another format is more likely a slip, such as -o for -i. */
   static boolean isPage(String output) {
-    return List.of("html", "htm", "").contains(extensionOf(output));
+    return extensionOf(output).equals("html") || extensionOf(output).equals("htm");
   }
 
-  static void write(String output, WholeFile.Content content, Console console) {
+  private static void write(String output, WholeFile.Content content, Console console) {
     if (!output.equals("-")) {
       WholeFile.write(output, content);
       return;
     }
     try {
       content.writeTo(console.out().stream());
-    } catch (java.io.IOException problem) {
-      throw new java.io.UncheckedIOException(problem);
+    } catch (IOException problem) {
+      throw new UncheckedIOException(problem);
     }
   }
 

@@ -1,22 +1,28 @@
 package dev.unspool.cli;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.Text;
+import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
+import dev.unspool.input.Request;
 import dev.unspool.perfdata.Event;
-import dev.unspool.profile.Analysis;
+import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
-import dev.unspool.profile.SampleFilter;
+import dev.unspool.profile.Pruning;
+import dev.unspool.profile.Selection;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackOptions;
 import dev.unspool.record.Recorder;
 import dev.unspool.record.Result;
 import dev.unspool.record.event.CallGraph;
 import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.flame.Page;
 import dev.unspool.view.summary.Summary;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Set;
 
 final class RunCommand implements Command {
   private static final int PIPE_WIDTH = 100;
@@ -39,9 +45,9 @@ final class RunCommand implements Command {
   @Override
   public String examples() {
     return """
-        unspool run -- ./server --port 80
-        unspool run --off-cpu -- make -j8
-        """;
+    unspool run -- ./server --port 80
+    unspool run --off-cpu -- make -j8
+    """;
   }
 
   @Override
@@ -56,22 +62,21 @@ final class RunCommand implements Command {
     Result result =
         RecordCommand.record(arguments, CallGraph.DWARF, _ -> {}, Recorder.liveBinaries(), console);
 
-    Reading reading = new Reading(arguments, console, result.path());
-    Analysis analysis = reading.analysis();
-    Profile profile = new Profile(analysis.frames());
-    StackHealth health = new StackHealth(analysis.frames());
+    Loading loading = new Loading(arguments, console, result.path());
     boolean joins = !arguments.has(RecordOptions.NO_JOIN);
     StackOptions stacks = new StackOptions(StackOptions.UNLIMITED, joins, false);
-    reading.run(stacks, SampleFilter.ALL, profile.and(health), false);
+    Aggregate aggregate =
+        loading.load(
+            new Request(stacks, Selection.ALL, Set.of(Request.Extra.TIMELINE)), Pruning.NONE);
+    Profile profile = aggregate.profile();
+    StackHealth health = aggregate.health();
+    String command = String.join(" ", arguments.operands());
 
     Summary summary = new Summary(console.out(), Integer.getInteger("unspool.columns", PIPE_WIDTH));
     summary.printTimes(
-        String.join(" ", arguments.operands()),
-        result.wallNanos(),
-        result.cpuNanos(),
-        arguments.has(RecordOptions.OFF_CPU));
-    Names names = reading.names(Demangler.Form.SHORT, false);
-    List<Event> events = analysis.header().events().all();
+        command, result.wallNanos(), result.cpuNanos(), arguments.has(RecordOptions.OFF_CPU));
+    Names names = loading.names(aggregate, Demangler.Form.SHORT, false);
+    List<Event> events = aggregate.header().events().all();
     for (Event event : events) {
       if (event.index() == 0 || health.of(event).samples() > 0) {
         summary.printEvent(event, profile, health, names);
@@ -84,15 +89,31 @@ final class RunCommand implements Command {
         throw problem;
       }
     }
+    String page = result.path() + ".html";
+    boolean hasPage = profile.rowCount() > 0 && writePage(page, command, aggregate, console);
     if (!arguments.has(RecordOptions.QUIET)) {
-      reading.warnOfMissingFiles();
-      reading.warnOf(health);
+      loading.warn(aggregate);
       console.tell(
           "wrote "
               + result.path()
               + ", for `unspool report`, `annotate` and `stacks`"
-              + RecordSummary.overload(result));
+              + RecordSummary.overload(result)
+              + (hasPage ? "\nflame graph: " + Text.path(page).toUri() : ""));
     }
     return result.status();
+  }
+
+  /** A page that cannot be written is no reason to hide the workload's status. */
+  private static boolean writePage(
+      String path, String title, Aggregate aggregate, Console console) {
+    Names names = aggregate.names(Demangler.Form.NAME, true);
+    names.nameAhead();
+    try {
+      WholeFile.write(path, Page.of(title, aggregate, names, null)::write);
+      return true;
+    } catch (Failure problem) {
+      console.tell(problem.message());
+      return false;
+    }
   }
 }

@@ -81,7 +81,7 @@ public final class Functions {
   }
 
   /** Code without a name goes by its binary, as in {@code [libz.so.1]}. */
-  private static String physicalName(Location at) {
+  public static String physicalName(Location at) {
     if (!at.function().equals(Location.UNKNOWN)) {
       return at.function();
     }

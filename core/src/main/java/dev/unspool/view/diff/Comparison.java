@@ -91,6 +91,11 @@ public final class Comparison {
     return scale;
   }
 
+  /** The score that a change must pass to be real. */
+  public double threshold() {
+    return threshold;
+  }
+
   public List<Row> rows() {
     return rows;
   }

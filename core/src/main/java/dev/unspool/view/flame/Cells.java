@@ -1,9 +1,11 @@
 package dev.unspool.view.flame;
 
+import com.carrotsearch.hppc.DoubleArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Json;
 import dev.unspool.base.PairIndex;
 import dev.unspool.base.Text;
+import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.Timeline;
@@ -25,10 +27,17 @@ final class Cells {
   private final PairIndex cells = new PairIndex();
   private final LongArrayList samples = new LongArrayList();
   private final LongArrayList weights = new LongArrayList();
+  private final DoubleArrayList squares = new DoubleArrayList();
+  private final boolean isCompared;
   private long slotNanos;
 
-  /** {@code nodes} has the node of each row, and {@code events} the page's number of each event. */
-  Cells(Profile profile, int[] nodes, int[] events) {
+  /**
+   * @param nodes the node of each row
+   * @param events those of the page, in its order
+   * @param isCompared then time is of no interest, but noise is, and so the squares of the periods
+   */
+  Cells(Profile profile, int[] nodes, List<Event> events, boolean isCompared) {
+    this.isCompared = isCompared;
     int[] laneOf = lanesOf(profile.allLabels(), events);
     long sampleCount = 0;
     for (int row = 0; row < nodes.length; row++) {
@@ -51,7 +60,7 @@ final class Cells {
     slotNanos = roundStep(Long.divideUnsigned(last - first, MAX_SLOTS) + 1);
     for (int i = 0; i < timeline.size(); i++) {
       int row = timeline.row(i);
-      long slot = Long.divideUnsigned(timeline.time(i) - first, slotNanos);
+      long slot = isCompared ? 0 : Long.divideUnsigned(timeline.time(i) - first, slotNanos);
       add(nodes[row], laneOf[profile.labelsNumber(row)], slot, 1, timeline.period(i));
     }
   }
@@ -74,18 +83,22 @@ final class Cells {
     }
     json.end().array("lane");
     for (int cell = 0; cell < cells.size(); cell++) {
-      json.value((int) cells.second(cell));
+      json.value(cells.second(cell) & 0xffff_ffffL);
     }
     json.end().array("slot");
     for (int cell = 0; cell < cells.size(); cell++) {
       json.value(cells.second(cell) >>> 32);
     }
     json.end().name("samples").values(samples.toArray());
-    json.name("weight").values(weights.toArray()).end();
+    json.name("weight").values(weights.toArray()).array("squares");
+    for (int cell = 0; isCompared && cell < cells.size(); cell++) {
+      json.value(squares.get(cell));
+    }
+    json.end().end();
   }
 
   /** A thread that has had several names goes by the last. */
-  private int[] lanesOf(List<Profile.Labels> labels, int[] events) {
+  private int[] lanesOf(List<Profile.Labels> labels, List<Event> events) {
     Map<String, Integer> hosts = new HashMap<>();
     PairIndex ids = new PairIndex();
     int[] laneOf = new int[labels.size()];
@@ -98,7 +111,7 @@ final class Cells {
       } else if (task.number() > threads.get(thread).number()) {
         threads.set(thread, task);
       }
-      laneOf[i] = lanes.intern(events[labels.get(i).event().index()], thread);
+      laneOf[i] = lanes.intern(events.indexOf(labels.get(i).event()), thread);
     }
     return laneOf;
   }
@@ -108,9 +121,11 @@ final class Cells {
     if (cell == samples.size()) {
       samples.add(0);
       weights.add(0);
+      squares.add(0);
     }
     samples.buffer[cell] += count;
     weights.buffer[cell] += weight;
+    squares.buffer[cell] += (double) weight * (double) weight / (double) Math.max(1, count);
   }
 
   /** The first of 1, 2, 5, 10, 20 and so on that is no less. */

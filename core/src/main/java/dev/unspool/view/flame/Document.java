@@ -12,13 +12,14 @@ import java.util.function.Consumer;
 
 /** Puts the page's markup, style and script, and its data, into one file. */
 final class Document {
-  private static final List<String> STYLES = List.of("theme", "layout", "panel");
+  private static final List<String> STYLES =
+      List.of("theme", "base", "layout", "controls", "panel");
 
   /** Each follows those that it imports. They become one module, so their names must differ. */
   private static final List<String> MODULES =
       List.of(
-          "dom", "format", "view", "profile", "costs", "boxes", "palette", "painter", "tip",
-          "graph", "strip", "choices", "table", "details", "health", "main");
+          "dom", "format", "view", "profile", "noise", "costs", "boxes", "palette", "painter",
+          "tip", "graph", "strip", "choices", "table", "details", "health", "main");
 
   private static final String END_OF_IMPORT = ".js\";\n";
 
@@ -33,7 +34,8 @@ final class Document {
       text.append(resource(style + ".css"));
     }
     text.append("</style>\n").append(markup, endOfHead, endOfBody);
-    out.write(text.append("<script id=\"data\" type=\"application/json\">").toString().getBytes(UTF_8));
+    out.write(
+        text.append("<script id=\"data\" type=\"application/json\">").toString().getBytes(UTF_8));
 
     Json json = new Json(out);
     data.accept(json);

@@ -5,41 +5,87 @@ import dev.unspool.base.Text;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Names;
+import dev.unspool.profile.StackHealth;
 import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.diff.Comparison;
+import dev.unspool.view.diff.Scale;
 import dev.unspool.view.stacks.Place;
 import dev.unspool.view.stacks.StackWarning;
 import dev.unspool.view.stacks.StacksJson;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The flame graph of one profile as a page. Its data is read by profile.js, and by no one else. */
+/** The flame graph of a profile, or of the change from one to another. Only its script reads it. */
 public final class Page {
-  private Page() {}
+  /** A profile that has been added to the tree. */
+  private record Run(Aggregate aggregate, List<Event> events, Cells cells) {}
+
+  private final String title;
+  private final List<Comparison> comparisons;
+  private final Sites sites;
+  private final Tree tree;
+  private final List<Run> runs = new ArrayList<>();
+
+  private Page(String title, List<Comparison> comparisons, @Nullable SourceLines lines) {
+    this.title = title;
+    this.comparisons = comparisons;
+    sites = new Sites(!comparisons.isEmpty(), lines);
+    tree = new Tree(sites);
+  }
 
   /** {@code lines} is null for a page that tells nothing of the source. */
-  public static void write(
-      String title, Aggregate aggregate, Names names, @Nullable SourceLines lines, OutputStream out)
-      throws IOException {
-    Sites sites = new Sites(true, lines);
-    Tree tree = new Tree(sites);
-    List<Event> events = aggregate.events();
-    int[] numbers = new int[aggregate.header().events().all().size()];
-    for (int i = 0; i < events.size(); i++) {
-      numbers[events.get(i).index()] = i;
+  public static Page of(
+      String title, Aggregate aggregate, Names names, @Nullable SourceLines lines) {
+    Page page = new Page(title, List.of(), lines);
+    page.add(aggregate, names, aggregate.events());
+    return page;
+  }
+
+  /** There is a comparison for each event. */
+  public static Page ofChange(
+      Aggregate before,
+      Names oldNames,
+      Aggregate after,
+      Names newNames,
+      List<Comparison> comparisons) {
+    String title = Text.baseName(before.title()) + " → " + Text.baseName(after.title());
+    Page page = new Page(title, comparisons, null);
+    // The new run comes first, so that a function is shown with the binary that it is in now.
+    page.add(after, newNames, comparisons.stream().map(pair -> pair.after().event()).toList());
+    page.add(before, oldNames, comparisons.stream().map(pair -> pair.before().event()).toList());
+    return page;
+  }
+
+  public void write(OutputStream out) throws IOException {
+    Document.write(this::writeData, out);
+  }
+
+  private void add(Aggregate aggregate, Names names, List<Event> events) {
+    int[] nodes = tree.add(aggregate.profile(), names);
+    Cells cells = new Cells(aggregate.profile(), nodes, events, !comparisons.isEmpty());
+    runs.addFirst(new Run(aggregate, events, cells));
+  }
+
+  private void writeData(Json json) {
+    json.object().member("title", Text.printable(title)).array("comparisons");
+    for (Comparison comparison : comparisons) {
+      json.object().member("isAbsolute", comparison.scale() == Scale.ABSOLUTE);
+      json.member("threshold", comparison.threshold()).end();
     }
-    Cells cells = new Cells(aggregate.profile(), tree.add(aggregate.profile(), names), numbers);
-    Document.write(
-        json -> {
-          json.object().member("title", Text.printable(title));
-          writeEvents(events, json);
-          sites.write(json);
-          int[] places = tree.write(json.name("nodes"));
-          writeRun(aggregate, cells, places, json.array("runs"));
-          json.end().end();
-        },
-        out);
+    sites.write(json.end());
+    int[] places = tree.write(json.name("nodes"));
+    json.array("runs");
+    for (Run run : runs) {
+      json.object().member("title", Text.printable(run.aggregate().title()));
+      writeEvents(run.events(), json);
+      run.cells().write(places, json);
+      writeHealth(run, json);
+      json.end();
+    }
+    json.end().end();
   }
 
   private static void writeEvents(List<Event> events, Json json) {
@@ -51,14 +97,11 @@ public final class Page {
     json.end();
   }
 
-  private static void writeRun(Aggregate aggregate, Cells cells, int[] places, Json json) {
-    json.object().member("title", Text.printable(aggregate.title()));
-    cells.write(places, json);
-    Names plain = aggregate.names(Demangler.Form.SHORT, false);
-    json.member("lostSamples", aggregate.lostSamples());
-    json.member("warning", StackWarning.of(aggregate.health(), plain));
-    StacksJson.write(
-        aggregate.events(), aggregate.health(), Place.of(aggregate.health(), plain), json.name("stacks"));
-    json.end();
+  private static void writeHealth(Run run, Json json) {
+    StackHealth health = run.aggregate().health();
+    Names plain = run.aggregate().names(Demangler.Form.SHORT, false);
+    json.member("lostSamples", run.aggregate().lostSamples());
+    json.member("warning", StackWarning.of(health, plain));
+    StacksJson.write(run.events(), health, Place.of(health, plain), json.name("stacks"));
   }
 }

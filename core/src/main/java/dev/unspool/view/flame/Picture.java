@@ -38,7 +38,7 @@ public final class Picture {
       <rect width="100%" height="100%" fill="#fff"/>
       """;
 
-  private final Sites sites = new Sites(true, null);
+  private final Sites sites = new Sites(false, null);
   private final Output out;
   private final Event event;
   private final Box root;
@@ -67,7 +67,8 @@ public final class Picture {
     int needed = rowsOf(root, 1);
     int rows = Math.min(needed, MAX_ROWS);
     int height = TOP + rows * ROW + BOTTOM;
-    out.text("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"" + WIDTH + "\" height=\"" + height);
+    out.text(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"" + WIDTH + "\" height=\"" + height);
     out.line("\" viewBox=\"0 0 " + WIDTH + " " + height + "\">").text(HEAD);
     text("title", MARGIN, 26, title);
     String cut = needed > rows ? "; only the outer " + MAX_ROWS + " levels are drawn" : "";
@@ -94,7 +95,8 @@ public final class Picture {
     Sites.Function function = sites.function(box.site);
     out.text("<g><title>").text(escaped(function.name() + " (" + amount(box.weight)));
     out.text(", " + Figures.percent(box.weight, root.weight) + ")</title>");
-    rectangle(classOf(function.kind()) + (sites.isInlined(box.site) ? " inlined" : ""), x, y, width);
+    rectangle(
+        classOf(function.kind()) + (sites.isInlined(box.site) ? " inlined" : ""), x, y, width);
     if (box.inferredWeight > 0) {
       rectangle("inferred", x, y, width * box.inferredWeight / box.weight);
     }

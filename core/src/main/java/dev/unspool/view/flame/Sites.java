@@ -5,9 +5,11 @@ import dev.unspool.base.PairIndex;
 import dev.unspool.base.Text;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
+import dev.unspool.exchange.Functions;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
 import dev.unspool.unwind.End;
+import dev.unspool.view.diff.LastingName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,15 +38,18 @@ final class Sites {
   private static final int INFERRED = 2;
   private static final int MARK_BITS = 2;
 
-  private final boolean tellsBinariesApart;
+  private final boolean spansBuilds;
   private final @Nullable SourceLines lines;
   private final Map<Binary, String> binaryNames = new HashMap<>();
   private final Map<String, Map<String, Integer>> numbersByBinary = new HashMap<>();
   private final List<Function> functions = new ArrayList<>();
   private final PairIndex sites = new PairIndex();
 
-  Sites(boolean tellsBinariesApart, @Nullable SourceLines lines) {
-    this.tellsBinariesApart = tellsBinariesApart;
+  /**
+   * Where it spans builds, a function is known by its {@link LastingName} and not by its binary.
+   */
+  Sites(boolean spansBuilds, @Nullable SourceLines lines) {
+    this.spansBuilds = spansBuilds;
     this.lines = lines;
     var _ = heading("all");
   }
@@ -58,7 +63,8 @@ final class Sites {
     List<SourceFrame> source = lines == null ? List.of() : names.spelledLevels(frame).reversed();
     int[] levels = new int[at.inlined().size() + 1];
     for (int level = 0; level < levels.length; level++) {
-      String name = level == 0 ? nameOf(at, binary) : at.inlined().get(levels.length - 1 - level);
+      String name =
+          level == 0 ? Functions.physicalName(at) : at.inlined().get(levels.length - 1 - level);
       int function = function(name, binary, kind);
       levels[level] =
           sites.intern(
@@ -127,23 +133,18 @@ final class Sites {
   }
 
   private int function(String name, String binary, Kind kind) {
-    String scope = tellsBinariesApart || kind == Kind.NO_CODE ? binary : "";
+    String scope = spansBuilds && kind != Kind.NO_CODE ? "" : binary;
     Map<String, Integer> numbers = numbersByBinary.computeIfAbsent(scope, _ -> new HashMap<>());
     Integer number = numbers.get(name);
     if (number == null) {
-      number = functions.size();
+      String lasting = spansBuilds ? LastingName.of(name) : name;
+      number = numbers.computeIfAbsent(lasting, _ -> functions.size());
       numbers.put(name, number);
-      functions.add(new Function(name, binary, kind));
+      if (number == functions.size()) {
+        functions.add(new Function(lasting, binary, kind));
+      }
     }
     return number;
-  }
-
-  /** Code without a name goes by that of its binary. */
-  private static String nameOf(Location at, String binary) {
-    if (!at.function().equals(Location.UNKNOWN) || binary.isEmpty()) {
-      return at.function();
-    }
-    return binary.startsWith("[") ? binary : "[" + binary + "]";
   }
 
   private static Kind kindOf(Binary binary) {

@@ -90,9 +90,11 @@ final class Tree {
         return push(node, profile.leaf(row));
       }
       node = graft(node, stack, knownNodes(end.isCut() ? end : End.ROOT));
-      // With --user-callchains, a sample in the kernel has only the stack that led there.
-      boolean lacksLeaf = isKernel(profile.leaf(row)) && !isKernel(stacks.frame(stack));
-      return lacksLeaf ? push(node, profile.leaf(row)) : node;
+      // A chain need not reach the sampled function, as with --user-callchains.
+      int reached = sites.look(sitesOf(stacks.frame(stack))[0]);
+      return reached == sites.look(sitesOf(profile.leaf(row))[0])
+          ? node
+          : push(node, profile.leaf(row));
     }
 
     private int[] knownNodes(End end) {
@@ -119,18 +121,18 @@ final class Tree {
     }
 
     private int push(int caller, int frame) {
-      if (sitesOfFrame[frame] == null) {
-        sitesOfFrame[frame] = sites.of(frame, names);
-      }
       int node = caller;
-      for (int site : sitesOfFrame[frame]) {
+      for (int site : sitesOf(frame)) {
         node = nodes.intern(node, site);
       }
       return node;
     }
 
-    private boolean isKernel(int frame) {
-      return profile.frames().binary(frame).kind().isKernel();
+    private int[] sitesOf(int frame) {
+      if (sitesOfFrame[frame] == null) {
+        sitesOfFrame[frame] = sites.of(frame, names);
+      }
+      return sitesOfFrame[frame];
     }
   }
 }

@@ -1,15 +1,15 @@
 import { amount, percent, signed } from "./format.js";
+import { noiseScore } from "./noise.js";
 import { NONE, ROOT } from "./profile.js";
 
-/** In standard deviations: a change counts as noise up to this. */
-const NOISE = 3;
-
-/** A sum of samples. Only a difference has old ones. */
+/** A sum of samples. Only a difference has old ones, and the squares of their weights. */
 export class Cost {
   weight = 0;
   samples = 0;
+  squares = 0;
   oldWeight = 0;
   oldSamples = 0;
+  oldSquares = 0;
 
   get isEmpty() {
     return this.samples === 0 && this.oldSamples === 0;
@@ -21,14 +21,16 @@ export class Costs {
   /** `selection` is what `Choices.selection` gives. */
   constructor(profile, selection) {
     this.profile = profile;
-    this.unit = profile.events[selection.event].unit;
+    this.unit = profile.run.events[selection.event].unit;
+    this.oldUnit = profile.runs[0].events[selection.event].unit;
+    this.comparison = profile.comparisons[selection.event];
     this.now = runningSums(profile, profile.run, selection);
     this.old = profile.isDifference ? runningSums(profile, profile.runs[0], selection) : null;
     this.whole = this.totalOf(ROOT);
     // What one unit of weight counts for when the runs are compared.
     const wholes = [this.whole.oldWeight, this.whole.weight];
     [this.oldScale, this.scale] = wholes.map(
-      (own) => 1 / ((profile.isAbsolute ? Math.max(...wholes) : own) || 1),
+      (own) => 1 / ((this.comparison?.isAbsolute ? Math.max(...wholes) : own) || 1),
     );
     this.oldPart = this.old && selection.widths !== "new" ? this.oldScale : 0;
     this.part = this.old && selection.widths === "old" ? 0 : this.scale;
@@ -39,6 +41,8 @@ export class Costs {
     cost.weight += this.now.weight[end] - this.now.weight[first];
     cost.samples += this.now.samples[end] - this.now.samples[first];
     if (this.old) {
+      cost.squares += this.now.squares[end] - this.now.squares[first];
+      cost.oldSquares += this.old.squares[end] - this.old.squares[first];
       cost.oldWeight += this.old.weight[end] - this.old.weight[first];
       cost.oldSamples += this.old.samples[end] - this.old.samples[first];
     }
@@ -102,7 +106,7 @@ export class Costs {
   }
 
   changeText(cost) {
-    return this.profile.isAbsolute
+    return this.comparison.isAbsolute
       ? signed(cost.weight - cost.oldWeight, (weight) => amount(weight, this.unit))
       : signed(Math.round(1e4 * this.change(cost)) / 1e4, percent);
   }
@@ -114,34 +118,31 @@ export class Costs {
   }
 
   isBeyondNoise(cost) {
-    const variance =
-      this.#variance(cost.weight, cost.samples, this.whole.weight, this.scale) +
-      this.#variance(cost.oldWeight, cost.oldSamples, this.whole.oldWeight, this.oldScale);
-    return Math.abs(this.change(cost)) > NOISE * Math.sqrt(variance) + 1e-12;
-  }
-
-  /** A count of samples varies by its root; a share less so, the nearer it is to all. */
-  #variance(weight, samples, whole, scale) {
-    const rest = this.profile.isAbsolute ? 1 : 1 - weight / (whole || 1);
-    return samples === 0 ? 0 : ((weight * scale) ** 2 / samples) * rest;
+    const { isAbsolute, threshold } = this.comparison;
+    return noiseScore(cost, this.whole, isAbsolute) > threshold;
   }
 }
 
 function runningSums(profile, run, selection) {
-  const weight = new Float64Array(profile.size + 1);
-  const samples = new Float64Array(profile.size + 1);
   const isChosen = selection.lanesOf(run);
   const [from, to] = selection.slots ?? [0, Number.POSITIVE_INFINITY];
-  const { cells } = run;
-  for (let cell = 0; cell < cells.node.length; cell++) {
-    if (isChosen[cells.lane[cell]] && cells.slot[cell] >= from && cells.slot[cell] < to) {
-      weight[cells.node[cell] + 1] += cells.weight[cell];
-      samples[cells.node[cell] + 1] += cells.samples[cell];
+  const { node, lane, slot } = run.cells;
+  const sumsOf = (column) => {
+    const sums = new Float64Array(profile.size + 1);
+    for (let cell = 0; cell < column.length; cell++) {
+      if (isChosen[lane[cell]] && slot[cell] >= from && slot[cell] < to) {
+        sums[node[cell] + 1] += column[cell];
+      }
     }
-  }
-  for (let node = ROOT; node < profile.size; node++) {
-    weight[node + 1] += weight[node];
-    samples[node + 1] += samples[node];
-  }
-  return { weight, samples };
+    for (let at = ROOT; at < profile.size; at++) {
+      sums[at + 1] += sums[at];
+    }
+    return sums;
+  };
+  const { weight, samples, squares } = run.cells;
+  return {
+    weight: sumsOf(weight),
+    samples: sumsOf(samples),
+    squares: profile.isDifference ? sumsOf(squares) : null,
+  };
 }

@@ -2,7 +2,7 @@ import { Cost } from "./costs.js";
 import { aside, byId, make } from "./dom.js";
 import { NONE, ROOT } from "./profile.js";
 import { costCell, functionRow, rank, shareCell } from "./table.js";
-import { comparison, describe } from "./tip.js";
+import { factsOf } from "./tip.js";
 
 const MOST_NEIGHBOURS = 8;
 const MOST_LINES = 12;
@@ -20,12 +20,6 @@ export function showDetails(table, fn) {
   const callees = costs.totalBy(profile.functionCount, (node) =>
     callerOf(node) === fn ? profile.functionAt(node) : NONE,
   );
-  const facts = profile.isDifference
-    ? comparison(costs, total)
-    : [
-        ["Total", describe(costs, total)],
-        ["Self", describe(costs, table.self[fn] ?? new Cost())],
-      ];
   const close = {
     type: "button",
     className: "icon",
@@ -46,11 +40,7 @@ export function showDetails(table, fn) {
       make("button", close, "×"),
       make("h2", {}, profile.nameOf(fn)),
       make("p", {}, aside(profile.binaryOf(fn))),
-      make(
-        "dl",
-        {},
-        facts.flatMap(([term, text]) => [make("dt", {}, term), make("dd", {}, text)]),
-      ),
+      factsOf(costs, total, table.self[fn]),
     ),
     ...neighbours(table, "Callers", callers),
     ...neighbours(table, "Callees", callees),

@@ -54,7 +54,7 @@ export function withoutArguments(name) {
   let text = "";
   let depth = 0;
   for (const [token] of name.matchAll(/operator(?:<=>|<<?|>>?|->)|->|[<>]|\w+|[^<>]/g)) {
-    if (token === "<" && (depth > 0 || /\w$|::$/.test(text))) {
+    if (token === "<" && (depth > 0 || /(\w|::|operator\S+ ?)$/.test(text))) {
       text += depth++ === 0 ? "<…" : "";
     } else if (depth === 0 || (token === ">" && --depth === 0)) {
       text += token;

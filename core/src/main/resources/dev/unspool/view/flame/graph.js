@@ -30,6 +30,7 @@ export class Graph {
     this.#canvas.addEventListener("pointermove", (event) => this.#hover(event));
     this.#canvas.addEventListener("pointerleave", () => this.#point(null));
     this.#canvas.addEventListener("click", (event) => this.#zoomTo(this.#boxUnder(event)));
+    this.#canvas.addEventListener("wheel", () => this.#point(null), { passive: true });
     this.#scroller.addEventListener("scroll", () => this.redraw());
     new ResizeObserver(() => this.#draw()).observe(this.#scroller);
   }
@@ -73,6 +74,8 @@ export class Graph {
       ArrowRight: () => this.#moveTo(inRow(1) ?? box),
       Enter: () => this.#zoomTo(box),
       Backspace: () => this.#zoomTo(this.zoom.above),
+      n: () => this.#moveToMatch(1),
+      N: () => this.#moveToMatch(-1),
       c: () => this.#copy(box),
     }[key];
     action?.();
@@ -112,7 +115,7 @@ export class Graph {
       if (y > -2 * ROW && y < height) {
         painter.box(placed.box, placed.x, y, placed.width);
         if (placed.crowd) {
-          painter.crowd(placed.crowd.x, y + ROW, placed.crowd.width);
+          painter.crowd(placed.box, placed.crowd.x, y + ROW, placed.crowd.width);
         }
       }
     }
@@ -188,6 +191,19 @@ export class Graph {
     const bounds = this.#canvas.getBoundingClientRect();
     const x = Math.max(0, (box.start - this.zoom.start) / this.zoom.width) * bounds.width;
     this.#point(box, bounds.left + x, bounds.top + y - scroller.scrollTop + ROW / 2);
+  }
+
+  /** The widest comes first. Without a search, the boxes of the chosen function are the matches. */
+  #moveToMatch(step) {
+    const { profile } = this.boxes;
+    const isMatch = (fn) => (this.matches ? this.matches[fn] : fn === this.chosen);
+    const found = this.#placed
+      .map(({ box }) => box)
+      .filter(({ node }) => isMatch(profile.functionAt(node)));
+    const at = found.sort((a, b) => b.width - a.width).indexOf(this.cursor);
+    if (found.length > 0) {
+      this.#moveTo(found.at(at < 0 ? 0 : (at + step) % found.length));
+    }
   }
 
   #zoomTo(box) {

@@ -22,18 +22,15 @@ const MEANINGS = {
 
 /** What `unspool stacks` says of one event, whatever else is selected. */
 export function showHealth(profile, event) {
-  const tallyOf = (run) =>
-    run.stacks.events.find(({ name }) => name === profile.events[event].name);
+  const tallyOf = (run) => run.stacks.events[event];
   byId("health").replaceChildren(
-    ...profile.runs
-      .filter(tallyOf)
-      .flatMap((run) => [
-        profile.isDifference ? make("h2", { className: "block" }, run.title) : "",
-        ...summary(run, tallyOf(run)),
-      ]),
+    ...profile.runs.flatMap((run) => [
+      profile.isDifference ? make("h2", { className: "block" }, run.title) : "",
+      ...summary(run, tallyOf(run)),
+    ]),
   );
 
-  const { samples, ends } = tallyOf(profile.run) ?? { samples: 0, ends: {} };
+  const { samples, ends } = tallyOf(profile.run);
   const cut = UNCUT.reduce((left, end) => left - (ends[end] ?? 0), samples);
   const hasWarning = profile.runs.some((run) => run.warning);
   const chip = byId("health-chip");

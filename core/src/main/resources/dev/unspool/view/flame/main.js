@@ -76,12 +76,12 @@ function isDark() {
   return view.theme ? view.theme === "dark" : prefersDark.matches;
 }
 
-function showTotal({ whole, unit }) {
+function showTotal({ whole, unit, oldUnit }) {
   const both = (old, now) => (profile.isDifference ? `${old} → ${now}` : now);
   const isCount = whole.weight === whole.samples && unit === "count";
   const parts = [
     both(counted(whole.oldSamples, "sample"), counted(whole.samples, "sample")),
-    !isCount && both(amount(whole.oldWeight, unit), amount(whole.weight, unit)),
+    !isCount && both(amount(whole.oldWeight, oldUnit), amount(whole.weight, unit)),
     profile.events.length === 1 && profile.events[0].name,
   ];
   byId("total").textContent = parts.filter(Boolean).join(" · ");
@@ -153,6 +153,9 @@ function press(event) {
   if (target === byId("search")) {
     if (key === "Escape") {
       view.go({ search: "" });
+    }
+    if (key === "Enter") {
+      graph.press("n");
     }
     if (key === "Escape" || key === "Enter") {
       byId("graph").focus({ preventScroll: true });

@@ -44,8 +44,9 @@ export class Painter {
   }
 
   /** Stands for boxes that are too narrow to be drawn, whose room would read as their caller's. */
-  crowd(x, y, width) {
-    this.context.fillStyle = this.palette.colour("line");
+  crowd(above, x, y, width) {
+    this.context.globalAlpha = this.scene.matches ? FADED / 2 : FADED;
+    this.context.fillStyle = this.#colourOf(above, this.profile.functionAt(above.node));
     this.context.fillRect(x, y, width - Math.min(1, width / 4), ROW - 1);
   }
 

@@ -18,6 +18,7 @@ export class Profile {
     Object.assign(this, data);
     this.isDifference = data.runs.length > 1;
     this.run = data.runs.at(-1);
+    this.events = this.run.events;
     this.size = nodes.size.length;
     this.site = Int32Array.from(nodes.site);
     this.marked = new Int32Array(this.size);
@@ -39,6 +40,15 @@ export class Profile {
 
   functionAt(node) {
     return this.marked[node] >> MARK_BITS;
+  }
+
+  /** The function whose code the node's is part of. */
+  physicalAt(node) {
+    let host = node;
+    while (this.isInlined(host)) {
+      host = this.caller[host];
+    }
+    return this.functionAt(host);
   }
 
   isInlined(node) {

@@ -1,16 +1,18 @@
 import { Cost } from "./costs.js";
 import { aside, byId, make, swatch } from "./dom.js";
 import { percent } from "./format.js";
-import { NONE } from "./profile.js";
+
 import { comparison, describe } from "./tip.js";
 
 const ROWS_AT_ONCE = 100;
+const LEAST_BAR = 0.03;
 
 /** The functions, with their own cost and that of all they call. It grows as it is scrolled. */
 export class FunctionTable {
   #box = byId("functions");
   #body = make("tbody");
   #order = [];
+  #chosen = null;
 
   constructor(view) {
     this.view = view;
@@ -23,10 +25,9 @@ export class FunctionTable {
 
   weigh(costs) {
     const { profile } = costs;
-    const functionAt = (node) => profile.functionAt(node);
     this.costs = costs;
-    this.self = costs.selfBy(profile.functionCount, functionAt);
-    this.total = costs.totalBy(profile.functionCount, functionAt);
+    this.self = costs.selfBy(profile.functionCount, (node) => profile.physicalAt(node));
+    this.total = costs.totalBy(profile.functionCount, (node) => profile.functionAt(node));
   }
 
   show(matches, palette) {
@@ -66,7 +67,7 @@ export class FunctionTable {
   }
 
   mark(chosen) {
-    this.chosen = chosen;
+    this.#chosen = chosen;
     for (const row of this.#body.rows) {
       row.ariaCurrent = this.#order[row.sectionRowIndex] === chosen;
     }
@@ -90,7 +91,7 @@ export class FunctionTable {
       const figures = [this.self[fn], this.total[fn]].map((cost) => costCell(this.costs, cost));
       this.#body.append(functionRow(this, fn, figures));
     }
-    this.mark(this.chosen ?? NONE);
+    this.mark(this.#chosen);
   }
 }
 
@@ -103,7 +104,7 @@ export function rank(costs, cost) {
 
 export function shareCell(share, text = percent(share)) {
   const cell = make("td", { className: "figure" }, text);
-  cell.style.setProperty("--share", share);
+  cell.style.setProperty("--share", share < LEAST_BAR ? 0 : share);
   return cell;
 }
 
@@ -126,14 +127,18 @@ export function costCell(costs, cost = new Cost()) {
 
 /** A row that chooses its function, by a click or by Enter. The arrow keys go to the next. */
 export function functionRow({ costs: { profile }, palette, view }, fn, figures) {
-  const [name, brief] = profile.spellingsOf(fn);
-  const mark = profile.isDifference ? null : swatch(palette.colour(profile.kindOf(fn)));
-  const row = make(
-    "tr",
-    { tabIndex: 0 },
-    figures,
-    make("td", { title: name }, mark, brief, aside(profile.binaryOf(fn))),
+  const [name, brief, ...shorter] = profile.spellingsOf(fn);
+  // The scope gives way first, since names differ most at their end.
+  const own = shorter.length > 0 && brief.lastIndexOf(shorter.at(-1));
+  const label = make(
+    "div",
+    { className: "name" },
+    !profile.isDifference && swatch(palette.colour(profile.kindOf(fn))),
+    own > 0 && make("span", { className: "scope" }, brief.slice(0, own)),
+    make("span", {}, brief.slice(Math.max(0, own))),
+    aside(profile.binaryOf(fn)),
   );
+  const row = make("tr", { tabIndex: 0 }, figures, make("td", { title: name }, label));
   row.onclick = () => view.go({ function: fn });
   row.onkeydown = (event) => {
     const action = {

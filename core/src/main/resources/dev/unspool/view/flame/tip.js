@@ -17,22 +17,12 @@ export function showTip(boxes, box, x, y) {
     inferred > 0 && `inferred in ${percent(inferred)} of its stacks`,
   ];
   const rest = boxes.isInverted ? null : boxes.rest(box);
-  const facts = profile.isDifference
-    ? comparison(costs, box)
-    : [
-        ["Total", describe(costs, box)],
-        ...(rest?.samples ? [["Self", describe(costs, rest)]] : []),
-      ];
   const [name, brief] = profile.spellingsOf(fn);
   const tip = byId("tip");
   tip.replaceChildren(
     make("h2", {}, name.length > LONGEST_NAME ? brief : name),
     make("p", {}, aside(notes.filter(Boolean).join(" · "))),
-    make(
-      "dl",
-      {},
-      facts.flatMap(([term, text]) => [make("dt", {}, term), make("dd", {}, text)]),
-    ),
+    factsOf(costs, box, rest),
   );
   tip.hidden = false;
   const fitsBelow = y + GAP + tip.offsetHeight < innerHeight;
@@ -42,6 +32,21 @@ export function showTip(boxes, box, x, y) {
 
 export function hideTip() {
   byId("tip").hidden = true;
+}
+
+/** `self` may be absent. */
+export function factsOf(costs, total, self) {
+  const facts = costs.profile.isDifference
+    ? comparison(costs, total)
+    : [
+        ["Total", describe(costs, total)],
+        ...(self?.samples ? [["Self", describe(costs, self)]] : []),
+      ];
+  return make(
+    "dl",
+    {},
+    facts.flatMap(([term, text]) => [make("dt", {}, term), make("dd", {}, text)]),
+  );
 }
 
 export function describe(costs, cost) {
@@ -57,13 +62,16 @@ export function comparison(costs, cost) {
     costs.isBeyondNoise(cost) ? "beyond noise" : "within noise",
   ];
   return [
-    ["Old", inWords(costs.oldShare(cost), cost.oldWeight, cost.oldSamples, costs.unit)],
+    ["Old", inWords(costs.oldShare(cost), cost.oldWeight, cost.oldSamples, costs.oldUnit)],
     ["New", describe(costs, cost)],
     ["Change", verdict.join(" · ")],
   ];
 }
 
 function inWords(share, weight, samples, unit) {
+  if (samples === 0) {
+    return "none";
+  }
   const own = weight === samples && unit === "count" ? [] : [amount(weight, unit)];
   return [percent(share), ...own, counted(samples, "sample")].join(" · ");
 }
