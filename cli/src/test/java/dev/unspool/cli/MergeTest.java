@@ -1,0 +1,128 @@
+package dev.unspool.cli;
+
+import static dev.unspool.testing.Tools.PROJECT;
+import static dev.unspool.testing.Tools.require;
+import static dev.unspool.testing.Tools.run;
+import static dev.unspool.testing.Tools.sh;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.unspool.testing.Tools;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MergeTest {
+  private static final String REPORT = "unspool report -q -U -g folded,0,count -s comm,sym -n -i ";
+
+  @TempDir static Path folder;
+
+  @BeforeAll
+  static void record() {
+    Subject.build(folder);
+    sh(
+        folder,
+        "mkdir -p in/sub; for name in a sub/b; do %s -g -o in/$name ./subject threads 150; done"
+            .formatted(Subject.RECORD));
+  }
+
+  private static String sorted(String line) {
+    return sh(folder, line + " | tr -s ' ' | sort");
+  }
+
+  @Test
+  void aMergedProfileIsReportedLikeItsRecording() {
+    sh(folder, "unspool merge in/a -o a.pb.gz");
+    assertThat(sorted(REPORT + "a.pb.gz")).contains("burn").isEqualTo(sorted(REPORT + "in/a"));
+  }
+
+  @Test
+  void filesFoldersListsAndPackedInputsGiveTheSame() {
+    require("zstd");
+    sh(
+        folder,
+        """
+        set -e
+        unspool merge in -o whole
+        zstd -qc in/sub/b >b.zst
+        printf 'b.zst\\r\\n\\r\\n' | unspool merge --list - in/a -o listed
+        cmp whole listed
+        """);
+  }
+
+  @Test
+  void namingCanWaitForTheMachineWithTheFiles() {
+    sh(folder, "unspool merge --no-names in -o bare && unspool merge in -o named");
+    assertThat(sh(folder, "zcat bare")).doesNotContain("burn");
+    assertThat(sorted(REPORT + "bare")).isEqualTo(sorted(REPORT + "named"));
+
+    sh(folder, "mkdir empty store; cp subject store");
+    assertThat(sh(folder, REPORT + "named --symfs empty")).contains("burn");
+    assertThat(run(folder, "unspool report -i bare --symfs empty").err()).contains("subject");
+    sh(folder, "unspool merge bare --symfs empty --debug-dir store -o later");
+    assertThat(sh(folder, REPORT + "later --symfs empty")).contains("burn");
+  }
+
+  @Test
+  void anUnreadableInputIsNamedAndSkippedOrFatal() {
+    sh(folder, "cp -r in mixed; head -c 60 in/a >mixed/cut; unspool merge in -o good");
+    Tools.Result lenient = run(folder, "unspool merge mixed absent -o mixed/sum");
+    assertThat(lenient.err()).contains("mixed/cut", "absent", "from 2 of 4 inputs; 2 skipped");
+    sh(folder, "unspool merge mixed -o mixed/sum; cmp good mixed/sum");
+
+    Tools.Result strict = run(folder, "unspool merge --strict mixed -o never");
+    assertThat(strict.status()).isOne();
+    assertThat(strict.err()).contains("mixed/cut");
+    assertThat(folder.resolve("never")).doesNotExist();
+  }
+
+  @Test
+  void pprofReadsAMergedProfileAndAnExportWithTheSameTotal() {
+    require("go");
+    String report = sh(folder, "unspool report -i in/a");
+    long total = Subject.number("Event count \\(approx.\\): (\\d+)", report);
+    sh(folder, "unspool merge in/a -o m.pb.gz; unspool export --format pprof -i in/a -o e.pb.gz");
+    for (String file : new String[] {"m.pb.gz", "e.pb.gz"}) {
+      String top = sh(folder, "go tool pprof -top -unit ns " + file);
+      assertThat(Subject.number("of (\\d+)\\w* total", top)).isEqualTo(total);
+      assertThat(top).contains("burn");
+    }
+    assertThat(sh(folder, "go tool pprof -tags e.pb.gz 2>&1")).contains("worker", "tid");
+
+    // What pprof has rewritten is another tool's profile, and still has the same weights.
+    sh(folder, "go tool pprof -proto m.pb.gz m.pb.gz >twice");
+    assertThat(sh(folder, "unspool report -i twice")).contains("(approx.): " + 2 * total, "burn");
+  }
+
+  @Test
+  void aProfileOfGosRuntimeIsRead() {
+    require("go");
+    Tools.write(
+        folder,
+        "heap.go",
+        """
+        package main
+        import ("os"; "runtime"; "runtime/pprof")
+        var kept []byte
+        func hoard() { kept = make([]byte, 1<<20) }
+        func main() {
+          runtime.MemProfileRate = 1
+          hoard()
+          runtime.GC()
+          pprof.WriteHeapProfile(os.Stdout)
+        }
+        """);
+    sh(folder, "go run heap.go >heap");
+    assertThat(sh(folder, "unspool export --format folded -i heap -e inuse_space"))
+        .contains("runtime.main;main.main;main.hoard 1048576\n");
+  }
+
+  @Test
+  void version1OpensWholeAndALaterOneIsRefused() {
+    Path stored = PROJECT.resolve("cli/src/test/resources/dev/unspool/cli/version-1.pb.gz");
+    assertThat(sh(folder, "unspool export --format folded -i $1", stored)).contains("@STACK@");
+    sh(folder, "unspool merge $1 -o again; cmp <(zcat $1) <(zcat again)", stored);
+    assertThat(run(folder, "zcat $1 | sed 's/version 1/version 2/' | unspool report", stored).err())
+        .contains("version 2, which needs a later unspool");
+  }
+}
