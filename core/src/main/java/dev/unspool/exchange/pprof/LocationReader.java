@@ -57,17 +57,13 @@ final class LocationReader {
       Binary binary = place.mapping.binary();
       long address = place.address + place.mapping.shift();
       boolean canBeNamed =
-          binary.kind().isKernel() ? isPortable(binary) : binary.kind().countsFromFile();
+          binary.kind().isKernel() ? outline.isOurs() : binary.kind().countsFromFile();
       place.frameByOrigin[origin.ordinal()] =
           place.levels.isEmpty() && canBeNamed && address != 0
               ? builder.frame(binary, address, origin)
               : builder.frame(binary, address, origin, place.levels);
     }
     return place.frameByOrigin[origin.ordinal()];
-  }
-
-  private boolean isPortable(Binary binary) {
-    return outline.isOurs() && (binary.buildId() != null || binary.kind() == Kind.MODULE);
   }
 
   private void readMapping(Message in) {
@@ -82,7 +78,7 @@ final class LocationReader {
       kind = Kind.FILE; // whatever its name suggests
     }
     Binary binary = builder.binary(kind, name, id);
-    if (isPortable(binary)) {
+    if (outline.isOurs()) {
       builder.symbolizer().hasPortableAddresses(binary);
     }
     boolean isShifted = outline.isOurs() || kind.countsFromFile();

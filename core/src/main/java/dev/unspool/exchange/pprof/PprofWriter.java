@@ -108,7 +108,9 @@ public final class PprofWriter {
       addFrame(stacks.frame(stack));
     }
     text(Schema.HOST, labels.task().host());
-    text(Schema.COMM, labels.task().comm().equals(Location.UNKNOWN) ? "" : labels.task().comm());
+    if (!labels.task().comm().equals(Location.UNKNOWN)) {
+      label(Schema.COMM, labels.task().comm());
+    }
     id(Schema.PID, labels.task().pid());
     id(Schema.TID, labels.task().tid());
     text(Schema.END, labels.end() == End.CHAIN_END ? "" : labels.end().label());
@@ -137,9 +139,13 @@ public final class PprofWriter {
 
   private void text(String key, String value) {
     if (!value.isEmpty()) {
-      label.number(Schema.LABEL_KEY, strings.of(key)).number(Schema.LABEL_TEXT, strings.of(value));
-      sample.message(Schema.SAMPLE_LABEL, label);
+      label(key, value);
     }
+  }
+
+  private void label(String key, String value) {
+    label.number(Schema.LABEL_KEY, strings.of(key)).number(Schema.LABEL_TEXT, strings.of(value));
+    sample.message(Schema.SAMPLE_LABEL, label);
   }
 
   private void id(String key, int id) {
