@@ -42,6 +42,7 @@ final class ExportCommand implements Command {
   public String examples() {
     return """
     unspool export > stacks.folded
+    unspool export -o profile.pb.gz
     unspool export --format firefox -o profile.json.gz
     unspool export -o profile.speedscope.json --threads merged
     unspool export -i perf-script.txt.gz --format csv
@@ -52,6 +53,9 @@ final class ExportCommand implements Command {
   public int run(Arguments arguments, Console console) {
     String file = arguments.value(OUTPUT, STANDARD_OUTPUT);
     Format format = format(arguments.value(FORMAT), file);
+    if (format == Format.PPROF && file.equals(STANDARD_OUTPUT) && console.out().isTerminal()) {
+      throw new Failure("pprof's format is not for a terminal; name a file with -o");
+    }
     Threads threads = threads(arguments, format);
     Loading loading = new Loading(arguments, console);
     Aggregate aggregate = format.hasTime() ? loading.load(Extra.TIMELINE) : loading.load();
@@ -64,7 +68,8 @@ final class ExportCommand implements Command {
     if (file.equals(STANDARD_OUTPUT)) {
       print(format, export, console.out());
     } else {
-      WholeFile.write(file, out -> write(format, export, out, file.endsWith(".gz")));
+      boolean compresses = file.endsWith(".gz") && format != Format.PPROF; // as that always is
+      WholeFile.write(file, out -> write(format, export, out, compresses));
     }
     if (format == Format.FOLDED && aggregate.events().size() > 1) {
       console.tell("each event's stacks have a root of their own; -e chooses one event");

@@ -30,7 +30,7 @@ class FiltersTest {
   }
 
   private static List<String> folded(String options) {
-    return sh(folder, "unspool export --format folded " + options).lines().toList();
+    return sh(folder, "unspool export --threads merged " + options).lines().toList();
   }
 
   @ParameterizedTest
@@ -51,7 +51,6 @@ class FiltersTest {
   void aRecordingAndAMergedProfileAreFilteredAlike(String options, String expected) {
     for (String input : List.of("perf.data", "merged")) {
       assertThat(folded("-e cpu-clock -i " + input + " " + options))
-          .map(line -> line.replaceFirst("^(one|two);", ""))
           .containsExactlyInAnyOrder(expected.split(", "));
     }
   }

@@ -120,7 +120,8 @@ class MergeTest {
   @Test
   void version1OpensWholeAndALaterOneIsRefused() {
     Path stored = PROJECT.resolve("cli/src/test/resources/dev/unspool/cli/version-1.pb.gz");
-    assertThat(sh(folder, "unspool export --format folded -i $1", stored)).contains("@STACK@");
+    assertThat(sh(folder, "unspool export --format folded -i $1", stored))
+        .contains("demo;_start;spin;inner 50000000");
     sh(folder, "unspool merge $1 -o again; cmp <(zcat $1) <(zcat again)", stored);
     assertThat(run(folder, "zcat $1 | sed 's/version 1/version 2/' | unspool report", stored).err())
         .contains("version 2, which needs a later unspool");

@@ -3,8 +3,12 @@ package dev.unspool.exchange;
 import dev.unspool.exchange.json.Firefox;
 import dev.unspool.exchange.json.PlainJson;
 import dev.unspool.exchange.json.Speedscope;
+import dev.unspool.exchange.pprof.PprofWriter;
 import dev.unspool.exchange.text.Csv;
 import dev.unspool.exchange.text.FoldedWriter;
+import dev.unspool.merge.Merger;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Names;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -14,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The formats that can be written. */
 public enum Format {
   FOLDED(Threads.NAME, ".folded .collapsed"),
+  PPROF(Threads.ID, ".pb .pprof .prof"),
   FIREFOX(Threads.ID, ".firefox.json"),
   SPEEDSCOPE(Threads.ID, ".speedscope.json .speedscope"),
   JSON(Threads.ID, ".json"),
@@ -55,10 +60,20 @@ public enum Format {
   public void write(Export export, OutputStream out) throws IOException {
     switch (this) {
       case FOLDED -> FoldedWriter.write(export, out);
+      case PPROF -> writePprof(export, out);
       case FIREFOX -> Firefox.write(export, out);
       case SPEEDSCOPE -> Speedscope.write(export, out);
       case JSON -> PlainJson.write(export, out);
       case CSV -> Csv.write(export, out);
     }
+  }
+
+  private static void writePprof(Export export, OutputStream out) throws IOException {
+    Aggregate aggregate = export.aggregate();
+    Names names = export.names();
+    Merger merger =
+        new Merger(new Merger.Options(false, true, names.hasInlines()), aggregate.symbolizer());
+    merger.add(aggregate, export.threads()::groupOf);
+    PprofWriter.write(merger.result(aggregate.title()), names.form(), out);
   }
 }

@@ -1,5 +1,7 @@
 package dev.unspool.merge;
 
+import static dev.unspool.profile.AggregateBuilder.NONE;
+
 import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Aggregate;
@@ -11,36 +13,40 @@ import dev.unspool.profile.StackTree;
 import dev.unspool.symbol.Symbolizer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Adds up aggregates. It keeps nothing of one but what is new in it. */
 public final class Merger {
   /**
    * What is kept.
    *
-   * @param spansMachines forget processes and threads, and take a build id and an address for the
-   *     whole identity of a frame
+   * @param spansMachines take a build id and an address for the whole identity of a frame
    * @param withNames look up the names that could be looked up later too
    */
   public record Options(boolean spansMachines, boolean withNames, boolean withInlines) {}
 
   private static final int UNSEEN = -2;
 
-  private final Options options;
   private final Symbolizer symbolizer;
   private final Spots spots;
   private final Sums sums;
   private long lostSamples;
 
-  /** {@code symbolizer} is an unused one, for this machine's files. */
+  /** Files are looked for where {@code symbolizer} would look. */
   public Merger(Options options, Symbolizer symbolizer) {
-    this.options = options;
     this.symbolizer = symbolizer;
-    spots = new Spots(options, symbolizer);
+    spots = new Spots(options, symbolizer.blank());
     sums = new Sums(new BranchCounts(spots.ownFrames));
   }
 
+  /** Keeps the names of hosts and threads, and forgets their ids. */
   public void add(Aggregate input) {
-    new Addition(input).run();
+    add(input, task -> new Task(0, NONE, NONE, task.comm(), task.host()));
+  }
+
+  /** {@code kept} gives what is to be kept of a thread. */
+  public void add(Aggregate input, UnaryOperator<Task> kept) {
+    new Addition(input, kept).run();
     lostSamples += input.lostSamples();
   }
 
@@ -55,14 +61,16 @@ public final class Merger {
   /** Translates the numbers of one input into those of the sums. */
   private final class Addition {
     private final Aggregate input;
+    private final UnaryOperator<Task> kept;
     private final Profile profile;
     private final FrameTable frames;
     private final Spots.OfInput found;
     private final int[] stacks;
     private final int[] path;
 
-    Addition(Aggregate input) {
+    Addition(Aggregate input, UnaryOperator<Task> kept) {
       this.input = input;
+      this.kept = kept;
       profile = input.profile();
       frames = input.frames();
       found = spots.new OfInput(input);
@@ -87,16 +95,14 @@ public final class Merger {
     }
 
     private int labelsOf(Profile.Labels labels) {
-      Task task = labels.task();
-      int pid = options.spansMachines() ? AggregateBuilder.NONE : task.pid();
-      int tid = options.spansMachines() ? AggregateBuilder.NONE : task.tid();
+      Task task = kept.apply(labels.task());
       return sums.numberOf(
           new Sums.Labels(
               sums.measureOf(labels.event()),
               task.host(),
               task.comm(),
-              pid,
-              tid,
+              task.pid(),
+              task.tid(),
               labels.end(),
               labels.unwound()));
     }

@@ -47,6 +47,14 @@ public final class Names {
     return frames;
   }
 
+  public Demangler.@Nullable Form form() {
+    return form;
+  }
+
+  public boolean hasInlines() {
+    return withInlines;
+  }
+
   public Location of(int frame) {
     if (frame >= locations.length) {
       locations = Arrays.copyOf(locations, 2 * frame);

@@ -35,13 +35,14 @@ import org.junit.jupiter.api.Test;
 class MergerTest {
   private static final long KERNEL = 0xffff_ffff_9000_0000L;
 
+  private static final BinaryFinder ELSEWHERE = new BinaryFinder("", List.of(), false, false);
+
   private static AggregateBuilder builder() {
-    return new AggregateBuilder("made", BinaryFinder.local());
+    return new AggregateBuilder("made", ELSEWHERE);
   }
 
   private static Aggregate merged(List<Aggregate> inputs) {
-    Merger merger =
-        new Merger(new Merger.Options(true, false, true), new Symbolizer(BinaryFinder.local()));
+    Merger merger = new Merger(new Merger.Options(true, false, true), new Symbolizer(ELSEWHERE));
     inputs.forEach(merger::add);
     return merger.result("merged");
   }
@@ -86,13 +87,15 @@ class MergerTest {
       List<SourceFrame> levels = new ArrayList<>();
       for (int level = random.nextInt(3); level > 0; level--) {
         String function = any(random, "f", "_Z1gv", "a;b \udcff", null);
-        levels.add(new SourceFrame(function, any(random, "x.c", "", null), random.nextInt(2), 1, 0));
+        levels.add(
+            new SourceFrame(function, any(random, "x.c", "", null), random.nextInt(2), 1, 0));
       }
       frames[i] =
           builder.frame(binary, base + random.nextInt(3), any(random, Origin.values()), levels);
     }
     for (int row = random.nextInt(30); row > 0; row--) {
-      Event event = builder.event(any(random, "a", "a_samples", "b"), any(random, "count", "bytes"));
+      Event event =
+          builder.event(any(random, "a", "a_samples", "b"), any(random, "count", "bytes"));
       int stack = StackTree.EMPTY;
       for (int depth = random.nextInt(4); depth > 0; depth--) {
         stack = builder.push(stack, frames[random.nextInt(frames.length)]);
@@ -156,7 +159,8 @@ class MergerTest {
     Binary kernel = builder.binary(Kind.KERNEL, "[kernel.kallsyms]", new BuildId("cc"));
     int stack = builder.push(StackTree.EMPTY, builder.frame(program, 7, Origin.TABLE, names));
     stack = builder.push(stack, builder.frame(kernel, text + 9, Origin.SAMPLED));
-    builder.add(builder.labels(builder.event("e", "count"), builder.anyTask(), 0), stack, 1, period);
+    builder.add(
+        builder.labels(builder.event("e", "count"), builder.anyTask(), 0), stack, 1, period);
     return builder.build();
   }
 
