@@ -41,6 +41,8 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.symbol.demangle to
       dev.unspool.cli;
+  exports dev.unspool.trim to
+      dev.unspool.cli;
   exports dev.unspool.unwind to
       dev.unspool.cli;
   exports dev.unspool.view to

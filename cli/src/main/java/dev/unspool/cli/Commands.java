@@ -20,6 +20,7 @@ enum Commands {
   EXPORT("write a profile for another tool: folded stacks, Firefox, speedscope and more"),
   ARCHIVE("pack a recording with the files that it needs, for any other machine"),
   MERGE("add up any number of recordings into one small profile"),
+  TRIM("make a recording small and free of stack bytes, to be shared"),
   EVLIST("list the events of a recording"),
   BUILDID_LIST("list the build ids of a recording's binaries"),
   INJECT("copy a recording, for scripts that call perf inject --jit"),
@@ -60,6 +61,7 @@ enum Commands {
       case EXPORT -> new ExportCommand();
       case ARCHIVE -> new ArchiveCommand();
       case MERGE -> new MergeCommand();
+      case TRIM -> new TrimCommand();
       case EVLIST -> new EvlistCommand();
       case BUILDID_LIST -> new BuildIdListCommand();
       case INJECT -> new InjectCommand();

@@ -19,6 +19,7 @@ class ArchitectureTest {
           "input",
           "exchange",
           "merge",
+          "trim",
           "record",
           "archive",
           "profile",

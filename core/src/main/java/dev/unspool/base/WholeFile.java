@@ -4,9 +4,12 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Objects;
 
 /** Writes a file that appears whole or not at all, and like a recording is its owner's alone. */
@@ -15,9 +18,25 @@ public final class WholeFile {
     void writeTo(OutputStream out) throws IOException;
   }
 
+  /** For a format that goes back to its start, unless it is written into a device or a FIFO. */
+  public interface Sections {
+    void writeTo(FileChannel out, boolean canSeek) throws IOException;
+  }
+
   private WholeFile() {}
 
   public static void write(String name, Content content) {
+    writeSections(
+        name,
+        (channel, _) -> {
+          OutputStream stream = Channels.newOutputStream(channel);
+          try (OutputStream out = new BufferedOutputStream(stream, 1 << 16)) {
+            content.writeTo(out);
+          }
+        });
+  }
+
+  public static void writeSections(String name, Sections content) {
     try {
       Path path = Text.path(name);
       if (!Files.exists(path)) {
@@ -34,7 +53,7 @@ public final class WholeFile {
     }
   }
 
-  private static void replace(Path path, Content content) throws IOException {
+  private static void replace(Path path, Sections content) throws IOException {
     Path partial = Files.createTempFile(path.resolveSibling("."), ".unspool", ".partial");
     partial.toFile().deleteOnExit(); // for an interrupt
     try {
@@ -45,9 +64,9 @@ public final class WholeFile {
     }
   }
 
-  private static void fill(Path path, Content content) throws IOException {
-    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(path), 1 << 16)) {
-      content.writeTo(out);
+  private static void fill(Path path, Sections content) throws IOException {
+    try (FileChannel out = FileChannel.open(path, StandardOpenOption.WRITE)) {
+      content.writeTo(out, Files.isRegularFile(path));
     }
   }
 }

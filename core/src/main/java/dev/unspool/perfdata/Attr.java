@@ -4,6 +4,7 @@ import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** A {@code perf_event_attr} of any size and byte order. A field that it is too old for is 0. */
 public final class Attr {
@@ -157,9 +158,21 @@ public final class Attr {
 
   /** A copy of at least this size. */
   public Attr grownTo(int least) {
-    int size = Math.max(bytes.limit(), least);
-    ByteBuffer copy = ByteBuffer.allocate(size).order(bytes.order()).put(0, toBytes());
+    return resized(Math.max(bytes.limit(), least));
+  }
+
+  public Attr resized(int size) {
+    ByteBuffer copy = ByteBuffer.wrap(Arrays.copyOf(toBytes(), size)).order(bytes.order());
     return new Attr(copy.putInt(Field.SIZE.offset, size));
+  }
+
+  /** Its size without the words of zeros at its end. */
+  public int usedSize() {
+    int size = bytes.limit();
+    while (size > 0 && bytes.get(size - 1) == 0) {
+      size--;
+    }
+    return (size + 7) & ~7;
   }
 
   public byte[] toBytes() {

@@ -12,7 +12,7 @@ import java.util.List;
  * @param members the leader first
  */
 public record EventGroup(String name, List<Event> members) {
-  private static final String UNNAMED = "{anon_group}";
+  public static final String UNNAMED = "{anon_group}";
 
   /** Those before any damage. The events of the others then stand alone, and nothing is lost. */
   public static List<EventGroup> read(Header header) {

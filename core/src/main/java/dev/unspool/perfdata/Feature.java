@@ -36,8 +36,10 @@ public final class Feature {
   public static final int EVENT_COSTS = 240;
   public static final int PERF_MAPS = 241;
 
-  static final int SIMPLEPERF_META = 129;
-  static final int COUNT = 256;
+  public static final int SIMPLEPERF_META = 129;
+  public static final int SIMPLEPERF_UNWINDING = 130;
+  public static final int SIMPLEPERF_UNWINDING_FILES = 131;
+  public static final int COUNT = 256;
 
   private Feature() {}
 }

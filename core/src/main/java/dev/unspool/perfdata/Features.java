@@ -37,6 +37,11 @@ public final class Features {
     section.record(0, mode | Header.HAS_BUILD_ID_SIZE, body);
   }
 
+  /** Whether a section of this size can be brought by a pipe's records. */
+  public static boolean fitsPipe(int id, int size) {
+    return id == Feature.TRACING_DATA || size <= MAX_RECORD_PAYLOAD;
+  }
+
   void describe(List<Event> events) {
     Payload out = new Payload().u32(events.size()).u32(events.getFirst().attr().toBytes().length);
     for (Event event : events) {

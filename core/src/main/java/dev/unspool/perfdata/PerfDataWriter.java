@@ -66,8 +66,10 @@ public final class PerfDataWriter {
     }
     features.addRecords(out);
     for (Event event : events) {
-      Payload update = new Payload().u64(UPDATE_NAME).u64(event.ids()[0]).padded(event.name(), 8);
-      out.record(RecordType.EVENT_UPDATE, 0, update);
+      if (event.ids().length > 0) {
+        Payload update = new Payload().u64(UPDATE_NAME).u64(event.ids()[0]).padded(event.name(), 8);
+        out.record(RecordType.EVENT_UPDATE, 0, update);
+      }
     }
     return out;
   }

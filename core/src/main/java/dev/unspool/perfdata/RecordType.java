@@ -9,6 +9,7 @@ public final class RecordType {
   public static final int THROTTLE = 5;
   public static final int UNTHROTTLE = 6;
   public static final int FORK = 7;
+  public static final int READ = 8;
   public static final int SAMPLE = 9;
   public static final int MMAP2 = 10;
   public static final int LOST_SAMPLES = 13;
@@ -26,7 +27,10 @@ public final class RecordType {
   public static final int TRACING_DATA = 66;
   public static final int BUILD_ID = 67;
   public static final int FINISHED_ROUND = 68;
+  public static final int ID_INDEX = 69;
+  public static final int AUXTRACE_INFO = 70;
   public static final int AUXTRACE = 71;
+  public static final int AUXTRACE_ERROR = 72;
   public static final int EVENT_UPDATE = 78;
   public static final int HEADER_FEATURE = 80;
   public static final int COMPRESSED = 81;
@@ -34,7 +38,7 @@ public final class RecordType {
   public static final int COMPRESSED2 = 83;
 
   static final int SIMPLEPERF_FIRST = 32768;
-  static final int SIMPLEPERF_EVENT_ID = 32774;
+  public static final int SIMPLEPERF_EVENT_ID = 32774;
 
   private static final String KERNEL_NAMES =
       "- MMAP LOST COMM EXIT THROTTLE UNTHROTTLE FORK READ SAMPLE MMAP2 AUX ITRACE_START"

@@ -1,5 +1,7 @@
 package dev.unspool.perfdata;
 
+import java.nio.ByteBuffer;
+
 /** Who made one of the kernel's records other than a sample, when and where; -1 if unknown. */
 public record Trailer(int pid, int tid, long time, int cpu) {
   static final long FIELDS =
@@ -9,6 +11,34 @@ public record Trailer(int pid, int tid, long time, int cpu) {
           | SampleType.STREAM_ID
           | SampleType.CPU
           | SampleType.IDENTIFIER;
+
+  /** Puts a record that has a trailer, as it would be if {@code heir} had asked for it. */
+  public static void transfer(RawRecord record, Events events, Event heir, ByteBuffer out) {
+    Trailer trailer = of(record, events);
+    int start = out.position();
+    int size = 8 * Long.bitCount(events.of(record).sampleType & FIELDS);
+    record.copyTo(
+        out, record.at(), Math.max(record.at() + RawRecord.HEADER_SIZE, record.end() - size));
+    long id = heir.ids().length == 0 ? 0 : heir.ids()[0];
+    if (heir.has(SampleType.TID)) {
+      out.putInt(trailer.pid).putInt(trailer.tid);
+    }
+    if (heir.has(SampleType.TIME)) {
+      out.putLong(trailer.time);
+    }
+    for (int i = Long.bitCount(heir.sampleType & (SampleType.ID | SampleType.STREAM_ID));
+        i > 0;
+        i--) {
+      out.putLong(id);
+    }
+    if (heir.has(SampleType.CPU)) {
+      out.putInt(trailer.cpu).putInt(0);
+    }
+    if (heir.has(SampleType.IDENTIFIER)) {
+      out.putLong(id);
+    }
+    RawRecord.endAtPosition(out, start);
+  }
 
   public static Trailer of(RawRecord record, Events events) {
     if (!events.hasTrailers() || !RecordType.isKernels(record.type())) {

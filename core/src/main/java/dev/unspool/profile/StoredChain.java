@@ -30,7 +30,7 @@ public final class StoredChain {
     return word >>> 40 == (SIGNATURE << 8 | VERSION);
   }
 
-  static End end(long note) {
+  public static End end(long note) {
     int ordinal = (int) (note >>> 32) & 0xff;
     return ordinal < ENDS.length ? ENDS[ordinal] : End.CHAIN_END;
   }

@@ -98,13 +98,14 @@ public final class SampleEncoder {
     SampleRecord fields = sample.fields();
     int lengthAt = out.position();
     out.putLong(0);
+    boolean isNoted = StoredChain.isNote(fields.transaction());
     // Registers can also show a caller that a frame-pointer chain has missed.
     boolean remakesUserPart =
         (unwinds || losesUserRegisters)
             && fields.hasUserRegisters()
             && !event.hasBranchCallStack()
-            && !StoredChain.isNote(fields.transaction());
-    End end = sample.end();
+            && !isNoted;
+    End end = isNoted ? StoredChain.end(fields.transaction()) : sample.end();
     int frames = 0;
     for (int i = 0; i < fields.chainLength(); i++) {
       long entry = fields.chain(i);
