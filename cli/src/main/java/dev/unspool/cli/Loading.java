@@ -8,6 +8,7 @@ import dev.unspool.input.Request.Extra;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Pruning;
+import dev.unspool.profile.SampleSink;
 import dev.unspool.profile.StackOptions;
 import dev.unspool.symbol.demangle.Demangler;
 import java.util.ArrayList;
@@ -62,6 +63,16 @@ final class Loading {
     }
     warnings.ofDamage();
     return whole.with(pruning.of(whole.profile(), names(whole, Demangler.Form.NAME)));
+  }
+
+  /** For a recording whose samples {@code also} is to see. */
+  Aggregate load(Request request, SampleSink also) {
+    Aggregate whole;
+    try (Progress progress = new Progress(console, input.size(), Console.isTerminal(2))) {
+      whole = input.recording().read(request, also, progress);
+    }
+    warnings.ofDamage();
+    return whole;
   }
 
   /** Follows --demangle and --inline. */

@@ -4,11 +4,13 @@ import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.input.Request;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.BranchLog;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Pruning;
 import dev.unspool.profile.StackOptions;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.header.RecordCounts;
+import dev.unspool.view.report.Mode;
 import dev.unspool.view.report.Report;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,12 +50,13 @@ final class ReportCommand implements Command {
     unspool report -g none --percent-limit 1      each function with all that it calls
     unspool report --no-children -g none -s srcline
     unspool report --no-children -s comm -g folded,0,caller,count
+    unspool report -b -s srcline_from,mispredict  which branches were mispredicted
     """;
   }
 
   @Override
   public int run(Arguments arguments, Console console) {
-    Report.Options options = ReportOptions.of(arguments, console);
+    var _ = ReportOptions.of(arguments, ReportMode.asked(arguments), console); // faults first
     Loading loading = new Loading(arguments, console);
     if (HeaderOptions.printIsAll(arguments, loading.input(), console)) {
       return 0;
@@ -62,21 +65,32 @@ final class ReportCommand implements Command {
       new Warnings(arguments, console, loading.input()).ofDamage();
       return 0;
     }
+    Mode mode = ReportMode.of(arguments, loading.input(), console);
+    Report.Options options = ReportOptions.of(arguments, mode, console);
+    StackOptions stacks = Reading.stackOptions(arguments);
     // As in perf, the report itself chooses events, threads and binaries: see --percentage.
     Pruning pruning = Filters.pruning(arguments).inAnyBinary();
     boolean needsStacks = options.needsStacks() || pruning.needsStacks();
     Request request =
         new Request(
-            needsStacks ? Reading.stackOptions(arguments) : StackOptions.NONE,
+            needsStacks ? stacks : stacks.withoutCallers(),
             Filters.selection(arguments).ofAllThreads(),
             Set.of());
-    Aggregate aggregate = loading.load(request, pruning);
+    Aggregate aggregate;
+    BranchLog log;
+    if (mode == Mode.SAMPLES) {
+      aggregate = loading.load(request, pruning);
+      log = new BranchLog(aggregate.frames());
+    } else {
+      log = new BranchLog(loading.input().recording().analysis().frames());
+      aggregate = loading.load(request, log);
+    }
     if (aggregate.profile().rowCount() == 0 && !options.layout().isQuiet()) {
       console.tell("there are no samples to report");
     }
     Names names = loading.names(aggregate, Demangler.Form.NAME, options.needsStacks());
     names.nameAhead();
-    Pager.show(console, out -> new Report(aggregate, options).print(out, names));
+    Pager.show(console, out -> new Report(aggregate, log, options).print(out, names));
     if (!options.layout().isQuiet()) {
       loading.warn(aggregate);
     }

@@ -11,6 +11,7 @@ import dev.unspool.view.report.EventChoice;
 import dev.unspool.view.report.EventChoice.Grouping;
 import dev.unspool.view.report.GraphStyle;
 import dev.unspool.view.report.Layout;
+import dev.unspool.view.report.Mode;
 import dev.unspool.view.report.Report;
 import dev.unspool.view.report.RowFilter;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ import java.util.List;
 final class ReportOptions {
   private static final int MAX_COLUMN_WIDTH = 10_000;
 
-  private static final Option SORT =
+  static final Option SORT =
       Option.valued(
           's',
           "sort",
@@ -29,9 +30,11 @@ final class ReportOptions {
           what makes a row (comm,dso,symbol); +KEYS adds to that:
           comm pid tid tgid cpu host dso symbol symoff symbol_size
           srcline srcfile overhead overhead_children overhead_sys
-          overhead_us sample period\
+          overhead_us sample period; of a branch: symbol_from symbol_to
+          dso_from dso_to srcline_from srcline_to addr_from addr_to
+          mispredict cycles in_tx abort\
           """);
-  private static final Option FIELDS =
+  static final Option FIELDS =
       Option.valued('F', "fields", "KEYS", "exactly these columns; +KEYS adds them");
   private static final Option CHILDREN =
       Option.flag(LONG_ONLY, "children", "count samples for callers too (on; --no-children)");
@@ -46,7 +49,7 @@ final class ReportOptions {
           percent|period|count\
           """);
   private static final Option INVERTED = Option.flag('G', "inverted", "the same as -g caller");
-  private static final Option SHOW_CUTS =
+  static final Option SHOW_CUTS =
       Option.flag(LONG_ONLY, "show-cuts", "put stacks that are cut under a [cut: reason] root");
   private static final Option SHOW_SAMPLES =
       Option.flag('n', "show-nr-samples", "add a column with the number of samples");
@@ -90,6 +93,8 @@ final class ReportOptions {
       CHILDREN,
       CALL_GRAPH,
       INVERTED,
+      ReportMode.BRANCHES,
+      ReportMode.HISTORY,
       SHOW_CUTS,
       SHOW_SAMPLES,
       SHOW_PERIOD,
@@ -110,11 +115,12 @@ final class ReportOptions {
     };
   }
 
-  static Report.Options of(Arguments arguments, Console console) {
+  static Report.Options of(Arguments arguments, Mode mode, Console console) {
     return new Report.Options(
+        mode,
         new EventChoice(arguments.values(Filters.EVENT), grouping(arguments)),
-        columns(arguments),
-        graph(arguments),
+        columns(arguments, mode),
+        graph(arguments, mode),
         filter(arguments),
         layout(arguments, console),
         arguments.isOn(CHILDREN, true),
@@ -132,7 +138,7 @@ final class ReportOptions {
     return arguments.isOn(GROUP, true) ? Grouping.RECORDED : Grouping.NONE;
   }
 
-  private static ColumnChoice columns(Arguments arguments) {
+  private static ColumnChoice columns(Arguments arguments, Mode mode) {
     List<Column> extras = new ArrayList<>();
     if (arguments.has(SHOW_MODES)) {
       extras.addAll(List.of(Column.OVERHEAD_SYS, Column.OVERHEAD_US));
@@ -143,12 +149,15 @@ final class ReportOptions {
     if (arguments.has(SHOW_PERIOD)) {
       extras.add(Column.PERIOD);
     }
-    return new ColumnChoice(arguments.value(SORT), arguments.value(FIELDS), extras);
+    return new ColumnChoice(arguments.value(SORT), arguments.value(FIELDS), extras, mode);
   }
 
   /** As in perf, the later of -g and --percent-limit sets the threshold. */
-  private static GraphStyle graph(Arguments arguments) {
+  private static GraphStyle graph(Arguments arguments, Mode mode) {
     GraphStyle style = new GraphStyle();
+    if (mode == Mode.BRANCH_HISTORY) {
+      style.showAddresses();
+    }
     for (Arguments.Use use : arguments.uses()) {
       if (use.option().equals(CALL_GRAPH)) {
         style.apply(use.isOn() ? use.value() : "none");

@@ -70,7 +70,7 @@ final class TrimCommand implements Command {
         output,
         (out, canSeek) -> {
           Trimmer trimmer = new Trimmer(header, cuts, out, !canSeek);
-          reading.run(stacks, trimmer, trimmer.and(health), false);
+          reading.run(stacks, trimmer::keeps, trimmer.and(health), false);
           written.add(trimmer.finish());
         });
     Result result = written.getFirst();

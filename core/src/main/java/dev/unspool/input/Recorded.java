@@ -63,11 +63,16 @@ public final class Recorded implements Input {
 
   @Override
   public Aggregate read(Request request, LongConsumer progress) {
+    return read(request, _ -> {}, progress);
+  }
+
+  /** {@code also} sees the samples that the aggregate is made of. */
+  public Aggregate read(Request request, SampleSink also, LongConsumer progress) {
     Profile profile =
         new Profile(analysis.frames(), request.extras().contains(Request.Extra.TIMELINE));
     StackHealth health = new StackHealth(analysis.frames());
     Losses losses = new Losses();
-    SampleSink sink = profile.and(health).and(losses);
+    SampleSink sink = profile.and(health).and(losses).and(also);
     BranchCounts branches = new BranchCounts(analysis.frames());
     sink = request.extras().contains(Request.Extra.BRANCHES) ? sink.and(branches) : sink;
     run(request.stacks(), request.selection().filter(analysis.header()), sink, progress);

@@ -14,11 +14,25 @@ public enum BranchFlag {
   /** Set by perf alone, in branches that it has made from a trace. */
   NOT_TAKEN(33, 1);
 
+  private static final String[] TYPES =
+      ",COND,UNCOND,IND,CALL,IND_CALL,RET,SYSCALL,SYSRET,COND_CALL,COND_RET,ERET,IRQ,SERROR,NO_TX,"
+          .split(",", -1);
+
   final int bit;
   final int width;
 
   BranchFlag(int bit, int width) {
     this.bit = bit;
     this.width = width;
+  }
+
+  /** perf's name for a value of {@link #TYPE}. It is empty for an unknown or extended one. */
+  public static String typeName(int type) {
+    return TYPES[type];
+  }
+
+  /** Its value in what {@link SampleRecord#branchOutcome} gives. */
+  public int in(int outcome) {
+    return outcome >>> bit & ((1 << width) - 1);
   }
 }

@@ -15,6 +15,14 @@ public final class SampleRecord {
   private static final long BRANCH_HARDWARE_INDEX = 1 << 17;
   private static final long BRANCH_COUNTERS = 1 << 19;
 
+  private static final BranchFlag[] OUTCOME = {
+    BranchFlag.MISPREDICTED,
+    BranchFlag.PREDICTED,
+    BranchFlag.IN_TRANSACTION,
+    BranchFlag.ABORT,
+    BranchFlag.CYCLES,
+    BranchFlag.TYPE
+  };
   private static final int ABI_32 = 1;
   private static final long TAIL =
       SampleType.REGS_INTR
@@ -263,6 +271,19 @@ public final class SampleRecord {
     long flags = bytes.getLong(branchesAt + index * BRANCH_SIZE + 16);
     int shift = bytes.order() == ByteOrder.LITTLE_ENDIAN ? flag.bit : 64 - flag.bit - flag.width;
     return (int) (flags >>> shift) & ((1 << flag.width) - 1);
+  }
+
+  /** The flags up to {@link BranchFlag#TYPE}, placed as a little-endian machine has them. */
+  public int branchOutcome(int index) {
+    if (bytes.order() == ByteOrder.LITTLE_ENDIAN) {
+      int width = BranchFlag.TYPE.bit + BranchFlag.TYPE.width;
+      return bytes.getInt(branchesAt + index * BRANCH_SIZE + 16) & ((1 << width) - 1);
+    }
+    int outcome = 0;
+    for (BranchFlag flag : OUTCOME) {
+      outcome |= branchFlag(index, flag) << flag.bit;
+    }
+    return outcome;
   }
 
   /** False for a kernel thread, and for a sample whose recorder has unwound it already. */

@@ -57,6 +57,11 @@ public final class Profile implements SampleSink {
 
   @Override
   public void sample(Sample sample) {
+    var _ = add(sample);
+  }
+
+  /** Gives the row. */
+  int add(Sample sample) {
     int stack = StackTree.EMPTY;
     for (int frame = sample.last(); frame >= sample.first; frame--) {
       stack = stacks.push(stack, frames.intern(sample.frames(), frame));
@@ -67,6 +72,7 @@ public final class Profile implements SampleSink {
     if (keepsTimes && sample.event.has(SampleType.TIME)) {
       timeline.add(sample.fields().time(), row, sample.period);
     }
+    return row;
   }
 
   /** Gives the row. {@code period} is that of all the samples. */

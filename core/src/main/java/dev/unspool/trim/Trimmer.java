@@ -13,7 +13,6 @@ import dev.unspool.perfdata.SampleType;
 import dev.unspool.perfdata.Trailer;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Sample;
-import dev.unspool.profile.SampleFilter;
 import dev.unspool.profile.SampleSink;
 import dev.unspool.unwind.End;
 import java.io.IOException;
@@ -25,7 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Writes the trimmed recording, from what a pipeline makes of the input. */
-public final class Trimmer implements SampleSink, SampleFilter {
+public final class Trimmer implements SampleSink {
   /** Room for the longest trailer. The kernel makes no other record of nearly this size. */
   private static final int LONGEST = PerfDataWriter.MAX_RECORD_SIZE - 48;
 
@@ -74,12 +73,12 @@ public final class Trimmer implements SampleSink, SampleFilter {
     ByteBuffer records = features.buildIdRecords();
     for (int at = 0, size; at < records.limit(); at += size) {
       size = Math.max(RawRecord.HEADER_SIZE, RawRecord.sizeAt(records, at));
-      room().put(records.array(), at, size);
+      room().put(records.slice(at, size));
     }
   }
 
-  @Override
-  public boolean accepts(Sample sample) {
+  /** The filter that the pipeline must have. */
+  public boolean keeps(Sample sample) {
     return kept.keeps(events.of(sample.record()));
   }
 

@@ -1,5 +1,6 @@
 package dev.unspool.view.report;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +22,40 @@ final class Branch implements Comparable<Branch> {
   /** The paths that are yet to be sorted into children. */
   CallGraphs.@Nullable Strand strands;
 
+  /** What follows its name. */
+  String note = "";
+
   Branch(@Nullable Branch parent, int call) {
     this.parent = parent;
     this.call = call;
+  }
+
+  /** Counts paths that come to it from its parent. */
+  void add(long pathsPeriod, long pathsCount) {
+    period += pathsPeriod;
+    count += pathsCount;
+    if (parent != null) {
+      parent.onwardPeriod += pathsPeriod;
+      parent.onwardCount += pathsCount;
+    }
+  }
+
+  /**
+   * Makes its children of those forks that weigh enough, in a table of the weight {@code total}.
+   */
+  void adopt(List<Branch> forks, GraphStyle style, long total) {
+    double least =
+        style.mode == GraphStyle.Mode.FRACTAL
+            ? Math.ceil(onwardPeriod * (style.threshold / 100))
+            : style.least(total);
+    List<Branch> kept = new ArrayList<>(1);
+    for (int i = 0; i < forks.size(); i++) {
+      if (forks.get(i).period >= least) {
+        kept.add(forks.get(i));
+      }
+    }
+    kept.sort(null);
+    children = kept;
   }
 
   long endingPeriod() {

@@ -60,8 +60,8 @@ final class CallGraphs {
   /** The root, which stands for no call. {@code total} is the weight of the whole table. */
   Branch of(int row, int group, long total) {
     Branch root = new Branch(null, NONE);
-    long least = style.least(total);
-    if (style.mode != GraphStyle.Mode.FRACTAL && occurrences.total(row) < least) {
+
+    if (style.mode != GraphStyle.Mode.FRACTAL && occurrences.total(row) < style.least(total)) {
       return root;
     }
     markOwn(row, 1);
@@ -73,7 +73,7 @@ final class CallGraphs {
     ArrayDeque<Branch> growing = new ArrayDeque<>();
     for (Branch branch = root; branch != null; branch = growing.pollLast()) {
       advance(branch);
-      keepForks(branch, least);
+      keepForks(branch, total);
       for (Branch child : branch.children) {
         growing.add(child);
       }
@@ -176,28 +176,15 @@ final class CallGraphs {
     }
     strand.next = fork.strands;
     fork.strands = strand;
-    fork.period += strand.period;
-    fork.count += strand.count;
-    branch.onwardPeriod += strand.period;
-    branch.onwardCount += strand.count;
+    fork.add(strand.period, strand.count);
   }
 
   /** Makes the forks that were just gathered the branch's children, if they weigh enough. */
-  private void keepForks(Branch branch, long leastOfTotal) {
-    double least =
-        style.mode == GraphStyle.Mode.FRACTAL
-            ? Math.ceil(branch.onwardPeriod * (style.threshold / 100))
-            : leastOfTotal;
-    List<Branch> kept = new ArrayList<>(1);
+  private void keepForks(Branch branch, long total) {
     for (int i = 0; i < forks.size(); i++) {
-      Branch fork = forks.get(i);
-      forkOfCall[fork.call] = null;
-      if (fork.period >= least) {
-        kept.add(fork);
-      }
+      forkOfCall[forks.get(i).call] = null;
     }
+    branch.adopt(forks, style, total);
     forks.clear();
-    kept.sort(null);
-    branch.children = kept;
   }
 }

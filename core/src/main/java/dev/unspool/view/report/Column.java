@@ -24,12 +24,25 @@ public enum Column {
   OVERHEAD_US(Kind.SHARE, "usr"),
   OVERHEAD_CHILDREN(Kind.SHARE, "Children"),
   SAMPLE(Kind.COUNT, "Samples"),
-  PERIOD(Kind.COUNT, "Period");
+  PERIOD(Kind.COUNT, "Period"),
+  DSO_FROM(Kind.BRANCH, "Source Shared Object"),
+  DSO_TO(Kind.BRANCH, "Target Shared Object"),
+  SYMBOL_FROM(Kind.BRANCH, "Source Symbol"),
+  SYMBOL_TO(Kind.BRANCH, "Target Symbol"),
+  MISPREDICT(Kind.BRANCH, "Branch Mispredicted"),
+  IN_TX(Kind.BRANCH, "Branch in transaction"),
+  ABORT(Kind.BRANCH, "Transaction abort"),
+  CYCLES(Kind.BRANCH, "Basic Block Cycles"),
+  SRCLINE_FROM(Kind.BRANCH, "From Source:Line"),
+  SRCLINE_TO(Kind.BRANCH, "To Source:Line"),
+  ADDR_FROM(Kind.BRANCH, "Source Address"),
+  ADDR_TO(Kind.BRANCH, "Target Address");
 
-  /** Columns of threads and code tell the rows apart; shares and counts are added up in them. */
+  /** Threads, code and branches tell the rows apart; shares and counts are added up in them. */
   enum Kind {
     THREAD,
     CODE,
+    BRANCH,
     SHARE,
     COUNT
   }
@@ -38,9 +51,8 @@ public enum Column {
       " overhead_guest_sys overhead_guest_us latency latency_children parallelism parent socket"
           + " local_weight weight weight1 weight2 weight3 transaction trace dso_size cgroup"
           + " cgroup_id ipc_null time code_page_size local_ins_lat ins_lat local_p_stage_cyc"
-          + " p_stage_cyc retire_lat local_retire_lat addr simd type typeoff typecln dso_from"
-          + " dso_to symbol_from symbol_to mispredict abort in_tx cycles srcline_from srcline_to"
-          + " ipc_lbr addr_from addr_to symbol_daddr dso_daddr locked tlb mem snoop dcacheline"
+          + " p_stage_cyc retire_lat local_retire_lat addr simd type typeoff typecln"
+          + " ipc_lbr symbol_daddr dso_daddr locked tlb mem snoop dcacheline"
           + " symbol_iaddr phys_daddr data_page_size blocked ";
 
   final Kind kind;
@@ -53,6 +65,11 @@ public enum Column {
 
   boolean isWeight() {
     return kind == Kind.SHARE || kind == Kind.COUNT;
+  }
+
+  /** Whether its names may be shortened to fit a screen. */
+  boolean isSymbol() {
+    return this == SYMBOL || this == SYMBOL_FROM || this == SYMBOL_TO;
   }
 
   String label() {
@@ -75,16 +92,15 @@ public enum Column {
 
   private static Column named(String option, String word) {
     List<String> labels = new ArrayList<>();
+    boolean isPerfs = PERF_ONLY.contains(" " + word + " ");
     for (Column column : values()) {
-      if (column.label().startsWith(word)) {
+      if (column.label().startsWith(word) && !isPerfs) {
         return column;
       }
       labels.add(column.label());
     }
     String fault =
-        PERF_ONLY.contains(" " + word + " ")
-            ? "perf's key '" + word + "' is not supported"
-            : "unknown key '" + word + "'";
+        isPerfs ? "perf's key '" + word + "' is not supported" : "unknown key '" + word + "'";
     throw new Failure(option + ": " + fault + "; the keys are\n" + String.join(" ", labels));
   }
 }

@@ -19,15 +19,28 @@ public final class ColumnChoice {
    *
    * @param extras weights to show after the overhead, unless the fields are given in full
    */
-  public ColumnChoice(@Nullable String sort, @Nullable String fields, List<Column> extras) {
+  public ColumnChoice(
+      @Nullable String sort, @Nullable String fields, List<Column> extras, Mode mode) {
     this.fields = parse("--fields", fields);
     this.extras = extras;
     isExact = fields != null && !fields.startsWith("+");
     if (sort == null ? !isExact : sort.startsWith("+")) {
-      keys.addAll(List.of(Column.COMM, Column.DSO, Column.SYMBOL));
+      keys.addAll(parse("--sort", mode.usualKeys));
     }
     keys.addAll(parse("--sort", sort));
-    startsWithSymbol = fields == null && keys.getFirst() == Column.SYMBOL;
+    startsWithSymbol = mode == Mode.SAMPLES && fields == null && keys.getFirst() == Column.SYMBOL;
+  }
+
+  /** Whether the user has named a key that only a branch has. */
+  public static boolean namesBranches(@Nullable String sort, @Nullable String fields) {
+    List<Column> named = new ArrayList<>(parse("--sort", sort));
+    named.addAll(parse("--fields", fields));
+    for (Column column : named) {
+      if (column.kind == Column.Kind.BRANCH) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static List<Column> parse(String option, @Nullable String list) {

@@ -6,6 +6,7 @@ import dev.unspool.view.Shares;
 import dev.unspool.view.report.GraphStyle.Mode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -37,8 +38,9 @@ final class GraphPrinter {
   private final Plan plan;
   private final GraphStyle style;
   private final long total;
-  private final byte[][] spelled;
+
   private final List<Fork> forks = new ArrayList<>();
+  private byte[][] spelled;
   private int margin;
 
   GraphPrinter(Output out, Plan plan, long total) {
@@ -81,7 +83,7 @@ final class GraphPrinter {
       }
       if (i >= 0 && i < style.printLimit) {
         out.spaces(i == 0 ? 0 : margin);
-        printCall(branch.call, margin);
+        printCall(branch, margin);
       }
       if (!branch.runsOn()) {
         return branch;
@@ -107,10 +109,10 @@ final class GraphPrinter {
     printRails(forks.size());
     out.put('\n');
     fork.hasRail = fork.printed < fork.branches.size() || (showsRest && fork.restPeriod != 0);
-    printCall(branch.call, printJoint(fork, branch.period, branch.count));
+    printCall(branch, printJoint(fork, branch.period, branch.count));
     while (branch.runsOn()) {
       branch = branch.children.getFirst();
-      printCall(branch.call, printRails(forks.size()));
+      printCall(branch, printRails(forks.size()));
     }
     forks.add(new Fork(branch, showsRest ? branch.onwardPeriod : total));
   }
@@ -153,7 +155,7 @@ final class GraphPrinter {
         printValue(end.endingPeriod(), end.count - end.onwardCount, total);
         String before = " ";
         for (Branch branch : path) {
-          out.text(before).bytes(spelled(branch.call)).spill();
+          out.text(before).bytes(spelled(branch.call)).text(branch.note).spill();
           before = separator;
         }
       } else {
@@ -162,7 +164,7 @@ final class GraphPrinter {
         out.put('\n');
         for (Branch branch : path) {
           out.spaces(FLAT_MARGIN);
-          printCall(branch.call, FLAT_MARGIN);
+          printCall(branch, FLAT_MARGIN);
         }
       }
       out.put('\n');
@@ -188,18 +190,21 @@ final class GraphPrinter {
   }
 
   /** Prints a call's name from {@code column} on, and ends the line. */
-  private void printCall(int call, int column) {
-    byte[] name = spelled(call);
-    int screenWidth = plan.options.layout().screenWidth();
-    if (screenWidth > 0 && name.length > screenWidth - column) {
-      out.name(plan.spelling.call(plan.sites.ofCall(call), screenWidth - column));
+  private void printCall(Branch branch, int column) {
+    byte[] name = spelled(branch.call);
+    int room = plan.options.layout().screenWidth() - column - branch.note.length();
+    if (plan.options.layout().screenWidth() > 0 && name.length > room) {
+      out.name(plan.spelling.call(plan.sites.ofCall(branch.call), room));
     } else {
       out.bytes(name);
     }
-    out.put('\n').spill();
+    out.text(branch.note).put('\n').spill();
   }
 
   private byte[] spelled(int call) {
+    if (call >= spelled.length) { // a history meets its calls as it grows
+      spelled = Arrays.copyOf(spelled, 2 * call + 1);
+    }
     if (spelled[call] == null) {
       String name = plan.spelling.call(plan.sites.ofCall(call), Spelling.ANY_LENGTH);
       spelled[call] = Text.encode(out.shown(name));

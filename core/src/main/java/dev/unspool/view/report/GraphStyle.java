@@ -61,6 +61,11 @@ public final class GraphStyle {
     threshold = percent;
   }
 
+  /** Tells calls apart by their addresses, as a branch history needs it. */
+  public void showAddresses() {
+    key = Key.ADDRESS;
+  }
+
   public void startAtCallers() {
     order = Order.CALLER;
   }

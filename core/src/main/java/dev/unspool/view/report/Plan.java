@@ -1,5 +1,6 @@
 package dev.unspool.view.report;
 
+import dev.unspool.profile.BranchLog;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import java.util.ArrayList;
@@ -15,6 +16,8 @@ final class Plan {
   final Spelling spelling;
   final Sites sites;
   final Threads threads;
+  final BranchLog log;
+  final BranchKeys branches;
 
   /** The columns that are printed. */
   final List<Column> shown = new ArrayList<>();
@@ -22,14 +25,18 @@ final class Plan {
   /** Those that a filter leaves just one value, which is then said once. */
   final List<Column> elided = new ArrayList<>();
 
-  Plan(Profile profile, Names names, Report.Options options, boolean hasStacks) {
+  Plan(Profile profile, BranchLog log, Names names, Report.Options options, boolean hasStacks) {
     this.options = options;
-    withChildren = hasStacks && options.withChildren();
-    withGraphs = hasStacks && options.graph().isDrawn();
+    this.log = log;
+    boolean drawsStacks = hasStacks && options.mode() == Mode.SAMPLES;
+    withChildren = drawsStacks && options.withChildren();
+    withGraphs =
+        (drawsStacks || options.mode() == Mode.BRANCH_HISTORY) && options.graph().isDrawn();
     startsAtCallers = options.graph().startsAtCallers(withChildren);
     order = options.columns().order(withChildren);
     spelling = new Spelling(names, options.graph().key, options.layout().fullPaths());
     sites = new Sites(names, spelling, order, options);
+    branches = new BranchKeys(log, sites, spelling, order, options.filter());
     threads = new Threads(profile, order, options.filter().tasks());
     List<Column> columns = options.columns().shown(withChildren);
     boolean keepsKey = false;
@@ -45,7 +52,7 @@ final class Plan {
   }
 
   boolean needsStacks() {
-    return withChildren || withGraphs;
+    return options.mode() == Mode.SAMPLES && (withChildren || withGraphs);
   }
 
   String heading(Column column) {

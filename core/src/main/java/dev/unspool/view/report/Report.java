@@ -3,7 +3,9 @@ package dev.unspool.view.report;
 import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
+import dev.unspool.perfdata.SampleType;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.BranchLog;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.view.Output;
@@ -21,6 +23,7 @@ public final class Report {
    * @param timeSlices what the samples were limited to, to be named beside their number
    */
   public record Options(
+      Mode mode,
       EventChoice events,
       ColumnChoice columns,
       GraphStyle graph,
@@ -32,25 +35,28 @@ public final class Report {
       @Nullable String timeSlices) {
     /** False where nothing that is printed depends on the stacks, which then need not be made. */
     public boolean needsStacks() {
-      return withChildren || graph.isDrawn();
+      return mode != Mode.BRANCHES && (withChildren || graph.isDrawn());
     }
   }
 
   private final Header header;
   private final Profile profile;
+  private final BranchLog log;
   private final Options options;
   private final long lostSamples;
 
-  public Report(Aggregate aggregate, Options options) {
+  /** {@code log} has the samples in the modes about branches, and is empty in the other. */
+  public Report(Aggregate aggregate, BranchLog log, Options options) {
+    this.log = log;
     header = aggregate.header();
-    profile = aggregate.profile();
+    profile = options.mode() == Mode.SAMPLES ? aggregate.profile() : log.profile();
     lostSamples = aggregate.lostSamples();
     this.options = options;
   }
 
   public void print(Output out, Names names) {
     List<Subject> subjects = Subject.of(header, options.events());
-    Plan plan = new Plan(profile, names, options, hasStacks(subjects));
+    Plan plan = new Plan(profile, log, names, options, hasStacks(subjects));
     boolean isQuiet = options.layout().isQuiet();
     if (!isQuiet) {
       for (Column column : plan.elided) {
@@ -108,9 +114,10 @@ public final class Report {
     return entries;
   }
 
-  private static boolean hasSamples(Subject subject, int[][] entries) {
+  private boolean hasSamples(Subject subject, int[][] entries) {
     for (Event event : subject.events()) {
-      if (entries[event.index()].length > 0) {
+      boolean hasRows = options.mode() != Mode.BRANCHES || event.has(SampleType.BRANCH_STACK);
+      if (hasRows && entries[event.index()].length > 0) {
         return true;
       }
     }

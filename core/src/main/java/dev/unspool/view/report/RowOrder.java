@@ -24,6 +24,8 @@ final class RowOrder implements Comparator<Integer> {
     for (Column column : plan.order) {
       if (column == Column.SYMBOL_SIZE) {
         addSizes(table);
+      } else if (column == Column.CYCLES) {
+        addCycles(table);
       } else if (!column.isWeight()) {
         criteria.add(new Criterion(new long[0], table.cells(column)));
       } else {
@@ -68,7 +70,15 @@ final class RowOrder implements Comparator<Integer> {
   private void addSizes(Table table) {
     long[] weights = addCriterion(table);
     for (int row = 0; row < weights.length; row++) {
-      weights[row] = -table.site(row).size();
+      weights[row] = -table.site(Column.SYMBOL_SIZE, row).size();
+    }
+  }
+
+  private void addCycles(Table table) {
+    long[] weights = addCriterion(table);
+    String[] cells = table.cells(Column.CYCLES);
+    for (int row = 0; row < weights.length; row++) {
+      weights[row] = cells[row].equals("-") ? 0 : -Long.parseLong(cells[row]);
     }
   }
 

@@ -2,14 +2,20 @@ package dev.unspool.view.report;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.base.PairIndex;
+import dev.unspool.profile.BranchLog;
 
-/** Numbers the rows of a table. A row is a group of {@link Threads} and a key of {@link Sites}. */
+/**
+ * Numbers the rows of a table. A row is a group of {@link Threads}, a key of {@link Sites} and, in
+ * a table of branches, one of {@link BranchKeys}.
+ */
 final class Rows {
   static final int NONE = -1;
 
   private final Sites sites;
   private final PairIndex numbers = new PairIndex();
   private final IntArrayList examples = new IntArrayList();
+
+  private final IntArrayList exampleBranches = new IntArrayList();
 
   Rows(Sites sites) {
     this.sites = sites;
@@ -21,19 +27,29 @@ final class Rows {
 
   /** {@link #NONE} if the site is filtered out. */
   int of(int group, int site) {
+    return of(group, site, 0, BranchLog.NONE);
+  }
+
+  int of(int group, int site, int branchKey, int branch) {
     int key = sites.key(site);
     if (key == Sites.NONE) {
       return NONE;
     }
-    int row = numbers.intern(group, key);
+    int row = numbers.intern(group, (long) branchKey << 32 | key);
     if (row == examples.size()) {
       examples.add(site);
+      exampleBranches.add(branch);
     }
     return row;
   }
 
   int group(int row) {
     return numbers.first(row);
+  }
+
+  /** One of the row's branches. */
+  int branch(int row) {
+    return exampleBranches.get(row);
   }
 
   /** One of the row's sites, which all read alike in its columns. */

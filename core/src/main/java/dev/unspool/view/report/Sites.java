@@ -111,15 +111,23 @@ final class Sites {
     return filter.hidesUnresolved() && names.of(frame).function().equals(Location.UNKNOWN);
   }
 
+  /** A frame's own site, which unlike a numbered one stands for no other. */
+  Site at(int frame) {
+    return siteOf(frame, 0, false);
+  }
+
   private int number(int frame, int level, boolean isInlined) {
+    Site site = siteOf(frame, level, isInlined);
+    return number(site, filter.accepts(names.of(frame).binary(), site.binary(), site.function()));
+  }
+
+  private Site siteOf(int frame, int level, boolean isInlined) {
     Location at = names.of(frame);
     String binary = shortName(at.binary());
     String function = isInlined ? at.inlined().get(level) : at.function();
     long address = names.frames().shownAddress(frame);
     boolean isKernel = at.binary().kind().isKernel() || address < 0;
-    return number(
-        new Site(frame, level, binary, address, at.symbol(), function, isInlined, isKernel),
-        filter.accepts(at.binary(), binary, function));
+    return new Site(frame, level, binary, address, at.symbol(), function, isInlined, isKernel);
   }
 
   private int number(Site site, boolean hasRow) {
@@ -158,13 +166,14 @@ final class Sites {
     return calls.intern(function, place);
   }
 
-  private int function(Site site) {
+  /** A number that is equal for the sites of one function. */
+  int function(Site site) {
     Symbol symbol = site.symbol();
     long start = symbol != null ? symbol.start() : site.isNamed() ? 0 : site.address();
     return tuples.intern(tuples.intern(~text(site.binary()), start), text(site.function()));
   }
 
-  private int text(String text) {
+  int text(String text) {
     Integer number = texts.get(text);
     if (number == null) {
       number = texts.size();

@@ -50,7 +50,7 @@ final class Spelling {
     }
     String digits = Long.toHexString(site.address());
     String zeros = "0".repeat(ADDRESS_DIGITS - digits.length());
-    return side + (site.address() == 0 ? "00" : "0x") + zeros + digits;
+    return side + (site.address() == 0 ? "" : "0x") + zeros + digits;
   }
 
   /** A line of a call graph. */

@@ -1,6 +1,7 @@
 package dev.unspool.view.report;
 
 import dev.unspool.perfdata.Event;
+import dev.unspool.profile.BranchLog;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
 import dev.unspool.unwind.End;
@@ -18,12 +19,14 @@ final class Table {
   private final Map<Column, String[]> cells = new HashMap<>();
   private final Occurrences occurrences;
   private final CallGraphs graphs;
+  private final HistoryGraphs histories;
 
   /** {@code entries} lists, for each event, its rows of the profile. */
   Table(Profile profile, Plan plan, Subject subject, int[][] entries) {
     this.profile = profile;
     this.plan = plan;
     rows = new Rows(plan.sites);
+    histories = new HistoryGraphs(plan.log, plan);
     for (List<Event> part : subject.parts()) {
       Tally tally = new Tally(new CallTree(profile.stacks(), plan.sites, rows, plan.withChildren));
       tallies.add(tally);
@@ -48,14 +51,39 @@ final class Table {
   }
 
   private void add(Tally tally, int entry) {
+    int group = plan.threads.groupOf(profile.labelsNumber(entry));
+    if (plan.options.mode() == Mode.BRANCHES) {
+      addBranches(tally, entry, group);
+      return;
+    }
     int leaf = plan.sites.sampled(profile.leaf(entry));
     if (leaf == Sites.NONE) {
       return;
     }
-    int group = plan.threads.groupOf(profile.labelsNumber(entry));
     int row = group == Threads.NONE ? Rows.NONE : rows.of(group, leaf);
-    long period = profile.period(entry);
-    long count = profile.samples(entry);
+    add(tally, entry, group, leaf, row, profile.period(entry), profile.samples(entry));
+    if (plan.options.mode() == Mode.BRANCH_HISTORY && row != Rows.NONE && tallies.size() == 1) {
+      histories.add(row, entry);
+    }
+  }
+
+  /** As in perf, the columns of code describe a branch's target. */
+  private void addBranches(Tally tally, int entry, int group) {
+    BranchLog log = plan.log;
+    for (int at = log.firstSample(entry); at != BranchLog.NONE; at = log.nextSample(at)) {
+      for (int i = 0, length = log.length(at); i < length; i++) {
+        int branch = log.branch(at, i);
+        int key = plan.branches.of(branch);
+        int target = plan.sites.sampled(log.to(branch));
+        if (key != BranchKeys.HIDDEN && target != Sites.NONE) {
+          int row = group == Threads.NONE ? Rows.NONE : rows.of(group, target, key, branch);
+          add(tally, entry, group, target, row, 1, 1);
+        }
+      }
+    }
+  }
+
+  private void add(Tally tally, int entry, int group, int leaf, int row, long period, long count) {
     if (row != Rows.NONE || !plan.options.filter().isRelative()) {
       tally.totalPeriod += period;
       tally.totalCount += count;
@@ -80,8 +108,10 @@ final class Table {
     return tallies;
   }
 
-  Site site(int row) {
-    return rows.site(row);
+  /** What a column of code, or of a branch's end, describes. */
+  Site site(Column column, int row) {
+    boolean isOfBranch = column.kind == Column.Kind.BRANCH;
+    return isOfBranch ? plan.branches.end(column, rows.branch(row)) : rows.site(row);
   }
 
   /** Each row's text in a column that is no weight. */
@@ -91,9 +121,11 @@ final class Table {
       texts = new String[size()];
       for (int row = 0; row < texts.length; row++) {
         texts[row] =
-            column.kind == Column.Kind.THREAD
-                ? plan.threads.cell(column, rows.group(row))
-                : plan.spelling.cell(column, rows.site(row));
+            switch (column.kind) {
+              case THREAD -> plan.threads.cell(column, rows.group(row));
+              case BRANCH -> plan.branches.cell(column, rows.branch(row));
+              default -> plan.spelling.cell(column, rows.site(row));
+            };
       }
       cells.put(column, texts);
     }
@@ -110,6 +142,9 @@ final class Table {
   }
 
   Branch graph(int row) {
-    return graphs.of(row, rows.group(row), tallies.getFirst().totalPeriod);
+    long total = tallies.getFirst().totalPeriod;
+    return plan.options.mode() == Mode.BRANCH_HISTORY
+        ? histories.of(row, weight(row), total)
+        : graphs.of(row, rows.group(row), total);
   }
 }

@@ -68,16 +68,23 @@ final class TablePrinter {
     return width;
   }
 
-  /** Takes what the line has too much from the column of symbols. */
+  /** Takes what the line has too much from the columns of symbols, always from the widest. */
   private void fitToScreen() {
-    int symbols = columns.indexOf(Column.SYMBOL);
-    if (layout.screenWidth() > 0 && symbols >= 0 && !isFixed(symbols)) {
-      int excess = -layout.screenWidth();
-      for (int width : widths) {
-        excess += gap.length() + width;
+    int excess = -layout.screenWidth();
+    for (int width : widths) {
+      excess += gap.length() + width;
+    }
+    for (; layout.screenWidth() > 0 && excess > 0; excess--) {
+      int widest = -1;
+      for (int i = 0; i < widths.length; i++) {
+        boolean canShrink =
+            columns.get(i).isSymbol() && !isFixed(i) && widths[i] > LEAST_SYMBOL_WIDTH;
+        widest = canShrink && (widest < 0 || widths[i] > widths[widest]) ? i : widest;
       }
-      int room = Math.max(LEAST_SYMBOL_WIDTH, widths[symbols] - excess);
-      widths[symbols] = Math.min(widths[symbols], room);
+      if (widest < 0) {
+        return;
+      }
+      widths[widest]--;
     }
   }
 
@@ -131,8 +138,8 @@ final class TablePrinter {
     Column column = columns.get(index);
     int width = widths[index];
     String text = table.cells(column)[row];
-    if (column == Column.SYMBOL && text.length() > width && !isFixed(index)) {
-      text = plan.spelling.symbol(table.site(row), width);
+    if (column.isSymbol() && text.length() > width && !isFixed(index)) {
+      text = plan.spelling.symbol(table.site(column, row), width);
     }
     if (layout.separator() != null && !gap.isEmpty()) {
       text = text.replace(gap, "."); // or a reader would split the cell

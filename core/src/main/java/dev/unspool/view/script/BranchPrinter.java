@@ -9,10 +9,6 @@ import java.util.Set;
 
 /** Prints a sample's branch stack, as addresses, as symbols or as offsets. */
 final class BranchPrinter {
-  private static final String[] TYPES =
-      ",COND,UNCOND,IND,CALL,IND_CALL,RET,SYSCALL,SYSRET,COND_CALL,COND_RET,ERET,IRQ,SERROR,NO_TX"
-          .split(",", -1);
-
   private static final int EXTENDED = 15;
   private static final String[] EXTENDED_TYPES =
       "FAULT_ALGN,FAULT_DATA,FAULT_INST,ARCH_1,ARCH_2,ARCH_3,ARCH_4,ARCH_5".split(",", -1);
@@ -69,7 +65,7 @@ final class BranchPrinter {
       int extended = record.branchFlag(i, BranchFlag.EXTENDED_TYPE);
       out.text(extended < EXTENDED_TYPES.length ? EXTENDED_TYPES[extended] : "");
     } else if (type != 0) {
-      out.text(TYPES[type]);
+      out.text(BranchFlag.typeName(type));
     }
     int speculation = record.branchFlag(i, BranchFlag.SPECULATION);
     if (speculation != 0) {

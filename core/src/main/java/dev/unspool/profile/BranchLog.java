@@ -1,0 +1,111 @@
+package dev.unspool.profile;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
+import dev.unspool.base.PairIndex;
+import dev.unspool.perfdata.BranchFlag;
+import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.process.Mapping;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The branches that led to each sample, in their order. Distinct branches are numbered, so an entry
+ * takes four bytes. Samples are numbered too, and are found by their row of a profile.
+ */
+public final class BranchLog implements SampleSink {
+  public static final int NONE = -1;
+
+  private final FrameTable frames;
+  private final Profile profile;
+  private final PairIndex branches = new PairIndex();
+  private final IntArrayList entries = new IntArrayList();
+  private final IntArrayList firstOfRow = new IntArrayList();
+
+  // By a sample's number.
+  private final IntArrayList followers = new IntArrayList();
+  private final IntArrayList ends = new IntArrayList();
+  private final LongArrayList periods = new LongArrayList();
+
+  private @Nullable Mapping mapping;
+
+  public BranchLog(FrameTable frames) {
+    this.frames = frames;
+    profile = new Profile(frames);
+  }
+
+  @Override
+  public void sample(Sample sample) {
+    SampleRecord fields = sample.fields();
+    mapping = null;
+    for (int i = 0; i < fields.branchCount(); i++) {
+      long from = frame(sample, fields.branchFrom(i));
+      int to = frame(sample, fields.branchTo(i));
+      entries.add(branches.intern(fields.branchOutcome(i), from << 32 | to));
+    }
+    int row = profile.add(sample);
+    if (row == firstOfRow.size()) {
+      firstOfRow.add(NONE);
+    }
+    followers.add(firstOfRow.get(row));
+    firstOfRow.set(row, ends.size());
+    ends.add(entries.size());
+    periods.add(sample.period);
+  }
+
+  private int frame(Sample sample, long address) {
+    if (mapping == null || !mapping.contains(address) || mapping.binary().kind().isKernel()) {
+      mapping = sample.mappingAt(address); // the kernel's mapping claims every address
+    }
+    return frames.intern(mapping, address);
+  }
+
+  public Profile profile() {
+    return profile;
+  }
+
+  /** One of the samples of a row of the profile, from which {@link #nextSample} leads on. */
+  public int firstSample(int row) {
+    return firstOfRow.get(row);
+  }
+
+  /** {@link #NONE} after the last. */
+  public int nextSample(int sample) {
+    return followers.get(sample);
+  }
+
+  public long period(int sample) {
+    return periods.get(sample);
+  }
+
+  public int length(int sample) {
+    return ends.get(sample) - start(sample);
+  }
+
+  /** The number of a sample's branch, where the newest has the index 0. */
+  public int branch(int sample, int index) {
+    return entries.get(start(sample) + index);
+  }
+
+  private int start(int sample) {
+    return sample == 0 ? 0 : ends.get(sample - 1);
+  }
+
+  /** How many branches differ in an end or a flag. */
+  public int branchCount() {
+    return branches.size();
+  }
+
+  /** The frame of the branch instruction. */
+  public int from(int branch) {
+    return (int) (branches.second(branch) >>> 32);
+  }
+
+  public int to(int branch) {
+    return (int) branches.second(branch);
+  }
+
+  /** Any flag up to {@link BranchFlag#TYPE}. */
+  public int flag(int branch, BranchFlag flag) {
+    return flag.in(branches.first(branch));
+  }
+}
