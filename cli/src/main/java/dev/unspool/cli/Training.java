@@ -18,7 +18,14 @@ final class Training {
   private static final List<String> RECORDINGS =
       List.of("record -N -g", "record -N -z -F 5000 --call-graph dwarf,8192 --keep-stacks", "run");
   private static final List<String> READINGS =
-      List.of("script", "script --no-inline", "script -G", "report", "flame");
+      List.of(
+          "script",
+          "script --no-inline",
+          "script -G",
+          "report",
+          "flame",
+          "export",
+          "diff perf.data perf.data");
 
   private Training() {}
 

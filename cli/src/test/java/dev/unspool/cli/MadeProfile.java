@@ -60,7 +60,11 @@ final class MadeProfile {
 
   /** {@code stack} is the outermost function first, between spaces. */
   MadeProfile sample(long event, int pid, long period, String stack) {
-    List<String> calls = List.of(stack.split(" ", -1)).reversed();
+    return sample(event, pid, period, List.of(stack.split(" ", -1)));
+  }
+
+  MadeProfile sample(long event, int pid, long period, List<String> stack) {
+    List<String> calls = stack.reversed();
     ByteBuffer chain = ByteBuffer.allocate(8 * (calls.size() + 2)).order(ByteOrder.LITTLE_ENDIAN);
     chain.putLong(calls.size() + 1).putLong(Context.USER);
     for (String name : calls) {

@@ -49,6 +49,7 @@ final class FoldedNames {
           || (point == '\\' && isEscape(name, at))
           || at == beforeNumber
           || ((at == 0 || isLast) && Character.isWhitespace(point))
+          || point == '\u00a0'
           || (at == 0 && (point == '#' || point == '\ufeff' || name.startsWith(EVENT)))
           || (isLast && markOf(name) != 0)) {
         for (byte unit : Text.encode(Character.toString(point))) {

@@ -116,11 +116,8 @@ final class FoldedReader {
     int stack = StackTree.EMPTY;
     for (int start = from, end; start < text.length(); start = end + 1) {
       end = endOfFrame(text, start);
-      for (int next;
-          end < text.length()
-              && text.startsWith(
-                  INLINED, (next = endOfFrame(text, end + 1)) - INLINED.length()); ) {
-        end = next;
+      while (end < text.length() && isInlined(text, end + 1)) {
+        end = endOfFrame(text, end + 1);
       }
       String spelling = text.substring(start, end);
       Integer frame = frames.get(spelling);
@@ -131,6 +128,11 @@ final class FoldedReader {
       stack = into.push(stack, frame);
     }
     return stack;
+  }
+
+  private static boolean isInlined(String text, int start) {
+    int mark = endOfFrame(text, start) - INLINED.length();
+    return mark > start && text.startsWith(INLINED, mark);
   }
 
   private static int endOfFrame(String text, int start) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lines {
   private static final int MAX_LENGTH = 16 << 20;
+  private static final char NO_BREAK = '\u00a0';
   private static final int QUOTED_LENGTH = 60;
 
   private final InputStream in;
@@ -37,7 +38,7 @@ final class Lines {
     in = mark == 0xfffe || mark == 0xfeff ? new Recoded(buffered, UTF_16) : buffered;
   }
 
-  /** Those of an input's start that are not empty; none if it is no text. */
+  /** Those of an input's start that are not empty, as far as it is text. */
   static List<String> preview(byte[] start) {
     List<String> preview = new ArrayList<>();
     try {
@@ -47,12 +48,12 @@ final class Lines {
           preview.add(line);
         }
       }
-      return preview;
-    } catch (Malformed noText) {
-      return List.of();
+    } catch (Malformed _) {
+      // If the lines before it tell a format, its reader will name this one.
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
     }
+    return preview;
   }
 
   @Nullable String next() throws IOException {
@@ -99,9 +100,22 @@ final class Lines {
         && (buffer[last - 1] == ' ' || buffer[last - 1] == '\t' || buffer[last - 1] == 0x1a)) {
       last--; // DOS ends a file with 0x1a
     }
-    String line = Text.decode(buffer, start, last - start);
+    String line = plain(Text.decode(buffer, start, last - start));
     start = next;
     return line.startsWith("\ufeff") ? line.substring(1) : line; // files may have been joined
+  }
+
+  /** Without what a terminal's log or a web page adds: colours, and spaces that do not break. */
+  private static String plain(String line) {
+    String text = line.indexOf('\033') < 0 ? line : line.replaceAll("\033\\[[0-9;]*m", "");
+    if (text.indexOf(NO_BREAK) < 0) {
+      return text;
+    }
+    // Where ordinary spaces part the fields, the others belong to a name.
+    String fields = text.strip();
+    boolean isPasted =
+        fields.indexOf(' ') < 0 || fields.charAt(0) == NO_BREAK || fields.contains(NO_BREAK + " ");
+    return isPasted ? text.replace(NO_BREAK, ' ').stripTrailing() : text;
   }
 
   private boolean fill() throws IOException {

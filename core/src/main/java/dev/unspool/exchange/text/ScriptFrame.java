@@ -37,8 +37,7 @@ record ScriptFrame(
   private static int startOfBinary(String text, int from) {
     int found = -1;
     for (int at = text.indexOf(" (", from); at >= 0; at = text.indexOf(" (", at + 1)) {
-      if (at == from
-          || endsInOffset(text, at)
+      if (endsInOffset(text, at)
           || text.startsWith(Location.UNKNOWN, at - Location.UNKNOWN.length())) {
         return at;
       } else if (text.startsWith(" (/", at)

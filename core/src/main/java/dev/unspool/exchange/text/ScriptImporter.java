@@ -2,6 +2,7 @@ package dev.unspool.exchange.text;
 
 import dev.unspool.exchange.Importer;
 import dev.unspool.profile.AggregateBuilder;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -22,16 +23,29 @@ public final class ScriptImporter implements Importer {
     return false;
   }
 
-  /** A folded stack may end in a padded number, and have any words before it. */
+  /** A folded stack may have any words before its weight. */
   private static boolean isUnmistakable(String line) {
-    if (line.startsWith("#") || (line.indexOf(';') > 0 && FoldedReader.startOfWeight(line) > 0)) {
-      return false;
-    }
-    return ScriptReader.isPaddedFrame(line) || new Headline(line).isCertain();
+    Headline headline = new Headline(line);
+    boolean mayBeFolded =
+        FoldedReader.startOfWeight(line) > 0
+            && (line.indexOf(';') > 0 || (headline.tid < 0 && !line.startsWith("\t")));
+    return !line.startsWith("#")
+        && !mayBeFolded
+        && (ScriptReader.isPaddedFrame(line) || headline.isCertain());
   }
 
   @Override
   public void read(InputStream in, AggregateBuilder into) throws IOException {
-    new ScriptReader(into).read(new Lines(in));
+    InputStream buffered = new BufferedInputStream(in);
+    buffered.mark(PREVIEW);
+    boolean hasHeadlines = false;
+    for (String line : Lines.preview(buffered.readNBytes(PREVIEW))) {
+      hasHeadlines |=
+          !line.startsWith("#")
+              && !ScriptReader.isPaddedFrame(line)
+              && new Headline(line).isCertain();
+    }
+    buffered.reset();
+    new ScriptReader(into, hasHeadlines).read(new Lines(buffered));
   }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One reading of perf script's text. A sample lasts until the next headline, so blank lines matter
- * only where the chains have no headlines.
+ * only where headlines are too bare to be told from other text.
  */
 final class ScriptReader {
   private static final String PLAIN_EVENT = "samples";
@@ -26,6 +26,7 @@ final class ScriptReader {
   private static final List<String> TRAILERS = List.of("ABI:", "ilen:", "insn:", "IPC:", "|", "0x");
 
   private final AggregateBuilder into;
+  private final boolean hasHeadlines;
   private final ScriptChain chain;
   private final Skipped skipped = new Skipped();
   private final Set<String> kindsSeen = new HashSet<>();
@@ -36,11 +37,11 @@ final class ScriptReader {
   private String currentLine = "";
   private int currentNumber;
   private boolean hasChain;
-  private boolean isBare;
-  private boolean hadBareChains;
 
-  ScriptReader(AggregateBuilder into) {
+  /** With {@code hasHeadlines}, a chain before the first one is what `tail` left of a sample. */
+  ScriptReader(AggregateBuilder into, boolean hasHeadlines) {
     this.into = into;
+    this.hasHeadlines = hasHeadlines;
     chain = new ScriptChain(into);
   }
 
@@ -64,7 +65,7 @@ final class ScriptReader {
 
   private void read(String line, int number) {
     if (line.isEmpty()) {
-      if (isBare) {
+      if (current != null && !current.isCertain()) {
         finishSample();
       }
       return;
@@ -83,14 +84,7 @@ final class ScriptReader {
     Headline open = current;
     boolean awaitsChain = open != null && (hasChain || open.frame == null);
     boolean isFrame =
-        isPaddedFrame(line)
-            || (awaitsChain
-                && headline.event == null
-                && line.endsWith(")")
-                && (line.contains(" (/")
-                    || line.contains(" ([")
-                    || line.endsWith(ScriptFrame.INLINED))
-                && !line.startsWith("|"));
+        isPaddedFrame(line) || (awaitsChain && headline.event == null && endsInBinary(line));
     if (isFrame && addToChain(line, number)) {
       return true;
     } else if (open == null || (headline.isCertain() && !open.hasTime())) {
@@ -106,9 +100,17 @@ final class ScriptReader {
     return isIndented && (open.isRecord || chain.addSource(line));
   }
 
+  private static boolean endsInBinary(String line) {
+    return line.endsWith(ScriptFrame.INLINED)
+        || (line.endsWith(")") && (line.contains(" (/") || line.contains(" ([")));
+  }
+
   private boolean addToChain(String line, int number) {
     Headline open = current;
     if (open != null && open.isRecord) {
+      return true;
+    } else if (open == null && first == null && hasHeadlines) {
+      skipped.add(number, line);
       return true;
     } else if (!hasChain) {
       chain.clear(); // what looked like a frame in the headline was the address of data
@@ -118,18 +120,20 @@ final class ScriptReader {
     }
     hasChain = true;
     Headline layout = first;
-    if (open == null || (hadBareChains && !isBare)) {
-      if (open != null) {
-        skipped.add(currentNumber, currentLine);
-      }
-      current = new Headline("");
-      isBare = true;
-    } else if (layout != null && !open.isCertain() && !isLike(open, layout)) {
+    if (open == null) {
+      open = new Headline("");
+      current = open;
+      currentLine = line;
+      currentNumber = number;
+    }
+    if (layout != null && !open.isCertain() && !isLike(open, layout)) {
       throw new Malformed(
-          Lines.place(currentNumber, currentLine)
-              + " is followed by frames at line "
-              + number
-              + ", but is not the start of a sample");
+          number == currentNumber
+              ? Lines.place(number, line) + " is a frame of no sample"
+              : Lines.place(currentNumber, currentLine)
+                  + " is followed by frames at line "
+                  + number
+                  + ", but is not the start of a sample");
     }
     return true;
   }
@@ -160,7 +164,6 @@ final class ScriptReader {
           && (hasChain || headline.isCertain() || !chain.isEmpty() || kindsSeen.contains(kind))) {
         kindsSeen.add(kind);
         first = layout == null ? headline : layout;
-        hadBareChains |= isBare;
         add(headline);
       } else {
         skipped.add(currentNumber, currentLine);
@@ -168,7 +171,6 @@ final class ScriptReader {
     }
     current = null;
     hasChain = false;
-    isBare = false;
     chain.clear();
   }
 

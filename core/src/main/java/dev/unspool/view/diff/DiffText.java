@@ -114,8 +114,11 @@ public final class DiffText {
             ? wholes
             : Amounts.of(side.event(), (double) period);
     out.text(label).name(side.title()).text(", " + Figures.count(side.whole().samples()));
-    out.text(" samples of ").name(side.event().name()).text(", " + unit.plain((double) period));
-    out.text(" in all");
+    String event = side.event().name();
+    out.text(" samples").name(event.equals("samples") ? "" : " of " + event);
+    if (period != side.whole().samples()) {
+      out.text(", " + unit.plain((double) period) + " in all");
+    }
   }
 
   private static Verdict section(Row row) {
