@@ -36,11 +36,17 @@ final class RecordSummary {
 
   private static void addStepping(StringBuilder text, SteppingCost cost) {
     if (cost.samples() > 0) {
-      text.append("\nA sample took ").append(cost.steps() / cost.samples()).append(" steps and ");
+      text.append("\nA sample took ")
+          .append(decimal(cost.steps(), cost.samples(), 1))
+          .append(" steps and ");
       text.append(decimal(cost.heldNanos() / cost.samples(), 1_000_000, 2))
           .append(" ms; stepping added ");
       text.append(decimal(cost.heldNanos() / 10, cost.ranNanos() / 1000, 1));
       text.append("% to the program's time in its own code.");
+    }
+    if (cost.retraced() > 0) {
+      text.append('\n').append(cost.retraced());
+      text.append(" samples were begun again, as their thread did not go the foreseen way.");
     }
     if (cost.failures() > 0) {
       text.append('\n').append(cost.failures()).append(" samples could not be taken (");

@@ -1,7 +1,6 @@
 package dev.unspool.isa;
 
 import java.nio.ByteBuffer;
-import java.util.function.LongUnaryOperator;
 
 /**
  * What it takes to follow a live thread from branch to branch. Registers are laid out as ptrace
@@ -28,12 +27,7 @@ public interface Stepping {
   /** Throws {@link dev.unspool.base.Malformed} for an instruction that is not all in the code. */
   Transfer decode(Code code, long address);
 
-  /**
-   * Where the conditional branch, computed branch or return at the program counter will go.
-   *
-   * @param memory gives the word at an address
-   */
-  long destination(Code code, ByteBuffer registers, LongUnaryOperator memory);
+  Rehearsal rehearse(ByteBuffer registers, Memory memory);
 
   /** Whether the system call at the program counter returns there, under the same signal mask. */
   boolean isPlainSystemCall(ByteBuffer registers);

@@ -19,6 +19,7 @@ public final class PerfEvent implements AutoCloseable {
   private static final long ENABLE = 0x2400;
   private static final long DISABLE = 0x2401;
   private static final long REFRESH = 0x2402;
+  private static final long SET_PERIOD = 0x40082404;
   private static final long SET_OUTPUT = 0x2405;
   private static final long GET_ID = 0x80082407L;
   private static final long MODIFY = 0x4008240b;
@@ -66,6 +67,13 @@ public final class PerfEvent implements AutoCloseable {
   /** Enables it until its first sample. */
   public void enableOnce() throws SystemError {
     SystemError.check(IOCTL.call(descriptor.number, REFRESH, 1, 0));
+  }
+
+  /** The count begins anew. */
+  public void setPeriod(long period) throws SystemError {
+    Libc.Block scratch = Libc.scratch();
+    scratch.bytes().putLong(0, period);
+    SystemError.check(IOCTL.call(descriptor.number, SET_PERIOD, scratch.address(), 0));
   }
 
   /** Moves a breakpoint. */

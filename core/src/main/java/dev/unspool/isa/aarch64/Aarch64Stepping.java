@@ -1,12 +1,13 @@
 package dev.unspool.isa.aarch64;
 
 import dev.unspool.isa.Code;
+import dev.unspool.isa.Memory;
+import dev.unspool.isa.Rehearsal;
 import dev.unspool.isa.Stepping;
 import dev.unspool.isa.Transfer;
 import dev.unspool.isa.Transfer.Kind;
 import java.nio.ByteBuffer;
 import java.util.Set;
-import java.util.function.LongUnaryOperator;
 
 /** aarch64. A stop clears the exclusive monitor, so an exclusive pair counts as one instruction. */
 public final class Aarch64Stepping implements Stepping {
@@ -137,9 +138,42 @@ public final class Aarch64Stepping implements Stepping {
   }
 
   @Override
-  public long destination(Code code, ByteBuffer registers, LongUnaryOperator memory) {
-    int word = code.s32(pc(registers));
-    Transfer branch = single(word, pc(registers));
+  public Rehearsal rehearse(ByteBuffer registers, Memory memory) {
+    return new FirstDecision(registers);
+  }
+
+  /** It plays no data, so it can tell only the decision that the thread stands at. */
+  private final class FirstDecision implements Rehearsal {
+    private final ByteBuffer registers;
+    private boolean hasMoved;
+
+    FirstDecision(ByteBuffer registers) {
+      this.registers = registers;
+    }
+
+    @Override
+    public long play(Code code, Transfer instruction) {
+      long next =
+          switch (instruction.kind()) {
+            case NONE -> instruction.next();
+            case JUMP, CALL -> instruction.target();
+            case CONDITIONAL, COMPUTED_JUMP, COMPUTED_CALL, RETURN ->
+                hasMoved
+                    ? UNKNOWN
+                    : destination(code.s32(instruction.from()), instruction, registers);
+            case SYSTEM_CALL, ATOMIC, OPAQUE -> UNKNOWN;
+          };
+      hasMoved = true;
+      return next;
+    }
+
+    @Override
+    public boolean agreesWith(ByteBuffer actual) {
+      return true;
+    }
+  }
+
+  private long destination(int word, Transfer branch, ByteBuffer registers) {
     if (branch.kind() == Kind.CONDITIONAL) {
       return isTaken(word, registers) ? branch.target() : branch.next();
     }

@@ -14,6 +14,7 @@ final class Encoding {
   static final int NONE = -1;
   static final int FS = 0x64;
   static final int GS = 0x65;
+  static final int REP = 0xf3;
 
   private static final int MAX_LENGTH = 15;
 
@@ -89,6 +90,19 @@ final class Encoding {
   boolean isRelative;
 
   boolean shortAddress;
+  boolean isLocked;
+
+  /** The prefix {@link #REP} or 0xf2, also where a vector prefix stands for it; or 0. */
+  int repeat;
+
+  /** 1 after 0x0f, 2 after 0x0f38 and so on, however that is encoded; or 0. */
+  int map;
+
+  int opcodeInMap;
+
+  /** EVEX multiplies a short displacement by a size that is not worked out here. */
+  boolean hasScaledDisplacement;
+
   long displacement;
   long immediate;
 
@@ -101,6 +115,8 @@ final class Encoding {
       rex = (opcode & 0xf0) == 0x40 ? opcode : 0;
       shortOperand |= opcode == 0x66;
       shortAddress |= opcode == 0x67;
+      isLocked |= opcode == 0xf0;
+      repeat = opcode == REP || opcode == 0xf2 ? opcode : repeat;
       segment = opcode == FS || opcode == GS ? opcode : segment;
       opcode = next - address < MAX_LENGTH ? u8() : 0xf4;
     }
@@ -110,6 +126,15 @@ final class Encoding {
   /** Whether the operands are as wide as an address. */
   boolean isWord() {
     return is64Bit ? (rex & REX_W) != 0 : !shortOperand;
+  }
+
+  /** In bytes, of 64-bit code's operands that are not single bytes. */
+  int operandSize() {
+    return isWord() ? 8 : shortOperand ? 2 : 4;
+  }
+
+  boolean hasRex() {
+    return rex != 0;
   }
 
   /** Whether the operand in memory is {@link #base} plus {@link #displacement} and no more. */
@@ -133,10 +158,13 @@ final class Encoding {
         return vector(second == 0x38 ? 2 : 3, 0);
       }
       opcode = TWO_BYTE + second;
+      map = 1;
+      opcodeInMap = second;
     } else if (opcode == 0xc4 || opcode == 0xc5 || opcode == 0x62) {
       // In 32-bit code these are VEX and EVEX only where they would otherwise name a register.
       int first = code.u8(next);
       if (is64Bit || first >= 0xc0) {
+        readVectorPrefix(first);
         return opcode == 0xc5 ? vector(1, 1) : vector(first & 7, opcode == 0xc4 ? 2 : 3);
       }
     } else if (opcode == 0x8f && (code.u8(next) & 0x1f) >= 8) { // AMD's XOP
@@ -148,9 +176,19 @@ final class Encoding {
     return SHAPES.charAt(opcode);
   }
 
-  private char vector(int map, int prefixBytes) {
+  private void readVectorPrefix(int first) {
+    boolean isShort = opcode == 0xc5;
+    int implied = (isShort ? first : code.u8(next + 1)) & 3;
+    repeat = implied == 2 ? REP : implied == 3 ? 0xf2 : 0;
+    rex = is64Bit ? ~first >> 5 & (isShort ? REX_R : REX_R | REX_X | REX_B) : 0;
+    hasScaledDisplacement = opcode == 0x62;
+  }
+
+  private char vector(int number, int prefixBytes) {
     next += prefixBytes;
-    char legacy = SHAPES.charAt(TWO_BYTE + u8());
+    map = number;
+    opcodeInMap = u8();
+    char legacy = SHAPES.charAt(TWO_BYTE + opcodeInMap);
     opcode = VECTOR;
     return switch (map) {
       case 1 -> legacy;

@@ -1,40 +1,18 @@
 package dev.unspool.isa.x86;
 
-import static dev.unspool.isa.x86.Encoding.NONE;
 import static dev.unspool.isa.x86.Encoding.TWO_BYTE;
 
 import dev.unspool.isa.Code;
+import dev.unspool.isa.Memory;
+import dev.unspool.isa.Rehearsal;
 import dev.unspool.isa.Stepping;
 import dev.unspool.isa.Transfer;
 import dev.unspool.isa.Transfer.Kind;
 import java.nio.ByteBuffer;
 import java.util.Set;
-import java.util.function.LongUnaryOperator;
 
 /** x86-64. */
 public final class X86Stepping implements Stepping {
-  // Words of user_regs_struct.
-  private static final int BP = 4;
-  private static final int AX = 10;
-  private static final int CX = 11;
-  private static final int SYSTEM_CALL = 15;
-  private static final int IP = 16;
-  private static final int FLAGS = 18;
-  private static final int SP = 19;
-  private static final int FS_BASE = 21;
-  private static final int GS_BASE = 22;
-  private static final int WORDS = 27;
-  private static final byte[] BY_ENCODING = {AX, CX, 12, 5, SP, BP, 13, 14, 9, 8, 7, 6, 3, 2, 1, 0};
-  private static final byte[] BY_SAMPLE = {
-    AX, 5, CX, 12, 13, 14, BP, SP, IP, FLAGS, 17, 20, 9, 8, 7, 6, 3, 2, 1, 0
-  };
-
-  private static final int CARRY = 1;
-  private static final int PARITY = 1 << 2;
-  private static final int ZERO = 1 << 6;
-  private static final int SIGN = 1 << 7;
-  private static final int OVERFLOW = 1 << 11;
-
   /** rt_sigprocmask, rt_sigreturn, execve, exit, ptrace, exit_group and execveat. */
   private static final Set<Integer> SPECIAL_CALLS = Set.of(14, 15, 59, 60, 101, 231, 322);
 
@@ -47,28 +25,28 @@ public final class X86Stepping implements Stepping {
 
   @Override
   public int registersSize() {
-    return 8 * WORDS;
+    return UserRegisters.SIZE;
   }
 
   @Override
   public long pc(ByteBuffer registers) {
-    return registers.getLong(8 * IP);
+    return registers.getLong(UserRegisters.IP);
   }
 
   @Override
   public long sp(ByteBuffer registers) {
-    return registers.getLong(8 * SP);
+    return registers.getLong(UserRegisters.SP);
   }
 
   @Override
   public long fp(ByteBuffer registers) {
-    return registers.getLong(8 * BP);
+    return registers.getLong(UserRegisters.BP);
   }
 
   @Override
   public void putSampled(ByteBuffer registers, ByteBuffer out) {
-    for (int word : BY_SAMPLE) {
-      out.putLong(registers.getLong(8 * word));
+    for (int i = 0; i < UserRegisters.SAMPLED; i++) {
+      out.putLong(registers.getLong(UserRegisters.sampled(i)));
     }
   }
 
@@ -113,58 +91,13 @@ public final class X86Stepping implements Stepping {
   }
 
   @Override
-  public long destination(Code code, ByteBuffer registers, LongUnaryOperator memory) {
-    Encoding in = new Encoding(code, pc(registers), true);
-    Kind kind = kind(in);
-    if (kind == Kind.CONDITIONAL) {
-      return isTaken(in, registers) ? in.next + in.immediate : in.next;
-    } else if (kind == Kind.RETURN) {
-      return memory.applyAsLong(sp(registers));
-    }
-    return in.rm != NONE ? value(registers, in.rm) : memory.applyAsLong(operand(in, registers));
-  }
-
-  private static boolean isTaken(Encoding in, ByteBuffer registers) {
-    long flags = registers.getLong(8 * FLAGS);
-    long count = registers.getLong(8 * CX) & (in.shortAddress ? 0xffff_ffffL : -1);
-    return switch (in.opcode) {
-      case 0xe0 -> count != 1 && (flags & ZERO) == 0;
-      case 0xe1 -> count != 1 && (flags & ZERO) != 0;
-      case 0xe2 -> count != 1;
-      case 0xe3 -> count == 0;
-      default -> holds(in.opcode >> 1 & 7, flags) != ((in.opcode & 1) != 0);
-    };
-  }
-
-  private static boolean holds(int condition, long flags) {
-    boolean isLess = ((flags & SIGN) != 0) != ((flags & OVERFLOW) != 0);
-    return switch (condition) {
-      case 0 -> (flags & OVERFLOW) != 0;
-      case 1 -> (flags & CARRY) != 0;
-      case 2 -> (flags & ZERO) != 0;
-      case 3 -> (flags & (CARRY | ZERO)) != 0;
-      case 4 -> (flags & SIGN) != 0;
-      case 5 -> (flags & PARITY) != 0;
-      case 6 -> isLess;
-      default -> isLess || (flags & ZERO) != 0;
-    };
-  }
-
-  private static long operand(Encoding in, ByteBuffer registers) {
-    long address = in.displacement + (in.isRelative ? in.next : value(registers, in.base));
-    address += value(registers, in.index) << in.scale;
-    address &= in.shortAddress ? 0xffff_ffffL : -1;
-    int base = in.segment == Encoding.FS ? FS_BASE : GS_BASE;
-    return in.segment == NONE ? address : address + registers.getLong(8 * base);
-  }
-
-  private static long value(ByteBuffer registers, int encoded) {
-    return encoded == NONE ? 0 : registers.getLong(8 * BY_ENCODING[encoded]);
+  public Rehearsal rehearse(ByteBuffer registers, Memory memory) {
+    return new X86Rehearsal(registers, memory);
   }
 
   @Override
   public boolean isPlainSystemCall(ByteBuffer registers) {
-    return !SPECIAL_CALLS.contains((int) registers.getLong(8 * AX));
+    return !SPECIAL_CALLS.contains((int) registers.getLong(UserRegisters.AX));
   }
 
   @Override
@@ -174,11 +107,12 @@ public final class X86Stepping implements Stepping {
 
   @Override
   public boolean undoInterruption(ByteBuffer registers) {
-    long call = registers.getLong(8 * SYSTEM_CALL);
+    long call = registers.getLong(UserRegisters.SYSTEM_CALL);
     // An interrupted close has closed the descriptor all the same.
-    boolean wasInterrupted = call >= 0 && call != CLOSE && registers.getLong(8 * AX) == EINTR;
+    boolean wasInterrupted =
+        call >= 0 && call != CLOSE && registers.getLong(UserRegisters.AX) == EINTR;
     if (wasInterrupted) {
-      registers.putLong(8 * AX, RESTART_UNLESS_HANDLED);
+      registers.putLong(UserRegisters.AX, RESTART_UNLESS_HANDLED);
     }
     return wasInterrupted;
   }

@@ -20,6 +20,9 @@ final class Leash {
   /** How long it may take to get a CPU and reach the tripwire. */
   private static final long LONGEST_WAIT_NANOS = 500_000_000;
 
+  private static final long LONGEST_STEP_NANOS = 5_000_000;
+  private static final long LONGEST_VISIT_NANOS = 200_000;
+
   private final int tid;
   private final Stepping isa;
   private final Tracee tracee;
@@ -75,10 +78,19 @@ final class Leash {
     return !hasUnblockedCue;
   }
 
-  /** Lets it run to the next cue. False if it has stopped for another reason, or not in time. */
-  boolean step() {
+  /**
+   * Lets it run to the next cue. False if it has stopped for another reason, or not in time. One
+   * that runs for longer than so many visits to a breakpoint can take is cued wherever it is.
+   */
+  boolean step(int visits) throws SystemError {
     tracee.resume();
-    return awaitCue();
+    if (tracee.await() != State.RUNNING) {
+      return examineStop();
+    }
+    try (Tripwire watchdog = new Tripwire(tid, cue)) {
+      watchdog.after(LONGEST_STEP_NANOS + LONGEST_VISIT_NANOS * visits);
+      return awaitCue();
+    }
   }
 
   private boolean awaitCue() {

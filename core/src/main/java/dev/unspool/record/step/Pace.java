@@ -8,8 +8,8 @@ import java.util.random.RandomGenerator;
  * less often than other code.
  */
 final class Pace {
-  /** The number of samples that the price is a mean of. */
-  private static final int MEMORY = 64;
+  /** Each cost is paid off over about so many samples. */
+  private static final int MEMORY = 16;
 
   /** Credit beyond the price of so many samples lapses, so that none come in bursts. */
   private static final int SAVINGS = 4;
@@ -17,13 +17,12 @@ final class Pace {
   private final double share;
   private final RandomGenerator random;
   private double price;
-  private int known;
   private double credit;
   private long unsampled;
 
   /**
    * @param share of the time that threads run, for which they may be held besides
-   * @param guess what a sample costs, until one has been taken
+   * @param guess what a sample costs, to begin with
    */
   Pace(double share, long guess, RandomGenerator random) {
     this.share = share;
@@ -49,8 +48,7 @@ final class Pace {
 
   /** Learns what an attempt has cost. If it failed, a later sample stands for its period too. */
   void settle(long heldNanos, long lostPeriod) {
-    known = Math.min(known + 1, MEMORY);
-    price += ((double) heldNanos - price) / known;
+    price += ((double) heldNanos - price) / MEMORY;
     unsampled += lostPeriod;
   }
 }

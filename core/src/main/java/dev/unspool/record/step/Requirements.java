@@ -27,8 +27,8 @@ final class Requirements {
   static Stepping check(List<Integer> threads) {
     Stepping isa = Host.isAarch64() ? new Aarch64Stepping() : new X86Stepping();
     try (Tripwire trial = new Tripwire(Host.threadId(), 0)) {
-      trial.at(ANY_CODE, isa.breakpointLength());
-      trial.at(2 * ANY_CODE, isa.breakpointLength());
+      trial.at(ANY_CODE, isa.breakpointLength(), 1);
+      trial.at(2 * ANY_CODE, isa.breakpointLength(), 1);
     } catch (SystemError error) {
       throw new Failure(
           REFUSAL + "needs a hardware breakpoint, and Linux 4.17 or later: " + error.getMessage());

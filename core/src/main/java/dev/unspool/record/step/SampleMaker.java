@@ -1,5 +1,6 @@
 package dev.unspool.record.step;
 
+import dev.unspool.isa.Memory;
 import dev.unspool.isa.Stepping;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Context;
@@ -30,7 +31,7 @@ final class SampleMaker {
     this.isa = isa;
   }
 
-  void make(Request request, ByteBuffer registers, Trail trail, Trail.Memory memory) {
+  void make(Request request, ByteBuffer registers, Trail trail, Memory memory) {
     Event event = request.source().event();
     out.clear().putInt(RecordType.SAMPLE).putShort((short) RawRecord.USER_MODE).putShort((short) 0);
     putIf(event, SampleType.IDENTIFIER, event.ids()[0]);
@@ -60,7 +61,7 @@ final class SampleMaker {
     }
   }
 
-  private void putChain(long depth, ByteBuffer registers, Trail.Memory memory) {
+  private void putChain(long depth, ByteBuffer registers, Memory memory) {
     int lengthAt = out.position();
     out.putLong(0).putLong(Context.USER).putLong(isa.pc(registers));
     long least = isa.sp(registers);
@@ -77,7 +78,7 @@ final class SampleMaker {
     out.putLong(lengthAt, (out.position() - lengthAt) / 8 - 1);
   }
 
-  private void putStack(int wanted, long sp, Trail.Memory memory) {
+  private void putStack(int wanted, long sp, Memory memory) {
     int room = (PerfDataWriter.MAX_RECORD_SIZE - out.position() - 3 * 8) & ~7;
     ByteBuffer stack = memory.read(sp, Math.min(wanted, room));
     int size = stack.remaining() & ~7;

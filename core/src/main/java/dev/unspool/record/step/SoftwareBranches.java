@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * is running. As often as the budget allows, a {@link Stepper} takes a sample of that thread.
  */
 public final class SoftwareBranches implements Stepper.Listener {
-  private static final long GUESSED_NANOS_PER_BRANCH = 50_000;
+  private static final long GUESSED_NANOS = 500_000;
   private static final long ALARM_NANOS = 2_000_000;
   private static final int MOST_THREADS = 256;
   private static final long FAREWELL_MILLIS = 200;
@@ -45,6 +45,7 @@ public final class SoftwareBranches implements Stepper.Listener {
   private IntPredicate isWanted = _ -> true;
   private long samples;
   private long steps;
+  private long retraced;
   private long ranNanos;
   private long heldNanos;
 
@@ -70,8 +71,7 @@ public final class SoftwareBranches implements Stepper.Listener {
     for (Event event : events.all()) {
       PlannedEvent plan = planned.get(event.index());
       if (plan.isStepped()) {
-        long guess = GUESSED_NANOS_PER_BRANCH * plan.branchDepth();
-        Pace pace = new Pace(plan.overhead(), guess, new SplittableRandom());
+        Pace pace = new Pace(plan.overhead(), GUESSED_NANOS, new SplittableRandom());
         Event ticking = ticks.add(plan.kernelAttr(), event.ids());
         sources.add(new Source(event, ticking, plan.branchDepth(), pace));
       }
@@ -146,10 +146,11 @@ public final class SoftwareBranches implements Stepper.Listener {
 
   /** The time is read under the lock, so that no sample is older than a round that has ended. */
   @Override
-  public synchronized void sampled(SampleMaker sample, int stepsTaken) {
+  public synchronized void sampled(SampleMaker sample, Trail trail) {
     made.add(sample.finish(Host.now(clock)));
     samples++;
-    steps += stepsTaken;
+    steps += trail.steps();
+    retraced += trail.wasRetraced() ? 1 : 0;
   }
 
   @Override
@@ -187,6 +188,6 @@ public final class SoftwareBranches implements Stepper.Listener {
         commonest = entry.getKey();
       }
     }
-    return new SteppingCost(samples, steps, ranNanos, heldNanos, failed, commonest);
+    return new SteppingCost(samples, steps, retraced, ranNanos, heldNanos, failed, commonest);
   }
 }

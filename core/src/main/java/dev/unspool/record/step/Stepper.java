@@ -1,9 +1,11 @@
 package dev.unspool.record.step;
 
+import dev.unspool.isa.Memory;
 import dev.unspool.isa.Stepping;
 import dev.unspool.linux.RemoteMemory;
 import dev.unspool.linux.SystemError;
 import dev.unspool.perfdata.Attr.Field;
+import java.nio.ByteBuffer;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,7 @@ final class Stepper {
   /** Hears how an attempt goes. */
   interface Listener {
     /** The thread is still held, unless it sleeps in a system call. */
-    void sampled(SampleMaker sample, int steps);
+    void sampled(SampleMaker sample, Trail trail);
 
     void failed(String reason);
   }
@@ -28,6 +30,7 @@ final class Stepper {
   private boolean hasSample;
   private boolean isFree = true;
   private long heldNanos;
+  private long quickestStep;
 
   Stepper(Stepping isa, Listener listener) {
     this.isa = isa;
@@ -66,56 +69,68 @@ final class Stepper {
       listener.failed("the thread runs 32-bit code");
       return;
     }
-    int tid = request.tid();
-    Trail.Memory memory = (address, size) -> remote.read(tid, address, size);
+    Memory memory = (address, size) -> remote.read(request.tid(), address, size);
     long filter = request.source().event().attr().get(Field.BRANCH_SAMPLE_TYPE);
     Trail trail = new Trail(isa, memory, filter, request.source().depth());
-    heldNanos -= System.nanoTime();
-    try (Tripwire stop = new Tripwire(tid, leash.cue());
-        Tripwire otherStop = new Tripwire(tid, leash.cue())) {
-      boolean isOnTrail = true;
-      boolean goesOn = true;
-      while (goesOn && trail.plan(leash.registers())) {
-        if (trail.entersKernel() && !leash.mayEnterKernel()) {
-          break;
-        } else if (trail.entersKernel()) { // in case it does not come back in time
-          maker.make(request, leash.registers(), trail, memory);
-          hasSample = true;
-        }
-        long pc = isa.pc(leash.registers());
-        goesOn = step(leash, trail, stop, otherStop);
-        boolean isStopped = leash.readRegisters();
-        long now = isa.pc(leash.registers());
-        // A signal that came while the thread was held stops it before it has moved.
-        isOnTrail = isStopped && ((!goesOn && now == pc) || trail.arrive(now));
-        goesOn &= isOnTrail;
-      }
-      if (isOnTrail) {
-        maker.make(request, leash.registers(), trail, memory);
+    Runnable sampling = () -> maker.make(request, leash.registers(), trail, memory);
+    long begin = System.nanoTime();
+    try (Tripwire stop = new Tripwire(request.tid(), leash.cue());
+        Tripwire otherStop = new Tripwire(request.tid(), leash.cue())) {
+      if (walk(leash, trail, stop, otherStop, sampling)) {
+        listener.sampled(maker, trail);
         hasSample = true;
       }
-      if (hasSample) {
-        listener.sampled(maker, trail.steps());
-      }
-    } catch (SystemError error) {
-      hasSample = false;
-      throw error;
     } finally {
-      heldNanos += System.nanoTime();
-      heldNanos += heldNanos / Math.max(1, trail.steps()); // for the first stop, which we miss
+      heldNanos += System.nanoTime() - begin + quickestStep; // the first stop costs one more
     }
+  }
+
+  /** Runs {@code sampling} at the end of the trail. False if the thread was lost on the way. */
+  private boolean walk(
+      Leash leash, Trail trail, Tripwire stop, Tripwire otherStop, Runnable sampling)
+      throws SystemError {
+    ByteBuffer registers = leash.registers();
+    while (trail.plan(registers) && (!trail.entersKernel() || leash.mayEnterKernel())) {
+      if (trail.entersKernel()) { // in case it does not come back in time
+        sampling.run();
+      }
+      long pc = isa.pc(registers);
+      boolean isCued = step(leash, trail, stop, otherStop);
+      boolean isStopped = leash.readRegisters();
+      if (!isCued && trail.entersKernel()) {
+        return true;
+      } else if (!isStopped) {
+        return false;
+      } else if (!isCued) {
+        // A signal that came while the thread was held has stopped it before it could move.
+        if (isa.pc(registers) != pc || trail.steps() == 0) {
+          return false;
+        }
+        break;
+      } else if (!trail.arrive(registers) && !trail.retrace()) {
+        return false;
+      }
+    }
+    sampling.run();
+    return true;
   }
 
   private boolean step(Leash leash, Trail trail, Tripwire stop, Tripwire otherStop)
       throws SystemError {
-    stop.at(trail.stop(), isa.breakpointLength());
+    stop.at(trail.stop(), isa.breakpointLength(), trail.visits());
     if (trail.otherStop() != Trail.NOWHERE) {
-      otherStop.at(trail.otherStop(), isa.breakpointLength());
+      otherStop.at(trail.otherStop(), isa.breakpointLength(), 1);
     }
     long begin = System.nanoTime();
-    boolean isCued = leash.step();
-    heldNanos -= trail.entersKernel() ? System.nanoTime() - begin : 0;
+    boolean isCued = leash.step(trail.visits());
+    long nanos = System.nanoTime() - begin;
     otherStop.remove();
+    if (isCued) {
+      quickestStep = quickestStep == 0 ? nanos : Math.min(quickestStep, nanos);
+    }
+    if (trail.entersKernel() || !isCued) { // then the time has gone into work of its own
+      heldNanos -= nanos - quickestStep;
+    }
     return isCued;
   }
 

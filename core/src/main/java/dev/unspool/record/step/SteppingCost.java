@@ -3,10 +3,17 @@ package dev.unspool.record.step;
 /**
  * What branch records in software have cost.
  *
+ * @param retraced samples whose thread left the foreseen path, and that were begun again
  * @param ranNanos the time that the recorded threads ran their own code
  * @param heldNanos the time that they were kept from it
  * @param failures attempts that came to nothing for a cause that the user may be able to remove
  * @param failure the commonest such cause, or ""
  */
 public record SteppingCost(
-    long samples, long steps, long ranNanos, long heldNanos, long failures, String failure) {}
+    long samples,
+    long steps,
+    long retraced,
+    long ranNanos,
+    long heldNanos,
+    long failures,
+    String failure) {}

@@ -1,7 +1,11 @@
 package dev.unspool.record.step;
 
+import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.Malformed;
 import dev.unspool.isa.Code;
+import dev.unspool.isa.Memory;
+import dev.unspool.isa.Rehearsal;
 import dev.unspool.isa.Stepping;
 import dev.unspool.isa.Transfer;
 import dev.unspool.isa.Transfer.Kind;
@@ -10,31 +14,22 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The branches of one sample. From each stop it reads ahead through the code as far as the code
- * alone decides, and names the place of the next stop. What it has read ahead counts only once the
- * thread has arrived there.
+ * The branches of one sample. A stop costs as much as a thousand rehearsed instructions, so from
+ * each stop it rehearses as far as it can, and names the place of the next. What it has foreseen
+ * counts only once the thread has arrived there, with the registers that were foreseen.
  */
 final class Trail {
   static final long NOWHERE = 0;
 
-  /** A filter may wait long for its kind of branch, so the steps are limited too. */
-  private static final int STEPS_PER_BRANCH = 16;
-
-  private static final int LEAST_STEPS = 64;
-
-  /** In instructions. It ends a loop that decides nothing. */
-  private static final int LONGEST_STEP = 4096;
+  // A filter may wait long for its kind of branch, so these are limited too: for each entry.
+  private static final int STEPS_PER_BRANCH = 8;
+  private static final int INSTRUCTIONS_PER_BRANCH = 512;
+  private static final int LEAST_ALLOWANCE = 8;
 
   private static final int CODE_WINDOW = 512;
 
   /** No instruction or exclusive pair is longer. */
   private static final int CODE_MARGIN = 128;
-
-  /** The memory of the thread. */
-  interface Memory {
-    /** As much as is readable. The buffer holds until the next call. */
-    ByteBuffer read(long address, int size);
-  }
 
   private final Stepping isa;
   private final Memory memory;
@@ -42,10 +37,18 @@ final class Trail {
   private final long[] sources;
   private final long[] targets;
   private final Kind[] kinds;
+  private final LongObjectHashMap<Code> windows = new LongObjectHashMap<>();
   private int count;
-  private int foreseen;
   private int steps;
+  private int instructionsLeft;
+  private boolean isCareful;
+  private boolean isAtBreakpoint;
+
+  // The step that is planned.
+  private final LongArrayList path = new LongArrayList();
+  private int foreseen;
   private long stop;
+  private @Nullable Rehearsal rehearsal;
   private @Nullable Transfer atomic;
   private boolean entersKernel;
 
@@ -56,93 +59,95 @@ final class Trail {
     sources = new long[depth];
     targets = new long[depth];
     kinds = new Kind[depth];
+    instructionsLeft = INSTRUCTIONS_PER_BRANCH * Math.max(depth, LEAST_ALLOWANCE);
   }
 
   /** Plans the step from where the thread stands. False if the trail ends here. */
   boolean plan(ByteBuffer registers) {
+    if (count == sources.length
+        || instructionsLeft <= 0
+        || steps >= STEPS_PER_BRANCH * Math.max(sources.length, LEAST_ALLOWANCE)) {
+      return false;
+    }
+    long pc = isa.pc(registers);
+    begin(pc);
+    Transfer here = decode(pc);
+    entersKernel = here.kind() == Kind.SYSTEM_CALL;
+    if (entersKernel || here.kind() == Kind.ATOMIC) {
+      path.add(pc);
+      stop = here.next();
+      atomic = entersKernel ? null : here;
+      return !entersKernel || isa.isPlainSystemCall(registers);
+    }
+    int lastKept = rehearse(registers, instructionsLeft);
+    instructionsLeft -= path.size();
+    if (instructionsLeft <= 0) { // what follows the last entry is not worth the journey
+      begin(pc);
+      rehearse(registers, lastKept);
+    }
+    return !path.isEmpty();
+  }
+
+  private void begin(long pc) {
+    stop = pc;
+    path.clear();
     foreseen = count;
+    rehearsal = null;
     atomic = null;
-    entersKernel = false;
-    if (count == sources.length || steps >= LEAST_STEPS + STEPS_PER_BRANCH * sources.length) {
-      return false;
+  }
+
+  /** Gives the number of instructions up to the last branch that is kept. */
+  private int rehearse(ByteBuffer registers, int limit) {
+    Rehearsal played = isa.rehearse(registers, memory);
+    rehearsal = isCareful ? null : played;
+    int lastKept = 0;
+    while (foreseen < sources.length && path.size() < limit) {
+      Transfer next = decode(stop);
+      boolean isFixed =
+          next.kind() == Kind.NONE || next.kind() == Kind.JUMP || next.kind() == Kind.CALL;
+      boolean mayPlay = next.kind() != Kind.OPAQUE && (isFixed || !isCareful || path.isEmpty());
+      long to = mayPlay ? played.play(codeAt(stop), next) : Rehearsal.UNKNOWN;
+      if (to == Rehearsal.UNKNOWN) {
+        break;
+      }
+      path.add(stop);
+      stop = to;
+      boolean goesOn =
+          next.kind() == Kind.NONE || (next.kind() == Kind.CONDITIONAL && to == next.next());
+      if (!goesOn && foresee(next.from(), to, next.kind())) {
+        lastKept = path.size();
+      }
     }
+    return lastKept;
+  }
+
+  private Transfer decode(long address) {
     try {
-      stop = isa.pc(registers);
-      // Only a thread that stands at a breakpoint passes it once. The first stop is at none.
-      if (steps++ > 0 && !decide(registers)) {
-        return false;
-      } else if (atomic == null) {
-        readAhead();
-      }
-      return true;
+      return isa.decode(codeAt(address), address);
     } catch (Malformed unreadable) {
-      return false;
-    }
-  }
-
-  private boolean decide(ByteBuffer registers) {
-    Code code = codeAt(stop);
-    Transfer here = isa.decode(code, stop);
-    switch (here.kind()) {
-      case NONE -> stop = here.next();
-      case JUMP, CALL -> foresee(here, here.target());
-      case CONDITIONAL, COMPUTED_JUMP, COMPUTED_CALL, RETURN -> {
-        stop = isa.destination(code, registers, this::wordAt);
-        if (here.kind() != Kind.CONDITIONAL || stop != here.next()) {
-          foresee(here, stop);
-        }
-      }
-      case SYSTEM_CALL -> {
-        entersKernel = true;
-        stop = here.next();
-        return isa.isPlainSystemCall(registers);
-      }
-      case ATOMIC -> {
-        atomic = here;
-        stop = here.next();
-      }
-      case OPAQUE -> {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private void readAhead() {
-    Code code = codeAt(stop);
-    for (int i = 0; i < LONGEST_STEP && foreseen < sources.length; i++) {
-      code = code.holds(stop, CODE_MARGIN) ? code : codeAt(stop);
-      Transfer next = isa.decode(code, stop);
-      switch (next.kind()) {
-        case NONE -> stop = next.next();
-        case JUMP, CALL -> foresee(next, next.target());
-        default -> {
-          return;
-        }
-      }
+      return new Transfer(Kind.OPAQUE, address, address, address);
     }
   }
 
   private Code codeAt(long address) {
-    return new Code(address, memory.read(address, CODE_WINDOW));
-  }
-
-  private long wordAt(long address) {
-    ByteBuffer word = memory.read(address, Long.BYTES);
-    if (word.remaining() < Long.BYTES) {
-      throw new Malformed("a branch goes through memory that cannot be read");
+    long start = address & -CODE_WINDOW;
+    Code code = windows.get(start);
+    if (code == null) {
+      ByteBuffer read = memory.read(start, CODE_WINDOW + CODE_MARGIN);
+      code = new Code(start, ByteBuffer.allocate(read.remaining()).put(read).flip());
+      windows.put(start, code);
     }
-    return word.getLong(0);
+    return code;
   }
 
-  private void foresee(Transfer branch, long target) {
-    Kind kind = branch.kind() == Kind.ATOMIC ? Kind.CONDITIONAL : branch.kind();
-    if (BranchFilter.keeps(filter, kind)) {
-      sources[foreseen] = branch.from();
-      targets[foreseen] = target;
+  private boolean foresee(long from, long to, Kind kind) {
+    boolean isKept = BranchFilter.keeps(filter, kind);
+    if (isKept) {
+      sources[foreseen] = from;
+      targets[foreseen] = to;
       kinds[foreseen++] = kind;
     }
-    stop = target;
+    return isKept;
   }
 
   /** Where the planned step ends. */
@@ -150,33 +155,58 @@ final class Trail {
     return stop;
   }
 
-  /** Where it may end instead, or {@link #NOWHERE}. */
+  /** How often the thread will come to that place, the last time included. */
+  int visits() {
+    int visits = 1;
+    // A thread that a breakpoint has stopped passes over that instruction unseen.
+    for (int i = isAtBreakpoint ? 1 : 0; i < path.size(); i++) {
+      visits += path.get(i) == stop ? 1 : 0;
+    }
+    return visits;
+  }
+
+  /** Where the step may end instead, or {@link #NOWHERE}. */
   long otherStop() {
     return atomic == null ? NOWHERE : atomic.target();
   }
 
-  /** Whether the planned step begins with a system call. */
+  /** Whether the planned step is a system call. */
   boolean entersKernel() {
     return entersKernel;
   }
 
   /** Completes the planned step. False if the thread has gone another way. */
-  boolean arrive(long pc) {
+  boolean arrive(ByteBuffer registers) {
+    steps++;
+    long pc = isa.pc(registers);
+    isAtBreakpoint = pc == stop || pc == otherStop();
     if (atomic != null && pc == atomic.target()) {
-      foresee(atomic, pc);
+      foresee(atomic.from(), pc, Kind.CONDITIONAL);
+    } else if (pc != stop || (rehearsal != null && !rehearsal.agreesWith(registers))) {
+      return false;
     }
-    if (pc == stop) {
-      count = foreseen;
-    }
-    return pc == stop;
+    count = foreseen;
+    return true;
+  }
+
+  /**
+   * Begins anew, with a stop at every decision, since another thread may be changing what they
+   * depend on. False if it has done so already.
+   */
+  boolean retrace() {
+    boolean wasCareful = isCareful;
+    isCareful = true;
+    count = 0;
+    windows.clear();
+    return !wasCareful;
+  }
+
+  boolean wasRetraced() {
+    return isCareful;
   }
 
   int steps() {
     return steps;
-  }
-
-  int count() {
-    return count;
   }
 
   /** Puts a sample's branch stack, which has the newest entry first. */

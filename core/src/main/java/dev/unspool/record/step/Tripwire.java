@@ -20,10 +20,7 @@ final class Tripwire implements AutoCloseable {
   private static final Attr TIMER =
       IN_USER_CODE.with(Field.TYPE, Event.SOFTWARE).with(Field.CONFIG, TASK_CLOCK);
   private static final Attr BREAKPOINT =
-      IN_USER_CODE
-          .with(Field.TYPE, Event.BREAKPOINT)
-          .with(Field.BP_TYPE, ON_EXECUTION)
-          .with(Field.SAMPLE_PERIOD, 1);
+      IN_USER_CODE.with(Field.TYPE, Event.BREAKPOINT).with(Field.BP_TYPE, ON_EXECUTION);
 
   private final int tid;
   private final int signal;
@@ -39,12 +36,17 @@ final class Tripwire implements AutoCloseable {
     open(TIMER.with(Field.SAMPLE_PERIOD, nanos)).enableOnce();
   }
 
-  /** Trips whenever the thread is about to run this instruction. A later call moves it. */
-  void at(long address, int length) throws SystemError {
-    Attr attr = BREAKPOINT.with(Field.CONFIG1, address).with(Field.CONFIG2, length);
+  /** Trips when the thread comes to this instruction for the nth time. A later call moves it. */
+  void at(long address, int length, int visits) throws SystemError {
+    Attr attr =
+        BREAKPOINT
+            .with(Field.CONFIG1, address)
+            .with(Field.CONFIG2, length)
+            .with(Field.SAMPLE_PERIOD, visits);
     if (event == null) {
       open(attr).setEnabled(true);
     } else {
+      event.setPeriod(visits);
       event.modify(attr.with(Field.DISABLED, 0).toBytes());
     }
   }
