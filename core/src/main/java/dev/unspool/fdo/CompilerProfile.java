@@ -39,6 +39,9 @@ public record CompilerProfile(
   public static CompilerProfile forBolt(Evidence evidence) {
     Verdict verdict = new Verdict(evidence);
     byte[] bytes = new BoltFormat(evidence.program).encode(evidence.best());
+    if (evidence.best().kind != Counts.Kind.BRANCHES) {
+      verdict.warnings.add("give llvm-bolt -lite=0, or it may pass over plain samples in silence.");
+    }
     return of(bytes, "BOLT", evidence.best().bodies().size(), verdict);
   }
 

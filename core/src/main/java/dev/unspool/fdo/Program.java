@@ -50,6 +50,8 @@ public final class Program {
           return new Program(name, image);
         }
       }
+      throw new Failure(
+          "there is no file " + name + ", nor does " + input.title() + " lead to one of that name");
     }
     try {
       ElfFile file = ElfFile.open(Text.path(name));

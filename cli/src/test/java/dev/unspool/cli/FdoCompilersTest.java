@@ -1,0 +1,202 @@
+package dev.unspool.cli;
+
+import static dev.unspool.testing.Tools.PROJECT;
+import static dev.unspool.testing.Tools.require;
+import static dev.unspool.testing.Tools.run;
+import static dev.unspool.testing.Tools.sh;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The profiles beside those of LLVM's converters, and in the hands of their readers. */
+class FdoCompilersTest {
+  static final String COPY = "cp $1/cli/src/test/resources/dev/unspool/cli/dispatch.c . && ";
+  static final String BRANCHES = "unspool record -q -N -b --software-branches --overhead 1000 ";
+  private static final String CLANG = "clang -O2 -g -fdebug-info-for-profiling dispatch.c ";
+
+  @TempDir static Path dir;
+
+  @BeforeAll
+  static void record() {
+    require("gcc", "clang", "ld.lld");
+    sh(
+        dir,
+        COPY
+            + CLANG
+            + "-fuse-ld=lld -Wl,--build-id -o by-clang && "
+            + "gcc -O2 -g dispatch.c -Wl,--build-id,--emit-relocs -o by-gcc && "
+            + (BRANCHES + "-o by-clang.data ./by-clang && ")
+            + (BRANCHES + "-o by-gcc.data ./by-gcc && ")
+            + "unspool record -q -N -e cpu-clock:u -F 10000 -o plain.data sh -c './by-clang;"
+            + " ./by-gcc'",
+        PROJECT);
+  }
+
+  /** Debian puts the version into the names of some of LLVM's tools. */
+  private static String tool(String name) {
+    String found =
+        run(dir, "compgen -c $1 | grep -x \"$1[-0-9]*\" | sort -V | tail -1", name).out();
+    assumeTrue(!found.isEmpty(), name + " is not installed");
+    return found.strip();
+  }
+
+  private static String fdo(String recording, String binary, String format, String output) {
+    return "unspool fdo -i %s.data --binary %s --format %s -o %s && "
+        .formatted(recording, binary, format, output);
+  }
+
+  @Test
+  void agreesWithLlvmProfgen() {
+    require("perf", "llvm-profdata");
+    for (String binary : List.of("by-clang", "by-gcc")) {
+      String overlap =
+          sh(
+              dir,
+              fdo(binary, binary, "llvm", "ours")
+                  + "$1 --binary=$2 --perfdata=$2.data --format=text --output=theirs && "
+                  + "llvm-profdata overlap --sample ours theirs",
+              tool("llvm-profgen"),
+              binary);
+      assertThat(Subject.number("profile similarity: (\\d+)", overlap)).isGreaterThanOrEqualTo(99);
+    }
+  }
+
+  @Test
+  void clangPromotesTheUsualTarget() {
+    String profile = sh(dir, fdo("by-clang", "by-clang", "llvm", "a.prof") + "cat a.prof");
+    assertThat(profile)
+        .containsPattern("(?m)^dispatch:\\d+:[1-9]\\d*\n(.*\n)? 1: \\d+ usual:\\d+ rare:\\d+$")
+        .containsPattern("(?m)^ 1(\\.\\d+)?: blend:[1-9]\\d*\n  \\d")
+        .containsPattern("(?m)^ 3(\\.\\d+)?: 0$")
+        .containsPattern("(?m)^ 4\\.\\d+: [1-9]")
+        .doesNotContain("unused");
+    assertThat(
+            sh(
+                dir,
+                CLANG
+                    + "-c -fprofile-sample-use=a.prof -Rpass=. -Rpass-analysis=sample-profile"
+                    + " 2>&1"))
+        .containsPattern("Applied [1-9]\\d* samples from profile")
+        .contains("Promote indirect call to usual");
+  }
+
+  @Test
+  void gccAnnotatesItsBlocks() {
+    for (String recording : List.of("by-gcc", "plain")) {
+      String dump =
+          sh(
+              dir,
+              fdo(recording, "by-gcc", "gcc", "a.afdo")
+                  + "gcc -O2 -g -c dispatch.c -fauto-profile=a.afdo"
+                  + " -fdump-ipa-afdo-blocks-details=dump && cat dump");
+      assertThat(dump).containsPattern("count [1-9]\\d* \\(auto FDO\\)");
+    }
+  }
+
+  @Test
+  void clangTakesPlainSamples() {
+    assertThat(
+            sh(
+                dir,
+                fdo("plain", "by-clang", "llvm", "b.prof")
+                    + CLANG
+                    + "-c -fprofile-sample-use=b.prof -Rpass-analysis=sample-profile 2>&1"))
+        .containsPattern("Applied [1-9]\\d* samples from profile");
+  }
+
+  @Test
+  void writesTheVersionThatEachGccReads() throws IOException {
+    require("dump_gcov");
+    assertThat(
+            sh(
+                dir,
+                fdo("by-gcc", "by-gcc", "gcc --gcc-version 11.4.0", "11")
+                    + "dump_gcov --gcov_version=1 11"))
+        .containsPattern("1: \\d+ +usual:\\d+ +rare:\\d+")
+        .contains("blend total:");
+    sh(dir, fdo("by-gcc", "by-gcc", "gcc --gcc-version 16", "16") + "true");
+    ByteBuffer file =
+        ByteBuffer.wrap(Files.readAllBytes(dir.resolve("16"))).order(ByteOrder.LITTLE_ENDIAN);
+    assertThat(List.of(file.getInt(4), file.getInt(12))).containsExactly(3, 0xa8000000);
+    long total = file.getLong(16);
+    long highest = file.getLong(24);
+    assertThat(highest).isBetween(1L, total - 1);
+    assertThat(file.getLong(68))
+        .as("the least of the counts in the first percent")
+        .isEqualTo(highest);
+    assertThat(file.getInt(64 + 20 * (int) file.getLong(56))).as("the names").isEqualTo(0xaa000000);
+  }
+
+  @Test
+  void boltFindsItsOwnEdges() {
+    require("perf");
+    String inner =
+        " | grep -E '^1 (dispatch/1|usual|rare|work) .* 1 (dispatch/1|usual|rare|work) ' | sort";
+    String ours = sh(dir, fdo("by-gcc", "by-gcc", "bolt", "a.fdata") + "cat a.fdata" + inner);
+    String theirs =
+        sh(
+            dir,
+            "$1 --aggregate-only -p by-gcc.data -o b.fdata $PWD/by-gcc >&2 && cat b.fdata" + inner,
+            tool("perf2bolt"));
+    assertThat(ours).contains("1 dispatch/1 ").isEqualTo(theirs);
+  }
+
+  @Test
+  void boltReordersBlocks() {
+    for (String recording : List.of("by-gcc", "plain")) {
+      String log =
+          sh(
+              dir,
+              fdo(recording, "by-gcc", "bolt", "c.fdata")
+                  + "$1 by-gcc -data=c.fdata -o bolted -lite=0 -reorder-blocks=ext-tsp 2>&1 &&"
+                  + " ./bolted",
+              tool("llvm-bolt"));
+      assertThat(
+              Subject.number("(\\d+) out of \\d+ functions in the binary .* have non-empty", log))
+          .isGreaterThanOrEqualTo(3);
+      assertThat(log).containsPattern("modified layout of [1-9]").doesNotContain("invalid");
+    }
+  }
+
+  @Test
+  void addsRecordingsUpAsMergeDoes() {
+    String once = sh(dir, "unspool fdo -i by-gcc.data --binary by-gcc --format llvm -o -");
+    String twice =
+        sh(
+            dir,
+            "cp by-gcc.data again.data && unspool fdo -i by-gcc.data again.data --binary by-gcc"
+                + " --format llvm -o -");
+    assertThat(Subject.number("usual:(\\d+):", twice))
+        .isEqualTo(2 * Subject.number("usual:(\\d+):", once));
+    assertThat(
+            sh(
+                dir,
+                "unspool merge -o sum by-gcc.data again.data && unspool fdo -i sum --binary by-gcc"
+                    + " --format llvm -o -"))
+        .isEqualTo(twice);
+    var mixed =
+        run(dir, "unspool fdo -i plain.data -i by-gcc.data --binary by-gcc --format llvm -o -");
+    assertThat(mixed.output()).isEqualTo(once);
+    assertThat(mixed.err()).contains("plain.data is not used");
+  }
+
+  @Test
+  void refusesBranchesOfOtherCode() {
+    var result =
+        run(
+            dir,
+            "mkdir other && gcc -O0 -g dispatch.c -o other/by-gcc && unspool fdo -i by-gcc.data"
+                + " --binary other/by-gcc --ignore-build-id --format llvm -o other/out");
+    assertThat(result.status()).isNotZero();
+    assertThat(result.err()).contains("do not fit its instructions");
+  }
+}
