@@ -32,6 +32,6 @@ unspool_use_package() {
 
 # Writes the file `cache` in the scratch folder $1. The folder $2 has our jars.
 unspool_train() {
-  (cd "$1" && env -i PATH=/usr/bin:/bin "$unspool_java" "${unspool_flags[@]}" -XX:AOTCacheOutput=cache \
-    "$unspool_classes.Training" "$2"/unspool-*.jar)
+  (cd "$1" && env -i PATH=/usr/bin:/bin LC_ALL=C.UTF-8 "$unspool_java" "${unspool_flags[@]}" \
+    -XX:AOTCacheOutput=cache "$unspool_classes.Training" "$2"/unspool-*.jar)
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * text.
  */
 final class Environment {
-  /** The launcher hides the variables that are meant for a workload's JVM behind this prefix. */
+  /** The launcher hides the variables that are meant for a workload alone behind this prefix. */
   private static final String HIDDEN = "UNSPOOL_HIDDEN_";
 
   private Environment() {}
@@ -38,7 +38,11 @@ final class Environment {
   static List<String> variables() {
     List<String> variables = new ArrayList<>();
     for (String variable : read("/proc/self/environ")) {
-      variables.add(variable.startsWith(HIDDEN) ? variable.substring(HIDDEN.length()) : variable);
+      if (variable.startsWith(HIDDEN)) {
+        variables.add(variable.substring(HIDDEN.length()));
+      } else if (!variable.startsWith("LC_ALL=") || !Boolean.getBoolean("unspool.own-locale")) {
+        variables.add(variable);
+      }
     }
     return variables;
   }

@@ -76,7 +76,7 @@ public final class Main {
     return 0;
   }
 
-  private static Commands named(String name) {
+  static Commands named(String name) {
     for (Commands command : Commands.values()) {
       if (command.label().equals(name)) {
         return command;

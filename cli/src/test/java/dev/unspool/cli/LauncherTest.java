@@ -48,7 +48,8 @@ class LauncherTest {
   @Test
   void startsFromItsCacheWithAnEmptyEnvironmentAndAWrongJavaHome() {
     String line =
-        "cd /; env -i JAVA_HOME=/ PATH=$JAVA_HOME/bin:/usr/bin UNSPOOL_JAVA_OPTIONS=-XX:AOTMode=on $1/link version";
+        "cd /; env -i JAVA_HOME=/ PATH=$JAVA_HOME/bin:/usr/bin UNSPOOL_JAVA_OPTIONS=-XX:AOTMode=on"
+            + " $1/link version";
     assertThat(run(folder, line, folder)).isEqualTo(new Result(0, VERSION, ""));
   }
 
@@ -57,7 +58,8 @@ class LauncherTest {
     require("setpriv");
     assumeTrue(sh(folder, "id -u").equals("0\n"), "only root can become another user");
     String line =
-        "chmod -R a+rX .; setpriv --reuid 65534 --regid 65534 --clear-groups env -u HOME ./link version";
+        "chmod -R a+rX .; setpriv --reuid 65534 --regid 65534 --clear-groups env -u HOME ./link"
+            + " version";
     assertThat(run(folder, line)).isEqualTo(new Result(0, VERSION, ""));
   }
 
@@ -69,6 +71,31 @@ class LauncherTest {
         .contains("version 9");
     assertThat(run(folder, "sed -i 's/= \"9/= \"/' " + source + "; ./link version"))
         .isEqualTo(new Result(0, VERSION, ""));
+  }
+
+  @Test
+  void needsNothingOnItsPathOnceBuilt() {
+    assertThat(run(folder, "env -i PATH=/none ./link record -q -N -- /bin/echo hello"))
+        .isEqualTo(new Result(0, "hello\n", ""));
+  }
+
+  @Test
+  void aLinkOrACopyNamedPerfAnswersAsPerf() {
+    sh(
+        folder,
+        "mkdir linked copied && ln -s ../link linked/perf && ln -s ../link linked/unspool"
+            + " && cp link copied/perf");
+    String version = "perf version 6.1 (unspool " + Version.NUMBER + ")\n";
+    assertThat(sh(folder, "linked/perf --version")).isEqualTo(version);
+    assertThat(sh(folder, "PATH=$PWD/copied:$PWD/linked perf version")).isEqualTo(version);
+  }
+
+  @Test
+  void aCopyThatFindsNoUnspoolSaysSo() {
+    assumeTrue(!Files.exists(Path.of("/usr/lib/unspool")), "unspool is installed");
+    Result result = run(folder, "cp link lost && PATH=/none ./lost version");
+    assertThat(result.status()).isOne();
+    assertThat(result.err()).contains("./lost is a copy", "on PATH");
   }
 
   @Test

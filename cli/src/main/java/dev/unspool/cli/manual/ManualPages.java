@@ -19,11 +19,11 @@ public final class ManualPages {
   private static final String CLOSING =
       """
       .SH ENVIRONMENT
-      .TP
+      .TP 4
       .B UNSPOOL_JAVA_OPTIONS
       Options for unspool's own JVM, such as \\-Xmx16g.
       JAVA_TOOL_OPTIONS and its kin reach only the recorded command.
-      .TP
+      .TP 4
       .B PERF_BUILDID_DIR
       The folder with copies of recorded binaries, in place of \\(ti/.debug.
       .SH EXIT STATUS
@@ -41,7 +41,7 @@ public final class ManualPages {
     page.append(".B unspool\n\\-\\-help | \\-\\-version\n");
     page.append(DESCRIPTION).append(".SH COMMANDS\n");
     for (Usage command : commands) {
-      page.append(".TP\n.BR unspool\\-").append(escape(command.name())).append(" (1)\n");
+      page.append(".TP 4\n.BR unspool\\-").append(escape(command.name())).append(" (1)\n");
       page.append(lines(command.summary()));
     }
     return page.append(examples(Help.EXAMPLES)).append(CLOSING).toString();
@@ -53,7 +53,7 @@ public final class ManualPages {
     page.append(lines(command.arguments()));
     page.append(command.options().isEmpty() ? "" : ".SH OPTIONS\n");
     for (Option option : command.options()) {
-      page.append(".TP\n\\fB").append(escape(option.synopsis().strip())).append("\\fR\n");
+      page.append(".TP 4\n\\fB").append(escape(option.synopsis().strip())).append("\\fR\n");
       page.append(lines(option.help()));
     }
     page.append(examples(command.examples()));

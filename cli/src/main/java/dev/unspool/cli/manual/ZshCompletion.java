@@ -23,11 +23,11 @@ public final class ZshCompletion {
 
     _unspool() {
       local unspool=$words[1] curcontext=$curcontext state line
-      local -a commands=(
+      local -a summaries=(
     %s  )
       _arguments -C '--no-pager[do not page the output]' '(- *)--help[list the commands]' \\
         '(- *)--version[show the version]' '1: :->command' '*:: :->arguments' && return
-      [[ $state == command || $words[1] == help ]] && { _describe command commands; return }
+      [[ $state == command || $words[1] == help ]] && { _describe command summaries; return }
       case $words[1] in
     %s  esac
     }
@@ -60,8 +60,7 @@ public final class ZshCompletion {
         + switch (option.value()) {
           case NONE -> help;
           case REQUIRED -> (isLong ? "=" : "+") + help + value;
-          case OPTIONAL -> (isLong ? "=" : "+") + help + ":" + value;
-          case GLUED -> (isLong ? "=-" : "-") + help + ":" + value;
+          case OPTIONAL, GLUED -> (isLong ? "=-" : "-") + help + ":" + value;
         };
   }
 
