@@ -18,11 +18,12 @@ add_licences() {
   grep -E '^(IMPLEMENTOR|JAVA_RUNTIME_VERSION|SOURCE|SOURCE_REPO)=' "$unspool_jdk/release" >>"$folder/java-runtime.txt"
 }
 
-# jlink refuses a jar that has no module descriptor.
+# jlink refuses a jar that has no module descriptor. It gets an open one, or its class loader would
+# hide its resources from it.
 describe_module() {
   local folder source
   folder=$(mktemp -d "$scratch/descriptor.XXXXXX")
-  jdk_tool jdeps --generate-module-info "$folder" "$1" >/dev/null
+  jdk_tool jdeps --generate-open-module "$folder" "$1" >/dev/null
   source=$(find "$folder" -name module-info.java)
   jdk_tool javac -nowarn --patch-module "$(basename "${source%/*}")=$1" -d "$folder" "$source"
   jdk_tool jar --update --file "$1" -C "$folder" module-info.class

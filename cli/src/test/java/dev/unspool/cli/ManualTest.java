@@ -86,6 +86,7 @@ class ManualTest {
           script --input=ne             | script --input=new.data
           script --symfs ol             | script --symfs old-root
           script --pid ne               | script --pid ne
+          fdo --format b                | fdo --format bolt
           record -e page-fa             | record -e page-faults
           record -e a:b --off-c         | record -e a:b --off-cpu
           record -F 99 -- sha256s       | record -F 99 -- sha256sum

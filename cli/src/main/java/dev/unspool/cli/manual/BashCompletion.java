@@ -49,6 +49,7 @@ public final class BashCompletion {
           FOLDER) compgen -d -- "$word" ;;
           PROGRAM) compgen -c -- "$word" ;;
           EVENT) compgen -W "$("$1" list hw sw cache pmu 2>/dev/null | awk '{ print $1 }')" -- "$word" ;;
+          *'|'*) compgen -W "${offer//|/ }" -- "$word" ;;
           COMMAND) compgen -W "$options" -- "$word" ;;
           '') compgen -W "$options --help" -- "$word" ;;
         esac
@@ -59,6 +60,11 @@ public final class BashCompletion {
         .formatted(names, cases);
   }
 
+  private static String offer(Usage command, Option option) {
+    Usage.Offer offer = command.offerFor(option);
+    return offer == Usage.Offer.CHOICE ? option.valueName() : offer.name();
+  }
+
   private static String caseOf(Usage command) {
     StringJoiner options = new StringJoiner(" ");
     StringBuilder values = new StringBuilder();
@@ -66,7 +72,7 @@ public final class BashCompletion {
       for (String spelling : option.spellings()) {
         options.add(spelling);
         if (option.value() == Option.Value.REQUIRED || option.value() == Option.Value.OPTIONAL) {
-          values.append(' ').append(spelling).append('=').append(command.offerFor(option));
+          values.append(' ').append(spelling).append('=').append(offer(command, option));
         }
       }
     }

@@ -11,6 +11,8 @@ public record Usage(
     FILE,
     FOLDER,
     EVENT,
+    /** One of the words of a value that is named like {@code llvm|gcc|bolt}. */
+    CHOICE,
     NOTHING
   }
 
@@ -29,6 +31,8 @@ public record Usage(
       return Offer.FILE;
     } else if (value.contains("DIR")) {
       return Offer.FOLDER;
+    } else if (value.matches("[a-z|]+") && value.contains("|")) {
+      return Offer.CHOICE;
     }
     return runsACommand() && option.name().equals("event") ? Offer.EVENT : Offer.NOTHING;
   }

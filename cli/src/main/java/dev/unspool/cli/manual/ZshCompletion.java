@@ -54,7 +54,7 @@ public final class ZshCompletion {
   private static String specification(Usage command, Option option, String spelling) {
     boolean isLong = spelling.startsWith("--");
     String help = "[" + escape(option.help().replace('\n', ' ')) + "]";
-    String value = ":" + escape(option.valueName()) + ":" + action(command.offerFor(option));
+    String value = ":" + escape(option.valueName()) + ":" + action(command, option);
     return "*"
         + spelling
         + switch (option.value()) {
@@ -64,8 +64,9 @@ public final class ZshCompletion {
         };
   }
 
-  private static String action(Usage.Offer offer) {
-    return switch (offer) {
+  private static String action(Usage command, Option option) {
+    return switch (command.offerFor(option)) {
+      case CHOICE -> "(" + option.valueName().replace('|', ' ') + ")";
       case FILE -> "_files";
       case FOLDER -> "_files -/";
       case EVENT -> "_unspool_events";

@@ -119,7 +119,7 @@ public final class Diagnosis {
       return counters();
     }
     return "They need counters with Intel's LBR, AMD's LbrExtV2 or Arm's BRBE, which few\n"
-        + "virtual machines pass on.";
+        + "virtual machines pass on. Without them, use `record -b --software-branches`.";
   }
 
   private void printLimits() {
