@@ -161,6 +161,8 @@ class FdoBinariesTest {
         .startsWith("_text:200:0\n")
         .contains(" 1: 20\n 2: 20\n 3: 0\n");
     assertThat(sh(dir, FDO + "vmlinux --format bolt")).contains("1 _text 8 1 _text 0 10 30\n");
+    assertThat(sh(dir, "unspool merge -o sum perf.data && " + FDO + "vmlinux -i sum"))
+        .startsWith("_text:200:0\n");
 
     file[BRANCH_TYPE_AT] = ANY_CALL;
     Files.write(dir.resolve("perf.data"), file);
