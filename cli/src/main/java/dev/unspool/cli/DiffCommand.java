@@ -75,7 +75,7 @@ final class DiffCommand implements Command {
     return """
     unspool diff                                  perf.data.old with perf.data
     unspool diff old.data new.data --absolute -o change.html
-    unspool diff main.folded.gz perf.data --fail-above 5
+    unspool diff main.pb.gz perf.data --fail-above 5
     """;
   }
 

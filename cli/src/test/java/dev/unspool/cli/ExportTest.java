@@ -54,7 +54,7 @@ class ExportTest {
 
   private static Path viewer(String name) {
     require("node");
-    Path path = PROJECT.resolve("target/viewers/node_modules").resolve(name);
+    Path path = PROJECT.resolve("node_modules").resolve(name);
     assumeTrue(Files.exists(path), name + " is not installed; bin/test fetches it");
     return path;
   }
@@ -81,6 +81,18 @@ class ExportTest {
         .isEqualTo("server 70/70;main;work 2000000\nserver 70/70;main;work;main 2000000\n");
     assertThat(sh(folder, "gzip <all.folded | unspool report -g none --no-children"))
         .contains(ODD, "(approx.): 6000000\n", "(approx.): 500000\n");
+  }
+
+  @Test
+  void pprofServesAsABaseline() {
+    Result result =
+        run(folder, "unspool export -o all.pb.gz && unspool diff all.pb.gz perf.data --absolute");
+    assertThat(result.output())
+        .contains("all.pb.gz, 4 samples of cpu-clock", ", 6.0 ms in all", ", 500.0 us in all", ODD)
+        .doesNotContainPattern("[-+][\\d.]+ [mu]s");
+    assertThat(result.err()).isEmpty();
+    assertThat(run(folder, "unspool export 2>/dev/null | unspool diff - perf.data").err())
+        .contains("fold both");
   }
 
   @Test

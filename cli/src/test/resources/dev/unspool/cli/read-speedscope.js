@@ -2,8 +2,8 @@
 // Has speedscope's own importer read a file, and prints each profile's name, unit and total, then
 // its functions with their own weights. The package has only the bundle of the whole application,
 // so this runs that bundle up to the point where it would draw.
-const fs = require("node:fs");
-const vm = require("node:vm");
+import fs from "node:fs";
+import vm from "node:vm";
 
 const [folder, file] = process.argv.slice(2);
 const release = `${folder}/dist/release`;

@@ -134,7 +134,7 @@ final class ScriptChain {
     sources.add(host.source);
     String binary = host.printed.binary();
     return into.frame(
-        into.binary(binary == null ? Location.UNKNOWN : binary, null),
+        into.binary(binary == null || binary.isEmpty() ? Location.UNKNOWN : binary, null),
         host.printed.address(),
         Origin.SAMPLED,
         sources);

@@ -32,7 +32,7 @@ public final class Pairing {
     return pairs;
   }
 
-  /** For the user: what was left out, and what was paired in spite of its name. */
+  /** For the user: what was left out, and what is compared although it is unlike. */
   public List<String> remarks() {
     List<String> remarks = new ArrayList<>();
     for (List<Side> left : List.of(oldLeft, newLeft)) {
@@ -45,6 +45,11 @@ public final class Pairing {
     String after = first.after().event().name();
     if (!withoutModifiers(before).equals(withoutModifiers(after))) {
       remarks.add("the events differ: " + before + " is compared with " + after);
+    }
+    if (first.before().knowsBinaries() != first.after().knowsBinaries()) {
+      remarks.add(
+          "only one side names binaries. If the other is folded stacks, its threads and inlined\n"
+              + "functions count as plain functions; to compare like with like, fold both.");
     }
     return remarks;
   }

@@ -48,6 +48,17 @@ public record Side(
     return name.equals(Location.UNKNOWN) ? "" : name;
   }
 
+  /** Folded stacks do not. */
+  boolean knowsBinaries() {
+    for (String function : costs.keySet()) {
+      String binary = binaryOf(function);
+      if (!binary.isEmpty() && !binary.startsWith("[")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   double percent(Weight part) {
     return 100.0 * (double) part.period() / (double) whole.period();
   }
