@@ -122,7 +122,7 @@ public final class Attr {
   }
 
   /** Reads as many bytes as the attribute says that it has. */
-  static Attr read(Cursor in) {
+  public static Attr read(Cursor in) {
     long stated = Cursor.at(in.bytes(), in.position() + 4L).u32();
     long size = stated == 0 ? FIRST_SIZE : stated;
     if (size < FIRST_SIZE || size > in.remaining()) {

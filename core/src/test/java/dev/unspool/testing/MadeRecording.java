@@ -1,6 +1,8 @@
 package dev.unspool.testing;
 
+import dev.unspool.base.Cursor;
 import dev.unspool.base.Text;
+import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleType;
@@ -48,6 +50,15 @@ public final class MadeRecording {
     byte[] start =
         bytes(1, attrSize, (long) attrs.size(), 7L, BASIC | moreFields, readFormat, flags);
     attrs.add(Arrays.copyOf(start, attrSize));
+    return this;
+  }
+
+  /** Sets a field of the last event. */
+  public MadeRecording with(Attr.Field field, long value) {
+    attrs.add(
+        Attr.read(new Cursor(ByteBuffer.wrap(attrs.removeLast()).order(order)))
+            .with(field, value)
+            .toBytes());
     return this;
   }
 
