@@ -122,7 +122,7 @@ final class FdoCommand implements Command {
     Evidence evidence = null;
     for (String name : inputs) {
       Aggregate input =
-          new Loading(arguments, console, name).load(Reading.stackOptions(arguments).withoutCallers(), Extra.BRANCHES);
+          new Loading(arguments, console, name).load(StackOptions.NONE, Extra.BRANCHES);
       if (evidence == null) {
         evidence = new Evidence(Program.open(binary, input), arguments.has(IGNORE_BUILD_ID));
       }

@@ -23,6 +23,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.junit.jupiter.api.BeforeAll;
@@ -176,6 +177,17 @@ class TrimTest {
       words.add(in.u64());
     }
     assertThat(words).containsExactly(1L, 31L, 11L, 12L, 2L, 101L, 41L, 42L, 43L, 44L, 4096L);
+  }
+
+  @Test
+  void perfReadsAPipeWithAnOldTopology() throws IOException {
+    MadeRecording made = new MadeRecording().event(0, 0).sample(1, 7, 5, 0x1234);
+    byte[] cpus = Arrays.copyOf(new byte[] {'0'}, 64);
+    made.feature(Feature.CPU_COUNT, 1, 1);
+    made.feature(Feature.CPU_TOPOLOGY, 1, 64, cpus, 2, 64, cpus, 64, cpus, 0, 0);
+    Files.write(folder.resolve("old.data"), made.asFile(8));
+    assertThat(sh(folder, "unspool trim -i old.data -o - | perf script -i - -F ip"))
+        .contains("1234");
   }
 
   @Test

@@ -58,7 +58,11 @@ public final class Features {
   void addRecords(Payload out) {
     for (Map.Entry<Integer, byte[]> section : sections.entrySet()) {
       byte[] payload = section.getValue();
-      if (section.getKey() != Feature.TRACING_DATA && payload.length <= MAX_RECORD_PAYLOAD) {
+      if (section.getKey() == Feature.CPU_TOPOLOGY && payload.length <= MAX_RECORD_PAYLOAD) {
+        // perf would take padding for the optional lists at its end.
+        out.u32(RecordType.HEADER_FEATURE).u16(0).u16(RawRecord.HEADER_SIZE + 8 + payload.length);
+        out.u64(Feature.CPU_TOPOLOGY).bytes(payload);
+      } else if (section.getKey() != Feature.TRACING_DATA && payload.length <= MAX_RECORD_PAYLOAD) {
         out.record(
             RecordType.HEADER_FEATURE, 0, new Payload().u64(section.getKey()).bytes(payload));
       }

@@ -32,7 +32,10 @@ public final class PlannedEvent {
   private final Role role;
   private final int leader;
   private final int depth;
+
+  /** Whether its dumps are replaced by the call chains that are unwound from them. */
   private final boolean unwinds;
+
   private boolean lostKernel;
 
   PlannedEvent(EventSpec spec, Role role, int leader, int depth, boolean unwinds) {
@@ -82,11 +85,6 @@ public final class PlannedEvent {
   /** Its part of {@link Branches#overhead}. */
   public double overhead() {
     return spec.overhead;
-  }
-
-  /** Whether its dumps are replaced by the call chains that are unwound from them. */
-  public boolean unwinds() {
-    return unwinds;
   }
 
   /** Whether it would sample the kernel too, but is not allowed to. */

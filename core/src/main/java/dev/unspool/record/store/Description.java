@@ -39,6 +39,7 @@ final class Description {
       }
       if ((event.storedAttr().get(Field.SAMPLE_TYPE) & SampleType.BRANCH_STACK) != 0) {
         features.put(Feature.BRANCH_STACK, new Payload());
+        addBranchRing(features);
       }
     }
     if (!tracepoints.isEmpty()) {
@@ -70,6 +71,17 @@ final class Description {
     if (memory.endsWith(" kB")) {
       long kilobytes = Long.parseLong(memory, 0, memory.indexOf(' '), 10);
       features.put(Feature.TOTAL_MEMORY, new Payload().u64(kilobytes));
+    }
+  }
+
+  /** The number of the processor's branch records, which readers need to stitch call stacks. */
+  private static void addBranchRing(Features features) {
+    for (String pmu : List.of("cpu", "cpu_core")) {
+      String size = Proc.text("/sys/bus/event_source/devices/" + pmu + "/caps/branches");
+      if (!size.isEmpty()) {
+        features.put(
+            Feature.CPU_PMU_CAPABILITIES, new Payload().u32(1).string("branches").string(size));
+      }
     }
   }
 
