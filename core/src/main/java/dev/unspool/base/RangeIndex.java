@@ -16,7 +16,6 @@ public final class RangeIndex {
   private final long[] starts;
   private final long[] ends;
   private final long[] values;
-  private final int[] order;
   private final long[] reach; // by slot: the highest end of this range and of those before it
 
   /** Collects ranges in any order. */
@@ -47,44 +46,47 @@ public final class RangeIndex {
   }
 
   private RangeIndex(Builder ranges) {
-    starts = ranges.starts;
-    ends = ranges.ends;
-    values = ranges.values;
-    order = new int[ranges.size];
+    int[] order = new int[ranges.size];
     for (int i = 0; i < order.length; i++) {
       order[i] = i;
     }
-    sort(0, order.length, new int[order.length / 2 + 1]);
+    sort(order, ranges.starts, 0, order.length, new int[order.length / 2 + 1]);
+    starts = new long[order.length];
+    ends = new long[order.length];
+    values = new long[order.length];
     reach = new long[order.length];
     long highest = Long.MIN_VALUE;
     for (int slot = 0; slot < order.length; slot++) {
-      highest = Math.max(highest, ends[order[slot]]);
+      starts[slot] = ranges.starts[order[slot]];
+ ends[slot] = ranges.ends[order[slot]];
+ values[slot] = ranges.values[order[slot]];
+      highest = Math.max(highest, ends[slot]);
       reach[slot] = highest;
     }
   }
 
   public int size() {
-    return order.length;
+    return starts.length;
   }
 
   public long start(int slot) {
-    return starts[order[slot]] ^ FLIP;
+    return starts[slot] ^ FLIP;
   }
 
   public long end(int slot) {
-    return ends[order[slot]] ^ FLIP;
+    return ends[slot] ^ FLIP;
   }
 
   public long value(int slot) {
-    return values[order[slot]];
+    return values[slot];
   }
 
   /** The last range that starts at or below the address, wherever it ends. */
   public int floor(long address) {
     int low = 0;
-    for (int high = order.length; low < high; ) {
+    for (int high = starts.length; low < high; ) {
       int middle = (low + high) >>> 1;
-      if (starts[order[middle]] <= (address ^ FLIP)) {
+      if (starts[middle] <= (address ^ FLIP)) {
         low = middle + 1;
       } else {
         high = middle;
@@ -101,7 +103,7 @@ public final class RangeIndex {
   /** The next range that holds the address, going back from a slot that {@link #find} gave. */
   public int findBefore(int slot, long address) {
     for (int at = slot - 1; at >= 0 && reach[at] > (address ^ FLIP); at--) {
-      if (ends[order[at]] > (address ^ FLIP)) {
+      if (ends[at] > (address ^ FLIP)) {
         return at;
       }
     }
@@ -118,13 +120,13 @@ public final class RangeIndex {
   }
 
   /** A merge sort: stable, linear on sorted input, and small enough to be compiled at once. */
-  private void sort(int from, int to, int[] spare) {
+  private static void sort(int[] order, long[] starts, int from, int to, int[] spare) {
     if (to - from < 2) {
       return;
     }
     int middle = (from + to) >>> 1;
-    sort(from, middle, spare);
-    sort(middle, to, spare);
+    sort(order, starts, from, middle, spare);
+    sort(order, starts, middle, to, spare);
     if (starts[order[middle - 1]] <= starts[order[middle]]) {
       return;
     }

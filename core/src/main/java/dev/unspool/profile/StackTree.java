@@ -1,13 +1,13 @@
 package dev.unspool.profile;
 
-import dev.unspool.base.PairIndex;
+import dev.unspool.base.Trie;
 
 /** Numbers distinct stacks. A stack is its innermost frame on top of its caller's stack. */
 public final class StackTree {
   /** The stack without frames, which is the caller of every outermost frame. */
-  public static final int EMPTY = -1;
+  public static final int EMPTY = Trie.NONE;
 
-  private final PairIndex nodes = new PairIndex();
+  private final Trie nodes = new Trie();
 
   /** Stacks are numbered from 0, each after its caller. */
   public int size() {
@@ -15,15 +15,15 @@ public final class StackTree {
   }
 
   public int push(int caller, int frame) {
-    return nodes.intern(caller, frame);
+    return nodes.child(caller, frame);
   }
 
   public int caller(int stack) {
-    return nodes.first(stack);
+    return nodes.parent(stack);
   }
 
   /** The innermost frame's number in the {@link FrameTable}. */
   public int frame(int stack) {
-    return (int) nodes.second(stack);
+    return nodes.label(stack);
   }
 }

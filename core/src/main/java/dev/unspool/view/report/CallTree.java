@@ -2,7 +2,7 @@ package dev.unspool.view.report;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
-import dev.unspool.base.PairIndex;
+import dev.unspool.base.Trie;
 import dev.unspool.profile.StackTree;
 import java.util.Arrays;
 
@@ -14,16 +14,17 @@ import java.util.Arrays;
  * <p>A node's number is greater than its parent's, so sums need no recursion.
  */
 final class CallTree {
-  static final int NONE = -1;
+  static final int NONE = Trie.NONE;
 
-  private static final long ENDING = 1L << 32;
+  /** An ending's label is this less its row, and so negative even without one. */
+  private static final int ENDING = Rows.NONE - 1;
 
   private final StackTree stacks;
   private final Sites sites;
   private final Rows rows;
   private final boolean callsHaveRows;
 
-  private final PairIndex nodes = new PairIndex();
+  private final Trie nodes = new Trie();
   private final IntArrayList rowOfNode = new IntArrayList();
   private final LongArrayList periods = new LongArrayList();
   private final LongArrayList counts = new LongArrayList();
@@ -46,7 +47,7 @@ final class CallTree {
   /** {@code top} is a site to put above the stack, or {@link Sites#NONE}. */
   void add(int group, int top, int stack, int row, long period, long count) {
     int base = top == Sites.NONE ? root(group) : call(root(group), group, top);
-    int ending = node(insert(base, group, stack), ENDING | Integer.toUnsignedLong(row));
+    int ending = node(insert(base, group, stack), ENDING - row);
     rowOfNode.buffer[ending] = row;
     periods.buffer[ending] += period;
     counts.buffer[ending] += count;
@@ -72,16 +73,16 @@ final class CallTree {
   }
 
   int parent(int node) {
-    return nodes.first(node);
+    return nodes.parent(node);
   }
 
   boolean isEnding(int node) {
-    return nodes.second(node) >= ENDING;
+    return nodes.label(node) < 0;
   }
 
   /** The number in {@link Sites} of the call at a node that is neither root nor ending. */
   int call(int node) {
-    return sites.call((int) nodes.second(node));
+    return sites.call(nodes.label(node));
   }
 
   int row(int node) {
@@ -122,8 +123,8 @@ final class CallTree {
     return node;
   }
 
-  private int node(int parent, long what) {
-    int node = nodes.intern(parent, what);
+  private int node(int parent, int what) {
+    int node = nodes.child(parent, what);
     if (node == rowOfNode.size()) {
       rowOfNode.add(Rows.NONE);
       periods.add(0);
