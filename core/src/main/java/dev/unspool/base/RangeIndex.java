@@ -58,8 +58,8 @@ public final class RangeIndex {
     long highest = Long.MIN_VALUE;
     for (int slot = 0; slot < order.length; slot++) {
       starts[slot] = ranges.starts[order[slot]];
- ends[slot] = ranges.ends[order[slot]];
- values[slot] = ranges.values[order[slot]];
+      ends[slot] = ranges.ends[order[slot]];
+      values[slot] = ranges.values[order[slot]];
       highest = Math.max(highest, ends[slot]);
       reach[slot] = highest;
     }
