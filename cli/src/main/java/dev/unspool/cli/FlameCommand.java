@@ -66,7 +66,7 @@ final class FlameCommand implements Command {
       throw new Failure("there are no samples to draw");
     }
     String title = arguments.value(TITLE, Text.baseName(aggregate.title()));
-    Names names = loading.names(aggregate, Demangler.Form.NAME);
+    Names names = loading.names(aggregate, isPicture ? Demangler.Form.SHORT : Demangler.Form.NAME);
     names.nameAhead();
     Event first = events.getFirst();
     if (isPicture) {

@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FoundingTest {
   private static final String FUNCTIONS = "first|second|third|fourth|fifth";
   private static final String WHOLE =
-      "((((fifth )?fourth )?third )?second )?first main __libc_start_call_main __libc_start_main\\w* _start";
+      "((((fifth )?fourth )?third )?second )?first main __libc_start_call_main"
+          + " __libc_start_main\\w* _start";
 
   @TempDir static Path folder;
 
@@ -65,6 +66,8 @@ class FoundingTest {
             "% +_start > .*main > first\n.*% +second\n.*% +third\n.*% +fourth\n.*% +fifth\n")
         .containsPattern("% +nested.c:8 +\\(fifth\\)");
     assertThat(result.out().lines()).hasSizeLessThan(40).allMatch(line -> line.length() <= 100);
+    assertThat(result.err()).containsPattern("flame graph: file:///.*/perf.data.html\n");
+    assertThat(folder.resolve("perf.data.html")).content().contains("\"fifth\"");
   }
 
   @Test
@@ -79,7 +82,9 @@ class FoundingTest {
     sh(folder, "unspool record -N -e cpu-clock/max-stack=3/u -- ./nested 9000000");
     assertThat(sh(folder, "unspool evlist -v"))
         .containsPattern(
-            "\n# depth: 3, samples: [1-9]\\d*, bytes in the ring: [1-9]\\d*, bytes in the file: [1-9]");
+            "\n"
+                + "# depth: 3, samples: [1-9]\\d*, bytes in the ring: [1-9]\\d*, bytes in the file:"
+                + " [1-9]");
   }
 
   @Test

@@ -152,6 +152,9 @@ public final class Picture {
 
   private static String fitted(String name, int room) {
     String shown = Text.printable(name);
+    for (int scope; shown.length() > room && (scope = shown.indexOf("::")) >= 0; ) {
+      shown = shown.substring(scope + 2);
+    }
     if (shown.codePointCount(0, shown.length()) <= room) {
       return shown;
     }

@@ -27,6 +27,7 @@ export function freshContext(canvas, width, height) {
   }
   const context = canvas.getContext("2d");
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.textRendering = "optimizeSpeed"; // no ligatures, which would make an arrow of ->
   context.clearRect(0, 0, width, height);
   return context;
 }

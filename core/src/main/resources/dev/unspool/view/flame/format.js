@@ -52,26 +52,35 @@ export function moment(nanos, step) {
 /** Leaves out template arguments, as in `std::vector<…>::push_back`. */
 export function withoutArguments(name) {
   let text = "";
+  let from = 0;
   let depth = 0;
-  for (const [token] of name.matchAll(/operator(?:<=>|<<?|>>?|->)|->|[<>]|\w+|[^<>]/g)) {
-    if (token === "<" && (depth > 0 || /(\w|::|operator\S+ ?)$/.test(text))) {
-      text += depth++ === 0 ? "<…" : "";
-    } else if (depth === 0 || (token === ">" && --depth === 0)) {
-      text += token;
+  for (const { 0: token, index } of name.matchAll(/operator(?:<=>|<<?|>>?|->)|->|[<>]/g)) {
+    // Rust's `<T as Trait>::f` starts with a bracket that opens no arguments.
+    if (
+      token === "<" &&
+      (depth > 0 || /(\w|::|operator\S+ ?)$/.test(name.slice(Math.max(0, index - 12), index)))
+    ) {
+      text += depth++ === 0 ? `${name.slice(from, index)}<…` : "";
+    } else if (token === ">" && depth > 0 && --depth === 0) {
+      from = index;
     }
   }
-  return depth === 0 ? text : name;
+  return depth === 0 ? text + name.slice(from) : name;
 }
 
 /** Ever shorter ways to write a name: without arguments, then without its outer scopes. */
 export function spellings(name) {
   const brief = withoutArguments(name);
-  const scopes = brief.replaceAll("<…>", "").split(/::(?![^(<{]*[)>}](?:::|$))/);
-  const inPackage = /^[\w.-]+(\/[\w.-]+)+/.test(brief) ? [brief.replace(/^([\w.-]+\/)+/, "")] : [];
-  return [
-    name,
-    brief,
-    ...inPackage,
-    ...[2, 1].filter((kept) => kept < scopes.length).map((kept) => scopes.slice(-kept).join("::")),
-  ];
+  const bare = brief.replaceAll("<…>", "");
+  const starts = [];
+  let depth = 0;
+  // Go and Java put slashes between packages. After a space, they are those of a script's path.
+  for (const { 0: token, index } of bare.matchAll(/::|\/(?=\w)(?<! .*)|[({[\]})]|^<|>(?=::)/g)) {
+    if (token !== "::" && token !== "/") {
+      depth += "({[<".includes(token) ? 1 : -1;
+    } else if (depth === 0) {
+      starts.push(index + token.length);
+    }
+  }
+  return [name, brief, ...starts.slice(-2).map((start) => bare.slice(start))];
 }

@@ -11,7 +11,7 @@ const MEANINGS = {
   root: "whole",
   "max-stack": "as deep as was asked for",
   "chain-end": "as the kernel or another tool gave it",
-  sampled: "or from a given chain",
+  sampled: "or in a recorded chain",
   table: "by an unwind table",
   "branch-record": "by the processor",
   "frame-pointer": "inferred",

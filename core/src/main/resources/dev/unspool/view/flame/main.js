@@ -188,7 +188,7 @@ byId("show-keys").onclick = commands["?"];
 byId("show-panel").onclick = commands.t;
 byId("keys").onclick = () => byId("keys").close();
 byId("widths").hidden = !profile.isDifference;
-byId("title").textContent = profile.title;
+Object.assign(byId("title"), { textContent: profile.title, title: profile.title });
 document.title = `${profile.title} · unspool`;
 addEventListener("keydown", press);
 prefersDark.addEventListener("change", () => update(new Set(["theme"])));

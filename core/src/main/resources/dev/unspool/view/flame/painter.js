@@ -3,6 +3,8 @@ export const ROW = 20;
 const PADDING = 5;
 const NARROWEST_LABEL = 24;
 const FADED = 0.3;
+const GONE = { sign: "− ", word: "gone" };
+const NEW = { sign: "+ ", word: "new" };
 
 /** Paints the boxes of one frame. `scene` is the graph, which says what is chosen and matched. */
 export class Painter {
@@ -32,7 +34,7 @@ export class Painter {
     context.globalAlpha = 1;
     if (width >= NARROWEST_LABEL) {
       context.fillStyle = palette.colour(isMatch ? "match-label" : isFaded ? "faint" : "label");
-      context.fillText(this.#label(box, fn, inner - 2 * PADDING), x + PADDING, y + 13.5);
+      this.#write(box, fn, x + PADDING, y + 13.5, inner - 2 * PADDING);
     }
     if (box === scene.cursor || fn === scene.chosen) {
       context.strokeStyle = palette.colour("text");
@@ -66,14 +68,26 @@ export class Painter {
     }
   }
 
-  #label(box, fn, room) {
-    const sign = !this.profile.isDifference
-      ? ""
+  /** A change is spelled out where there is room, so that it does not rest on colour alone. */
+  #write(box, fn, x, y, room) {
+    const { context, costs } = this;
+    const isChanged = this.profile.isDifference && costs.isBeyondNoise(box);
+    const fate = !this.profile.isDifference
+      ? null
       : box.samples === 0
-        ? "− "
+        ? GONE
         : box.oldSamples === 0
-          ? "+ "
-          : "";
+          ? NEW
+          : null;
+    const label = this.#label(fate?.sign ?? "", fn, room);
+    const note = fate?.word ?? (isChanged ? costs.changeText(box) : "");
+    context.fillText(label, x, y);
+    if (note && context.measureText(`${label}  ${note}`).width <= room) {
+      context.fillText(note, x + room - context.measureText(note).width, y);
+    }
+  }
+
+  #label(sign, fn, room) {
     // No letter is narrower than this, which spares measuring a long name.
     const most = Math.floor(room / 2.5);
     const fits = (text) => text.length <= most && this.context.measureText(text).width <= room;

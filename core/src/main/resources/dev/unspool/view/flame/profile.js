@@ -1,4 +1,4 @@
-import { spellings } from "./format.js";
+import { spellings, withoutArguments } from "./format.js";
 
 export const ROOT = 0;
 export const NONE = -1;
@@ -13,6 +13,7 @@ const MARK_BITS = 2;
  */
 export class Profile {
   #spellings = new Map();
+  #briefNames = null;
 
   constructor({ nodes, ...data }) {
     Object.assign(this, data);
@@ -95,12 +96,17 @@ export class Profile {
     return isIdle || !this.isCode(fn) ? "" : name;
   }
 
-  /** For each function, whether it matches. Throws a SyntaxError for a bad pattern. */
+  /**
+   * For each function, whether it matches. Throws a SyntaxError for a bad pattern. Template
+   * arguments count only if it has a `<`, or else "alloc" would find most of any C++ program.
+   */
   matching(pattern) {
     const hasCapital = /\p{Lu}/u.test(pattern.replace(/\\./g, ""));
     const expression = new RegExp(pattern, hasCapital ? "" : "i");
-    return this.functions.name.map(
-      (name, fn) => fn !== this.functionAt(ROOT) && expression.test(name),
+    this.#briefNames ??= this.functions.name.map((name) =>
+      withoutArguments(name).replaceAll("<…>", ""),
     );
+    const names = pattern.includes("<") ? this.functions.name : this.#briefNames;
+    return names.map((name, fn) => fn !== this.functionAt(ROOT) && expression.test(name));
   }
 }

@@ -5,7 +5,6 @@ import { percent } from "./format.js";
 import { comparison, describe } from "./tip.js";
 
 const ROWS_AT_ONCE = 100;
-const LEAST_BAR = 0.03;
 
 /** The functions, with their own cost and that of all they call. It grows as it is scrolled. */
 export class FunctionTable {
@@ -104,7 +103,7 @@ export function rank(costs, cost) {
 
 export function shareCell(share, text = percent(share)) {
   const cell = make("td", { className: "figure" }, text);
-  cell.style.setProperty("--share", share < LEAST_BAR ? 0 : share);
+  cell.style.setProperty("--heat", `${Math.round(100 * Math.sqrt(share))}%`);
   return cell;
 }
 
@@ -136,9 +135,9 @@ export function functionRow({ costs: { profile }, palette, view }, fn, figures) 
     !profile.isDifference && swatch(palette.colour(profile.kindOf(fn))),
     own > 0 && make("span", { className: "scope" }, brief.slice(0, own)),
     make("span", {}, brief.slice(Math.max(0, own))),
-    aside(profile.binaryOf(fn)),
   );
-  const row = make("tr", { tabIndex: 0 }, figures, make("td", { title: name }, label));
+  const cell = make("div", { className: "function" }, label, aside(profile.binaryOf(fn)));
+  const row = make("tr", { tabIndex: 0 }, figures, make("td", { title: name }, cell));
   row.onclick = () => view.go({ function: fn });
   row.onkeydown = (event) => {
     const action = {

@@ -1,0 +1,82 @@
+package dev.unspool.cli;
+
+import static dev.unspool.testing.Tools.run;
+import static dev.unspool.testing.Tools.sh;
+import static dev.unspool.testing.Tools.write;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.unspool.testing.Tools.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The command lines. PageTest and PictureTest look into what they write. */
+class FlameTest {
+  @TempDir Path folder;
+
+  private void record() throws IOException {
+    new MadeProfile(folder, List.of("main", "parse", "emit"))
+        .process(7, "tool")
+        .sample(1, 7, 3_000_000, "main parse")
+        .sample(1, 7, 5_000_000, "main emit")
+        .sample(1, 7, 2_000_000, "main " + MadeProfile.NAMELESS)
+        .sample(2, 7, 400, "main")
+        .save();
+  }
+
+  @Test
+  void thePageHasTheWeightThatReportCounts() throws IOException {
+    record();
+    assertThat(run(folder, "unspool flame").err()).contains("wrote flame.html");
+    String weights = sh(folder, "grep -oP '\"weight\":\\[\\K[^]]*' flame.html").strip();
+    long inReport =
+        sh(folder, "unspool report | grep -oP 'Event count.*: \\K\\d+'")
+            .lines()
+            .mapToLong(Long::parseLong)
+            .sum();
+    assertThat(Arrays.stream(weights.split(",")).mapToLong(Long::parseLong).sum())
+        .isEqualTo(inReport)
+        .isEqualTo(10_000_400);
+  }
+
+  @Test
+  void aPictureFollowsTheFiltersAndSaysWhichEventItShows() throws IOException {
+    record();
+    assertThat(run(folder, "unspool flame --ignore emit -o a.svg").err())
+        .contains("wrote a.svg of cpu-clock", "-e chooses");
+    assertThat(folder.resolve("a.svg"))
+        .content()
+        .contains("parse (3.0 ms, 60.0%)")
+        .doesNotContain("emit");
+  }
+
+  @Test
+  void drawsFoldedStacksFromAPipeToAPipe() {
+    assertThat(sh(folder, "echo 'main;spin_here 3' | unspool flame -o -"))
+        .startsWith("<!doctype html>")
+        .contains("\"spin_here\"")
+        .endsWith("</html>\n");
+  }
+
+  @Test
+  void diffDrawsItsPageEvenWhenItsCheckFails() {
+    write(folder, "old", "main;left_us 900\nmain;stays 900\n");
+    write(folder, "new", "main;stays 900\n");
+    Result result = run(folder, "unspool diff old new --fail-above 5 -o change.html");
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(folder.resolve("change.html")).content().contains("\"left_us\"");
+  }
+
+  @Test
+  void refusesWhatWouldBeLostOrEmpty() {
+    write(folder, "a", "main 1\n");
+    assertThat(run(folder, "unspool flame -o a").err()).contains("written as .html or .svg");
+    assertThat(run(folder, "unspool diff a a -o 1").err()).contains("the name of a page");
+    assertThat(run(folder, "unspool flame -i a --focus absent").err()).contains("no samples");
+    assertThat(folder.toFile().list()).containsExactly("a");
+    assertThat(folder.resolve("a")).hasContent("main 1");
+  }
+}
