@@ -72,12 +72,16 @@ export class Costs {
     return sums;
   }
 
-  /** The same with all that they call. A stack counts once for a key, however often it has it. */
-  totalBy(keyCount, keyOf) {
-    const { end, size } = this.profile;
+  /**
+   * The same with all that they call. A stack counts once for a key, however often it has it.
+   * `nodes`, in ascending order, are the only ones to look at.
+   */
+  totalBy(keyCount, keyOf, nodes = this.profile.frames) {
+    const { end } = this.profile;
     const sums = new Array(keyCount);
     const countedUpTo = new Int32Array(keyCount);
-    for (let node = ROOT + 1; node < size; node++) {
+    for (let i = 0; i < nodes.length; i++) {
+      const node = nodes[i];
       const key = keyOf(node);
       if (key !== NONE && node >= countedUpTo[key] && this.hasSamples(node, end[node])) {
         sums[key] = this.add(sums[key] ?? new Cost(), node, end[node]);

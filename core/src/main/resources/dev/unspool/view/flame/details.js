@@ -14,11 +14,12 @@ export function showDetails(table, fn) {
   const total = table.total[fn] ?? new Cost();
   const callerOf = (node) =>
     profile.caller[node] === ROOT ? NONE : profile.functionAt(profile.caller[node]);
-  const callers = costs.totalBy(profile.functionCount, (node) =>
-    profile.functionAt(node) === fn ? callerOf(node) : NONE,
-  );
-  const callees = costs.totalBy(profile.functionCount, (node) =>
-    callerOf(node) === fn ? profile.functionAt(node) : NONE,
+  const nodes = profile.nodesOf(fn);
+  const callers = costs.totalBy(profile.functionCount, callerOf, nodes);
+  const callees = costs.totalBy(
+    profile.functionCount,
+    (node) => profile.functionAt(node),
+    profile.calleesOf(nodes),
   );
   const close = {
     type: "button",
@@ -26,7 +27,7 @@ export function showDetails(table, fn) {
     title: "Close",
     onclick: () => view.go({ function: "" }),
   };
-  const lines = profile.source ? hotLines(costs, fn) : [];
+  const lines = profile.source ? hotLines(costs, nodes) : [];
   const hint = make(
     "p",
     { className: "block aside" },
@@ -78,12 +79,10 @@ function neighbours(table, title, sums) {
 }
 
 /** A line that makes a call has the cost of that call. */
-function hotLines(costs, fn) {
+function hotLines(costs, nodes) {
   const { profile } = costs;
   const { places, files } = profile.source;
-  const sums = costs.totalBy(places.length, (node) =>
-    profile.functionAt(node) === fn ? profile.lineAt(node) : NONE,
-  );
+  const sums = costs.totalBy(places.length, (node) => profile.lineAt(node), nodes);
   const byFile = new Map();
   for (const place of heaviest(costs, sums).slice(0, MOST_LINES)) {
     const [file, line] = places[place];

@@ -39,7 +39,7 @@ export class Graph {
     const zoom = boxes.find(this.view.zoom);
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const glides = boxes === this.boxes && !isCalm;
-    this.#glide = glides ? { ...this.#span(), since: performance.now() } : null;
+    this.#glide = glides ? { ...this.#span(), since: null } : null;
     this.#revealed = zoom;
     Object.assign(this, { boxes, zoom, cursor: null });
     hideTip();
@@ -85,7 +85,11 @@ export class Graph {
   /** The part of the root that fills the canvas just now. */
   #span() {
     const { start, width } = this.zoom;
-    const time = this.#glide ? (performance.now() - this.#glide.since) / ZOOM_MILLISECONDS : 1;
+    if (!this.#glide) {
+      return { start, width };
+    }
+    this.#glide.since ??= performance.now();
+    const time = (performance.now() - this.#glide.since) / ZOOM_MILLISECONDS;
     if (time >= 1) {
       this.#glide = null;
       return { start, width };

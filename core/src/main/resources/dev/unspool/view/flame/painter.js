@@ -14,7 +14,7 @@ export class Painter {
     this.costs = scene.boxes.costs;
     this.profile = scene.boxes.profile;
     this.palette = scene.palette;
-    this.hatch = scene.palette.hatch(context);
+
     context.font = `11.5px ${scene.palette.fontFamily}`;
   }
 
@@ -28,7 +28,7 @@ export class Painter {
     context.fillStyle = isMatch ? palette.colour("match") : this.#colourOf(box, fn);
     this.#fill(x, y, inner);
     if (box.inferred) {
-      context.fillStyle = this.hatch;
+      context.fillStyle = palette.hatch;
       this.#fill(x, y, (inner * this.costs.width(box.inferred)) / box.width);
     }
     context.globalAlpha = 1;

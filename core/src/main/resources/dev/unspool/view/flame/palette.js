@@ -13,6 +13,7 @@ export class Palette {
   constructor(profile) {
     this.profile = profile;
     this.fontFamily = getComputedStyle(document.body).fontFamily;
+    this.hatch = this.#makeHatch();
   }
 
   /** For a pair, `shade` goes from 0 at the first colour to 1 at the second. */
@@ -40,13 +41,13 @@ export class Palette {
       : this.colour("steady");
   }
 
-  hatch(context) {
+  #makeHatch() {
     const tile = make("canvas", { width: 6, height: 6 });
     const pen = tile.getContext("2d");
     pen.strokeStyle = this.colour("hatch");
     pen.lineWidth = 1.6;
     pen.stroke(new Path2D("M-1 7 7-1M-1 1 1-1M5 7 7 5"));
-    return context.createPattern(tile, "repeat");
+    return pen.createPattern(tile, "repeat");
   }
 
   showLegend() {

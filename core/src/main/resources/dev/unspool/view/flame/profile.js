@@ -21,7 +21,9 @@ export class Profile {
     this.run = data.runs.at(-1);
     this.events = this.run.events;
     this.size = nodes.size.length;
-    this.site = Int32Array.from(nodes.site);
+    this.site = new Int32Array(nodes.site);
+    /** Every node but the root. */
+    this.frames = new Int32Array(this.size - 1).map((_, i) => i + 1);
     this.marked = new Int32Array(this.size);
     this.end = new Int32Array(this.size);
     this.caller = new Int32Array(this.size);
@@ -41,6 +43,27 @@ export class Profile {
 
   functionAt(node) {
     return this.marked[node] >> MARK_BITS;
+  }
+
+  nodesOf(fn) {
+    const nodes = [];
+    for (let node = ROOT + 1; node < this.size; node++) {
+      if (this.functionAt(node) === fn) {
+        nodes.push(node);
+      }
+    }
+    return nodes;
+  }
+
+  /** In ascending order. */
+  calleesOf(nodes) {
+    const callees = [];
+    for (const node of nodes) {
+      for (let callee = node + 1; callee < this.end[node]; callee = this.end[callee]) {
+        callees.push(callee);
+      }
+    }
+    return new Int32Array(callees).sort();
   }
 
   /** The function whose code the node's is part of. */
