@@ -43,9 +43,10 @@ export function showDetails(table, fn) {
       make("p", {}, aside(profile.binaryOf(fn))),
       factsOf(costs, total, table.self[fn]),
     ),
+    ...lines,
     ...neighbours(table, "Callers", callers),
     ...neighbours(table, "Callees", callees),
-    ...(profile.source || profile.isDifference ? lines : [hint]),
+    ...(profile.source || profile.isDifference ? [] : [hint]),
   );
   byId("details").scrollTop = 0;
 }

@@ -26,7 +26,7 @@ export function showTip(boxes, box, x, y) {
   );
   tip.hidden = false;
   const fitsBelow = y + GAP + tip.offsetHeight < innerHeight;
-  tip.style.left = `${Math.max(0, Math.min(x + GAP, innerWidth - tip.offsetWidth - GAP))}px`;
+  tip.style.left = `${Math.max(0, Math.min(x + GAP, byId("picture").offsetWidth - tip.offsetWidth - GAP))}px`;
   tip.style.top = `${Math.max(0, fitsBelow ? y + GAP : y - 2 * GAP - tip.offsetHeight)}px`;
 }
 
