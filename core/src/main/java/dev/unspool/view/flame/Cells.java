@@ -22,6 +22,7 @@ final class Cells {
   /** Finer than a screen can select, and few enough that a long recording makes a small page. */
   private static final int MAX_SLOTS = 2000;
 
+  private final Map<String, Integer> hosts = new HashMap<>();
   private final List<Task> threads = new ArrayList<>();
   private final PairIndex lanes = new PairIndex();
   private final PairIndex cells = new PairIndex();
@@ -71,7 +72,7 @@ final class Cells {
     for (Task thread : threads) {
       json.object().member("pid", thread.pid()).member("tid", thread.tid());
       json.member("name", Text.printable(thread.comm()));
-      json.member("host", Text.printable(thread.host())).end();
+      json.member("host", hosts.size() > 1 ? Text.printable(thread.host()) : "").end();
     }
     json.end().array("lanes");
     for (int lane = 0; lane < lanes.size(); lane++) {
@@ -99,7 +100,7 @@ final class Cells {
 
   /** A thread that has had several names goes by the last. */
   private int[] lanesOf(List<Profile.Labels> labels, List<Event> events) {
-    Map<String, Integer> hosts = new HashMap<>();
+
     PairIndex ids = new PairIndex();
     int[] laneOf = new int[labels.size()];
     for (int i = 0; i < laneOf.length; i++) {

@@ -82,7 +82,7 @@ function showTotal({ whole, unit, oldUnit }) {
   const parts = [
     both(counted(whole.oldSamples, "sample"), counted(whole.samples, "sample")),
     !isCount && both(amount(whole.oldWeight, oldUnit), amount(whole.weight, unit)),
-    profile.events.length === 1 && profile.events[0].name,
+    profile.events.length === 1 && profile.events[0].name.replace(/^samples$/, ""),
   ];
   byId("total").textContent = parts.filter(Boolean).join(" · ");
 }
