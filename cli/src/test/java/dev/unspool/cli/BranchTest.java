@@ -175,6 +175,16 @@ class BranchTest {
   }
 
   @Test
+  void aRecursionIsNotStitchedBecauseItsDepthIsUnknown() throws IOException {
+    MadeRecording made = recording(STACKS, CALL_STACK);
+    addCalls(made, "b1", 3, "b5>b0 b5>b0 b5>b0 a5>b0");
+    addCalls(made, "b1", 1, "b5>b0 b5>b0 b5>b0 b5>b0"); // 6 calls deep, or 10, or 14
+    save(made.feature(Feature.CPU_PMU_CAPABILITIES, 1, 16, "branches", 8, "4"));
+    assertThat(Stacks.printedBy("unspool script --stitch-lbr", folder))
+        .containsExactly("b b b b a", "b b b b b");
+  }
+
+  @Test
   void theTableOfBranchesIsPerfs() throws IOException {
     MadeRecording made = recording(SampleType.BRANCH_STACK, ANY);
     add(made, 1, "a0", "a4>b0 a4>b0 a4>b0 a4>b0 c4>a0", PREDICTED | 3 << 4);

@@ -29,8 +29,9 @@ class RecordOutputTest {
   private static final String UNDER_WAY =
       "rm -f perf.data; "
           + RECORD
-          + "-g -e cpu-clock/name=tick/u sh -c 'echo $$ >pid; exec ./subject deep 2 60000' &"
-          + " until [ -n \"$(find . -name perf.data -size +20k)\" ] || ! kill -0 $!; do sleep 0.05; done; ";
+          + "-g -e cpu-clock/name=tick/u sh -c 'echo $$ >pid; exec ./subject deep 2 60000' & until"
+          + " [ -n \"$(find . -name perf.data -size +20k)\" ] || ! kill -0 $!; do sleep 0.05; done;"
+          + " ";
 
   @TempDir static Path folder;
 
@@ -57,7 +58,8 @@ class RecordOutputTest {
     Result result = run(folder, line);
     assertThat(result.err())
         .containsPattern(
-            "Captured and wrote [\\d.]+ MB \\S+ \\(\\d+ samples\\), 0 lost, [\\d.]+% of the stacks whole");
+            "Captured and wrote [\\d.]+ MB \\S+ \\(\\d+ samples\\), 0 lost, [\\d.]+% of the stacks"
+                + " whole");
     assertThat(sh(folder, "perf script -i out -G").lines())
         .hasSize((int) number("(\\d+) samples", result.err()));
     holdsWholeStacks("perf script -i out", 50);
@@ -95,7 +97,7 @@ class RecordOutputTest {
           -F 9 -c 9                | exclude each other
           -m 3X                    | a size such as
           -p 999999999             | no process or thread 999999999
-          -b                       | -b is not supported
+          --kcore                  | --kcore is not supported
           --switch-output=1M -o -  | needs a regular file
           """)
   void aRefusalComesBeforeTheCommandStarts(String options, String cause) {
@@ -145,7 +147,8 @@ class RecordOutputTest {
     assertThat(
             sh(
                 folder,
-                "perf script --show-lost-events | awk '/PERF_RECORD_LOST/ { n += $NF } END { print n }'"))
+                "perf script --show-lost-events | awk '/PERF_RECORD_LOST/ { n += $NF } END { print"
+                    + " n }'"))
         .isEqualTo(lost + "\n");
   }
 
@@ -155,7 +158,8 @@ class RecordOutputTest {
         sh(
             folder,
             RECORD
-                + "-g --switch-output=100ms --switch-max-files 3 -o part ./subject deep 2 900 2>&1");
+                + "-g --switch-output=100ms --switch-max-files 3 -o part ./subject deep 2 900"
+                + " 2>&1");
     List<String> files = sh(folder, "ls part*").lines().toList();
     assertThat(said.lines().filter(line -> line.contains("wrote part.")).count()).isGreaterThan(2);
     assertThat(files).hasSize(3);

@@ -15,7 +15,7 @@ import dev.unspool.unwind.Origin;
 /**
  * Completes the call stacks that overran the processor's ring of branch records. If the oldest call
  * of a sample lay in the same slot of the ring at its thread's previous sample, it is taken to have
- * the callers that it had then.
+ * the callers that it had then, unless it is part of a recursion.
  */
 final class Stitcher {
   /** A thread's last sample. */
@@ -100,7 +100,19 @@ final class Stitcher {
         fields.branchFrom(oldest) != 0
             && fields.branchFrom(oldest) == previous.sites.get(callers)
             && fields.branchTo(oldest) == previous.targets.get(then);
-    return isSame ? callers : 0;
+    return isSame && !isRecursive(fields, previous) ? callers : 0;
+  }
+
+  /** A recursion looks the same in a slot whenever its depth has changed by the ring's size. */
+  private static boolean isRecursive(SampleRecord fields, Calls previous) {
+    int oldest = fields.branchCount() - 1;
+    long call = fields.branchFrom(oldest);
+    for (int i = 0; i < oldest; i++) {
+      if (fields.branchFrom(i) == call) {
+        return true;
+      }
+    }
+    return previous.sites.indexOf(call) != previous.sites.lastIndexOf(call);
   }
 
   /** 0 if it is unknown. A hybrid processor states one for each kind of core, all alike. */
