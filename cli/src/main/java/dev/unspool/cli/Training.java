@@ -40,6 +40,13 @@ final class Training {
     for (String format : List.of("llvm", "bolt")) {
       run("fdo --binary libjvm.so -o /dev/null --format", format);
     }
+    // A thread is held while the classes of its first sample load.
+    run(
+        "record -N -b --software-branches --overhead 1000 -o stepped.data",
+        "--",
+        "/bin/sh",
+        "-c",
+        workload + "; exit");
     if (!Files.exists(Path.of("perf.data"))) {
       loadEveryClass(jars); // the kernel refuses to record
     }

@@ -48,11 +48,12 @@ public final class BranchFilter {
 
   /** Filters stand between commas, or are joined by {@code +}. "no" gives 0. */
   public static long parse(String filters) {
-    if (filters.equals("no")) {
-      return 0;
-    }
-    long bits = bits(filters.replace('+', ','));
-    return (bits & ~LEVELS) == 0 ? bits | ANY : bits;
+    return filters.equals("no") ? 0 : bits(filters.replace('+', ','));
+  }
+
+  /** As with perf, levels alone stand for "any", at the levels of the event. */
+  static long completed(long filter) {
+    return filter != 0 && (filter & ~LEVELS) == 0 ? ANY : filter;
   }
 
   private static long bits(String names) {
@@ -74,7 +75,7 @@ public final class BranchFilter {
           "--software-branches cannot give the branch filter '"
               + NAMES.get(Long.numberOfTrailingZeros(filter & ONLY_IN_HARDWARE))
               + "', which needs the hardware");
-    } else if ((filter & KINDS) == 0) {
+    } else if ((completed(filter) & KINDS) == 0) {
       throw new Failure("the branch filter names no kind of branch; add one, such as any");
     }
   }

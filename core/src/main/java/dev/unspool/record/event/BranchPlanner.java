@@ -27,7 +27,7 @@ final class BranchPlanner {
     } else if (spec.branchType == 0 && spec.maxBranches > 0) {
       throw refusal(spec, "max-branches needs -b, or a branch_type such as any");
     }
-    spec.set(Field.BRANCH_SAMPLE_TYPE, spec.branchType);
+    spec.set(Field.BRANCH_SAMPLE_TYPE, BranchFilter.completed(spec.branchType));
     if (spec.branchType != 0 && areStepped) {
       step(spec);
       return SampleType.BRANCH_STACK | SampleType.PERIOD;

@@ -4,6 +4,8 @@ import dev.unspool.base.Failure;
 import dev.unspool.linux.Proc;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Where a machine describes its PMUs and its tracepoints. */
@@ -44,6 +46,22 @@ public final class EventSources {
       }
     }
     return instances;
+  }
+
+  /** The capabilities of each PMU that records branches, by its name and theirs. */
+  public Map<String, Map<String, String>> branchCapabilities() {
+    Map<String, Map<String, String>> byPmu = new TreeMap<>();
+    for (String pmu : Proc.names(devices)) {
+      String folder = devices + "/" + pmu + "/caps/";
+      Map<String, String> capabilities = new TreeMap<>();
+      for (String name : Proc.names(folder)) {
+        capabilities.put(name, Proc.text(folder + name));
+      }
+      if (capabilities.containsKey("branches")) {
+        byPmu.put(pmu, capabilities);
+      }
+    }
+    return byPmu;
   }
 
   /** The kinds of core of a hybrid processor; none for any other. */

@@ -42,6 +42,7 @@ public final class SoftwareBranches implements Stepper.Listener {
   private final IntHashSet held = new IntHashSet();
   private final ArrayDeque<byte[]> made = new ArrayDeque<>();
   private final Map<String, Long> failures = new HashMap<>();
+  private final Contention contention = new Contention();
   private IntPredicate isWanted = _ -> true;
   private long samples;
   private long steps;
@@ -122,9 +123,11 @@ public final class SoftwareBranches implements Stepper.Listener {
     Stepper stepper = new Stepper(isa, this);
     try (Alarm alarm = new Alarm()) {
       for (Request request = first; ; request = requests.take()) {
+        Contention.Times before = Contention.Times.of(request.tid());
         alarm.ringEvery(ALARM_NANOS);
         boolean isTaken = stepper.take(request);
         alarm.ringEvery(0);
+        observe(request.tid(), before, Contention.Times.of(request.tid()));
         settle(request, stepper.heldNanos(), isTaken);
         if (!stepper.isFree()) {
           return;
@@ -138,7 +141,12 @@ public final class SoftwareBranches implements Stepper.Listener {
     }
   }
 
-  private synchronized void settle(Request request, long nanos, boolean isTaken) {
+  private synchronized void observe(int tid, Contention.Times before, Contention.Times after) {
+    contention.observe(tid, before, after);
+  }
+
+  private synchronized void settle(Request request, long wallNanos, boolean isTaken) {
+    long nanos = contention.missed(wallNanos);
     request.source().pace().settle(nanos, isTaken ? 0 : request.period());
     heldNanos += nanos;
     held.remove(request.tid());

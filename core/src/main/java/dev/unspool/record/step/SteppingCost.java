@@ -5,7 +5,7 @@ package dev.unspool.record.step;
  *
  * @param retraced samples whose thread left the foreseen path, and that were begun again
  * @param ranNanos the time that the recorded threads ran their own code
- * @param heldNanos the time that they were kept from it
+ * @param heldNanos the running that they missed while they were held
  * @param failures attempts that came to nothing for a cause that the user may be able to remove
  * @param failure the commonest such cause, or ""
  */

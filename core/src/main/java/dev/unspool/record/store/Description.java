@@ -32,6 +32,7 @@ final class Description {
     addMachine(features);
     addGroups(features, events);
     Set<String> tracepoints = new TreeSet<>();
+    boolean usesBranchHardware = false;
     for (PlannedEvent event : events) {
       String tracepoint = event.tracepoint();
       if (tracepoint != null) {
@@ -39,8 +40,11 @@ final class Description {
       }
       if ((event.storedAttr().get(Field.SAMPLE_TYPE) & SampleType.BRANCH_STACK) != 0) {
         features.put(Feature.BRANCH_STACK, new Payload());
-        addBranchRing(features);
+        usesBranchHardware |= !event.isStepped();
       }
+    }
+    if (usesBranchHardware) {
+      PmuCapabilities.addTo(features, EventSources.ofThisMachine().branchCapabilities());
     }
     if (!tracepoints.isEmpty()) {
       features.put(Feature.TRACING_DATA, TracingData.of(tracepoints, EventSources.ofThisMachine()));
@@ -71,17 +75,6 @@ final class Description {
     if (memory.endsWith(" kB")) {
       long kilobytes = Long.parseLong(memory, 0, memory.indexOf(' '), 10);
       features.put(Feature.TOTAL_MEMORY, new Payload().u64(kilobytes));
-    }
-  }
-
-  /** The number of the processor's branch records, which readers need to stitch call stacks. */
-  private static void addBranchRing(Features features) {
-    for (String pmu : List.of("cpu", "cpu_core")) {
-      String size = Proc.text("/sys/bus/event_source/devices/" + pmu + "/caps/branches");
-      if (!size.isEmpty()) {
-        features.put(
-            Feature.CPU_PMU_CAPABILITIES, new Payload().u32(1).string("branches").string(size));
-      }
     }
   }
 

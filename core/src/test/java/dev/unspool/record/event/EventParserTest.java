@@ -125,7 +125,7 @@ class EventParserTest {
           cpu/event=1          | must end with a slash
           cs/max-stack=0/      | from 1 to 65535
           cs/period=x/         | must be a number
-          cs/call-graph=lbr/   | not supported
+          cs/call-graph=lsd/   | unknown call graph
           {cs,faults           | a group reads
           {}                   | no such event
           mem:                 | must be a number
@@ -200,7 +200,7 @@ class EventParserTest {
     assertThat(events).allMatch(event -> event.kernelAttr().get(Field.SAMPLE_MAX_STACK) == 16);
     assertThat(events)
         .extracting(event -> event.kernelAttr().get(Field.BRANCH_SAMPLE_TYPE))
-        .containsExactly(8L, 9L);
+        .containsExactly(8L, 8L);
   }
 
   @Test
