@@ -26,6 +26,7 @@ final class SampleMaker {
   private final long usualDepth = Planner.kernelDepth();
   private final ByteBuffer out = ByteBuffer.allocate(1 << 16).order(ByteOrder.nativeOrder());
   private int timeAt;
+  private int periodAt;
 
   SampleMaker(Stepping isa) {
     this.isa = isa;
@@ -40,7 +41,8 @@ final class SampleMaker {
     out.putLong(0);
     putIf(event, SampleType.ADDR, 0);
     putIf(event, SampleType.CPU, request.cpu());
-    out.putLong(request.period());
+    periodAt = out.position();
+    out.putLong(0);
     if (event.has(SampleType.STACK_USER)) {
       out.putLong(0); // the chain would have the kernel's frames alone
     } else if (event.has(SampleType.CALLCHAIN)) {
@@ -89,9 +91,9 @@ final class SampleMaker {
   }
 
   /** The record that was made last. */
-  byte[] finish(long time) {
+  byte[] finish(long time, long period) {
     byte[] record = new byte[out.position()];
-    out.putLong(timeAt, time).get(0, record);
+    out.putLong(timeAt, time).putLong(periodAt, period).get(0, record);
     return record;
   }
 }

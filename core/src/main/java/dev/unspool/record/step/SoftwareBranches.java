@@ -37,12 +37,13 @@ public final class SoftwareBranches implements Stepper.Listener {
   private final SampleRecord tick = new SampleRecord();
   private final SynchronousQueue<Request> requests = new SynchronousQueue<>();
 
-  // Guarded by this object's lock, and so are the paces.
+  // Guarded by this object's lock, and so are the sources.
   private final List<Thread> steppers = new ArrayList<>();
   private final IntHashSet held = new IntHashSet();
   private final ArrayDeque<byte[]> made = new ArrayDeque<>();
   private final Map<String, Long> failures = new HashMap<>();
   private final Contention contention = new Contention();
+  private final SplittableRandom random = new SplittableRandom();
   private IntPredicate isWanted = _ -> true;
   private long samples;
   private long steps;
@@ -72,9 +73,9 @@ public final class SoftwareBranches implements Stepper.Listener {
     for (Event event : events.all()) {
       PlannedEvent plan = planned.get(event.index());
       if (plan.isStepped()) {
-        Pace pace = new Pace(plan.overhead(), GUESSED_NANOS, new SplittableRandom());
+        Pace pace = new Pace(plan.overhead(), GUESSED_NANOS, random);
         Event ticking = ticks.add(plan.kernelAttr(), event.ids());
-        sources.add(new Source(event, ticking, plan.branchDepth(), pace));
+        sources.add(new Source(event, ticking, plan.branchDepth(), pace, new Thinning()));
       }
     }
     clock = (int) events.all().getFirst().attr().get(Field.CLOCKID);
@@ -154,8 +155,11 @@ public final class SoftwareBranches implements Stepper.Listener {
 
   /** The time is read under the lock, so that no sample is older than a round that has ended. */
   @Override
-  public synchronized void sampled(SampleMaker sample, Trail trail) {
-    made.add(sample.finish(Host.now(clock)));
+  public synchronized void sampled(Request request, SampleMaker sample, Trail trail) {
+    double chance = request.source().thinning().chanceOf(trail.density());
+    if (random.nextDouble() < chance) {
+      made.add(sample.finish(Host.now(clock), (long) ((double) request.period() / chance)));
+    }
     samples++;
     steps += trail.steps();
     retraced += trail.wasRetraced() ? 1 : 0;

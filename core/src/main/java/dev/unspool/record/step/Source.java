@@ -8,4 +8,4 @@ import dev.unspool.perfdata.Event;
  * @param event describes its samples
  * @param ticks describes what the kernel writes in their place, which only tells who is running
  */
-record Source(Event event, Event ticks, int depth, Pace pace) {}
+record Source(Event event, Event ticks, int depth, Pace pace, Thinning thinning) {}

@@ -18,7 +18,7 @@ final class Stepper {
   /** Hears how an attempt goes. */
   interface Listener {
     /** The thread is still held, unless it sleeps in a system call. */
-    void sampled(SampleMaker sample, Trail trail);
+    void sampled(Request request, SampleMaker sample, Trail trail);
 
     void failed(String reason);
   }
@@ -77,7 +77,7 @@ final class Stepper {
     try (Tripwire stop = new Tripwire(request.tid(), leash.cue());
         Tripwire otherStop = new Tripwire(request.tid(), leash.cue())) {
       if (walk(leash, trail, stop, otherStop, sampling)) {
-        listener.sampled(maker, trail);
+        listener.sampled(request, maker, trail);
         hasSample = true;
       }
     } finally {

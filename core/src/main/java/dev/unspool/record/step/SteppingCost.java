@@ -3,6 +3,7 @@ package dev.unspool.record.step;
 /**
  * What branch records in software have cost.
  *
+ * @param samples those that were taken, before thinning
  * @param retraced samples whose thread left the foreseen path, and that were begun again
  * @param ranNanos the time that the recorded threads ran their own code
  * @param heldNanos the running that they missed while they were held

@@ -40,6 +40,7 @@ final class Trail {
   private final LongObjectHashMap<Code> windows = new LongObjectHashMap<>();
   private int count;
   private int steps;
+  private int instructions;
   private int instructionsLeft;
   private boolean isCareful;
   private boolean isAtBreakpoint;
@@ -186,6 +187,7 @@ final class Trail {
       return false;
     }
     count = foreseen;
+    instructions += path.size();
     return true;
   }
 
@@ -197,12 +199,18 @@ final class Trail {
     boolean wasCareful = isCareful;
     isCareful = true;
     count = 0;
+    instructions = 0;
     windows.clear();
     return !wasCareful;
   }
 
   boolean wasRetraced() {
     return isCareful;
+  }
+
+  /** The entries for each instruction that the thread has run on the way. */
+  double density() {
+    return (double) count / Math.max(1, instructions);
   }
 
   int steps() {

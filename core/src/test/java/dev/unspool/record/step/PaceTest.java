@@ -38,6 +38,19 @@ class PaceTest {
   }
 
   @Test
+  void samplesAreKeptInProportionToTheDensityOfTheirBranches() {
+    Thinning thinning = new Thinning();
+    double dense = 0;
+    double sparse = 0;
+    for (int i = 0; i < 1000; i++) {
+      dense += thinning.chanceOf(0.12) + thinning.chanceOf(0.12);
+      sparse += thinning.chanceOf(0.06) + thinning.chanceOf(0.06);
+    }
+    assertThat(dense / sparse).isCloseTo(2, withinPercentage(10));
+    assertThat(thinning.chanceOf(0)).isPositive();
+  }
+
+  @Test
   void queueingThatAThreadWouldHaveDoneAnywayIsNotCharged() {
     Contention contention = new Contention();
     contention.observe(1, new Contention.Times(5, 5), new Contention.Times(10, 900));
