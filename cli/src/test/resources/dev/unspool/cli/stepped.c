@@ -185,6 +185,13 @@ static void restartable(void) {
 #define SHIFTS(op) op " $3, %%ah" THEN("jb") op " %%bx" THEN("jz") op " %%cl, %%edx" THEN("js") \
   op " $41, %%rax" THEN("jc") "imul $-1234567, %%rbx, %%rcx; add %%rcx, %%rax; xor %%rax, %%rdx\n"
 
+#define FLOATS(s, other) \
+  "pxor %%xmm1, %%xmm1; cvtsi2" s " %%ebx, %%xmm1; movaps %%xmm1, %%xmm2; cvtsi2" s " %%r9, %%xmm2\n" \
+  "div" s " %%xmm1, %%xmm2; mov" s " %%xmm2, 24(%%rsi); mul" s " %%xmm2, %%xmm2; sqrt" s " %%xmm2, %%xmm2\n" \
+  "sub" s " 24(%%rsi), %%xmm1; ucomi" s " %%xmm1, %%xmm2" THEN("ja") "max" s " %%xmm1, %%xmm2\n" \
+  "add" s " %%xmm2, %%xmm1; cvtt" s "2si %%xmm1, %%r10; min" s " %%xmm2, %%xmm1; cvt" s "2" other " %%xmm1, %%xmm2\n" \
+  "movq %%xmm2, %%r11; add %%r11, %%r8; add %%r10, %%r8\n"
+
 static void arithmetic(void) {
   long a = 1, b = 2, cell[4] = {3};
   FOR_MILLIS(400) for (int i = 0; i < 20000; i++) {
@@ -199,9 +206,10 @@ static void arithmetic(void) {
         "mul %%ebx; add %%rdx, %%r9; imul %%rcx; add %%rdx, %%r9; add %%rbx, %%rax; mul %%r9\n"
         "or $1, %%r10d; cqo; idiv %%r10; add %%edx, %%eax; cltq; xor %%edx, %%edx; div %%r10d\n"
         "push %%rax; pushq (%%rsi); pop %%r9; pop %%r10; lea 7(%%r9,%%r10,4), %%r11d\n"
+        FLOATS("sd", "ss") FLOATS("ss", "sd")
         "movq %%rbx, %%xmm1; movups %%xmm1, 8(%%rsi); cmpb $0, 9(%%rsi)" THEN("js")
         "mov %%ebx, %%ecx; and $3, %%ecx; jrcxz 3f; 2: loop 2b; 3: lea 128(%%rsp), %%rsp"
-        : "+a"(a), "+b"(b) : "S"(cell) : "rcx", "rdx", "rdi", "r8", "r9", "r10", "r11", "xmm1", "memory");
+        : "+a"(a), "+b"(b) : "S"(cell) : "rcx", "rdx", "rdi", "r8", "r9", "r10", "r11", "xmm1", "xmm2", "memory");
   }
 }
 #endif

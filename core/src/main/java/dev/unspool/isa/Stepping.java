@@ -9,6 +9,9 @@ import java.nio.ByteBuffer;
 public interface Stepping {
   int registersSize();
 
+  /** The bytes of floating-point state that a rehearsal wants after the general registers. */
+  int floatsSize();
+
   long pc(ByteBuffer registers);
 
   long sp(ByteBuffer registers);

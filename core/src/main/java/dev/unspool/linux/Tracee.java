@@ -34,6 +34,7 @@ public final class Tracee {
   private static final int SET_MASK = 0x420b;
 
   private static final int GENERAL_REGISTERS = 1;
+  private static final int FLOAT_REGISTERS = 2;
   private static final int EVENT_STOP = 128;
   private static final int SIGTRAP = 5;
 
@@ -148,22 +149,31 @@ public final class Tracee {
 
   /** Fills a buffer with the general registers. False if they are not of its size. */
   public boolean readRegisters(ByteBuffer registers) {
+    return read(GENERAL_REGISTERS, registers);
+  }
+
+  /** Fills a buffer with the start of the floating-point state. */
+  public boolean readFloats(ByteBuffer floats) {
+    return floats.capacity() == 0 || read(FLOAT_REGISTERS, floats);
+  }
+
+  private boolean read(int set, ByteBuffer out) {
     Libc.Block scratch = Libc.scratch();
-    int size = registers.capacity();
-    boolean fits = transfer(GET_REGISTERS, size) && scratch.bytes().getLong(8) == size;
-    registers.put(0, scratch.bytes(), DATA_AT, size);
+    int size = out.capacity();
+    boolean fits = transfer(GET_REGISTERS, set, size) && scratch.bytes().getLong(8) == size;
+    out.put(0, scratch.bytes(), DATA_AT, size);
     return fits;
   }
 
   public void writeRegisters(ByteBuffer registers) {
     Libc.scratch().bytes().put(DATA_AT, registers, 0, registers.capacity());
-    transfer(SET_REGISTERS, registers.capacity());
+    transfer(SET_REGISTERS, GENERAL_REGISTERS, registers.capacity());
   }
 
-  private boolean transfer(int request, int size) {
+  private boolean transfer(int request, int set, int size) {
     Libc.Block vector = Libc.scratch();
     vector.bytes().putLong(0, vector.address() + DATA_AT).putLong(8, size);
-    return PTRACE.call(request, tid, GENERAL_REGISTERS, vector.address()) == 0;
+    return PTRACE.call(request, tid, set, vector.address()) == 0;
   }
 
   public long blockedSignals() {

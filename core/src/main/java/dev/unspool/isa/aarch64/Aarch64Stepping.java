@@ -38,6 +38,11 @@ public final class Aarch64Stepping implements Stepping {
   }
 
   @Override
+  public int floatsSize() {
+    return 0;
+  }
+
+  @Override
   public long pc(ByteBuffer registers) {
     return registers.getLong(8 * PC);
   }

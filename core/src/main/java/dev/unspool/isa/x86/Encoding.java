@@ -64,7 +64,6 @@ final class Encoding {
   private final Code code;
   private final boolean is64Bit;
   private int rex;
-  private boolean shortOperand;
 
   long next;
   int opcode;
@@ -89,6 +88,7 @@ final class Encoding {
   /** Whether the displacement counts from the next instruction. */
   boolean isRelative;
 
+  boolean shortOperand;
   boolean shortAddress;
   boolean isLocked;
 

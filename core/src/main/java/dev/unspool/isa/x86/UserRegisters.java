@@ -12,6 +12,11 @@ final class UserRegisters {
   static final int GS_BASE = 8 * 22;
   static final int SIZE = 8 * 27;
 
+  // The start of user_fpregs_struct follows it.
+  static final int MXCSR = SIZE + 24;
+  static final int XMM = SIZE + 160;
+  static final int FLOATS_SIZE = 160 + 16 * 16;
+
   static final int GENERAL = 16;
   static final int SAMPLED = 20;
 

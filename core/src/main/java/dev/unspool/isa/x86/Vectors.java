@@ -2,7 +2,7 @@ package dev.unspool.isa.x86;
 
 import static dev.unspool.isa.x86.Encoding.NONE;
 
-/** A rehearsal keeps no vector registers. It only notes what their instructions write elsewhere. */
+/** Of vector instructions, a rehearsal only notes which flags, integers and memory they spoil. */
 final class Vectors {
   private static final int WIDEST_STORE = 32;
 

@@ -9,7 +9,7 @@ import dev.unspool.isa.Rehearsal;
 import dev.unspool.isa.Transfer;
 import java.nio.ByteBuffer;
 
-/** x86-64. It follows integers, and loses track at what is rare or shared between threads. */
+/** x86-64. It follows scalars, and loses track at what is rare or shared between threads. */
 final class X86Rehearsal implements Rehearsal {
   private static final int LOOP_WHILE_EQUAL = 0xe1;
   private static final int LOOP = 0xe2;
@@ -18,11 +18,13 @@ final class X86Rehearsal implements Rehearsal {
   private final Machine machine;
   private final Arithmetic arithmetic;
   private final Integers integers;
+  private final Floats floats;
 
   X86Rehearsal(ByteBuffer registers, Memory memory) {
     machine = new Machine(registers, memory);
     arithmetic = new Arithmetic(machine);
     integers = new Integers(machine, arithmetic);
+    floats = new Floats(machine, registers);
   }
 
   @Override
@@ -31,7 +33,9 @@ final class X86Rehearsal implements Rehearsal {
     machine.beginInstruction();
     return switch (instruction.kind()) {
       case NONE -> {
-        if (machine.isLost() || in.isLocked || !(integers.play(in) || Vectors.play(in, machine))) {
+        if (machine.isLost()
+            || in.isLocked
+            || !(integers.play(in) || floats.play(in) || Vectors.play(in, machine))) {
           machine.lose();
         }
         yield in.next;

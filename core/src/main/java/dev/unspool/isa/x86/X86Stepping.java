@@ -29,6 +29,11 @@ public final class X86Stepping implements Stepping {
   }
 
   @Override
+  public int floatsSize() {
+    return UserRegisters.FLOATS_SIZE;
+  }
+
+  @Override
   public long pc(ByteBuffer registers) {
     return registers.getLong(UserRegisters.IP);
   }

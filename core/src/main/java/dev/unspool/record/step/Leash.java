@@ -27,6 +27,8 @@ final class Leash {
   private final Stepping isa;
   private final Tracee tracee;
   private final ByteBuffer registers;
+  private final ByteBuffer general;
+  private final ByteBuffer floats;
   private final int cue;
   private final int firstCue;
   private boolean hasUnblockedCue;
@@ -35,7 +37,10 @@ final class Leash {
   Leash(int tid, Stepping isa, SignalState signals) throws SystemError {
     this.tid = tid;
     this.isa = isa;
-    registers = ByteBuffer.allocate(isa.registersSize()).order(ByteOrder.nativeOrder());
+    registers =
+        ByteBuffer.allocate(isa.registersSize() + isa.floatsSize()).order(ByteOrder.nativeOrder());
+    general = registers.slice(0, isa.registersSize());
+    floats = registers.slice(isa.registersSize(), isa.floatsSize());
     cue = signals.leastMinded();
     // A mask can be changed only at a stop, and until then this is the one signal that gets
     // through.
@@ -70,7 +75,7 @@ final class Leash {
 
   /** Whether the registers were read at the last stop. They are not in a 32-bit thread. */
   boolean readRegisters() {
-    return isStopped() && tracee.readRegisters(registers);
+    return isStopped() && tracee.readRegisters(general) && tracee.readFloats(floats);
   }
 
   /** Whether its signal mask is its own, so that the kernel may act on it. */
@@ -126,8 +131,8 @@ final class Leash {
     } else if (tracee.state() == State.TRAPPED
         || (isSignalled && SignalState.of(tid).ignores(tracee.signal()))) {
       // Neither would have woken a thread that is not traced.
-      if (tracee.readRegisters(registers) && isa.undoInterruption(registers)) {
-        tracee.writeRegisters(registers);
+      if (tracee.readRegisters(general) && isa.undoInterruption(registers)) {
+        tracee.writeRegisters(general);
       }
     }
     return isCue;
