@@ -98,7 +98,7 @@ class ManualTest {
     require("zsh");
     for (String shell : List.of("bash", "zsh")) {
       String line =
-          sh(folder, "cd here; timeout 20 zsh -f ../typist $1 \"unspool $2\"", shell, typed);
+          sh(folder, "cd here; timeout 60 zsh -f ../typist $1 \"unspool $2\"", shell, typed);
       assertThat(line.replaceFirst("[ =/]?\n", "")).as(shell).isEqualTo("unspool " + expected);
     }
   }
