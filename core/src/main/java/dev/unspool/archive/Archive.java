@@ -94,6 +94,6 @@ public final class Archive {
   }
 
   private @Nullable String pathOf(String member) {
-    return zip.has(member) ? Mounts.add(zip::file) + "/" + member : null;
+    return zip.has(member) ? Mounts.add(_ -> zip.file(member)) : null;
   }
 }

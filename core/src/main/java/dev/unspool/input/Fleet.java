@@ -2,9 +2,13 @@ package dev.unspool.input;
 
 import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
+import dev.unspool.base.Mounts;
+import dev.unspool.elf.Binary;
 import dev.unspool.merge.Merger;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Names;
 import dev.unspool.profile.Selection;
 import dev.unspool.profile.StackOptions;
 import java.util.List;
@@ -16,17 +20,19 @@ public final class Fleet {
   /** {@code fault} says why an input could not be read. */
   public record Outcome(@Nullable String fault, List<String> warnings) {}
 
-  /** A mapped file is let go only by the collector, which small inputs give too little work. */
-  private static final int INPUTS_PER_COLLECTION = 64;
-
-  private static final long BYTES_PER_COLLECTION = 256 << 20;
-
   private final Places places;
   private final Request request;
   private final Merger merger;
-  private long load;
+  private final boolean withNames;
+  private final Sweeper sweeper;
 
   public Fleet(Places places, StackOptions stacks, boolean withNames) {
+    this(places, stacks, withNames, new Sweeper(64, 256 << 20));
+  }
+
+  public Fleet(Places places, StackOptions stacks, boolean withNames, Sweeper sweeper) {
+    this.withNames = withNames;
+    this.sweeper = sweeper;
     this.places = places;
     request = new Request(stacks, Selection.ALL, Set.of(Request.Extra.BRANCHES));
     merger = new Merger(new Merger.Options(true, withNames, true), places.symbolizer());
@@ -38,23 +44,35 @@ public final class Fleet {
 
   /** {@code title} is what messages call the file at {@code path}. */
   public Outcome add(String path, String title) {
-    if (load >= BYTES_PER_COLLECTION) {
-      load = 0;
-      System.gc();
-    }
+    sweeper.sweep();
     Input input;
     Aggregate aggregate;
     try {
       input = Input.open(path, places);
       aggregate = input.read(request, _ -> {});
+      unpackNames(aggregate);
     } catch (Malformed problem) {
       return new Outcome(Input.unreadable(title, problem.message()).message(), List.of());
     } catch (Failure problem) {
       return new Outcome(problem.message().replace(path, title), List.of());
     }
     merger.add(aggregate);
-    load += Math.max(input.size(), BYTES_PER_COLLECTION / INPUTS_PER_COLLECTION);
+    sweeper.count(input.size());
     return new Outcome(null, input.warnings().stream().map(text -> title + ": " + text).toList());
+  }
+
+  /** A damaged member of an archive has to show before any of its samples have been added. */
+  private void unpackNames(Aggregate input) {
+    if (Mounts.covers(input.symbolizer().finder().symfs())) {
+      FrameTable frames = input.frames();
+      Names names = input.names(null, true);
+      for (int frame = 0; frame < frames.size(); frame++) {
+        Binary binary = frames.binary(frame);
+        if (withNames || binary.buildId() == null || binary.kind().isKernel()) {
+          var _ = names.spelledLevels(frame);
+        }
+      }
+    }
   }
 
   public Aggregate result(String title) {

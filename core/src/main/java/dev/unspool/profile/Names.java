@@ -1,5 +1,6 @@
 package dev.unspool.profile;
 
+import dev.unspool.base.Cores;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BinaryFinder;
@@ -75,7 +76,7 @@ public final class Names {
     int count = frames.size();
     locations = Arrays.copyOf(locations, Math.max(count, locations.length));
     AtomicInteger left = new AtomicInteger(count);
-    int cores = Runtime.getRuntime().availableProcessors();
+    int cores = Cores.count();
     for (int i = 0; i < Math.min(cores - 1, count / FRAMES_PER_THREAD); i++) {
       Thread.ofPlatform().name("name").daemon().start(() -> nameDownward(left));
     }

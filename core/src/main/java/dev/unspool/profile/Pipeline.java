@@ -1,6 +1,7 @@
 package dev.unspool.profile;
 
 import com.carrotsearch.hppc.IntArrayList;
+import dev.unspool.base.Cores;
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.Binaries;
 import dev.unspool.isa.Architecture;
@@ -60,7 +61,7 @@ public final class Pipeline {
     this.isLive = binaries.finder().live();
     Architecture architecture = architectureOf(header);
     Tables tables = new Tables();
-    int threads = options.maxDepth() == 0 ? 0 : Runtime.getRuntime().availableProcessors() - 1;
+    int threads = options.maxDepth() == 0 ? 0 : Cores.count() - 1;
     workers =
         new Workers(
             threads, () -> new StackBuilder(new SampleUnwinder(tables, architecture), options));

@@ -4,6 +4,7 @@ import static dev.unspool.testing.Tools.sh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.unspool.testing.DebuginfodServer;
 import dev.unspool.testing.Tools;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -27,21 +28,6 @@ import org.junit.jupiter.api.io.TempDir;
 class FindingTest implements Debuginfod.Listener {
   private static final String BUILD = "00112233445566778899aabbccddeeff00112233";
   private static final String OTHER = "ff112233445566778899aabbccddeeff00112233";
-
-  /** debuginfod has no option for its address, and would listen on every interface. */
-  private static final String LOOPBACK_ONLY =
-      """
-      #include <arpa/inet.h>
-      #include <sys/syscall.h>
-      #include <unistd.h>
-      int bind(int socket, const struct sockaddr *at, socklen_t size) {
-        if (at->sa_family == AF_INET)
-          inet_pton(AF_INET, "127.0.0.1", &((struct sockaddr_in *) at)->sin_addr);
-        if (at->sa_family == AF_INET6)
-          inet_pton(AF_INET6, "::ffff:127.0.0.1", &((struct sockaddr_in6 *) at)->sin6_addr);
-        return syscall(SYS_bind, socket, at, size);
-      }
-      """;
 
   @TempDir Path dir;
   private final Map<String, String> environment = new HashMap<>();
@@ -78,39 +64,11 @@ class FindingTest implements Debuginfod.Listener {
 
   @Test
   void fetchesFromDebuginfodAndThenFromTheCache() throws Exception {
-    Tools.require("debuginfod", "debuginfod-find");
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
-    Tools.write(dir, "loopback.c", LOOPBACK_ONLY);
-    sh(dir, "gcc -shared -fPIC loopback.c -o loopback.so");
-    Path log = dir.resolve("log");
-    ProcessBuilder builder =
-        new ProcessBuilder("debuginfod", "-d", ":memory:", "-p", "" + port, "-F", "store");
-    builder.environment().keySet().retainAll(List.of("PATH"));
-    builder.environment().put("HOME", dir.toString());
-    builder.environment().put("LD_PRELOAD", dir + "/loopback.so");
-    Process server =
-        builder
-            .directory(dir.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
-    String url = "http://127.0.0.1:" + port;
-    environment.put("DEBUGINFOD_URLS", url);
-    try {
-      String scanned = "debuginfod-find debuginfo $1 && debuginfod-find executable $1";
-      String asking = "export DEBUGINFOD_URLS=$2 DEBUGINFOD_CACHE_PATH=$(mktemp -d -p $PWD); ";
-      for (int tries = 0; Tools.run(dir, asking + scanned, BUILD, url).status() != 0; tries++) {
-        assertThat(tries).as("the wait for its scan: %s", Files.readString(log)).isLessThan(300);
-        Thread.sleep(100);
-      }
+    try (DebuginfodServer server = new DebuginfodServer(dir, "store", BUILD)) {
+      environment.put("DEBUGINFOD_URLS", server.url());
       assertWhole(fetch(BUILD));
       assertThat(fetched).isEqualTo(Files.size(dir.resolve("store/a")));
       assertThat(fetch(OTHER)).isNull();
-    } finally {
-      server.destroyForcibly().waitFor();
     }
     assertWhole(fetch(BUILD));
     assertThat(fetch(OTHER)).isNull();
