@@ -103,6 +103,25 @@ class FdoCompilersTest {
   }
 
   @Test
+  void gccFindsLambdasAndHiddenConstructors() {
+    require("g++");
+    String dump =
+        sh(
+            dir,
+            "cp $1/cli/src/test/resources/dev/unspool/cli/lambdas.cc . && g++ -O2 -g lambdas.cc -o"
+                + " lambdas && unspool record -q -N -e cpu-clock:u -F 10000 -o lambdas.data"
+                + " ./lambdas && "
+                + fdo("lambdas", "lambdas", "gcc", "lambdas.afdo")
+                + "g++ -O2 -g -c lambdas.cc -fauto-profile=lambdas.afdo"
+                + " -fdump-ipa-afdo-blocks-details=lambdas.dump &&"
+                + " grep -E 'basic block|=.v.' lambdas.dump",
+            PROJECT);
+    for (String store : List.of("inlined", "called", "generic", "built")) {
+      assertThat(dump).containsPattern("count [1-9]\\d* \\(auto FDO\\).*\n +" + store + " =");
+    }
+  }
+
+  @Test
   void clangTakesPlainSamples() {
     assertThat(
             sh(

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 final class Entry {
   static final int INLINED_SUBROUTINE = 0x1d;
   static final int SUBPROGRAM = 0x2e;
+  private static final int CLASS = 0x02;
+  private static final int STRUCTURE = 0x13;
 
   private final Unit unit;
   private final Cursor in;
@@ -65,6 +67,10 @@ final class Entry {
 
   int tag() {
     return layout.tag;
+  }
+
+  boolean isClass() {
+    return layout.tag == CLASS || layout.tag == STRUCTURE;
   }
 
   boolean has(int attribute) {

@@ -57,6 +57,10 @@ final class Scope {
         return;
       }
       boolean isInstance = entry.has(Attribute.ABSTRACT_ORIGIN);
+      if (functionLine == 0 && !isInstance && !entry.has(Attribute.SPECIFICATION)) {
+        // GCC gives no line to a lambda or an implicit member, which start where their class does.
+        functionLine = entry.unit().functions().classLine(entry);
+      }
       entry = entry.follow(isInstance ? Attribute.ABSTRACT_ORIGIN : Attribute.SPECIFICATION);
     }
   }

@@ -20,6 +20,7 @@ final class Unit {
   private final Entry root;
   private final long splitId;
   private final Lazy<@Nullable Abbreviation[]> abbreviations;
+  private final Lazy<UnitFunctions> functions = new Lazy<>(() -> new UnitFunctions(this));
 
   /** Reads no more than the root, since indexing may have to open every unit of a file. */
   Unit(DwarfFile file, ByteBuffer bytes) {
@@ -62,6 +63,10 @@ final class Unit {
 
   Entry entry(long offset) {
     return new Entry(this, Cursor.at(bytes, offset), abbreviations.get());
+  }
+
+  UnitFunctions functions() {
+    return functions.get();
   }
 
   /** What a skeleton and its split unit have in common; 0 in other units. */

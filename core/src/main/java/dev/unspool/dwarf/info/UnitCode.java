@@ -1,7 +1,6 @@
 package dev.unspool.dwarf.info;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
-import dev.unspool.base.Malformed;
 import dev.unspool.base.RangeIndex;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,18 +17,7 @@ final class UnitCode {
   UnitCode(Unit unit) {
     this.unit = unit;
     linked = unit.linked();
-    Ranges ranges = new Ranges(unit.file());
-    try {
-      // Nothing can be passed over: the functions of a local class lie within its type.
-      for (Entry entry = unit.entry(unit.root().offset()); entry.next(); ) {
-        if (entry.tag() == Entry.SUBPROGRAM && entry.hasCode()) {
-          ranges.add(entry, entry.offset());
-        }
-      }
-    } catch (Malformed damaged) {
-      // The functions before the damage are still true.
-    }
-    functions = ranges.index();
+    functions = unit.functions().byAddress;
   }
 
   synchronized List<SourceFrame> inlines(long address) {
