@@ -64,6 +64,8 @@
               <!-- Bootstrapping a call site for each concatenation would cost start-up time. -->
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
+            <!-- For tests alone, which may use more of the JDK than the modules require. -->
+            <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
         <plugin>

@@ -8,8 +8,6 @@ import dev.unspool.linux.SystemError;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
 import dev.unspool.record.event.PlannedEvent.Role;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -21,42 +19,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 class EventParserTest {
   @TempDir static Path root;
 
+  private static MadeMachine made;
+
   @BeforeAll
-  static void describeMachines() throws IOException {
-    String files =
-        """
-        plain/cpu/type 4
-        plain/cpu/format/event config:0-7,32-35
-        plain/cpu/format/umask config:8-15
-        plain/cpu/format/inv config:23
-        plain/cpu/format/ldlat config1:0-15
-        plain/cpu/format/filter config3:0-63
-        plain/cpu/events/mem-loads event=0xcd,umask=0x1,ldlat=3
-        plain/cpu/events/mem-loads.scale 2
-        plain/cpu/events/open event=0x1,umask=?
-        plain/uncore_imc_0/type 20
-        plain/uncore_imc_0/cpumask 0
-        plain/uncore_imc_0/format/event config:0-7
-        plain/uncore_imc_1/type 21
-        plain/uncore_imc_1/cpumask 0
-        plain/uncore_imc_1/format/event config:0-7
-        hybrid/cpu_core/type 4
-        hybrid/cpu_core/cpus 0-3
-        hybrid/cpu_atom/type 10
-        hybrid/cpu_atom/cpus 4-7
-        tracing/events/sched/sched_switch/id 300
-        tracing/events/sched/sched_waking/id 301
-        tracing/events/sched/enable 0
-        """;
-    for (String line : files.lines().toList()) {
-      Path file = root.resolve(line.split(" ", -1)[0]);
-      Files.createDirectories(file.getParent());
-      Files.writeString(file, line.split(" ", -1)[1] + "\n");
-    }
+  static void describeMachines() {
+    made = new MadeMachine(root);
   }
 
   private static EventSources machine(String name) {
-    return new EventSources(root + "/" + name, root + "/tracing");
+    return made.sources(name);
   }
 
   private static List<EventSpec> parse(String machine, String list) {
@@ -64,19 +35,7 @@ class EventParserTest {
   }
 
   private static List<PlannedEvent> plan(String machine, String... events) {
-    Sampling sampling =
-        new Sampling(
-            List.of(events),
-            0,
-            0,
-            CallGraph.NONE,
-            Branches.NONE,
-            false,
-            false,
-            0,
-            Sampling.KERNEL_CLOCK);
-    Planner.Opening opening = new Planner.Opening(true, true, false, false, true);
-    return new Planner(sampling, opening, machine(machine), _ -> {}).plan();
+    return made.plan(machine, events);
   }
 
   @ParameterizedTest

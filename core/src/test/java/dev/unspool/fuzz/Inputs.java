@@ -1,0 +1,101 @@
+package dev.unspool.fuzz;
+
+import dev.unspool.archive.Archive;
+import dev.unspool.base.Failure;
+import dev.unspool.exchange.Export;
+import dev.unspool.exchange.Format;
+import dev.unspool.input.Input;
+import dev.unspool.input.Request;
+import dev.unspool.perfdata.PerfData;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Analysis;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.Profile;
+import dev.unspool.profile.SampleFilter;
+import dev.unspool.profile.Selection;
+import dev.unspool.profile.StackOptions;
+import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.Output;
+import dev.unspool.view.header.EventList;
+import dev.unspool.view.header.HeaderPrinter;
+import dev.unspool.view.script.Clock;
+import dev.unspool.view.script.FieldChoice;
+import dev.unspool.view.script.Script;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** Drives the readers of whole inputs, each of which may refuse its bytes with a Failure. */
+final class Inputs {
+  private static final StackOptions STACKS =
+      new StackOptions(StackOptions.UNLIMITED, true, false, true, true);
+
+  private Inputs() {}
+
+  static void recording(byte[] input) {
+    try {
+      PerfData data = PerfData.of(List.of(Nowhere.mapped(input)));
+      Analysis analysis = new Analysis(data, Nowhere.FINDER, Nowhere.PLACES.kallsyms(), null);
+      Output out = new Output(OutputStream.nullOutputStream(), true);
+      Script script = script(analysis, out);
+      Profile profile = new Profile(analysis.frames(), true);
+      analysis.run(STACKS, SampleFilter.ALL, script.and(profile), _ -> {});
+      new HeaderPrinter(data.header(), out).print(Instant.EPOCH, true);
+      EventList.print(data.header(), new EventList.Details(true, true, true), out);
+      EventList.printGroups(data.header(), out);
+    } catch (Failure _) {
+      // allowed
+    }
+  }
+
+  private static Script script(Analysis analysis, Output out) {
+    BitSet everyType = new BitSet();
+    everyType.set(0, 128);
+    Script.Style style =
+        new Script.Style(
+            new FieldChoice(List.of("+misc,+end,+origin,+srcline")),
+            new Clock(true, Clock.Zero.BOOT),
+            true,
+            true,
+            false,
+            Set.of());
+    Names names = analysis.names(Demangler.Form.NAME, true);
+    return new Script(
+        out, analysis.header(), names, style, new Script.Others(everyType, new BitSet()));
+  }
+
+  /** What has been accepted must be fit to write, so no Failure is allowed from then on. */
+  static void imported(byte[] input) {
+    Aggregate aggregate;
+    try {
+      Request all = new Request(STACKS, Selection.ALL, EnumSet.allOf(Request.Extra.class));
+      aggregate = Input.open(Nowhere.stored(input), Nowhere.PLACES).read(all, _ -> {});
+    } catch (Failure _) {
+      return;
+    }
+    Format format = Format.values()[input.length % Format.values().length];
+    Names names = aggregate.names(Demangler.Form.NAME, true);
+    try {
+      format.write(
+          new Export(aggregate, names, format.usualThreads()), OutputStream.nullOutputStream());
+    } catch (IOException problem) {
+      throw new UncheckedIOException(problem);
+    }
+  }
+
+  static void archive(byte[] input) {
+    try {
+      Archive archive = Archive.at(Nowhere.stored(input));
+      if (archive != null) {
+        PerfData.of(archive.recording());
+      }
+    } catch (Failure _) {
+      // allowed
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.unspool.fuzz;
+
+import dev.unspool.base.MappedFile;
+import dev.unspool.base.Mounts;
+import dev.unspool.elf.BinaryFinder;
+import dev.unspool.input.Places;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Keeps fuzzed paths off this machine: they lead into a root that is in memory. */
+final class Nowhere {
+  /** The one file there is the program that the seeds recorded, if the property names it. */
+  private static final MappedFile PROGRAM = program(System.getProperty("program"));
+
+  private static final String ROOT =
+      Mounts.add(name -> name.endsWith("/recorded") ? PROGRAM : null);
+  private static final Path SCRATCH = scratch();
+
+  static final BinaryFinder FINDER = new BinaryFinder(ROOT, List.of(), false, false);
+  static final Places PLACES = new Places(ROOT, List.of(), null, ROOT + "/kallsyms", null, null);
+
+  private Nowhere() {}
+
+  static MappedFile mapped(byte[] bytes) {
+    return MappedFile.of(ByteBuffer.allocateDirect(bytes.length).put(bytes).flip());
+  }
+
+  /** The path of a file with these bytes, until the next call. */
+  static String stored(byte[] bytes) {
+    try {
+      return Files.write(SCRATCH, bytes).toString();
+    } catch (IOException problem) {
+      throw new UncheckedIOException(problem);
+    }
+  }
+
+  private static MappedFile program(String path) {
+    try {
+      return path == null ? null : MappedFile.open(path);
+    } catch (IOException problem) {
+      throw new UncheckedIOException(problem);
+    }
+  }
+
+  private static Path scratch() {
+    try {
+      Path file = Files.createTempFile("unspool", ".fuzz");
+      file.toFile().deleteOnExit();
+      return file;
+    } catch (IOException problem) {
+      throw new UncheckedIOException(problem);
+    }
+  }
+}
