@@ -1,5 +1,6 @@
 package dev.unspool.cli;
 
+import dev.unspool.base.Blocking;
 import dev.unspool.base.Text;
 import dev.unspool.view.Output;
 import java.io.FileDescriptor;
@@ -12,7 +13,9 @@ import java.nio.file.Path;
 final class Console {
   private static final String ERASE_LINE = "\r\033[K";
 
-  private final Output out = new Output(new FileOutputStream(FileDescriptor.out), isTerminal(1));
+  private final Output out =
+      new Output(
+          Blocking.stream(new FileOutputStream(FileDescriptor.out).getChannel()), isTerminal(1));
   private final FileOutputStream err = new FileOutputStream(FileDescriptor.err);
   private boolean showsStatus;
   private boolean allowsPager = out.isTerminal();

@@ -1,6 +1,7 @@
 package dev.unspool.cli;
 
 import dev.unspool.archive.Archive;
+import dev.unspool.base.Blocking;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
@@ -54,7 +55,7 @@ final class InjectCommand implements Command {
       } else if (console.out().isTerminal()) {
         throw new Failure("a recording is not for a terminal; name a file with -o");
       } else {
-        in.transferTo(new FileOutputStream(FileDescriptor.out));
+        in.transferTo(Blocking.stream(new FileOutputStream(FileDescriptor.out).getChannel()));
       }
     } catch (IOException problem) {
       throw new UncheckedIOException(problem);

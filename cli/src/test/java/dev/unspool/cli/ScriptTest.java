@@ -64,6 +64,12 @@ class ScriptTest {
   }
 
   @Test
+  void aFileCanBeStandardInput() {
+    assertThat(sh(folder, "unspool script -F tid,time -i - <perf.data"))
+        .isEqualTo(same("script -F tid,time"));
+  }
+
+  @Test
   void theRarerFieldsAreAsPerfPrintsThem() {
     same("script -L -G -F comm,cpu,tod,event,ip,data_src,weight,ins_lat,iregs,data_page_size");
     assertThat(same("script -G -F ip,sym,srcline --dsos work -S spin,touch")).contains("work.c:4");
@@ -91,7 +97,8 @@ class ScriptTest {
   void theHeaderAndTheCountsAreAsPerfPrintsThem() {
     assertThat(
             same(
-                "report --header-only -I | grep -v '^# event \\|missing feat\\|CPU_DOM\\|^# [a-z_]* *[a-z]* *size'"))
+                "report --header-only -I | grep -v '^# event \\|missing feat\\|CPU_DOM\\|^# [a-z_]*"
+                    + " *[a-z]* *size'"))
         .contains("# cmdline : ", "# group: {cpu-clock", "# clockid: monotonic (1)");
     assertThat(sh(folder, "unspool script --header -F tid"))
         .matches("# ========\n(#.*\n)+( *\\d+ \n)+");

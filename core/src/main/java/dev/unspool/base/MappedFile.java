@@ -8,11 +8,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
 
 /**
  * A file of any size in memory, unmapped when nothing refers to it. It is read through {@link
@@ -27,8 +25,8 @@ public final class MappedFile {
 
   /** Opens only a regular file: a path from a recording must not reach a device or a FIFO. */
   public static MappedFile open(Path path) throws IOException {
-    if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
-      throw new FileSystemException(path.toString(), null, "Not a regular file");
+    if (Trust.sizeOfPlainFile(path) == 0) {
+      return of(ByteBuffer.allocateDirect(0));
     }
     try (FileChannel file = FileChannel.open(path)) {
       return new MappedFile(

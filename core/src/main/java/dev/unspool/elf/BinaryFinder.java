@@ -5,6 +5,7 @@ import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
+import dev.unspool.base.Trust;
 import java.io.IOException;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -100,11 +101,29 @@ public record BinaryFinder(
 
   /** The jitdump that a process mapped from this path, or one of its name in the user's folders. */
   public @Nullable JitDump jitDump(String path) {
-    JitDump dump = JitDump.open(symfs + path);
+    JitDump dump = !symfs.isEmpty() || isRuntimesOwn(path) ? JitDump.open(symfs + path) : null;
     for (String folder : debugFolders.paths()) {
       dump = dump != null ? dump : JitDump.open(folder + "/" + Text.baseName(path));
     }
     return dump;
+  }
+
+  /** Where the perf map with this recorded path may be read from. */
+  public List<String> perfMapPlaces(String path) {
+    List<String> places = new ArrayList<>(symfs.isEmpty() ? List.of() : List.of(symfs + path));
+    // For an archive, that pid was another process's here.
+    if (!Mounts.covers(symfs) && isRuntimesOwn(path)) {
+      places.add(path);
+    }
+    return places;
+  }
+
+  /** A recording knows no users, so only a process that still runs can vouch for its file. */
+  private static boolean isRuntimesOwn(String path) {
+    String pid = Text.baseName(path).replaceAll("\\D", "");
+    return path.startsWith("/")
+        && path.indexOf('\0') < 0
+        && Trust.allowsLeftover(Text.path(path), Trust.ownerOf(pid));
   }
 
   /** Where under {@link #symfs} the vdso is looked for. */

@@ -1,6 +1,7 @@
 package dev.unspool.elf;
 
 import dev.unspool.base.Text;
+import dev.unspool.base.Trust;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +60,7 @@ public final class Debuginfod {
   @Nullable ElfFile fetch(BuildId id, String kind, String name) {
     String item = id.hex() + "/" + kind;
     for (String cache : caches()) {
-      ElfFile cached = BinaryFinder.open(cache + "/" + item);
+      ElfFile cached = Trust.allowsCache(cache) ? BinaryFinder.open(cache + "/" + item) : null;
       if (cached != null && cached.isBuild(id)) {
         return cached;
       }
@@ -81,6 +82,8 @@ public final class Debuginfod {
     String home = cacheHome();
     if (home == null) {
       throw new IOException("HOME is not set");
+    } else if (!Trust.allowsCache(home + "/unspool/debuginfod")) {
+      throw new IOException(home + " is not root's alone");
     }
     Path target = Text.path(home + "/unspool/debuginfod/" + item);
     Path folder = Text.path(home + "/unspool/debuginfod/" + id.hex());

@@ -1,5 +1,6 @@
 package dev.unspool.elf;
 
+import dev.unspool.base.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -10,6 +11,7 @@ import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +25,8 @@ final class Download {
 
   private static final int MAX_SECONDS = 3600;
   private static final long MAX_BYTES = 16L << 30;
+  private static final int MAX_REDIRECTS = 10;
+  private static final String LOCAL = "file://";
 
   private final Map<String, String> environment;
   private final Debuginfod.Listener listener;
@@ -34,10 +38,31 @@ final class Download {
 
   /** False if the server lacks the file, or if the file is over the limit. */
   boolean run(String url, String name, Path into) throws IOException {
-    HttpURLConnection connection = open(url);
+    return url.startsWith(LOCAL) ? runLocal(url, name, into) : run(url, name, into, MAX_REDIRECTS);
+  }
+
+  private boolean runLocal(String url, String name, Path into) throws IOException {
+    Path file = Text.path(url.substring(LOCAL.length()));
+    if (!Files.isRegularFile(file)) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(file);
+        OutputStream out = Files.newOutputStream(into)) {
+      return copy(in, out, name, Files.size(file));
+    } finally {
+      listener.finished();
+    }
+  }
+
+  private boolean run(String url, String name, Path into, int redirects) throws IOException {
+    HttpURLConnection connection = open(url, redirects == MAX_REDIRECTS);
     try {
       listener.progress(name, 0, -1);
       int status = connection.getResponseCode();
+      String target = connection.getHeaderField("Location");
+      if (status / 100 == 3 && target != null && redirects > 0) {
+        return run(URI.create(url).resolve(target).toString(), name, into, redirects - 1);
+      }
       if (status == HttpURLConnection.HTTP_NOT_FOUND) {
         return false;
       }
@@ -48,6 +73,8 @@ final class Download {
           OutputStream out = Files.newOutputStream(into)) {
         return copy(in, out, name, connection.getContentLengthLong());
       }
+    } catch (IllegalArgumentException problem) {
+      throw new IOException(problem.getMessage(), problem);
     } catch (UnknownHostException problem) {
       throw new IOException("unknown host " + problem.getMessage(), problem);
     } finally {
@@ -82,7 +109,8 @@ final class Download {
     return true;
   }
 
-  private HttpURLConnection open(String url) throws IOException {
+  /** The user's headers may be secrets, so they do not follow a redirect. */
+  private HttpURLConnection open(String url, boolean withHeaders) throws IOException {
     try {
       URI uri = URI.create(url);
       if (uri.getHost() == null || !(url.startsWith("http://") || url.startsWith("https://"))) {
@@ -93,9 +121,26 @@ final class Download {
       connection.setConnectTimeout(1000 * Math.min(silence, CONNECT_SECONDS));
       connection.setReadTimeout(1000 * silence);
       connection.setRequestProperty("User-Agent", "unspool");
+      connection.setInstanceFollowRedirects(false); // it would not go from http to https
+      for (String header : withHeaders ? headers() : List.<String>of()) {
+        int colon = header.indexOf(':');
+        if (colon > 0) {
+          connection.addRequestProperty(
+              header.substring(0, colon).strip(), header.substring(colon + 1).strip());
+        }
+      }
       return connection;
     } catch (IllegalArgumentException problem) {
       throw new IOException(problem.getMessage(), problem);
+    }
+  }
+
+  private List<String> headers() throws IOException {
+    String file = environment.getOrDefault("DEBUGINFOD_HEADERS_FILE", "");
+    try {
+      return file.isEmpty() ? List.of() : Files.readAllLines(Text.path(file));
+    } catch (IOException problem) {
+      throw new IOException("cannot read " + file + " (DEBUGINFOD_HEADERS_FILE)", problem);
     }
   }
 
@@ -121,10 +166,11 @@ final class Download {
         name, environment.getOrDefault(name.toUpperCase(Locale.ROOT), ""));
   }
 
+  /** As in elfutils, 0 lifts a limit. */
   private long setting(String name, long otherwise) {
     try {
       long value = Long.parseLong(environment.getOrDefault(name, ""));
-      return value > 0 ? value : otherwise;
+      return value > 0 ? value : Long.MAX_VALUE;
     } catch (NumberFormatException unset) {
       return otherwise;
     }

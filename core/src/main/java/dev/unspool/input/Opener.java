@@ -1,5 +1,6 @@
 package dev.unspool.input;
 
+import dev.unspool.base.Expansion;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
 import dev.unspool.exchange.Importer;
@@ -50,7 +51,9 @@ final class Opener {
       ReadableByteChannel channel = PerfData.streamOf(name);
       byte[] start = PerfData.startOf(channel);
       if (Files.isRegularFile(path) && (PerfData.startsOne(start) || isZip(start))) {
-        channel.close();
+        if (!name.equals("-")) { // standard input is opened again through its descriptor
+          channel.close();
+        }
         return Recorded.stored(name, places);
       }
       return ofStream(start, channel, 0);
@@ -72,8 +75,13 @@ final class Opener {
     InputStream in = joined(start, Channels.newInputStream(rest));
     Packing packing = packings < MAX_PACKINGS ? Packing.of(start) : null;
     if (packing != null) {
-      ReadableByteChannel unpacked = Channels.newChannel(packing.unpack(in));
-      return ofStream(PerfData.startOf(unpacked), unpacked, packings + 1);
+      Packing.Unpacked plain = packing.unpack(in);
+      ReadableByteChannel unpacked = Channels.newChannel(plain);
+      byte[] plainStart = PerfData.startOf(unpacked);
+      if (PerfData.startsOne(plainStart)) {
+        plain.limit = Expansion.OF_RECORDS;
+      }
+      return ofStream(plainStart, unpacked, packings + 1);
     }
     try (in) {
       return imported(in);

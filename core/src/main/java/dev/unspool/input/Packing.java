@@ -1,7 +1,7 @@
 package dev.unspool.input;
 
 import com.github.luben.zstd.ZstdInputStream;
-import dev.unspool.base.Malformed;
+import dev.unspool.base.Expansion;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -19,10 +19,6 @@ enum Packing {
   ZSTD("28b52ffd"),
   XZ("fd377a585a00");
 
-  /** Dumps of an idle stack reach some 600 to 1. Small inputs may expand as they like. */
-  private static final long MAX_EXPANSION = 1000;
-
-  private static final long ALWAYS_ALLOWED = 256 << 20;
   private static final int MAX_XZ_MEMORY_KIB = 256 << 10;
 
   private final String magic;
@@ -36,7 +32,7 @@ enum Packing {
     return Arrays.stream(values()).filter(p -> hex.startsWith(p.magic)).findAny().orElse(null);
   }
 
-  InputStream unpack(InputStream source) throws IOException {
+  Unpacked unpack(InputStream source) throws IOException {
     Counted packed = new Counted(source);
     try {
       return new Unpacked(decoder(packed), packed);
@@ -60,7 +56,7 @@ enum Packing {
         "its " + method + " stream is damaged by offset " + packed.count + " (" + cause + ")");
   }
 
-  private static class Counted extends FilterInputStream {
+  static class Counted extends FilterInputStream {
     long count;
 
     Counted(InputStream in) {
@@ -81,19 +77,18 @@ enum Packing {
     }
   }
 
-  private final class Unpacked extends Counted {
+  final class Unpacked extends Counted {
     private final Counted packed;
+    Expansion limit = Expansion.OF_PROFILES;
 
-    Unpacked(InputStream decoder, Counted packed) {
+    private Unpacked(InputStream decoder, Counted packed) {
       super(decoder);
       this.packed = packed;
     }
 
     @Override
     public int read(byte[] into, int at, int most) throws IOException {
-      if (count > ALWAYS_ALLOWED && count > MAX_EXPANSION * packed.count) {
-        throw new Malformed("it expands past the limit of " + MAX_EXPANSION + " times its size");
-      }
+      limit.check(packed.count, count);
       try {
         return super.read(into, at, most);
       } catch (IOException problem) {

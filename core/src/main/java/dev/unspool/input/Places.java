@@ -1,6 +1,7 @@
 package dev.unspool.input;
 
 import dev.unspool.archive.Archive;
+import dev.unspool.base.Trust;
 import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.Debuginfod;
 import dev.unspool.perfdata.Feature;
@@ -59,7 +60,8 @@ public record Places(
   }
 
   private BinaryFinder finder(boolean sameKernel) {
-    String cached = symfs != null ? symfs + "/.debug" : cache;
+    String own = cache != null && Trust.allowsCache(cache) ? cache : null;
+    String cached = symfs != null ? symfs + "/.debug" : own;
     return new BinaryFinder(
             symfs == null ? "" : symfs,
             cached == null ? List.of() : List.of(cached),

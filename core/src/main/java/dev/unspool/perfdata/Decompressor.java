@@ -3,6 +3,7 @@ package dev.unspool.perfdata;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
 import dev.unspool.base.Cursor;
+import dev.unspool.base.Expansion;
 import dev.unspool.base.Malformed;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,8 @@ final class Decompressor implements StreamInput.Producer {
   private final Damage damage;
   private ByteBuffer packed = ByteBuffer.allocateDirect(0);
   private @Nullable RawRecord current;
+  private long packedBytes;
+  private long plainBytes;
   private boolean broken;
 
   Decompressor(Damage damage) {
@@ -25,6 +28,7 @@ final class Decompressor implements StreamInput.Producer {
       current.release();
     }
     current = record;
+    packedBytes += record.size();
     try {
       Cursor body = record.body();
       packed = body.slice(record.type() == RecordType.COMPRESSED2 ? body.u64() : body.remaining());
@@ -42,12 +46,14 @@ final class Decompressor implements StreamInput.Producer {
     try {
       // Even with no input left, the decoder may hold output that did not fit last time.
       while (!broken && current != null) {
+        Expansion.OF_RECORDS.check(packedBytes, plainBytes);
         zstd.decompressDirectByteBufferStream(space, packed);
+        plainBytes += space.position() - before;
         if (space.position() > before || !packed.hasRemaining()) {
           return;
         }
       }
-    } catch (ZstdException problem) {
+    } catch (ZstdException | Malformed problem) {
       broken = true; // the rest of the stream refers back to the lost part
       long position = current == null ? 0 : current.position();
       damage.skipped(position, packed.remaining(), "zstd: " + problem.getMessage());

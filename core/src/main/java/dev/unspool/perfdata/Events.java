@@ -13,6 +13,9 @@ public final class Events {
   /** What a record without a time has for one. */
   public static final long NO_TIME = 0;
 
+  /** A kernel has some 3,000 tracepoints. */
+  public static final int LIMIT = 10_000;
+
   private static final long BEFORE_ID =
       SampleType.IP | SampleType.TID | SampleType.TIME | SampleType.ADDR;
   private static final long AFTER_TRAILER_ID = SampleType.STREAM_ID | SampleType.CPU;
@@ -24,6 +27,9 @@ public final class Events {
   private boolean hasTrailers;
 
   public Event add(Attr attr, long[] ids) {
+    if (events.size() == LIMIT) {
+      throw new Malformed("it is over the limit of " + LIMIT + " events");
+    }
     Event event = new Event(events.size(), attr, ids);
     if (events.isEmpty()) {
       hasTrailers = attr.has(Attr.Field.SAMPLE_ID_ALL);

@@ -2,6 +2,7 @@ package dev.unspool.perfdata;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.unspool.base.Blocking;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
@@ -145,7 +146,7 @@ public final class PerfData {
   /** As much of a stream as tells whether it is a recording. */
   public static byte[] startOf(ReadableByteChannel stream) throws IOException {
     ByteBuffer start = ByteBuffer.allocate(Magic.SIZE);
-    while (start.hasRemaining() && stream.read(start) >= 0) {}
+    while (start.hasRemaining() && Blocking.read(stream, start)) {}
     return Arrays.copyOf(start.array(), start.position());
   }
 
@@ -177,7 +178,7 @@ public final class PerfData {
 
   private static void read(ReadableByteChannel stream, ByteBuffer space) {
     try {
-      stream.read(space);
+      Blocking.read(stream, space);
     } catch (IOException problem) {
       throw new Failure("cannot read the recording", problem);
     }

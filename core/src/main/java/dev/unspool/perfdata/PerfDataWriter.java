@@ -2,6 +2,7 @@ package dev.unspool.perfdata;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.unspool.base.Blocking;
 import dev.unspool.base.Failure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -150,7 +151,9 @@ public final class PerfDataWriter {
     }
     Payload rest = new Payload().u64(dataSize).bytes(new byte[SECTION_SIZE]);
     rest.words(Arrays.copyOf(present.toLongArray(), Feature.COUNT / Long.SIZE));
-    channel.write(wrap(rest), DATA_SIZE_AT);
+    for (ByteBuffer bytes = wrap(rest); bytes.hasRemaining(); ) {
+      channel.write(bytes, DATA_SIZE_AT + bytes.position());
+    }
   }
 
   private static ByteBuffer wrap(Payload payload) {
@@ -158,8 +161,11 @@ public final class PerfDataWriter {
   }
 
   private void write(ByteBuffer bytes) throws IOException {
-    while (bytes.hasRemaining()) {
-      size += channel.write(bytes);
+    int start = bytes.position();
+    try {
+      Blocking.writeAll(channel, bytes);
+    } finally {
+      size += bytes.position() - start;
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.unspool.profile;
 
-import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
@@ -25,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes an {@link Aggregate} of ready-made stacks. Equal arguments always give the same thing. */
 public final class AggregateBuilder {
-  public static final int MAX_EVENTS = 10_000;
 
   /** The id of a process or thread, or the CPU, where an input has none. */
   public static final int NONE = -1;
@@ -61,9 +59,6 @@ public final class AggregateBuilder {
   public Event event(String name, String unit, boolean hasStacks) {
     Event event = events.get(unit + " " + name);
     if (event == null) {
-      if (events.size() == MAX_EVENTS) {
-        throw new Malformed("it is over the limit of " + MAX_EVENTS + " events");
-      }
       Attr attr = Attr.empty().with(Attr.Field.SAMPLE_TYPE, hasStacks ? SampleType.CALLCHAIN : 0);
       event = header.events().add(attr, new long[0]);
       event.rename(name);

@@ -1,6 +1,5 @@
 package dev.unspool.symbol;
 
-import dev.unspool.base.Mounts;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BinaryFinder;
@@ -272,8 +271,12 @@ public final class Symbolizer {
     if (stored != null) {
       return new PerfMap(TextTable.of(stored));
     }
-    TextTable text = TextTable.read(finder.symfs() + binary.name());
-    boolean isForeign = Mounts.covers(finder.symfs()); // here that pid was another process's
-    return new PerfMap(text.hasLine() || isForeign ? text : TextTable.read(binary.name()));
+    for (String path : finder.perfMapPlaces(binary.name())) {
+      TextTable text = TextTable.readPlain(path);
+      if (text.hasLine()) {
+        return new PerfMap(text);
+      }
+    }
+    return new PerfMap(TextTable.empty());
   }
 }

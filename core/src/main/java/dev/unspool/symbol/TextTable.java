@@ -1,6 +1,5 @@
 package dev.unspool.symbol;
 
-import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Mounts;
@@ -33,13 +32,22 @@ final class TextTable {
   static TextTable read(String name) {
     try {
       if (Mounts.covers(name)) {
-        MappedFile file = Mounts.open(name);
-        byte[] bytes =
-            new Cursor(file.window(0, file.size(), ByteOrder.BIG_ENDIAN)).copy(file.size());
-        return new TextTable(bytes, bytes.length);
+        return readPlain(name);
       }
       Path path = Text.path(name);
       return Files.isRegularFile(path) && Files.size(path) < MAX_BYTES ? read(path) : empty();
+    } catch (IOException | Malformed unreadable) {
+      return empty();
+    }
+  }
+
+  /** For a path from a recording, which must not lead to one of the kernel's files either. */
+  static TextTable readPlain(String name) {
+    try {
+      MappedFile file = MappedFile.open(name);
+      return file.size() < MAX_BYTES
+          ? of(file.window(0, file.size(), ByteOrder.BIG_ENDIAN))
+          : empty();
     } catch (IOException | Malformed unreadable) {
       return empty();
     }
@@ -64,7 +72,7 @@ final class TextTable {
     return new TextTable(bytes, bytes.length);
   }
 
-  private static TextTable empty() {
+  static TextTable empty() {
     return new TextTable(new byte[0], 0);
   }
 

@@ -9,6 +9,7 @@ import dev.unspool.testing.Tools;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -131,8 +132,35 @@ class FindingTest implements Debuginfod.Listener {
             url + "buildid/" + BUILD + "/executable", "/buildid/" + OTHER + "/executable");
   }
 
-  /** Answers every request with the program. */
+  @Test
+  void aLimitOfZeroIsNone() throws IOException {
+    serve(200);
+    List.of("MAXSIZE", "MAXTIME", "TIMEOUT").forEach(n -> environment.put("DEBUGINFOD_" + n, "0"));
+    assertThat(fetch(BUILD)).isNotNull();
+  }
+
+  @Test
+  void theUsersHeadersAreSentButDoNotFollowARedirect() throws IOException {
+    serve(200);
+    environment.merge("DEBUGINFOD_URLS", "moved", String::concat);
+    environment.put("DEBUGINFOD_HEADERS_FILE", Tools.write(dir, "h", "X-Key: 1\n \n").toString());
+    assertThat(fetch(BUILD)).isNotNull();
+    String item = "/buildid/" + BUILD + "/executable";
+    assertThat(requests).containsExactly("/moved" + item, "X-Key: 1", "/here");
+  }
+
+  @Test
+  void aFolderCanStandForAServer() {
+    sh(dir, "mkdir -p buildid/$1 && cp p buildid/$1/executable", BUILD);
+    environment.put("DEBUGINFOD_URLS", "file://" + dir);
+    assertThat(fetch(BUILD)).isNotNull();
+    assertThat(fetch(OTHER)).isNull();
+    assertThat(warnings).isEmpty();
+  }
+
+  /** Answers every request with the program, unless it is for what has moved. */
   private void serve(int status) throws IOException {
+    byte[] redirect = "HTTP/1.0 302 \r\nLocation: /here\r\n\r\n".getBytes(UTF_8);
     byte[] program = Files.readAllBytes(dir.resolve("p"));
     byte[] head = ("HTTP/1.0 " + status + " \r\n\r\n").getBytes(UTF_8);
     mock = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
@@ -143,11 +171,15 @@ class FindingTest implements Debuginfod.Listener {
             try (Socket client = mock.accept()) {
               BufferedReader in =
                   new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8));
-              requests.add(in.readLine().split(" ", -1)[1]);
-              while (!in.readLine().isEmpty()) {}
-              client.getOutputStream().write(head);
+              String path = in.readLine().split(" ", -1)[1];
+              requests.add(path);
+              in.lines()
+                  .takeWhile(line -> !line.isEmpty())
+                  .filter(line -> line.startsWith("X-"))
+                  .forEach(requests::add);
+              client.getOutputStream().write(path.startsWith("/moved") ? redirect : head);
               client.getOutputStream().write(program);
-            } catch (IOException closed) {
+            } catch (IOException | UncheckedIOException closed) {
               // The client has heard enough, or the test is over.
             }
           }

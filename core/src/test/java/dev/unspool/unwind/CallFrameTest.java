@@ -62,6 +62,7 @@ class CallFrameTest {
           0x2f,0xfd,0xff                                   | here bad-table
           0x31, 0x30, 0x1b                                 | here bad-table
           0x13, 0x13, 0x13                                 | here bad-table
+          0x30, 0x12, 0x2f,0xfc,0xff                       | here bad-table
           0xee                                             | here bad-table
           """)
   void expressionsAreEvaluated(String bytes, String stack) {

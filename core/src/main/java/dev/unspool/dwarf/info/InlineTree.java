@@ -9,6 +9,9 @@ import java.util.List;
 final class InlineTree {
   private static final int NOT_NESTED = Integer.MAX_VALUE;
 
+  /** Of calls and blocks. Deeper calls count as the code of their caller. */
+  private static final int MAX_NESTING = 4096;
+
   private final List<Scope> scopes =
       new ArrayList<>(); // the function first, callers before callees
   private final RangeIndex index; // each value is a place among the scopes
@@ -35,7 +38,8 @@ final class InlineTree {
       while (open.caller != null && open.depth >= entry.depth()) {
         open = open.caller;
       }
-      if (entry.tag() == Entry.INLINED_SUBROUTINE) {
+      if (entry.tag() == Entry.INLINED_SUBROUTINE
+          && entry.depth() - scopes.getFirst().depth <= MAX_NESTING) {
         open = new Scope(entry, open);
         scopes.add(open);
         ranges.add(entry, scopes.size() - 1);

@@ -3,6 +3,7 @@ package dev.unspool.record.jit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.unspool.base.Text;
+import dev.unspool.base.Trust;
 import dev.unspool.linux.Proc;
 import dev.unspool.linux.Signals;
 import java.io.IOException;
@@ -51,7 +52,7 @@ final class HotSpot {
   boolean writeMap() {
     Path socket = Path.of(tmp + ".java_pid" + ownPid);
     try {
-      if (!isRunning() || !(Files.exists(socket) || startListener(socket))) {
+      if (!isRunning() || !(Files.exists(socket) || startListener(socket)) || !isOwn(socket)) {
         return false;
       }
       try (SocketChannel jvm = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
@@ -62,6 +63,10 @@ final class HotSpot {
     } catch (IOException goneOrForbidden) {
       return false;
     }
+  }
+
+  private boolean isOwn(Path file) {
+    return Trust.allowsLeftover(file, Trust.ownerOf(Integer.toString(pid)));
   }
 
   /** A JVM opens its socket when it gets SIGQUIT and finds this file. */
@@ -91,7 +96,9 @@ final class HotSpot {
   private boolean allowsAttaching() {
     for (String folder : Proc.names(tmp)) {
       String counters = tmp + folder + "/" + ownPid;
-      if (folder.startsWith("hsperfdata_") && Files.isRegularFile(Text.path(counters))) {
+      if (folder.startsWith("hsperfdata_")
+          && isOwn(Text.path(tmp + folder))
+          && Files.isRegularFile(Text.path(counters))) {
         String all = new String(Proc.bytes(counters, LARGEST_COUNTERS), ISO_8859_1);
         int at = all.indexOf(CAPABILITIES);
         return at >= 0 && all.substring(at + CAPABILITIES.length()).trim().startsWith("1");

@@ -1,12 +1,14 @@
 package dev.unspool.record.jit;
 
 import dev.unspool.base.Text;
+import dev.unspool.base.Trust;
 import dev.unspool.elf.JitDump;
 import dev.unspool.perfdata.MmapRecord;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,8 +27,9 @@ final class JitDumps {
     }
     try {
       Path file = Text.path("/proc/" + mmap.pid() + "/root" + name);
-      if (Files.isRegularFile(file)) {
-        files.put(name, FileChannel.open(file));
+      if (Trust.allowsLeftover(file, Trust.ownerOf(Integer.toString(mmap.pid())))
+          && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+        files.put(name, FileChannel.open(file, LinkOption.NOFOLLOW_LINKS));
       }
     } catch (IOException _) {
       // Readers look for it at its path.

@@ -2,6 +2,7 @@ package dev.unspool.record.jit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.unspool.base.Trust;
 import dev.unspool.linux.Descriptor;
 import dev.unspool.linux.Proc;
 import dev.unspool.linux.SystemError;
@@ -23,6 +24,7 @@ final class JitProcess {
 
   private static final long LONGEST_PAUSE_MILLIS = 8000;
 
+  private final int pid;
   private final int ownPid;
   private final CountDownLatch lastCall = new CountDownLatch(1);
   private final @Nullable Thread asker;
@@ -30,9 +32,12 @@ final class JitProcess {
   // Guarded by this object's lock.
   private final LinkedHashSet<String> lines = new LinkedHashSet<>();
   private @Nullable Descriptor tmp;
+  private int owner;
   private boolean ended;
 
   JitProcess(int pid, boolean asksJvm) {
+    this.pid = pid;
+    owner = Trust.ownerOf(Integer.toString(pid));
     String ids = Proc.status(pid, "NSpid");
     ownPid = ids.isEmpty() ? pid : Integer.parseInt(ids.substring(ids.lastIndexOf('\t') + 1));
     try {
@@ -82,8 +87,12 @@ final class JitProcess {
   synchronized void readMap() {
     String folder = tmp == null ? "/tmp" : "/proc/self/fd/" + tmp.number();
     String path = folder + "/perf-" + ownPid + ".map";
+    int present = Trust.ownerOf(Integer.toString(pid)); // it may have dropped its privileges
+    owner = present > 0 ? present : owner;
     // The process may be another user's, and must not have us copy whatever it links to.
-    if (!ended && Files.isRegularFile(Path.of(path), LinkOption.NOFOLLOW_LINKS)) {
+    if (!ended
+        && Files.isRegularFile(Path.of(path), LinkOption.NOFOLLOW_LINKS)
+        && Trust.allowsLeftover(Path.of(path), owner)) {
       String text = new String(Proc.bytes(path, LARGEST_MAP), ISO_8859_1);
       for (int start = 0, end; (end = text.indexOf('\n', start) + 1) > 0; start = end) {
         lines.addLast(text.substring(start, end));

@@ -3,7 +3,9 @@ package dev.unspool.record.store;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.unspool.base.MappedFile;
+import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
+import dev.unspool.base.Trust;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.BuildId;
@@ -23,13 +25,16 @@ final class BuildIdCache {
 
   private final String root;
 
-  BuildIdCache(String root) {
+  BuildIdCache(String root) throws IOException {
     this.root = root;
+    if (!Trust.allowsCache(root)) {
+      throw new IOException("it is not root's alone");
+    }
   }
 
   void add(Binary binary, BuildId id) throws IOException {
     String name = binary.name();
-    String folder = (name.startsWith("/") ? "" : "/") + name + "/" + id.hex();
+    String folder = "/" + Mounts.normal(name) + "/" + id.hex();
     Path link = Text.path(root + "/.build-id/" + id.asPath());
     String kind =
         switch (binary.kind()) {

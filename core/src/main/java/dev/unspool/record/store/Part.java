@@ -2,6 +2,7 @@ package dev.unspool.record.store;
 
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
+import dev.unspool.base.Trust;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
@@ -124,7 +125,7 @@ final class Part {
       } catch (IOException problem) {
         String attempt = identified.get(i).name() + " is not kept in " + cache;
         warnings.accept(new Failure(attempt, problem).message() + "; -N leaves the cache alone");
-        if (!Files.isWritable(Text.path(cache))) {
+        if (!Files.isWritable(Text.path(cache)) || !Trust.allowsCache(cache)) {
           return; // nor would any other be
         }
       }

@@ -1,6 +1,7 @@
 package dev.unspool.view.annotate;
 
 import dev.unspool.base.Text;
+import dev.unspool.base.Trust;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,7 @@ public final class Sources {
     }
     places.add(path);
     for (String place : places) {
-      if (Files.isRegularFile(Text.path(place))) {
+      if (place.indexOf('\0') < 0 && Files.isRegularFile(Text.path(place))) {
         return Text.path(place);
       }
     }
@@ -37,8 +38,11 @@ public final class Sources {
 
   /** The lines, with spaces for their tabs. */
   public static List<String> read(Path file) throws IOException {
-    if (Files.size(file) > MAX_SIZE) {
+    long size = Trust.sizeOfPlainFile(file);
+    if (size > MAX_SIZE) {
       throw new IOException("File too large");
+    } else if (size == 0) {
+      return List.of();
     }
     return Text.decode(Files.readAllBytes(file)).lines().map(Sources::withoutTabs).toList();
   }
