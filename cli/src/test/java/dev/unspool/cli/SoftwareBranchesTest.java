@@ -98,7 +98,7 @@ class SoftwareBranchesTest {
   @ParameterizedTest
   @CsvSource({
     "signals, signals",
-    "blocking, blocking",
+    "blocking dozing, blocking dozing",
     "family jobs racing, thread forked executed jobs racing",
     "flags restartable masked, flags masked"
   })

@@ -109,6 +109,23 @@ static void masked(void) {
   }
 }
 
+#ifdef __x86_64__
+/* A stopping signal that arrives once it is blocked must be taken back before the thread is let go. */
+static void dozing(void) {
+  sigset_t all, none = {0};
+  sigfillset(&all);
+  signal(SIGURG, unexpected), signal(SIGWINCH, unexpected);
+  for (int i = 0, poller = epoll_create1(0); i < 12; i++) {
+    FOR_MILLIS(5) {
+      sigprocmask(SIG_SETMASK, &none, 0), work(20000);
+      sigprocmask(SIG_SETMASK, &all, 0), work(20000);
+    }
+    EXPECT(epoll_wait(poller, &(struct epoll_event){0}, 1, 60) == 0);
+  }
+  sigprocmask(SIG_SETMASK, &none, 0);
+}
+#endif
+
 static void *thread(void *name) {
   prctl(PR_SET_NAME, name);
   FOR_MILLIS(30) work(100000);
@@ -248,7 +265,7 @@ int main(int count, char **arguments) {
 #define PART(name) {#name, name}
       PART(plain), PART(signals), PART(blocking), PART(masked), PART(family), PART(jobs), PART(racing), PART(orphan),
 #ifdef __x86_64__
-      PART(flags), PART(restartable), PART(arithmetic),
+      PART(dozing), PART(flags), PART(restartable), PART(arithmetic),
 #endif
   };
   alarm(120);

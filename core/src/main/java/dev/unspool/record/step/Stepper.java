@@ -2,12 +2,12 @@ package dev.unspool.record.step;
 
 import dev.unspool.isa.Memory;
 import dev.unspool.isa.Stepping;
+import dev.unspool.linux.Proc;
 import dev.unspool.linux.RemoteMemory;
 import dev.unspool.linux.SystemError;
 import dev.unspool.perfdata.Attr.Field;
 import java.nio.ByteBuffer;
 import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 
 /** Takes samples, one at a time: catches a thread, follows its branches, and lets it go. */
 final class Stepper {
@@ -47,7 +47,7 @@ final class Stepper {
       listener.failed("the thread keeps SIGURG and SIGWINCH pending");
       return false;
     }
-    @Nullable Leash leash = null;
+    Leash leash = null;
     try {
       leash = new Leash(request.tid(), isa, signals);
       long delay = ThreadLocalRandom.current().nextLong(LEAST_DELAY_NANOS, MOST_DELAY_NANOS);
@@ -55,13 +55,20 @@ final class Stepper {
         follow(request, leash);
       }
     } catch (SystemError error) {
-      if (error.errno() != SystemError.ESRCH) {
+      if (error.errno() != SystemError.ESRCH && (leash != null || !isPassing(request.tid()))) {
         listener.failed((leash == null ? "ptrace: " : "no breakpoint: ") + error.getMessage());
       }
     } finally {
       isFree = leash == null || leash.release();
     }
     return hasSample;
+  }
+
+  /** ptrace refuses also a thread that is ending, or that an ending stepper has yet to let go. */
+  private static boolean isPassing(int tid) {
+    String status = Proc.text("/proc/" + tid + "/status");
+    return Proc.field(status, "VmSize").isEmpty()
+        || !Proc.text("/proc/self/task/" + Proc.field(status, "TracerPid") + "/comm").isEmpty();
   }
 
   private void follow(Request request, Leash leash) throws SystemError {
