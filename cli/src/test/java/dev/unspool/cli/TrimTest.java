@@ -191,10 +191,35 @@ class TrimTest {
   }
 
   @Test
+  void aBigEndianRecordingStaysSo() throws IOException {
+    long missed = 1L << 63 | 9L << 44;
+    MadeRecording made =
+        new MadeRecording(ByteOrder.BIG_ENDIAN, 112)
+            .event(SampleType.CALLCHAIN | SampleType.BRANCH_STACK, 0)
+            .feature(Feature.ARCH, 8, "s390x")
+            .sample(
+                1, 5, 10, 0x1010, 3L, -512L, 0x1010L, 0x1050L, 2L, 0x10L, 0x20L, missed, 0x30L,
+                0x40L, 0L)
+            .round();
+    Files.write(folder.resolve("big.data"), made.asFile(4));
+    String trim = "unspool trim -i big.data --max-stack 1 ";
+    String show = " script -F tid,ip,brstack -i ";
+
+    for (String command :
+        List.of(
+            trim + "-o small && unspool" + show + "small",
+            trim + "-o - | unspool" + show + "-",
+            trim + "-o small -z0 && perf" + show + "small",
+            trim + "-o small && perf" + show + "small")) {
+      assertThat(sh(folder, command))
+          .as(command)
+          .contains("1010", "0x10/0x20/M/-/-/9/")
+          .doesNotContain("1050", "0x30");
+    }
+  }
+
+  @Test
   void whatCannotBeKeptIsRefusedAndLeavesNoFile() throws IOException {
-    Files.write(
-        folder.resolve("big.data"),
-        new MadeRecording(ByteOrder.BIG_ENDIAN, 128).event(0, 0).round().asFile(8));
     MadeRecording foreign =
         new MadeRecording().event(SampleType.REGS_USER | SampleType.STACK_USER, 0);
     Files.write(
@@ -204,7 +229,6 @@ class TrimTest {
         new MadeRecording().event(0, 0).record(RecordType.AUXTRACE, 0, 0L, new byte[32]);
     Files.write(folder.resolve("traced.data"), traced.asFile(8));
 
-    assertThat(refusal("unspool trim -i big.data -o refused")).contains("byte order");
     assertThat(refusal("unspool trim -i foreign.data -o refused"))
         .contains("ppc64le", "--keep-stacks");
     assertThat(refusal("unspool trim -i traced.data -o refused")).contains("--drop-traces");

@@ -138,6 +138,10 @@ public final class Attr {
     return word(field) >>> field.shift(bytes.order()) & field.mask();
   }
 
+  ByteOrder order() {
+    return bytes.order();
+  }
+
   public boolean has(Field field) {
     return get(field) != 0;
   }

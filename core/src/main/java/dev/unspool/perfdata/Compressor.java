@@ -19,17 +19,22 @@ final class Compressor {
 
   private final int level;
   private final ZstdCompressCtx zstd;
-  private final ByteBuffer record =
-      ByteBuffer.allocateDirect(PerfDataWriter.MAX_RECORD_SIZE).order(ByteOrder.nativeOrder());
+  private final ByteBuffer record;
 
-  Compressor(int level) {
+  Compressor(int level, ByteOrder order) {
+    record = ByteBuffer.allocateDirect(PerfDataWriter.MAX_RECORD_SIZE).order(order);
     this.level = level;
     zstd = new ZstdCompressCtx().setLevel(level);
   }
 
   /** The {@link Feature#COMPRESSED} section. */
   Payload description() {
-    return new Payload().u32(VERSION).u32(ZSTD).u32(level).u32(UNKNOWN_RATIO).u32(UNPACKED_ROOM);
+    return new Payload(record.order())
+        .u32(VERSION)
+        .u32(ZSTD)
+        .u32(level)
+        .u32(UNKNOWN_RATIO)
+        .u32(UNPACKED_ROOM);
   }
 
   /** Takes a piece from the start of {@code plain}. The result is valid until the next call. */

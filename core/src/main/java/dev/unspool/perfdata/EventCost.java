@@ -2,6 +2,7 @@ package dev.unspool.perfdata;
 
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,8 +17,8 @@ public record EventCost(
     int depth, int branchDepth, int dumpSize, long samples, long ringBytes, long fileBytes) {
   private static final int VERSION = 1;
 
-  public static Payload write(List<EventCost> costs) {
-    Payload out = new Payload().u32(VERSION).u32(costs.size());
+  public static Payload write(List<EventCost> costs, ByteOrder order) {
+    Payload out = new Payload(order).u32(VERSION).u32(costs.size());
     for (EventCost cost : costs) {
       out.u32(cost.depth).u32(cost.branchDepth).u64(cost.dumpSize);
       out.u64(cost.samples).u64(cost.ringBytes).u64(cost.fileBytes);

@@ -43,7 +43,8 @@ public final class Features {
   }
 
   void describe(List<Event> events) {
-    Payload out = new Payload().u32(events.size()).u32(events.getFirst().attr().toBytes().length);
+    Attr first = events.getFirst().attr();
+    Payload out = new Payload(first.order()).u32(events.size()).u32(first.toBytes().length);
     for (Event event : events) {
       long[] ids = event.ids();
       out.bytes(event.attr().toBytes()).u32(ids.length).string(event.name()).words(ids);
@@ -64,14 +65,17 @@ public final class Features {
         out.u64(Feature.CPU_TOPOLOGY).bytes(payload);
       } else if (section.getKey() != Feature.TRACING_DATA && payload.length <= MAX_RECORD_PAYLOAD) {
         out.record(
-            RecordType.HEADER_FEATURE, 0, new Payload().u64(section.getKey()).bytes(payload));
+            RecordType.HEADER_FEATURE,
+            0,
+            new Payload(out.order()).u64(section.getKey()).bytes(payload));
       }
     }
 
     byte[] tracing = sections.get(Feature.TRACING_DATA);
     if (tracing != null) {
       byte[] padded = Arrays.copyOf(tracing, (tracing.length + 7) & ~7);
-      out.record(RecordType.TRACING_DATA, 0, new Payload().u32(padded.length)).bytes(padded);
+      out.record(RecordType.TRACING_DATA, 0, new Payload(out.order()).u32(padded.length))
+          .bytes(padded);
     }
   }
 }

@@ -10,6 +10,9 @@ import java.nio.ByteOrder;
 record Magic(ByteOrder order, boolean isPipe) {
   static final int SIZE = 16;
 
+  /** PERFILE2, in little-endian order. */
+  static final long WORD = 0x32454c4946524550L;
+
   /** {@code start} holds the first {@link #SIZE} bytes, or all if there are fewer. */
   static Magic of(ByteBuffer start) {
     String text = ISO_8859_1.decode(start.duplicate()).toString();

@@ -6,11 +6,24 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 
-/** Bytes in the making, in this machine's order: the counterpart of a cursor. */
+/** Bytes in the making: the counterpart of a cursor. */
 public final class Payload {
   private static final int STRING_ALIGNMENT = 64;
 
-  private ByteBuffer bytes = ByteBuffer.allocate(256).order(ByteOrder.nativeOrder());
+  private ByteBuffer bytes;
+
+  /** In this machine's byte order. */
+  public Payload() {
+    this(ByteOrder.nativeOrder());
+  }
+
+  public Payload(ByteOrder order) {
+    bytes = ByteBuffer.allocate(256).order(order);
+  }
+
+  ByteOrder order() {
+    return bytes.order();
+  }
 
   public Payload u8(int value) {
     room(1).put((byte) value);

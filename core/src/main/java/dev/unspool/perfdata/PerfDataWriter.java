@@ -1,7 +1,5 @@
 package dev.unspool.perfdata;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.unspool.base.Blocking;
 import dev.unspool.base.Failure;
 import java.io.IOException;
@@ -27,8 +25,8 @@ public final class PerfDataWriter {
   private final boolean isPipe;
   private final Features features;
   private final @Nullable Compressor compressor;
-  private final ByteBuffer buffer =
-      ByteBuffer.allocateDirect(BUFFER_SIZE).order(ByteOrder.nativeOrder());
+  private final ByteOrder order;
+  private final ByteBuffer buffer;
   private final ByteBuffer round;
   private final long dataStart;
   private long size;
@@ -36,7 +34,7 @@ public final class PerfDataWriter {
   /**
    * Writes the header.
    *
-   * @param events their attributes must be of one size
+   * @param events their attributes must be of one size, and their byte order is the recording's
    * @param known the features that need not wait for the end
    * @param level zstd's level, or 0 for no compression
    */
@@ -45,13 +43,15 @@ public final class PerfDataWriter {
       throws IOException {
     this.channel = channel;
     this.isPipe = isPipe;
+    order = events.getFirst().attr().order();
+    buffer = ByteBuffer.allocateDirect(BUFFER_SIZE).order(order);
     features = known.copy();
     features.describe(events);
-    compressor = level == 0 ? null : new Compressor(level);
+    compressor = level == 0 ? null : new Compressor(level, order);
     if (compressor != null) {
       features.put(Feature.COMPRESSED, compressor.description());
     }
-    round = wrap(new Payload().record(RecordType.FINISHED_ROUND, 0, new Payload()));
+    round = wrap(new Payload(order).record(RecordType.FINISHED_ROUND, 0, new Payload(order)));
     write(wrap(isPipe ? pipeHeader(events) : fileHeader(events)));
     dataStart = size;
   }
@@ -59,7 +59,7 @@ public final class PerfDataWriter {
   private Payload pipeHeader(List<Event> events) {
     Payload out = magic().u64(Magic.SIZE);
     for (Event event : events) {
-      Payload body = new Payload().bytes(event.attr().toBytes()).words(event.ids());
+      Payload body = new Payload(order).bytes(event.attr().toBytes()).words(event.ids());
       if (RawRecord.HEADER_SIZE + body.size() > MAX_RECORD_SIZE) {
         throw new Failure("a pipe cannot describe so many threads and CPUs; record into a file");
       }
@@ -68,7 +68,8 @@ public final class PerfDataWriter {
     features.addRecords(out);
     for (Event event : events) {
       if (event.ids().length > 0) {
-        Payload update = new Payload().u64(UPDATE_NAME).u64(event.ids()[0]).padded(event.name(), 8);
+        Payload update =
+            new Payload(order).u64(UPDATE_NAME).u64(event.ids()[0]).padded(event.name(), 8);
         out.record(RecordType.EVENT_UPDATE, 0, update);
       }
     }
@@ -77,14 +78,14 @@ public final class PerfDataWriter {
 
   /** Between attributes and data, where perf never looks, an unfinished file has its features. */
   private Payload fileHeader(List<Event> events) {
-    Payload ids = new Payload();
-    Payload attrs = new Payload();
+    Payload ids = new Payload(order);
+    Payload attrs = new Payload(order);
     for (Event event : events) {
       attrs.bytes(event.attr().toBytes());
       attrs.u64(FILE_HEADER_SIZE + (long) ids.size()).u64(8L * event.ids().length);
       ids.words(event.ids());
     }
-    Payload early = new Payload();
+    Payload early = new Payload(order);
     features.addRecords(early);
     long attrsAt = FILE_HEADER_SIZE + (long) ids.size();
     Payload out = magic().u64(FILE_HEADER_SIZE).u64(attrs.size() / events.size());
@@ -93,8 +94,8 @@ public final class PerfDataWriter {
     return out.bytes(ids.toBytes()).bytes(attrs.toBytes()).bytes(early.toBytes());
   }
 
-  private static Payload magic() {
-    return new Payload().bytes("PERFILE2".getBytes(ISO_8859_1));
+  private Payload magic() {
+    return new Payload(order).u64(Magic.WORD);
   }
 
   /** The buffer at whose position the caller puts one whole record. */
@@ -133,7 +134,7 @@ public final class PerfDataWriter {
     long dataSize = size - dataStart;
     features.sections.putAll(late.sections);
     BitSet present = new BitSet();
-    Payload table = new Payload();
+    Payload table = new Payload(order);
     long at = size + (long) SECTION_SIZE * features.sections.size();
     for (var section : features.sections.entrySet()) {
       present.set(section.getKey());
@@ -149,7 +150,7 @@ public final class PerfDataWriter {
       channel.truncate(dataStart + dataSize); // or the sections would be taken for records
       throw full;
     }
-    Payload rest = new Payload().u64(dataSize).bytes(new byte[SECTION_SIZE]);
+    Payload rest = new Payload(order).u64(dataSize).bytes(new byte[SECTION_SIZE]);
     rest.words(Arrays.copyOf(present.toLongArray(), Feature.COUNT / Long.SIZE));
     for (ByteBuffer bytes = wrap(rest); bytes.hasRemaining(); ) {
       channel.write(bytes, DATA_SIZE_AT + bytes.position());

@@ -165,7 +165,7 @@ final class KeptEvents {
 
   /** The {@link Feature#GROUPS} section for the members that stay, or null if there is no group. */
   @Nullable Payload groups() {
-    Payload groups = new Payload();
+    Payload groups = new Payload(header.order());
     int count = 0;
     for (EventGroup group : EventGroup.read(header)) {
       List<Event> members = new ArrayList<>(group.members());
@@ -176,7 +176,7 @@ final class KeptEvents {
         count++;
       }
     }
-    return count == 0 ? null : new Payload().u32(count).bytes(groups.toBytes());
+    return count == 0 ? null : new Payload(header.order()).u32(count).bytes(groups.toBytes());
   }
 
   /** perf stores samples as they were in the rings. unspool's recorder has noted their size. */

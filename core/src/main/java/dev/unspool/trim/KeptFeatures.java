@@ -22,11 +22,12 @@ final class KeptFeatures {
   private final KeptEvents events;
 
   /** In the layout of {@link Feature#BUILD_ID}, which is that of a pipe's records. */
-  private final Payload buildIds = new Payload();
+  private final Payload buildIds;
 
   KeptFeatures(Header header, KeptEvents events) {
     this.header = header;
     this.events = events;
+    buildIds = new Payload(header.order());
     Cursor section = header.feature(Feature.BUILD_ID);
     try {
       while (section != null && section.hasRemaining()) {
@@ -59,7 +60,7 @@ final class KeptFeatures {
     if (buildIds.size() > 0) {
       features.put(Feature.BUILD_ID, buildIds);
     }
-    features.put(Feature.EVENT_COSTS, EventCost.write(events.costs()));
+    features.put(Feature.EVENT_COSTS, EventCost.write(events.costs(), header.order()));
     return features;
   }
 

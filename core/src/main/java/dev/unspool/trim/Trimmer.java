@@ -18,7 +18,6 @@ import dev.unspool.unwind.End;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,9 +48,6 @@ public final class Trimmer implements SampleSink {
   public record Result(long bytes, long samples, long unwound, long whole, List<String> losses) {}
 
   public Trimmer(Header header, Cuts cuts, FileChannel out, boolean isPipe) throws IOException {
-    if (header.order() != ByteOrder.nativeOrder()) {
-      throw new Failure("the recording has another byte order; trim it on a machine of its kind");
-    }
     this.events = header.events();
     this.cuts = cuts;
     this.isPipe = isPipe;

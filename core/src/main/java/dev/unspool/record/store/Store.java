@@ -23,6 +23,7 @@ import dev.unspool.record.jit.JitNames;
 import dev.unspool.unwind.End;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -168,7 +169,7 @@ public final class Store implements SampleSink {
     }
     Features late = new Features();
     if (series == null) {
-      late.put(Feature.EVENT_COSTS, EventCost.write(costs()));
+      late.put(Feature.EVENT_COSTS, EventCost.write(costs(), ByteOrder.nativeOrder()));
     }
     try {
       finishPart(late);
