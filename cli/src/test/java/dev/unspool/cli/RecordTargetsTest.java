@@ -77,11 +77,24 @@ class RecordTargetsTest {
   void aContainersProgramAndPerfMapOutliveIt() {
     assumeTrue(run(folder, "unshare -rmpf true").status() == 0, "namespaces are not allowed");
     String inside =
-        "exec <subject; mount -t tmpfs none /tmp; cat >/tmp/inner; chmod +x /tmp/inner; /tmp/inner generate";
+        "exec <subject; mount -t tmpfs none /tmp; cat >/tmp/inner; chmod +x /tmp/inner; /tmp/inner"
+            + " generate";
     sh(folder, "rm -rf .debug; unspool record -g unshare -rmpf sh -c \"$1\"", inside);
     assertThat(Stacks.startingIn("generated_loop", Stacks.printedBy("unspool script", folder)))
         .hasSizeGreaterThan(20)
         .anyMatch(stack -> stack.matches("generated_loop.*" + ROOT));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1234, true", "1235, false"})
+  void rootKeepsAPerfMapOnlyIfItsOwnerRunsTheProcess(int owner, boolean isKept) {
+    assumeTrue(run(folder, "unshare -m setpriv --reuid 1234 true").status() == 0, "needs root");
+    String inside =
+        "exec <subject; mount -t tmpfs none /tmp; cat >/tmp/inner; chmod 755 /tmp/inner;"
+            + " (until [ -s /tmp/perf-$$.map ]; do sleep 0.01; done; chown $0 /tmp/perf-$$.map) &"
+            + " exec setpriv --reuid 1234 /tmp/inner generate";
+    sh(folder, RECORD + "unshare -m sh -c \"$1\" $2", inside, owner);
+    assertThat(sh(folder, "unspool script").contains("generated_loop")).isEqualTo(isKept);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.unspool.profile;
 
+import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
@@ -126,6 +127,13 @@ public final class AggregateBuilder {
   /** The stack of a frame on top of its callers, or of {@link StackTree#EMPTY}. */
   public int push(int callers, int frame) {
     return profile.stacks().push(callers, frame);
+  }
+
+  /** Throws {@link Malformed} if no stack may have so many frames. */
+  public static void checkDepth(long frames) {
+    if (frames > StackOptions.UNLIMITED) {
+      throw new Malformed("a stack is over the limit of " + StackOptions.UNLIMITED + " frames");
+    }
   }
 
   /** The labels of a chain that another tool made. */

@@ -11,6 +11,8 @@ import dev.unspool.dwarf.info.DebugInfo;
 import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
+import dev.unspool.input.Input;
+import dev.unspool.input.Places;
 import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.testing.MadeRecording;
@@ -18,7 +20,10 @@ import dev.unspool.testing.Tools;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,6 +67,30 @@ class LimitsTest {
     Expansion.OF_RECORDS.check(1 << 20, 2500L << 20);
     assertThatThrownBy(() -> Expansion.OF_PROFILES.check(1 << 20, 2500L << 20))
         .hasMessageContaining("limit of 1000 times");
+  }
+
+  @Test
+  void aTextStackOfTooManyFramesIsRefused() {
+    int frames = StackOptions.UNLIMITED + 1;
+    assertTooDeep(Tools.write(dir, "folded", "a;".repeat(frames) + "b 1\n"));
+    assertTooDeep(
+        Tools.write(dir, "script", "a 1 1.000000: 1 cycles:\n" + "\t1 f (/a)\n".repeat(frames)));
+  }
+
+  @Test
+  void aPprofStackCountsItsInlinedFrames() throws IOException {
+    // A type of value, a sample with location 1 1,100 times, that location with 1,000 lines, "".
+    String profile =
+        ("0a00" + "12d1080acc08" + "01".repeat(1100) + "1001")
+            + ("22d20f0801" + "2200".repeat(1000) + "3200");
+    assertTooDeep(Files.write(dir.resolve("pprof"), HexFormat.of().parseHex(profile)));
+  }
+
+  private static void assertTooDeep(Path file) {
+    Places nowhere = new Places(null, List.of(), null, null, null, null);
+    assertThatThrownBy(() -> Input.open(file.toString(), nowhere))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("limit of 1048576 frames");
   }
 
   @ParameterizedTest

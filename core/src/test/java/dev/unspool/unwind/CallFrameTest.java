@@ -102,6 +102,13 @@ class CallFrameTest {
   }
 
   @Test
+  void onlySoManyRowsAreRemembered() {
+    Built program = program(".rept 257; .cfi_remember_state; .endr");
+    assertThat(program.unwind(program.snapshot(program.address("here"), Map.of(), 0)))
+        .isEqualTo("here bad-table");
+  }
+
+  @Test
   void aDebugFileGivesItsCompressedTable() {
     Built whole = program(".cfi_def_cfa_offset 16", ".cfi_sections .debug_frame");
     sh(

@@ -1,5 +1,6 @@
 package dev.unspool.exchange.pprof;
 
+import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.Malformed;
 import dev.unspool.dwarf.info.SourceFrame;
@@ -8,6 +9,7 @@ import dev.unspool.elf.Binary.Kind;
 import dev.unspool.elf.BuildId;
 import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.Location;
+import dev.unspool.profile.StackOptions;
 import dev.unspool.unwind.Origin;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,6 +43,7 @@ final class LocationReader {
   private final LongObjectHashMap<Mapping> mappings = new LongObjectHashMap<>();
   private final LongObjectHashMap<SourceFrame> functions = new LongObjectHashMap<>();
   private final LongObjectHashMap<Place> places = new LongObjectHashMap<>();
+  private int mostLevels = 1;
 
   LocationReader(Outline outline, AggregateBuilder builder) {
     this.outline = outline;
@@ -64,6 +67,17 @@ final class LocationReader {
               : builder.frame(binary, address, origin, place.levels);
     }
     return place.frameByOrigin[origin.ordinal()];
+  }
+
+  /** Inlined functions count too: locations that share many could stand for billions. */
+  void checkDepth(LongArrayList path) {
+    if ((long) path.size() * mostLevels > StackOptions.UNLIMITED) {
+      long depth = 0;
+      for (int i = 0; i < path.size(); i++) {
+        depth += Math.max(1, known(places, "location", path.get(i)).levels.size());
+      }
+      AggregateBuilder.checkDepth(depth);
+    }
   }
 
   private void readMapping(Message in) {
@@ -124,6 +138,7 @@ final class LocationReader {
       }
     }
     places.put(id, place);
+    mostLevels = Math.max(mostLevels, place.levels.size());
   }
 
   private SourceFrame levelOf(long[] line) {

@@ -87,6 +87,7 @@ final class SampleReader {
   }
 
   private void addRow(Measure measure, Event event) {
+    locations.checkDepth(path);
     List<Origin> origins = Origins.parse(labels.origins, path.size());
     int stack = StackTree.EMPTY;
     int leaf = path.isEmpty() ? builder.frame(Location.UNKNOWN) : 0;

@@ -114,9 +114,12 @@ final class FoldedReader {
 
   private int stackOf(String text, int from) {
     int stack = StackTree.EMPTY;
+    int depth = 0;
     for (int start = from, end; start < text.length(); start = end + 1) {
+      AggregateBuilder.checkDepth(++depth);
       end = endOfFrame(text, start);
       while (end < text.length() && isInlined(text, end + 1)) {
+        AggregateBuilder.checkDepth(++depth);
         end = endOfFrame(text, end + 1);
       }
       String spelling = text.substring(start, end);

@@ -64,6 +64,7 @@ final class ScriptChain {
       level = new Level(printed, null, 0, printed.isInlined());
       known.put(line, level);
     }
+    AggregateBuilder.checkDepth(levels.size() + 1L);
     return levels.add(level);
   }
 
