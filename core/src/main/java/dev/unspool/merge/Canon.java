@@ -56,7 +56,7 @@ final class Canon {
     for (int frame : sorted(frames.length, order)) {
       Spot spot = spots.get(sums.frames.first(frame));
       Binary binary = builder.binary(spot.code.kind, spot.code.name, spot.code.buildId);
-      builder.symbolizer().hasPortableAddresses(binary);
+      builder.symbolizer().kernel().hasPortableAddresses(binary);
       Origin origin = ORIGINS[(int) sums.frames.second(frame)];
       frames[frame] =
           spot.levels.isEmpty() && spot.address != 0

@@ -102,7 +102,8 @@ final class Spots {
     private Code codeOf(Binary binary) {
       boolean isGenerated = binary.kind() == Kind.JIT || binary.kind() == Kind.JIT_LOAD;
       // Without its load address, a kernel's addresses mean nothing to another boot.
-      boolean isAdrift = binary.kind() == Kind.KERNEL && !symbolizer.knowsLoadAddress(binary);
+      boolean isAdrift =
+          binary.kind() == Kind.KERNEL && !symbolizer.kernel().knowsLoadAddress(binary);
       if (binary.kind() == Kind.MEMORY && !binary.name().startsWith("[")) {
         return code(Kind.MEMORY, null, Location.UNKNOWN); // a path would pass for a file's
       }
@@ -115,7 +116,7 @@ final class Spots {
     private long portableAddress(Binary binary, long address) {
       return switch (binary.kind()) {
         case FILE, VDSO -> address;
-        case KERNEL, MODULE -> symbolizer.portableAddress(binary, address);
+        case KERNEL, MODULE -> symbolizer.kernel().portableAddress(binary, address);
         case JIT, JIT_LOAD, MEMORY -> 0;
       };
     }
@@ -145,7 +146,7 @@ final class Spots {
 
   private Binary ownCopyOf(Binary binary) {
     Binary own = ownFrames.binaries().intern(binary.kind(), binary.name(), binary.buildId(), 0, -1);
-    ownSymbolizer.hasPortableAddresses(own);
+    ownSymbolizer.kernel().hasPortableAddresses(own);
     return own;
   }
 

@@ -34,12 +34,12 @@ public final class Analysis {
         new KernelListener() {
           @Override
           public void loaded(String symbol, long address) {
-            symbolizer.kernel(new KernelSource(kallsyms, vmlinux, symbol, address));
+            symbolizer.kernel().loaded(new KernelSource(kallsyms, vmlinux, symbol, address));
           }
 
           @Override
           public void added(Binary code, long start, long size) {
-            symbolizer.kernelCode(code, start, size);
+            symbolizer.kernel().added(code, start, size);
           }
         };
     kernelListener.loaded("_text", 0);

@@ -7,8 +7,6 @@ import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.JitLoad;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,21 +22,11 @@ import org.jspecify.annotations.Nullable;
  * by one, so that it lies within the call.
  */
 public final class Symbolizer {
-  // Where merged profiles have a kernel's _text and a module's start, wherever those were loaded.
-  private static final long PORTABLE_KERNEL = 0xffff_ffff_8100_0000L;
-  private static final long PORTABLE_MODULE = 0xffff_0000_0000_0000L;
-  private static final long MAX_MODULE_SIZE = 1L << 32;
-  private static final String TEXT = "_text";
-
   private final BinaryFinder finder;
   private final Map<Image, ImageNames> images = new ConcurrentHashMap<>();
   private final Map<Binary, PerfMap> perfMaps = new ConcurrentHashMap<>();
   private final Map<String, ByteBuffer> storedMaps = new ConcurrentHashMap<>();
-  private final Map<Binary, List<Symbol>> kernelCode = new HashMap<>(); // each time it was loaded
-  private final Map<Binary, KernelNames> portableKernels = new HashMap<>();
-  private KernelSource kernelSource;
-  private @Nullable Binary kernelBinary;
-  private @Nullable KernelNames kernelNames;
+  private final KernelMap kernel;
 
   public Symbolizer(BinaryFinder finder) {
     this(finder, null, null);
@@ -47,12 +35,12 @@ public final class Symbolizer {
   /** {@code kallsyms} and {@code vmlinux} are files that the user names. */
   public Symbolizer(BinaryFinder finder, @Nullable String kallsyms, @Nullable String vmlinux) {
     this.finder = finder;
-    kernelSource = new KernelSource(kallsyms, vmlinux, TEXT, 0);
+    kernel = new KernelMap(finder, kallsyms, vmlinux);
   }
 
   /** One that looks in the same places, and has been told nothing. */
-  public synchronized Symbolizer blank() {
-    return new Symbolizer(finder, kernelSource.kallsyms(), kernelSource.vmlinux());
+  public Symbolizer blank() {
+    return new Symbolizer(finder, kernel.source().kallsyms(), kernel.source().vmlinux());
   }
 
   public BinaryFinder finder() {
@@ -64,57 +52,14 @@ public final class Symbolizer {
     storedMaps.putAll(copies);
   }
 
-  /** To be called when the kernel's MMAP record is met, before its addresses are asked for. */
-  public synchronized void kernel(KernelSource source) {
-    kernelSource = source;
-    kernelNames = null;
-  }
-
-  /** Says where the kernel, a module or a BPF program lies. */
-  public synchronized void kernelCode(Binary binary, long start, long size) {
-    if (binary.kind() == Binary.Kind.KERNEL) {
-      kernelBinary = binary; // whose build id leads to the names of the modules too
-      kernelNames = null;
-    } else {
-      kernelCode
-          .computeIfAbsent(binary, _ -> new ArrayList<>())
-          .add(new Symbol(binary.name(), start, size));
-    }
-  }
-
-  public synchronized boolean knowsLoadAddress(Binary kernel) {
-    return portableKernels.containsKey(kernel)
-        || (kernelSource.referenceAddress() != 0 && kernelSource.referenceSymbol().equals(TEXT));
-  }
-
-  /** What an address of the kernel or a module would be in every boot, or 0 if that is unknown. */
-  public synchronized long portableAddress(Binary binary, long address) {
-    if (binary.kind() == Binary.Kind.MODULE) {
-      Symbol load = extent(binary, address);
-      return load == null ? 0 : address - load.start() + PORTABLE_MODULE;
-    } else if (portableKernels.containsKey(binary)) {
-      return address;
-    }
-    return knowsLoadAddress(binary) && address != 0
-        ? address - kernelSource.referenceAddress() + PORTABLE_KERNEL
-        : 0;
-  }
-
-  /** Says that a binary's addresses are those of {@link #portableAddress}. */
-  public synchronized void hasPortableAddresses(Binary binary) {
-    if (binary.kind() == Binary.Kind.KERNEL) {
-      KernelSource source =
-          new KernelSource(kernelSource.kallsyms(), kernelSource.vmlinux(), TEXT, PORTABLE_KERNEL);
-      portableKernels.computeIfAbsent(binary, _ -> new KernelNames(source, binary, finder));
-    } else if (binary.kind() == Binary.Kind.MODULE && !kernelCode.containsKey(binary)) {
-      kernelCode(binary, PORTABLE_MODULE, MAX_MODULE_SIZE);
-    }
+  public KernelMap kernel() {
+    return kernel;
   }
 
   public @Nullable Symbol symbol(Binary binary, long relative) {
     return switch (binary.kind()) {
       case FILE, VDSO -> fileSymbol(binary, relative);
-      case KERNEL -> kernelNames(binary).symbol(relative);
+      case KERNEL -> kernel.namesOf(binary).symbol(relative);
       case MODULE -> moduleSymbol(binary, relative);
       case JIT -> perfMaps.computeIfAbsent(binary, this::readPerfMap).at(relative);
       case JIT_LOAD -> generatedSymbol(Objects.requireNonNull(binary.jitLoad()));
@@ -151,12 +96,12 @@ public final class Symbolizer {
    */
   public LongUnaryOperator addressesIn(ImageNames names, Binary binary) {
     if (binary.kind() == Binary.Kind.KERNEL) {
-      long shift = kernelNames().place(names).shift();
+      long shift = kernel.namesOf(binary).place(names).shift();
       return relative -> relative - shift;
     }
     if (binary.kind() == Binary.Kind.MODULE) {
       return relative -> {
-        Placed placed = placeModule(names, binary, relative);
+        Placed placed = kernel.placeModule(names, binary, relative);
         return placed == null ? ElfFile.NO_ADDRESS : relative - placed.shift();
       };
     }
@@ -166,7 +111,7 @@ public final class Symbolizer {
   /** The perf map or the kallsyms from which a binary's names have been taken so far, if any. */
   public @Nullable ByteBuffer listInUse(Binary binary) {
     if (binary.kind().isKernel()) {
-      Kallsyms list = kernelNames().listInUse();
+      Kallsyms list = kernel.names().listInUse();
       return list == null ? null : list.content();
     }
     PerfMap map = perfMaps.get(binary);
@@ -174,7 +119,7 @@ public final class Symbolizer {
   }
 
   public @Nullable Image vmlinuxInUse() {
-    return kernelNames().vmlinuxInUse();
+    return kernel.names().vmlinuxInUse();
   }
 
   /** Whether a binary's file or list has been needed, and was not found. */
@@ -182,7 +127,7 @@ public final class Symbolizer {
     boolean lacksImage = binary.wasSought() && binary.image() == null;
     return switch (binary.kind()) {
       case FILE, VDSO -> lacksImage;
-      case KERNEL -> kernelNames(binary).soughtInVain();
+      case KERNEL -> kernel.namesOf(binary).soughtInVain();
       case MODULE -> lacksImage && binary.name().startsWith("/") && listInUse(binary) == null;
       case JIT -> perfMaps.containsKey(binary) && listInUse(binary) == null;
       case JIT_LOAD, MEMORY -> false;
@@ -200,31 +145,16 @@ public final class Symbolizer {
 
   private @Nullable Symbol moduleSymbol(Binary binary, long address) {
     if (!binary.name().startsWith("/") && !binary.name().startsWith("[")) {
-      return extent(binary, address); // a BPF program or a trampoline, announced by its name
+      return kernel.extent(binary, address); // a BPF program or a trampoline, announced by its name
     }
-    Symbol listed = listed(binary, address);
+    Symbol listed = kernel.listed(binary, address);
     return listed != null ? listed : fileSymbol(binary, address);
-  }
-
-  private @Nullable Symbol listed(Binary module, long address) {
-    Symbol whole = extent(module, address);
-    Symbol symbol = kernelNames().moduleSymbol(module.shortName(), address);
-    return whole != null && symbol != null && whole.contains(symbol.start()) ? symbol : null;
-  }
-
-  private synchronized @Nullable Symbol extent(Binary binary, long address) {
-    for (Symbol load : kernelCode.getOrDefault(binary, List.of()).reversed()) {
-      if (load.contains(address)) {
-        return load;
-      }
-    }
-    return null;
   }
 
   /** The image behind an address, if it has one. */
   private @Nullable Placed place(Binary binary, long relative) {
     if (binary.kind() == Binary.Kind.KERNEL) {
-      return kernelNames(binary).vmlinux();
+      return kernel.namesOf(binary).vmlinux();
     }
     Image image = binary.image();
     if (image == null) {
@@ -232,38 +162,10 @@ public final class Symbolizer {
     }
     ImageNames names = images.computeIfAbsent(image, ImageNames::new);
     if (binary.kind() == Binary.Kind.MODULE) {
-      return placeModule(names, binary, relative);
+      return kernel.placeModule(names, binary, relative);
     }
     long address = image.file().addressOf(relative);
     return address == ElfFile.NO_ADDRESS ? null : new Placed(names, relative - address);
-  }
-
-  /** A kernel may lay a module out otherwise than expected. Then kallsyms knows better. */
-  private @Nullable Placed placeModule(ImageNames names, Binary module, long address) {
-    Symbol whole = extent(module, address);
-    if (whole == null) {
-      return null;
-    }
-    Placed expected = new Placed(names, whole.start());
-    Symbol listed = listed(module, address);
-    Symbol found = expected.symbol(address);
-    if (listed == null || (found != null && found.start() == listed.start())) {
-      return expected;
-    }
-    long linked = names.addressOf(listed.name());
-    return linked == ElfFile.NO_ADDRESS ? null : new Placed(names, listed.start() - linked);
-  }
-
-  private synchronized KernelNames kernelNames(Binary kernel) {
-    KernelNames portable = portableKernels.get(kernel);
-    return portable != null ? portable : kernelNames();
-  }
-
-  private synchronized KernelNames kernelNames() {
-    if (kernelNames == null) {
-      kernelNames = new KernelNames(kernelSource, kernelBinary, finder);
-    }
-    return kernelNames;
   }
 
   private PerfMap readPerfMap(Binary binary) {

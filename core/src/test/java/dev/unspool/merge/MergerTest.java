@@ -68,9 +68,9 @@ class MergerTest {
   private static Aggregate anyInput(Random random) {
     AggregateBuilder builder = builder();
     long text = KERNEL + ((long) random.nextInt(16) << 21);
-    builder.symbolizer().kernel(new KernelSource(null, null, "_text", text));
+    builder.symbolizer().kernel().loaded(new KernelSource(null, null, "_text", text));
     Binary module = builder.binary(Kind.MODULE, "[ext4]", new BuildId("dd"));
-    builder.symbolizer().kernelCode(module, text + 0x10000, 0x1000);
+    builder.symbolizer().kernel().added(module, text + 0x10000, 0x1000);
     Binary[] binaries = {
       builder.binary(Kind.FILE, any(random, "/no/a", "/no/b"), new BuildId("aa")),
       builder.binary(Kind.FILE, "/no/a", new BuildId("bb")),
@@ -154,7 +154,7 @@ class MergerTest {
 
   private static Aggregate oneSample(String path, long text, List<SourceFrame> names, long period) {
     AggregateBuilder builder = builder();
-    builder.symbolizer().kernel(new KernelSource(null, null, "_text", text));
+    builder.symbolizer().kernel().loaded(new KernelSource(null, null, "_text", text));
     Binary program = builder.binary(Kind.FILE, path, new BuildId("aa"));
     Binary kernel = builder.binary(Kind.KERNEL, "[kernel.kallsyms]", new BuildId("cc"));
     int stack = builder.push(StackTree.EMPTY, builder.frame(program, 7, Origin.TABLE, names));

@@ -56,14 +56,14 @@ class KernelNamesTest {
     binaries = new Binaries(finder);
     symbolizer = new Symbolizer(finder);
     kernel = binaries.intern(Binary.Kind.KERNEL, "[kernel.kallsyms]", new BuildId(BUILD), 0, -1);
-    symbolizer.kernelCode(kernel, 1, -2);
+    symbolizer.kernel().added(kernel, 1, -2);
   }
 
   @Test
   void readsTheKernelAndItsModulesFromTheCache() throws IOException {
     Path folder = Files.createDirectories(dir.resolve(".build-id/01/23456789abcdef"));
     Tools.write(folder, "kallsyms", KALLSYMS);
-    symbolizer.kernel(new KernelSource(null, null, "_text", TEXT));
+    symbolizer.kernel().loaded(new KernelSource(null, null, "_text", TEXT));
     Binary module = module("/absent/my-fs.ko.xz");
     assertThat(symbolizer.symbol(module, MODULE + 0x50))
         .isEqualTo(new Symbol("first", MODULE, 0x80));
@@ -77,7 +77,7 @@ class KernelNamesTest {
   @Test
   void aListFromAnotherBootNamesTheKernelButNoModule() {
     String list = Tools.write(dir, "list", KALLSYMS).toString();
-    symbolizer.kernel(new KernelSource(list, null, "_text", TEXT + SLIDE));
+    symbolizer.kernel().loaded(new KernelSource(list, null, "_text", TEXT + SLIDE));
     assertThat(symbolizer.symbol(kernel, TEXT + SLIDE + 0x100))
         .isEqualTo(new Symbol("schedule", TEXT + SLIDE + 0x100, 0x100));
     assertThat(symbolizer.symbol(module("[my_fs]"), MODULE)).isNull();
@@ -85,17 +85,17 @@ class KernelNamesTest {
 
   @Test
   void hiddenAddressesAndTheRunningKernelGiveNoNames() {
-    symbolizer.kernel(new KernelSource(null, null, "_text", TEXT));
+    symbolizer.kernel().loaded(new KernelSource(null, null, "_text", TEXT));
     assertThat(symbolizer.symbol(kernel, TEXT + 0x100)).isNull();
     Path hidden = Tools.write(dir, "list", KALLSYMS.replaceAll("(?m)^\\w{16}", "0".repeat(16)));
-    symbolizer.kernel(new KernelSource(hidden.toString(), null, "_text", 0));
+    symbolizer.kernel().loaded(new KernelSource(hidden.toString(), null, "_text", 0));
     assertThat(symbolizer.symbol(kernel, 0x100)).isNull();
   }
 
   @Test
   void aBpfProgramIsNamedByItsAnnouncement() {
     Binary program = module("bpf_prog_1_filter");
-    symbolizer.kernelCode(program, MODULE + 0x4000, 0x1000); // loaded a second time
+    symbolizer.kernel().added(program, MODULE + 0x4000, 0x1000); // loaded a second time
     assertThat(symbolizer.symbol(program, MODULE + 0x4008).start()).isEqualTo(MODULE + 0x4000);
     assertThat(symbolizer.symbol(program, MODULE + 8))
         .isEqualTo(new Symbol("bpf_prog_1_filter", MODULE, 0x1000));
@@ -110,9 +110,9 @@ class KernelNamesTest {
     sh(dir, link, "other", "ffff");
     Path vmlinux = dir.resolve("vmlinux");
     long late = TEXT + Program.address(vmlinux, "late") - Program.address(vmlinux, "_text");
-    symbolizer.kernel(new KernelSource(null, vmlinux.toString(), "_text", TEXT));
+    symbolizer.kernel().loaded(new KernelSource(null, vmlinux.toString(), "_text", TEXT));
     assertLate(kernel, late);
-    symbolizer.kernel(new KernelSource(null, dir + "/other", "_text", TEXT));
+    symbolizer.kernel().loaded(new KernelSource(null, dir + "/other", "_text", TEXT));
     assertThat(symbolizer.symbol(kernel, late)).isNull();
   }
 
@@ -139,7 +139,7 @@ class KernelNamesTest {
     Tools.write(dir, "k.c", CODE);
     sh(dir, "gcc -g -O2 -c k.c -o m.ko");
     Path list = Tools.write(dir, "list", "ffffffffc0000800 t late\t[m]\n");
-    symbolizer.kernel(new KernelSource(list.toString(), null, "_text", 0));
+    symbolizer.kernel().loaded(new KernelSource(list.toString(), null, "_text", 0));
     assertLate(module(dir + "/m.ko"), MODULE + 0x800);
   }
 
@@ -155,7 +155,7 @@ class KernelNamesTest {
 
   private Binary module(String name) {
     Binary module = binaries.intern(Binary.Kind.MODULE, name, null, 0, -1);
-    symbolizer.kernelCode(module, MODULE, 0x1000);
+    symbolizer.kernel().added(module, MODULE, 0x1000);
     return module;
   }
 }

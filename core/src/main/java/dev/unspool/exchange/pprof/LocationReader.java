@@ -93,7 +93,7 @@ final class LocationReader {
     }
     Binary binary = builder.binary(kind, name, id);
     if (outline.isOurs()) {
-      builder.symbolizer().hasPortableAddresses(binary);
+      builder.symbolizer().kernel().hasPortableAddresses(binary);
     }
     boolean isShifted = outline.isOurs() || kind.countsFromFile();
     long shift = isShifted ? fields[Schema.MAPPING_OFFSET] - fields[Schema.MAPPING_START] : 0;
