@@ -1,6 +1,6 @@
 package dev.unspool.view.flame;
 
-import dev.unspool.base.PairIndex;
+import dev.unspool.base.Trie;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -23,12 +23,12 @@ final class Box {
    * @param least what a box must weigh to be kept
    */
   static Box of(Tree tree, Sites sites, long[] totals, long least) {
-    PairIndex index = new PairIndex();
+    Trie index = new Trie();
     int[] boxOf = new int[tree.size()];
     long[] weights = new long[tree.size()];
     for (int node = 0; node < tree.size(); node++) {
-      int caller = node == Tree.ROOT ? -1 : boxOf[tree.caller(node)];
-      boxOf[node] = index.intern(caller, sites.look(tree.site(node)));
+      int caller = node == Tree.ROOT ? Trie.NONE : boxOf[tree.caller(node)];
+      boxOf[node] = index.child(caller, sites.look(tree.site(node)));
       weights[boxOf[node]] += totals[node];
     }
     Box[] boxes = new Box[index.size()];
@@ -39,7 +39,7 @@ final class Box {
       } else if (boxes[number] == null) {
         boxes[number] = new Box(tree.site(node));
         if (node != Tree.ROOT) {
-          boxes[index.first(number)].callees.add(boxes[number]);
+          boxes[index.parent(number)].callees.add(boxes[number]);
         }
       }
       boxes[number].weight += totals[node];

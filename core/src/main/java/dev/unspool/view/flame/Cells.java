@@ -100,7 +100,6 @@ final class Cells {
 
   /** A thread that has had several names goes by the last. */
   private int[] lanesOf(List<Profile.Labels> labels, List<Event> events) {
-
     PairIndex ids = new PairIndex();
     int[] laneOf = new int[labels.size()];
     for (int i = 0; i < laneOf.length; i++) {

@@ -2,7 +2,7 @@ package dev.unspool.view.flame;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.base.Json;
-import dev.unspool.base.PairIndex;
+import dev.unspool.base.Trie;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
@@ -15,11 +15,11 @@ final class Tree {
   static final int ROOT = 0;
 
   private final Sites sites;
-  private final PairIndex nodes = new PairIndex();
+  private final Trie nodes = new Trie();
 
   Tree(Sites sites) {
     this.sites = sites;
-    var _ = nodes.intern(-1, Sites.ROOT);
+    var _ = nodes.child(Trie.NONE, Sites.ROOT);
   }
 
   /** Gives the node at which each row of the profile ends. */
@@ -37,11 +37,11 @@ final class Tree {
   }
 
   int caller(int node) {
-    return nodes.first(node);
+    return nodes.parent(node);
   }
 
   int site(int node) {
-    return (int) nodes.second(node);
+    return nodes.label(node);
   }
 
   /** Writes the nodes in preorder, in which a subtree is a range. Gives the place of each. */
@@ -84,7 +84,7 @@ final class Tree {
 
     int nodeOf(int row) {
       End end = profile.labels(row).end();
-      int node = end.isCut() ? nodes.intern(ROOT, sites.of(end)) : ROOT;
+      int node = end.isCut() ? nodes.child(ROOT, sites.of(end)) : ROOT;
       int stack = profile.stack(row);
       if (stack == StackTree.EMPTY) {
         return push(node, profile.leaf(row));
@@ -123,7 +123,7 @@ final class Tree {
     private int push(int caller, int frame) {
       int node = caller;
       for (int site : sitesOf(frame)) {
-        node = nodes.intern(node, site);
+        node = nodes.child(node, site);
       }
       return node;
     }
