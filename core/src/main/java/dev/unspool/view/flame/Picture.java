@@ -152,13 +152,28 @@ public final class Picture {
 
   private static String fitted(String name, int room) {
     String shown = Text.printable(name);
-    for (int scope; shown.length() > room && (scope = shown.indexOf("::")) >= 0; ) {
+    for (int scope; shown.length() > room && (scope = endOfScope(shown)) >= 0; ) {
       shown = shown.substring(scope + 2);
     }
     if (shown.codePointCount(0, shown.length()) <= room) {
       return shown;
     }
     return room < 3 ? "" : shown.substring(0, shown.offsetByCodePoints(0, room - 1)) + "…";
+  }
+
+  /** Where the first {@code ::} outside all brackets is, or -1. */
+  private static int endOfScope(String name) {
+    int depth = 0;
+    for (int at = 0; at < name.length(); at++) {
+      if ("<([{".indexOf(name.charAt(at)) >= 0) {
+        depth++;
+      } else if (">)]}".indexOf(name.charAt(at)) >= 0 && !name.startsWith("->", at - 1)) {
+        depth--;
+      } else if (depth == 0 && name.startsWith("::", at)) {
+        return at;
+      }
+    }
+    return -1;
   }
 
   /** XML has no way to spell control characters and the two last of the basic plane. */

@@ -63,6 +63,16 @@ class PictureTest {
   }
 
   @Test
+  void aLongNameLosesItsOwnScopesAndNotThoseOfItsArguments() throws Exception {
+    MadeStacks made = new MadeStacks("narrow");
+    made.run(9, 1000, made.stack("wide"));
+    made.run(1, 1000, made.stack("std::invoke<main(int)::lambda>;<a::B as Fn() -> c::D>::call"));
+    Object picture = draw(made.builder.build());
+    assertThat(find(picture, "//g[3]/text")).startsWith("invoke<main(");
+    assertThat(find(picture, "//g[4]/text")).isEqualTo("call");
+  }
+
+  @Test
   void saysWhenItLeavesOutTheDepthsOfARecursion() throws Exception {
     MadeStacks made = new MadeStacks("deep");
     made.run(1, 1000, made.stack("descend;".repeat(20_000) + "bottom"));

@@ -84,6 +84,13 @@ export class Driver {
     return this.page.innerText(selector);
   }
 
+  /** The texts that have no room. */
+  clipped(selector) {
+    return this.page.$$eval(selector, (all) =>
+      all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent),
+    );
+  }
+
   /** The cells of each row, without the binary. */
   rows(selector) {
     return this.page.$$eval(`${selector} tbody tr, ${selector} > tr`, (rows) =>

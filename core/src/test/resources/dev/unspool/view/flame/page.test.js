@@ -144,6 +144,7 @@ test("the table sorts, and shows callers, callees and lines", async () => {
   await page.click("#functions >> text=Total");
   deepEqual((await user.rows("#functions"))[0], ["", "94.0%", "main"]);
   await page.click("#functions td[title=parse]");
+  deepEqual(await user.clipped("td[title=parse] .name > span"), []);
   deepEqual(await user.rows("[aria-label=Callers]"), [
     ["50.0%", "main"],
     ["50.0%", "parse"],
@@ -191,6 +192,7 @@ test("a change shows vanished code, and matches functions across builds", async 
   ok(grewRed > grewBlue && goneBlue > goneRed);
   await page.click("#widths >> text=New");
   equal(await nameAt(0.9, 2), "fresh");
+  deepEqual(await user.clipped(".name > span"), []);
 });
 
 test("the page and the text of diff agree on what is noise", async () => {
