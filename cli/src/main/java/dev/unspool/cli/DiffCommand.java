@@ -3,12 +3,12 @@ package dev.unspool.cli;
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
 import dev.unspool.base.Failure;
-import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.input.Request.Extra;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Names;
+import dev.unspool.profile.Shortening;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.Output;
 import dev.unspool.view.diff.Comparison;
@@ -19,13 +19,15 @@ import dev.unspool.view.diff.Side;
 import dev.unspool.view.flame.Page;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 final class DiffCommand implements Command {
   /** The exit status of a failed check, which a script can tell from that of an error. */
   private static final int GREW = 2;
 
   private static final Option OUTPUT =
-      Option.valued('o', "output", "FILE.html", "also draw the change as a flame graph");
+      Option.valued(
+          'o', "output", "FILE.html", "also draw the change as a flame graph (-: on stdout)");
   private static final Option ABSOLUTE =
       Option.flag(LONG_ONLY, "absolute", "compare time or counts, for runs that did the same work");
   private static final Option FAIL_ABOVE =
@@ -43,7 +45,23 @@ final class DiffCommand implements Command {
   private static final Option CPU = Option.valued(LONG_ONLY, "cpu", "LIST", Filters.CPU.help());
 
   /** One of the two inputs. */
-  private record Loaded(Aggregate aggregate, Names names, List<Side> sides) {}
+  private record Loaded(Aggregate aggregate, Names names) {
+    boolean hasCallers() {
+      return Shortening.hasCallers(aggregate.profile());
+    }
+
+    Loaded withoutCallers() {
+      return new Loaded(aggregate.with(Shortening.toLeaves(aggregate.profile())), names);
+    }
+
+    List<Side> sides() {
+      List<Side> sides = Side.of(aggregate, names);
+      if (sides.isEmpty()) {
+        throw new Failure("the samples of " + aggregate.title() + " have no weight to compare");
+      }
+      return sides;
+    }
+  }
 
   @Override
   public String operands() {
@@ -84,13 +102,15 @@ final class DiffCommand implements Command {
     double limit = percent(arguments, LIMIT, 0.5);
     double allowed = percent(arguments, FAIL_ABOVE, Double.POSITIVE_INFINITY);
     Scale scale = arguments.has(ABSOLUTE) ? Scale.ABSOLUTE : Scale.SHARES;
-    String page = arguments.value(OUTPUT);
-    if (page != null && !FlameCommand.isPage(page)) { // perf's -o takes a column's number
-      throw new Failure("-o " + page + ": the name of a page, such as change.html, is due");
-    }
+    Destination page = page(arguments);
     List<String> inputs = inputs(arguments.operands());
     Loaded before = load(inputs.getFirst(), arguments, console);
     Loaded after = load(inputs.getLast(), arguments, console);
+    if (before.hasCallers() != after.hasCallers()) {
+      console.tell("only one side has call chains, so callers are left out of both");
+      before = before.withoutCallers();
+      after = after.withoutCallers();
+    }
     Pairing pairing = new Pairing(before.sides(), after.sides());
     pairing.remarks().forEach(console::tell);
     List<DiffText> tables = new ArrayList<>();
@@ -100,14 +120,32 @@ final class DiffCommand implements Command {
       tables.add(new DiffText(comparisons.getLast()));
     }
     if (page != null) {
-      WholeFile.write(
-          page,
+      page.write(
           Page.ofChange(
                   before.aggregate(), before.names(), after.aggregate(), after.names(), comparisons)
-              ::write);
-      console.tell("wrote " + page);
+              ::write,
+          console);
     }
-    Pager.show(console, out -> print(tables, out, Pager.hasColour(console)));
+    if (page == null || !page.isStandardOutput()) {
+      if (page != null) {
+        console.tell("wrote " + page.name());
+      }
+      Pager.show(console, out -> print(tables, out, Pager.hasColour(console)));
+    }
+    return check(tables, allowed, arguments, console);
+  }
+
+  private static @Nullable Destination page(Arguments arguments) {
+    String name = arguments.value(OUTPUT);
+    Destination page = name == null ? null : new Destination(name);
+    if (page != null && !page.takesPage()) { // perf's -o takes a column's number
+      throw new Failure("-o " + name + ": the name of a page, such as change.html, is due");
+    }
+    return page;
+  }
+
+  private static int check(
+      List<DiffText> tables, double allowed, Arguments arguments, Console console) {
     List<String> failures = new ArrayList<>();
     for (DiffText table : tables) {
       failures.addAll(table.failures(allowed));
@@ -137,14 +175,11 @@ final class DiffCommand implements Command {
   private static Loaded load(String name, Arguments arguments, Console console) {
     Loading loading = new Loading(asFilters(arguments), console, name);
     Aggregate aggregate = loading.load(Extra.TIMELINE); // the noise depends on each sample's period
+    loading.requireSamples(aggregate, "compare");
     Names names = loading.names(aggregate, Demangler.Form.NAME);
     names.nameAhead();
-    List<Side> sides = Side.of(aggregate, names);
-    if (sides.isEmpty()) {
-      throw new Failure(aggregate.title() + " has no samples to compare");
-    }
     loading.warn(aggregate);
-    return new Loaded(aggregate, names, sides);
+    return new Loaded(aggregate, names);
   }
 
   private static Arguments asFilters(Arguments arguments) {

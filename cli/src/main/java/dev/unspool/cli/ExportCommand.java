@@ -4,7 +4,6 @@ import static dev.unspool.cli.options.Option.LONG_ONLY;
 
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
-import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.exchange.Export;
@@ -25,7 +24,6 @@ import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 final class ExportCommand implements Command {
-  private static final String STANDARD_OUTPUT = "-";
   private static final Option FORMAT = Option.valued(LONG_ONLY, "format", "NAME", formats());
   private static final Option OUTPUT =
       Option.valued('o', "output", "FILE", "where to write (standard output); .gz compresses");
@@ -51,25 +49,26 @@ final class ExportCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Console console) {
-    String file = arguments.value(OUTPUT, STANDARD_OUTPUT);
+    Destination file = new Destination(arguments.value(OUTPUT, Destination.STANDARD_OUTPUT));
     Format format = format(arguments.value(FORMAT), file);
-    if (format == Format.PPROF && file.equals(STANDARD_OUTPUT) && console.out().isTerminal()) {
+    boolean isShown = file.isStandardOutput() && console.out().isTerminal();
+    if (format == Format.PPROF && isShown) {
       throw new Failure("pprof's format is not for a terminal; name a file with -o");
     }
     Threads threads = threads(arguments, format);
+    file.spare(Reading.inputOf(arguments));
     Loading loading = new Loading(arguments, console);
     Aggregate aggregate = format.hasTime() ? loading.load(Extra.TIMELINE) : loading.load();
-    if (aggregate.profile().rowCount() == 0) {
-      throw new Failure("there are no samples to export");
-    }
+    loading.requireSamples(aggregate, "export");
     Names names = loading.names(aggregate, Demangler.Form.NAME);
     names.nameAhead();
     Export export = new Export(aggregate, names, threads);
-    if (file.equals(STANDARD_OUTPUT)) {
-      print(format, export, console.out());
+    if (isShown) {
+      show(format, export, console.out());
+    } else if (file.endsIn(".gz") && format != Format.PPROF) { // which is always compressed
+      file.write(out -> compress(format, export, out), console);
     } else {
-      boolean compresses = file.endsWith(".gz") && format != Format.PPROF; // as that always is
-      WholeFile.write(file, out -> write(format, export, out, compresses));
+      file.write(out -> format.write(export, out), console);
     }
     if (format == Format.FOLDED && aggregate.events().size() > 1) {
       console.tell("each event's stacks have a root of their own; -e chooses one event");
@@ -78,34 +77,30 @@ final class ExportCommand implements Command {
     return 0;
   }
 
-  private static void write(Format format, Export export, OutputStream out, boolean compresses)
-      throws IOException {
-    try (OutputStream sink = compresses ? new GZIPOutputStream(out, 1 << 16) : out) {
-      format.write(export, sink);
+  private static void compress(Format format, Export export, OutputStream out) throws IOException {
+    try (OutputStream packed = new GZIPOutputStream(out, 1 << 16)) {
+      format.write(export, packed);
     }
   }
 
-  private static void print(Format format, Export export, Output out) {
+  /** With control characters spelled out. */
+  private static void show(Format format, Export export, Output terminal) {
+    ByteArrayOutputStream whole = new ByteArrayOutputStream();
     try {
-      if (out.isTerminal()) {
-        ByteArrayOutputStream whole = new ByteArrayOutputStream();
-        format.write(export, whole);
-        Text.decode(whole.toByteArray()).lines().forEach(line -> out.name(line).put('\n').spill());
-      } else {
-        format.write(export, out.stream());
-      }
-      out.flush();
+      format.write(export, whole);
     } catch (IOException problem) {
       throw new UncheckedIOException(problem);
     }
+    Text.decode(whole.toByteArray()).lines().forEach(line -> terminal.name(line).put('\n').spill());
+    terminal.flush();
   }
 
-  private static Format format(@Nullable String named, String file) {
+  private static Format format(@Nullable String named, Destination file) {
     if (named == null) {
-      Format implied = file.equals(STANDARD_OUTPUT) ? Format.FOLDED : Format.ofFile(file);
+      Format implied = file.isStandardOutput() ? Format.FOLDED : Format.ofFile(file.name());
       if (implied == null) {
         throw new Failure(
-            "the name " + file + " tells no format; give " + FORMAT + " " + formats());
+            "the name " + file.name() + " tells no format; give " + FORMAT + " " + formats());
       }
       return implied;
     }

@@ -4,7 +4,6 @@ import static dev.unspool.cli.options.Option.LONG_ONLY;
 
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
-import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.input.Request.Extra;
@@ -15,15 +14,11 @@ import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.flame.Page;
 import dev.unspool.view.flame.Picture;
 import dev.unspool.view.flame.SourceLines;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 final class FlameCommand implements Command {
-
   private static final Option OUTPUT =
       Option.valued(
           'o', "output", "FILE", "the page (flame.html; - for stdout), or FILE.svg for a picture");
@@ -50,61 +45,36 @@ final class FlameCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Console console) {
-    String output = arguments.value(OUTPUT, "flame.html");
-    boolean isPicture = extensionOf(output).equals("svg");
+    Destination output = new Destination(arguments.value(OUTPUT, "flame.html"));
+    boolean isPicture = output.endsIn(".svg");
     SourceLines lines = sourceLines(arguments);
-    // Another name is more likely a slip, such as -o for -i, that would overwrite a recording.
-    if (!isPicture && !isPage(output) && !output.equals("-") && !output.startsWith("/dev/")) {
-      throw new Failure("-o " + output + ": a flame graph is written as .html or .svg");
+    if (!isPicture && !output.takesPage()) {
+      throw new Failure("-o " + output.name() + ": a flame graph is written as .html or .svg");
     } else if (isPicture && lines != null) {
       throw new Failure("a picture has no source lines; write a page, as in -o flame.html");
     }
     Loading loading = new Loading(arguments, console);
     Aggregate aggregate = isPicture ? loading.load() : loading.load(Extra.TIMELINE);
+    loading.requireSamples(aggregate, "draw");
     List<Event> events = aggregate.events();
-    if (events.isEmpty()) {
-      throw new Failure("there are no samples to draw");
-    }
     String title = arguments.value(TITLE, Text.baseName(aggregate.title()));
     Names names = loading.names(aggregate, isPicture ? Demangler.Form.SHORT : Demangler.Form.NAME);
     names.nameAhead();
     Event first = events.getFirst();
     if (isPicture) {
-      write(output, out -> new Picture(aggregate, first, names, out).write(title), console);
+      output.write(out -> new Picture(aggregate, first, names, out).write(title), console);
     } else {
-      write(output, Page.of(title, aggregate, names, lines)::write, console);
+      output.write(Page.of(title, aggregate, names, lines)::write, console);
     }
     loading.warn(aggregate);
-    if (!output.equals("-")) {
+    if (!output.isStandardOutput()) {
       boolean leavesOut = isPicture && events.size() > 1;
       console.tell(
           "wrote "
-              + output
+              + output.name()
               + (leavesOut ? " of " + first.name() + "; -e chooses another event" : ""));
     }
     return 0;
-  }
-
-  static boolean isPage(String output) {
-    return extensionOf(output).equals("html") || extensionOf(output).equals("htm");
-  }
-
-  private static void write(String output, WholeFile.Content content, Console console) {
-    if (!output.equals("-")) {
-      WholeFile.write(output, content);
-      return;
-    }
-    try {
-      content.writeTo(console.out().stream());
-    } catch (IOException problem) {
-      throw new UncheckedIOException(problem);
-    }
-  }
-
-  private static String extensionOf(String path) {
-    String name = Text.baseName(path);
-    int dot = name.lastIndexOf('.');
-    return dot < 0 ? "" : name.substring(dot + 1).toLowerCase(Locale.ROOT);
   }
 
   private static @Nullable SourceLines sourceLines(Arguments arguments) {

@@ -1,5 +1,6 @@
 package dev.unspool.cli;
 
+import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.input.Input;
@@ -14,6 +15,7 @@ import dev.unspool.symbol.demangle.Demangler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /** What the commands share that draw an aggregate, and so take any kind of input. */
 final class Loading {
@@ -73,6 +75,21 @@ final class Loading {
     }
     warnings.ofDamage();
     return whole;
+  }
+
+  /** {@code purpose} is a verb, such as "draw". */
+  void requireSamples(Aggregate aggregate, String purpose) {
+    if (aggregate.profile().rowCount() > 0) {
+      return;
+    }
+    StringJoiner filters = new StringJoiner(" and ", " that pass ", "").setEmptyValue("");
+    for (Option filter : Filters.ALL) {
+      if (arguments.has(filter)) {
+        filters.add(filter.toString());
+      }
+    }
+    throw new Failure(
+        "there are no samples to " + purpose + ": " + aggregate.title() + " has none" + filters);
   }
 
   /** Follows --demangle and --inline. */

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.testing.Tools.Result;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +82,29 @@ class DiffTest {
   }
 
   @Test
+  void callChainsOnOneSideAloneRaiseNoAlarm() {
+    require("gcc");
+    write(
+        folder,
+        "work.c",
+        """
+        static volatile char pages[500][4096];
+        void touch(void) { for (int i = 0; i < 500; i++) pages[i][0] = 1; }
+        int main(void) { touch(); }
+        """);
+    sh(
+        folder,
+        "gcc -o work work.c && record() { unspool record -q -N -e page-faults:u -c 1 \"$@\"; }"
+            + " && record -o flat ./work && record -g ./work");
+    for (String old : List.of("flat", "<(unspool script -i flat)")) {
+      Result result = run(folder, "unspool diff " + old + " perf.data --fail-above 1");
+      assertThat(result.err()).contains("only one side has call chains");
+      assertThat(result.out()).contains(" touch  [work]").doesNotContain("%*");
+      assertThat(result.status()).isZero();
+    }
+  }
+
+  @Test
   void eachEventIsComparedWithItsNamesake() {
     write(folder, "old", "[event cycles:pp];a 900\n[event faults];a 9\n[event misses];a 5\n");
     write(folder, "new", "[event faults];a 900\n[event cycles];a 900\n");
@@ -98,7 +122,7 @@ class DiffTest {
       value = {
         "a a a;diff compares two profiles, but was given 3",
         "a a --fail-above much;a percentage such as 5",
-        "a a -C nobody;a has no samples to compare",
+        "a a -C nobody;no samples to compare: a has none that pass --comms",
         "a a -c ratio;perf's option -c is not supported",
         "a time --absolute;only shares can be compared",
         "a both;no event is in both: a has samples, and both has x, y"

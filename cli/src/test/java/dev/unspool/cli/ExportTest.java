@@ -229,7 +229,9 @@ class ExportTest {
         "--format svg -o out;--format svg: folded|",
         "-o out;the name out tells no format",
         "--format csv -o out --threads all;--threads all: id, name or merged is due",
-        "--format csv -o out --focus nothing;there are no samples to export",
+        "--format csv -o out --focus nothing;no samples to export: perf.data has none that pass"
+            + " --focus",
+        "--format folded -o ./perf.data;-o ./perf.data would replace the input",
         "--format json -o /dev/full;cannot write /dev/full: No space left"
       })
   void aFailureLeavesNoFile(String options, String message) {

@@ -18,13 +18,14 @@ class FiltersTest {
 
   @BeforeAll
   static void make() throws IOException {
-    new MadeProfile(folder, List.of("main", "f", "g", "h"))
+    new MadeProfile(folder, List.of("main", "f", "g", "h", "trap"))
         .process(7, "one")
         .process(8, "two")
         .sample(1, 7, 1, "main f f f g")
         .sample(1, 7, 2, "main f g f h")
         .sample(1, 8, 4, "main h")
         .sample(2, 8, 8, "main g")
+        .sample(2, 8, 16, List.of("main", "h"), "trap")
         .save();
     sh(folder, "unspool merge perf.data -o merged");
   }
@@ -53,6 +54,13 @@ class FiltersTest {
       assertThat(folded("-e cpu-clock -i " + input + " " + options))
           .containsExactlyInAnyOrder(expected.split(", "));
     }
+  }
+
+  @Test
+  void patternsSeeASampledFunctionThatIsNotOnItsChain() {
+    assertThat(folded("-e task-clock --focus ^trap")).containsExactly("main;h;trap 16");
+    assertThat(folded("-e task-clock --ignore ^trap")).containsExactly("main;g 8");
+    assertThat(folded("-e task-clock --hide ^trap")).containsExactly("main;g 8", "main;h 16");
   }
 
   @Test

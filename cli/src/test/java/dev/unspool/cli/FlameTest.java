@@ -68,6 +68,9 @@ class FlameTest {
     Result result = run(folder, "unspool diff old new --fail-above 5 -o change.html");
     assertThat(result.status()).isEqualTo(2);
     assertThat(folder.resolve("change.html")).content().contains("\"left_us\"");
+    assertThat(sh(folder, "unspool diff old new -o -"))
+        .startsWith("<!doctype html>")
+        .endsWith("</html>\n");
   }
 
   @Test

@@ -64,6 +64,11 @@ final class MadeProfile {
   }
 
   MadeProfile sample(long event, int pid, long period, List<String> stack) {
+    return sample(event, pid, period, stack, stack.getLast());
+  }
+
+  /** The chain need not reach the function that was {@code sampled}. */
+  MadeProfile sample(long event, int pid, long period, List<String> stack, String sampled) {
     List<String> calls = stack.reversed();
     ByteBuffer chain = ByteBuffer.allocate(8 * (calls.size() + 2)).order(ByteOrder.LITTLE_ENDIAN);
     chain.putLong(calls.size() + 1).putLong(Context.USER);
@@ -71,7 +76,8 @@ final class MadeProfile {
       chain.putLong(addresses.get(name) + FUNCTION_SIZE / 2);
     }
     long cpu = period % 3;
-    recording.sample(event, pid, ++time, chain.getLong(16), cpu, period, chain.array());
+    long address = addresses.get(sampled) + FUNCTION_SIZE / 2;
+    recording.sample(event, pid, ++time, address, cpu, period, chain.array());
     return this;
   }
 

@@ -68,7 +68,8 @@ final class Pruner {
     if (path.isEmpty()) {
       path.add(leaf);
     }
-    int marks = pruning.needsStacks() ? keepLevels() : 0;
+    // A chain need not reach the sampled function, as with --user-callchains.
+    int marks = pruning.needsStacks() ? keepLevels() | marksOf(leaf) : 0;
     if ((marks & IGNORED) != 0 || (pruning.focus() != null && (marks & FOCUSED) == 0)) {
       return null;
     } else if (!pruning.rewritesStacks()) {

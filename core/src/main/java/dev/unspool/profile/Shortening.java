@@ -24,6 +24,30 @@ public final class Shortening {
     return profile.rewritten(shortening::shorten, shortening.stacks);
   }
 
+  /** Whether {@link #toLeaves} would take anything away. */
+  public static boolean hasCallers(Profile profile) {
+    for (int row = 0; row < profile.rowCount(); row++) {
+      int stack = profile.stack(row);
+      if (stack != StackTree.EMPTY && profile.stacks().caller(stack) != StackTree.EMPTY) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** As if it had been recorded without call chains. */
+  public static Profile toLeaves(Profile profile) {
+    return profile.rewritten(
+        row ->
+            new Profile.Row(
+                endingIn(End.MAX_STACK, profile.labels(row)), profile.leaf(row), StackTree.EMPTY),
+        new StackTree());
+  }
+
+  private static Profile.Labels endingIn(End end, Profile.Labels labels) {
+    return new Profile.Labels(labels.event(), labels.task(), labels.cpu(), end, labels.unwound());
+  }
+
   private Profile.Row shorten(int row) {
     Profile.Labels labels = profile.labels(row);
     End end = labels.end();
@@ -45,9 +69,6 @@ public final class Shortening {
     for (int i = path.size() - 1; i >= 0; i--) {
       stack = stacks.push(stack, path.get(i));
     }
-    return new Profile.Row(
-        new Profile.Labels(labels.event(), labels.task(), labels.cpu(), end, labels.unwound()),
-        profile.leaf(row),
-        stack);
+    return new Profile.Row(endingIn(end, labels), profile.leaf(row), stack);
   }
 }
