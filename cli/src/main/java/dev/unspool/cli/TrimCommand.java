@@ -1,6 +1,7 @@
 package dev.unspool.cli;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.Figures;
 import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
@@ -12,7 +13,6 @@ import dev.unspool.profile.StackOptions;
 import dev.unspool.trim.Cuts;
 import dev.unspool.trim.Trimmer;
 import dev.unspool.trim.Trimmer.Result;
-import dev.unspool.view.Figures;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

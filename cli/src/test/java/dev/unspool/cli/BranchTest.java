@@ -18,10 +18,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -172,6 +174,36 @@ class BranchTest {
     assertThat(Stacks.printedBy("unspool script --stitch-lbr --strict", folder))
         .contains("f e d c");
     assertThat(rows("unspool report --stitch-lbr -g none -s sym")).contains("75.00% 0.00% [.] a");
+  }
+
+  /** A walk up and down one chain of calls, through a ring that loses what a call overwrites. */
+  @Test
+  void stitchesTheTrueCallersAtLeastAsFarAsPerf() throws IOException {
+    String chain = "abcdefgh";
+    int ringSize = 4;
+    Random random = new Random(1);
+    MadeRecording made = recording(STACKS, CALL_STACK);
+    for (int step = 0, depth = 0, held = 0; step < 400; step++) {
+      int move = depth == 0 || (depth < 7 && random.nextInt(5) < 3) ? 1 : -1;
+      depth += move;
+      held = Math.clamp(held + move, 0, ringSize);
+      List<String> calls = new ArrayList<>();
+      for (int callee = depth; callee > depth - held; callee--) {
+        calls.add(chain.charAt(callee - 1) + "5>" + chain.charAt(callee) + "0");
+      }
+      if (held > 0 && random.nextBoolean()) {
+        addCalls(made, chain.charAt(depth) + "1", depth % ringSize, String.join(" ", calls));
+      }
+    }
+    save(made.feature(Feature.CPU_PMU_CAPABILITIES, 1, 16, "branches", 8, "" + ringSize));
+
+    List<String> ours = Stacks.printedBy("unspool script --stitch-lbr", folder);
+    List<String> perfs = Stacks.printedBy("perf script --stitch-lbr", folder);
+    assertThat(ours).contains("h g f e d c b a").allMatch("h g f e d c b a"::contains);
+    assertThat(perfs).hasSameSizeAs(ours).contains("h g f e d c b a");
+    for (int i = 0; i < ours.size(); i++) {
+      assertThat(ours.get(i)).startsWith(perfs.get(i));
+    }
   }
 
   @Test

@@ -119,6 +119,14 @@ class FdoCompilersTest {
     for (String store : List.of("inlined", "called", "generic", "built")) {
       assertThat(dump).containsPattern("count [1-9]\\d* \\(auto FDO\\).*\n +" + store + " =");
     }
+
+    var terse =
+        run(
+            dir,
+            "mkdir terse && g++ -O2 -g1 lambdas.cc -o terse/lambdas && unspool fdo -i lambdas.data"
+                + " --binary terse/lambdas --ignore-build-id --format llvm -o -");
+    assertThat(terse.out()).as("-g1 has no closure types").doesNotContain("operator()");
+    assertThat(terse.err()).contains("has no debug information on its function");
   }
 
   @Test

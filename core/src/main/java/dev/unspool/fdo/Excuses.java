@@ -1,5 +1,6 @@
 package dev.unspool.fdo;
 
+import dev.unspool.base.Figures;
 import dev.unspool.base.Text;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
@@ -7,11 +8,15 @@ import dev.unspool.elf.Image;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Profile;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Says why an input adds nothing to the profile. */
 final class Excuses {
+  private static final int MOST_BINARIES = 3;
+
   private Excuses() {}
 
   static String otherBuild(Aggregate input, Binary recorded, Program program) {
@@ -60,7 +65,19 @@ final class Excuses {
         + " fell in "
         + program.name
         + ". They are in "
-        + Shares.largest(binaries, samples)
+        + largest(binaries, samples)
         + ".";
+  }
+
+  /** As in {@code libc.so.6 (60.0%), ld.so (5.0%)}. */
+  static String largest(Map<String, Long> binaries, long samples) {
+    List<Map.Entry<String, Long>> entries = new ArrayList<>(binaries.entrySet());
+    entries.sort(Map.Entry.<String, Long>comparingByValue().reversed());
+    List<String> shares = new ArrayList<>();
+    for (Map.Entry<String, Long> entry :
+        entries.subList(0, Math.min(MOST_BINARIES, entries.size()))) {
+      shares.add(entry.getKey() + " (" + Figures.percent(entry.getValue(), samples) + ")");
+    }
+    return String.join(", ", shares);
   }
 }

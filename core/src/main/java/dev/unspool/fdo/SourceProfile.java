@@ -140,7 +140,8 @@ final class SourceProfile {
   /** Positions count from a function's line, which the smallest debug information leaves out. */
   private static boolean isUsable(List<SourceFrame> chain) {
     for (SourceFrame frame : chain) {
-      if (frame.function() == null || frame.function().isEmpty()) {
+      boolean lacksStart = frame.functionLine() == 0 && frame.line() != 0;
+      if (frame.function() == null || frame.function().isEmpty() || lacksStart) {
         return false;
       }
     }

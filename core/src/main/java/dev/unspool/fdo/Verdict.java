@@ -1,6 +1,6 @@
 package dev.unspool.fdo;
 
-import static dev.unspool.fdo.Shares.percent;
+import static dev.unspool.base.Figures.percent;
 
 import dev.unspool.base.Failure;
 import java.util.ArrayList;
@@ -131,7 +131,7 @@ final class Verdict {
             + ") fell in "
             + program.name;
     if (counts.samplesInProgram < counts.samples / 2) {
-      share += "; others in " + Shares.largest(counts.elsewhere, counts.samples);
+      share += "; others in " + Excuses.largest(counts.elsewhere, counts.samples);
     }
     return share
         + (counts.kind == Counts.Kind.BRANCHES

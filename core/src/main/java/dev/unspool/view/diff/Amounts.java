@@ -1,7 +1,7 @@
 package dev.unspool.view.diff;
 
+import dev.unspool.base.Figures;
 import dev.unspool.perfdata.Event;
-import dev.unspool.view.Figures;
 
 /**
  * Spells the numbers of one table, all in the same unit.

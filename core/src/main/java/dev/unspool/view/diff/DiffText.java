@@ -1,6 +1,6 @@
 package dev.unspool.view.diff;
 
-import dev.unspool.view.Figures;
+import dev.unspool.base.Figures;
 import dev.unspool.view.Output;
 import dev.unspool.view.diff.Comparison.Row;
 import dev.unspool.view.diff.Comparison.Verdict;

@@ -1,11 +1,11 @@
 package dev.unspool.view.flame;
 
+import dev.unspool.base.Figures;
 import dev.unspool.base.Text;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
-import dev.unspool.view.Figures;
 import dev.unspool.view.Output;
 import java.io.OutputStream;
 

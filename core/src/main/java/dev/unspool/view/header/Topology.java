@@ -1,9 +1,9 @@
 package dev.unspool.view.header;
 
 import dev.unspool.base.Cursor;
+import dev.unspool.base.Figures;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Header;
-import dev.unspool.view.Figures;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.unspool.view.report;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.unspool.base.Figures;
 import dev.unspool.perfdata.BranchFlag;
 import dev.unspool.profile.BranchLog;
-import dev.unspool.view.Figures;
 import dev.unspool.view.report.History.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.unspool.view.script;
 
+import dev.unspool.base.Figures;
 import dev.unspool.isa.Architecture;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.profile.Pipeline;
-import dev.unspool.view.Figures;
 import dev.unspool.view.Output;
 import java.util.Collections;
 import java.util.EnumSet;

@@ -1,10 +1,10 @@
 package dev.unspool.view.stacks;
 
+import dev.unspool.base.Figures;
 import dev.unspool.elf.Binary;
 import dev.unspool.profile.MissingFiles;
 import dev.unspool.profile.MissingFiles.Generator;
 import dev.unspool.profile.MissingFiles.Missing;
-import dev.unspool.view.Figures;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.unspool.view.stacks;
 
+import dev.unspool.base.Figures;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.unwind.End;
-import dev.unspool.view.Figures;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.unspool.view.stacks;
 
+import dev.unspool.base.Figures;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackHealth.Tally;
 import dev.unspool.unwind.End;
 import dev.unspool.unwind.Origin;
-import dev.unspool.view.Figures;
 import dev.unspool.view.Output;
 import java.util.List;
 

@@ -1,12 +1,12 @@
 package dev.unspool.view.summary;
 
 import com.carrotsearch.hppc.IntArrayList;
+import dev.unspool.base.Figures;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.unwind.End;
-import dev.unspool.view.Figures;
 import dev.unspool.view.Output;
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package dev.unspool.view;
+package dev.unspool.base;
 
 /** Numbers for people to read, without the start-up cost of {@link String#format}. */
 public final class Figures {
