@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 record HeaderTables(MappedFile file, ByteOrder order, int wordSize) {
   private static final int EXTENDED_INDEX = 0xffff;
 
+  /** Sections may share a name, so a small file could otherwise claim gigabytes of them. */
+  private static final int MAX_NAMES_PER_BYTE = 16;
+
   List<Segment> segments(long table, int entrySize, int count) {
     List<Segment> found = new ArrayList<>();
     Cursor entries = at(table, (long) entrySize * count);
@@ -40,8 +43,13 @@ record HeaderTables(MappedFile file, ByteOrder order, int wordSize) {
       Section nameTable = readSection(at(table + names * entrySize, entrySize), null);
       ByteBuffer nameBytes = file.window(nameTable.offset(), nameTable.size(), order);
       List<Section> found = new ArrayList<>();
+      long room = MAX_NAMES_PER_BYTE * file.size();
       for (Cursor entries = at(table, total * entrySize); entries.hasRemaining(); ) {
         found.add(readSection(entries.take(entrySize), nameBytes));
+        room -= found.getLast().name().length();
+        if (room < 0) {
+          throw new Malformed("the sections' names are far longer than their file");
+        }
       }
       return List.copyOf(found);
     } catch (Malformed cutOrStripped) {

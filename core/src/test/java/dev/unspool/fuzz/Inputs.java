@@ -4,8 +4,10 @@ import dev.unspool.archive.Archive;
 import dev.unspool.base.Failure;
 import dev.unspool.exchange.Export;
 import dev.unspool.exchange.Format;
+import dev.unspool.exchange.pprof.PprofWriter;
 import dev.unspool.input.Input;
 import dev.unspool.input.Request;
+import dev.unspool.merge.Merger;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Analysis;
@@ -16,6 +18,8 @@ import dev.unspool.profile.Selection;
 import dev.unspool.profile.StackOptions;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.Output;
+import dev.unspool.view.flame.Page;
+import dev.unspool.view.flame.Picture;
 import dev.unspool.view.header.EventList;
 import dev.unspool.view.header.HeaderPrinter;
 import dev.unspool.view.script.Clock;
@@ -25,6 +29,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
@@ -37,7 +42,11 @@ final class Inputs {
 
   private Inputs() {}
 
+  /** Printed sample by sample, and now and then summed up too. */
   static void recording(byte[] input) {
+    if (Arrays.hashCode(input) % 4 == 0) {
+      imported(input);
+    }
     try {
       PerfData data = PerfData.of(List.of(Nowhere.mapped(input)));
       Analysis analysis = new Analysis(data, Nowhere.FINDER, Nowhere.PLACES.kallsyms(), null);
@@ -78,14 +87,24 @@ final class Inputs {
     } catch (Failure _) {
       return;
     }
-    Format format = Format.values()[input.length % Format.values().length];
-    Names names = aggregate.names(Demangler.Form.NAME, true);
     try {
-      format.write(
-          new Export(aggregate, names, format.usualThreads()), OutputStream.nullOutputStream());
+      write(aggregate, Arrays.hashCode(input) >>> 2, OutputStream.nullOutputStream());
     } catch (IOException problem) {
       throw new UncheckedIOException(problem);
     }
+  }
+
+  private static void write(Aggregate aggregate, int choice, OutputStream out) throws IOException {
+    Names names = aggregate.names(Demangler.Form.NAME, true);
+    Format format = Format.values()[choice % Format.values().length];
+    format.write(new Export(aggregate, names, format.usualThreads()), out);
+    if (!aggregate.events().isEmpty()) {
+      Page.of("title", aggregate, names, null).write(out);
+      new Picture(aggregate, aggregate.events().getFirst(), names, out).write("title");
+    }
+    Merger merger = new Merger(new Merger.Options(true, true, true), aggregate.symbolizer());
+    merger.add(aggregate);
+    PprofWriter.write(merger.result("title"), Demangler.Form.NAME, out);
   }
 
   static void archive(byte[] input) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.github.luben.zstd.Zstd;
 import dev.unspool.base.Expansion;
 import dev.unspool.base.Failure;
+import dev.unspool.base.MappedFile;
 import dev.unspool.dwarf.info.DebugInfo;
 import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.ElfFile;
@@ -22,6 +23,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -91,6 +93,18 @@ class LimitsTest {
     assertThatThrownBy(() -> Input.open(file.toString(), nowhere))
         .isInstanceOf(Failure.class)
         .hasMessageContaining("limit of 1048576 frames");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100, 30000", "2000000, 0"})
+  void sectionsMayShareANameUnlessItIsHuge(int length, int sections) {
+    ByteBuffer file = ByteBuffer.allocate(4 << 20).order(ByteOrder.LITTLE_ENDIAN);
+    int names = 2_000_000;
+    file.putInt(0x464c457f).put((byte) 2).put((byte) 1);
+    file.putLong(40, 64).putShort(58, (short) 64).putShort(60, (short) 30000);
+    file.putLong(64 + 24, names).putLong(64 + 32, length + 1L); // section 0 holds the names
+    Arrays.fill(file.array(), names, names + length, (byte) 'a');
+    assertThat(ElfFile.of(MappedFile.of(file.clear())).sections()).hasSize(sections);
   }
 
   @ParameterizedTest
