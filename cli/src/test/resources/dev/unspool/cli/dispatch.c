@@ -25,7 +25,7 @@ long (*volatile handlers[8])(long) = {usual, usual, usual, usual, usual, usual, 
 
 static KEEP long dispatch(long i) {
   long sum = handlers[i & 7](i);
-  if (i < 0)
+  if (__builtin_expect(i < 0, 1)) // a false hint, for a profile to correct
     sum += unused(i);
   for (long k = 0; k < (i & 3); k++)
     sink = k;
