@@ -74,4 +74,12 @@ class ScriptImportTest {
     assertThat(sh(folder, "perf script -G | " + EXPORT + ownCosts))
         .isEqualTo(sh(folder, EXPORT + ownCosts));
   }
+
+  @Test
+  void textWithoutCallChainsIsReportedWithoutChildren() {
+    String report =
+        "printf 'app 7 1.000001: 5 cycles:%b4005d0 spin+0x4 (/bin/app)\\n' \"$1\" | unspool report";
+    assertThat(sh(folder, report, " ")).contains("# Overhead", "spin").doesNotContain("Children");
+    assertThat(sh(folder, report, "\n\t          ")).contains("# Children", "spin");
+  }
 }

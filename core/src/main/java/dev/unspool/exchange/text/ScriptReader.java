@@ -177,7 +177,8 @@ final class ScriptReader {
   private void add(Headline headline) {
     String name = headline.event == null ? PLAIN_EVENT : headline.event;
     boolean hasPeriod = headline.period != NONE;
-    Event event = into.event(name, hasPeriod ? Units.of(name) : Event.COUNT);
+    boolean hasStacks = hasChain || headline.frame == null; // an empty chain is not printed
+    Event event = into.event(name, hasPeriod ? Units.of(name) : Event.COUNT, hasStacks);
     Labels labels =
         into.labels(event, into.task(headline.pid, headline.tid, headline.comm, ""), headline.cpu);
     long period = hasPeriod ? headline.period : 1;
