@@ -43,9 +43,16 @@ public final class Costs {
     public final Weight self = new Weight();
     public final Weight total = new Weight();
     private int lastRow = -1;
+    private long heaviestPeriod = -1;
+    private int heaviestFrame;
 
     public Cost(int function) {
       this.function = function;
+    }
+
+    /** Where it is in its heaviest stack, for a function that several binaries have. */
+    public int frame() {
+      return heaviestFrame;
     }
   }
 
@@ -96,6 +103,10 @@ public final class Costs {
           if (cost.lastRow != row) {
             cost.lastRow = row;
             add(row, cost.total);
+            if (profile.period(row) > cost.heaviestPeriod) {
+              cost.heaviestPeriod = profile.period(row);
+              cost.heaviestFrame = frame;
+            }
           }
         }
         if (rest == StackTree.EMPTY) {

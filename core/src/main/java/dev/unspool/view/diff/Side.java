@@ -8,6 +8,7 @@ import dev.unspool.exchange.Threads;
 import dev.unspool.exchange.Track;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import java.util.Map;
 
 /** One event of one of the two profiles, with the costs of its functions by {@link LastingName}. */
 public record Side(
-    String title, Event event, Weight whole, Map<String, Cost> costs, Functions functions) {
+    String title, Event event, Weight whole, Map<String, Cost> costs, FrameTable frames) {
   /** One for each event that has any weight. */
   public static List<Side> of(Aggregate aggregate, Names names) {
     Functions functions = new Functions(names, (name, _) -> LastingName.of(name));
@@ -30,7 +31,7 @@ public record Side(
           byName.put(functions.key(cost.function), cost);
         }
         sides.add(
-            new Side(aggregate.title(), track.event(), costs.whole(track), byName, functions));
+            new Side(aggregate.title(), track.event(), costs.whole(track), byName, names.frames()));
       }
     }
     return sides;
@@ -44,7 +45,7 @@ public record Side(
   /** Empty if it is not known. */
   String binaryOf(String function) {
     Cost cost = costs.get(function);
-    String name = cost == null ? "" : functions.binary(cost.function).shortName();
+    String name = cost == null ? "" : frames.binary(cost.frame()).shortName();
     return name.equals(Location.UNKNOWN) ? "" : name;
   }
 

@@ -140,6 +140,14 @@ class ComparisonTest {
   }
 
   @Test
+  void aNameThatSeveralBinariesHaveIsShownWithTheOneWhereItCosts() {
+    String stacks = "memcpy_[j] 1\nmemcpy_[k] 900\nmemcpy 1\n";
+    assertThat(compare(stacks, stacks, Scale.SHARES).rows())
+        .map(Row::binary)
+        .containsExactly("[kernel.kallsyms]");
+  }
+
+  @Test
   void growthThatIsASliverOfTheWholeFailsNoCheck() {
     Comparison comparison = compare("a 995000\nb 5000\n", "a 992000\nb 8000\n", Scale.SHARES);
     assertThat(comparison.rows().getFirst().verdict()).isEqualTo(Verdict.GREW);
