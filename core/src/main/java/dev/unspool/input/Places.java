@@ -1,6 +1,7 @@
 package dev.unspool.input;
 
 import dev.unspool.archive.Archive;
+import dev.unspool.base.Mounts;
 import dev.unspool.base.Trust;
 import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.Debuginfod;
@@ -60,7 +61,7 @@ public record Places(
   }
 
   private BinaryFinder finder(boolean sameKernel) {
-    String own = cache != null && Trust.allowsCache(cache) ? cache : null;
+    String own = cache != null && (Mounts.covers(cache) || Trust.allowsCache(cache)) ? cache : null;
     String cached = symfs != null ? symfs + "/.debug" : own;
     return new BinaryFinder(
             symfs == null ? "" : symfs,
