@@ -6,8 +6,19 @@ import static dev.unspool.testing.Tools.run;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.unspool.input.Input;
+import dev.unspool.input.Places;
+import dev.unspool.input.Request;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.BranchCounts;
+import dev.unspool.profile.Selection;
+import dev.unspool.profile.StackOptions;
 import dev.unspool.testing.Tools;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,6 +88,14 @@ class MergeTest {
   }
 
   @Test
+  void anInputThatWouldOverflowATotalIsSkippedWhole() {
+    sh(folder, "echo 'a;b 5' >light; printf 'c 1\\nd %s\\n' $1 >heavy", Long.MAX_VALUE - 3);
+    assertThat(run(folder, "unspool merge light heavy light -o fits").err())
+        .contains("skipped: cannot add heavy", "63 bits", "from 2 of 3 inputs");
+    assertThat(sh(folder, "unspool export --format folded -i fits")).isEqualTo("a;b 10\n");
+  }
+
+  @Test
   void pprofReadsAMergedProfileAndAnExportWithTheSameTotal() {
     require("go");
     String report = sh(folder, "unspool report -i in/a");
@@ -115,6 +134,44 @@ class MergeTest {
     sh(folder, "go run heap.go >heap");
     assertThat(sh(folder, "unspool export --format folded -i heap -e inuse_space"))
         .contains("runtime.main;main.main;main.hoard 1048576\n");
+  }
+
+  /** It is of a loop in _start that calls inner, from {@code record -b --software-branches}. */
+  @Test
+  void version1KeepsItsBranchCounts() {
+    Path stored =
+        PROJECT.resolve("cli/src/test/resources/dev/unspool/cli/version-1-branches.pb.gz");
+    Aggregate read =
+        Input.open(stored.toString(), new Places(null, List.of(), null, null, null, null))
+            .read(
+                new Request(
+                    new StackOptions(0, false, false),
+                    Selection.ALL,
+                    Set.of(Request.Extra.BRANCHES)),
+                _ -> {});
+    BranchCounts counts = read.branches();
+    IntFunction<String> at = frame -> Long.toHexString(read.frames().address(frame));
+    assertThat(
+            IntStream.range(0, counts.branchRows())
+                .mapToObj(
+                    row ->
+                        at.apply(counts.from(row))
+                            + ">"
+                            + at.apply(counts.to(row))
+                            + " "
+                            + counts.taken(row)))
+        .containsExactly("1012>1027 30", "1022>1000 33", "1034>1022 33");
+    assertThat(
+            IntStream.range(0, counts.rangeRows())
+                .mapToObj(
+                    row ->
+                        at.apply(counts.first(row))
+                            + "-"
+                            + at.apply(counts.last(row))
+                            + " "
+                            + counts.runs(row)))
+        .containsExactly("1000-1012 30", "1022-1022 33", "1027-1034 30");
+    sh(folder, "unspool merge $1 -o branches; cmp <(zcat $1) <(zcat branches)", stored);
   }
 
   @Test

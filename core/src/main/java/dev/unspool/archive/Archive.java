@@ -93,6 +93,11 @@ public final class Archive {
     return pathOf(VMLINUX);
   }
 
+  /** Fails now if a member is damaged, and not when that is first needed. */
+  public void check() {
+    zip.readAll();
+  }
+
   private @Nullable String pathOf(String member) {
     return zip.has(member) ? Mounts.add(_ -> zip.file(member)) : null;
   }

@@ -61,6 +61,10 @@ final class Zip {
     return member == null ? null : member.get();
   }
 
+  void readAll() {
+    members.values().forEach(Lazy::get);
+  }
+
   private Cursor at(long offset, long size) {
     return new Cursor(file.window(offset, size, ByteOrder.LITTLE_ENDIAN));
   }

@@ -49,12 +49,18 @@ public final class Fleet {
     Aggregate aggregate;
     try {
       input = Input.open(path, places);
-      aggregate = input.read(request, _ -> {});
+      try (input) {
+        aggregate = input.read(request, _ -> {});
+      }
       unpackNames(aggregate);
     } catch (Malformed problem) {
       return new Outcome(Input.unreadable(title, problem.message()).message(), List.of());
     } catch (Failure problem) {
       return new Outcome(problem.message().replace(path, title), List.of());
+    }
+    String excess = merger.excessOf(aggregate);
+    if (excess != null) {
+      return new Outcome("cannot add " + title + ": " + excess, List.of());
     }
     merger.add(aggregate);
     sweeper.count(input.size());

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.LongConsumer;
 
 /** An opened input of any kind. It can be read once. */
-public sealed interface Input permits Recorded, Imported {
+public sealed interface Input extends AutoCloseable permits Recorded, Imported {
   /** Opens a path, or standard input for "-". */
   static Input open(String name, Places places) {
     return new Opener(name, places, true).open();
@@ -36,6 +36,13 @@ public sealed interface Input permits Recorded, Imported {
 
   /** The files that its frames have lacked so far. */
   MissingFiles missingFiles();
+
+  /** Fails now for a damaged file within it, so that naming its frames cannot. */
+  default void check() {}
+
+  /** Lets go of a stream that was not read to its end. What has been read stays good. */
+  @Override
+  default void close() {}
 
   static Failure unreadable(String name, String cause) {
     return new Failure("cannot read " + PerfData.shown(name) + ": " + cause);

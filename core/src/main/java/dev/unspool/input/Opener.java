@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channel;
 import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Files;
@@ -30,6 +31,7 @@ final class Opener {
   private final String name;
   private final Places places;
   private final boolean imports;
+  private final List<Channel> streams = new ArrayList<>();
 
   Opener(String name, Places places, boolean imports) {
     this.name = name;
@@ -44,16 +46,36 @@ final class Opener {
 
   Input open() {
     try {
+      return identify();
+    } catch (Failure failure) {
+      close();
+      throw failure;
+    }
+  }
+
+  private void close() {
+    for (Channel stream : streams) {
+      try {
+        stream.close();
+      } catch (IOException _) {
+        // Nothing was written to it.
+      }
+    }
+  }
+
+  private Input identify() {
+    try {
       Path path = PerfData.pathOf(name);
       if (Files.isDirectory(path)) {
         return Recorded.stored(name, places);
       }
       ReadableByteChannel channel = PerfData.streamOf(name);
+      if (!name.equals("-")) { // standard input may be opened again through its descriptor
+        streams.add(channel);
+      }
       byte[] start = PerfData.startOf(channel);
       if (Files.isRegularFile(path) && (PerfData.startsOne(start) || isZip(start))) {
-        if (!name.equals("-")) { // standard input is opened again through its descriptor
-          channel.close();
-        }
+        close();
         return Recorded.stored(name, places);
       }
       return ofStream(start, channel, 0);
@@ -70,13 +92,14 @@ final class Opener {
 
   private Input ofStream(byte[] start, ReadableByteChannel rest, int packings) throws IOException {
     if (PerfData.startsOne(start)) {
-      return new Recorded(name, PerfData.of(start, rest), List.of(), places);
+      return new Recorded(name, PerfData.of(start, rest), places, this::close);
     }
     InputStream in = joined(start, Channels.newInputStream(rest));
     Packing packing = packings < MAX_PACKINGS ? Packing.of(start) : null;
     if (packing != null) {
       Packing.Unpacked plain = packing.unpack(in);
       ReadableByteChannel unpacked = Channels.newChannel(plain);
+      streams.add(unpacked);
       byte[] plainStart = PerfData.startOf(unpacked);
       if (PerfData.startsOne(plainStart)) {
         plain.limit = Expansion.OF_RECORDS;

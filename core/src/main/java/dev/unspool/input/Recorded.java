@@ -19,18 +19,34 @@ import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackOptions;
 import java.util.List;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A perf.data, on its own or in an archive. */
 public final class Recorded implements Input {
   private final String title;
   private final List<MappedFile> files;
+  private final @Nullable Archive archive;
+  private final Runnable closer;
   private final Analysis analysis;
   private final MissingFiles missing;
 
-  Recorded(String name, PerfData data, List<MappedFile> files, Places places) {
+  /** For a stream, which {@code closer} closes. */
+  Recorded(String name, PerfData data, Places places, Runnable closer) {
+    this(name, data, List.of(), null, places, closer);
+  }
+
+  private Recorded(
+      String name,
+      PerfData data,
+      List<MappedFile> files,
+      @Nullable Archive archive,
+      Places places,
+      Runnable closer) {
     this.title = PerfData.shown(name);
     this.files = files;
-    analysis = places.analysisOf(data);
+    this.closer = closer;
+    analysis = (archive != null ? places.within(archive) : places).analysisOf(data);
+    this.archive = archive;
     missing = new MissingFiles(analysis.binaries(), analysis.symbolizer());
   }
 
@@ -39,8 +55,7 @@ public final class Recorded implements Input {
     try {
       Archive archive = Archive.at(name);
       List<MappedFile> files = archive != null ? archive.recording() : PerfData.filesOf(name);
-      return new Recorded(
-          name, PerfData.of(files), files, archive != null ? places.within(archive) : places);
+      return new Recorded(name, PerfData.of(files), files, archive, places, () -> {});
     } catch (Malformed problem) {
       throw Input.unreadable(name, problem.message());
     }
@@ -103,6 +118,18 @@ public final class Recorded implements Input {
   @Override
   public MissingFiles missingFiles() {
     return missing;
+  }
+
+  @Override
+  public void check() {
+    if (archive != null) {
+      archive.check();
+    }
+  }
+
+  @Override
+  public void close() {
+    closer.run();
   }
 
   /** Counts what perf's report calls lost. */

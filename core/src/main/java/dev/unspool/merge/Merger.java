@@ -2,6 +2,7 @@ package dev.unspool.merge;
 
 import static dev.unspool.profile.AggregateBuilder.NONE;
 
+import dev.unspool.base.Failure;
 import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Aggregate;
@@ -14,6 +15,7 @@ import dev.unspool.symbol.Symbolizer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up aggregates. It keeps nothing of one but what is new in it. */
 public final class Merger {
@@ -46,8 +48,18 @@ public final class Merger {
 
   /** {@code kept} gives what is to be kept of a thread. */
   public void add(Aggregate input, UnaryOperator<Task> kept) {
+    String excess = excessOf(input);
+    if (excess != null) {
+      throw new Failure(excess);
+    }
     new Addition(input, kept).run();
     lostSamples += input.lostSamples();
+  }
+
+  /** Says which total this input would take past its limit, if any. */
+  public @Nullable String excessOf(Aggregate input) {
+    Event event = sums.overflowingIn(input.profile());
+    return event == null ? null : "the total of " + event.name() + " is past the limit of 63 bits";
   }
 
   /** Its events, frames and rows are in an order that follows from their content alone. */

@@ -3,10 +3,10 @@ package dev.unspool.merge;
 import static java.util.Comparator.comparing;
 
 import com.carrotsearch.hppc.LongArrayList;
-import dev.unspool.base.Failure;
 import dev.unspool.base.PairIndex;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.BranchCounts;
+import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
 import dev.unspool.unwind.End;
 import java.util.ArrayList;
@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The weights of all inputs so far. Everything is numbered in the order in which it came. */
 final class Sums {
@@ -70,8 +71,7 @@ final class Sums {
   }
 
   int measureOf(Event event) {
-    int number =
-        measureNumbers.computeIfAbsent(event.unit() + " " + event.name(), _ -> measures.size());
+    int number = measureNumbers.computeIfAbsent(keyOf(event), _ -> measures.size());
     if (number == measures.size()) {
       measures.add(new Measure(event.name(), event.unit()));
     }
@@ -96,9 +96,38 @@ final class Sums {
     measure.samples += count;
     measure.period += period;
     measure.hasStacks |= stack != StackTree.EMPTY;
-    if ((period | measure.period | measure.samples) < 0) {
-      throw new Failure("the total of " + measure.name + " is past the limit of 63 bits");
+  }
+
+  /** An event whose samples or weights would not fit if this profile's were added. */
+  @Nullable Event overflowingIn(Profile profile) {
+    Map<String, Measure> trials = new HashMap<>();
+    List<Measure> ofLabels = new ArrayList<>();
+    for (Profile.Labels these : profile.allLabels()) {
+      ofLabels.add(trials.computeIfAbsent(keyOf(these.event()), _ -> copyOf(these.event())));
     }
+    for (int row = 0; row < profile.rowCount(); row++) {
+      Measure trial = ofLabels.get(profile.labelsNumber(row));
+      trial.samples += profile.samples(row);
+      trial.period += profile.period(row);
+      if ((profile.period(row) | trial.period | trial.samples) < 0) {
+        return profile.labels(row).event();
+      }
+    }
+    return null;
+  }
+
+  private Measure copyOf(Event event) {
+    Measure copy = new Measure(event.name(), event.unit());
+    Integer number = measureNumbers.get(keyOf(event));
+    if (number != null) {
+      copy.samples = measures.get(number).samples;
+      copy.period = measures.get(number).period;
+    }
+    return copy;
+  }
+
+  private static String keyOf(Event event) {
+    return event.unit() + " " + event.name();
   }
 
   int leaf(int row) {

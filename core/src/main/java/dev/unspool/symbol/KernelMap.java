@@ -60,7 +60,9 @@ public final class KernelMap {
   public synchronized long portableAddress(Binary binary, long address) {
     if (binary.kind() == Binary.Kind.MODULE) {
       Symbol load = extent(binary, address);
-      return load == null ? 0 : address - load.start() + PORTABLE_MODULE;
+      // Where the kernel hid its addresses, a module may seem to cover them all.
+      long offset = load == null ? -1 : address - load.start();
+      return offset >= 0 && offset < MAX_MODULE_SIZE ? offset + PORTABLE_MODULE : 0;
     } else if (portableKernels.containsKey(binary)) {
       return address;
     }

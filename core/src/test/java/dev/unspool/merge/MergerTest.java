@@ -70,7 +70,11 @@ class MergerTest {
     long text = KERNEL + ((long) random.nextInt(16) << 21);
     builder.symbolizer().kernel().loaded(new KernelSource(null, null, "_text", text));
     Binary module = builder.binary(Kind.MODULE, "[ext4]", new BuildId("dd"));
-    builder.symbolizer().kernel().added(module, text + 0x10000, 0x1000);
+    boolean isHidden = random.nextInt(4) == 0;
+    builder
+        .symbolizer()
+        .kernel()
+        .added(module, isHidden ? 0 : text + 0x10000, isHidden ? -1 : 0x1000);
     Binary[] binaries = {
       builder.binary(Kind.FILE, any(random, "/no/a", "/no/b"), new BuildId("aa")),
       builder.binary(Kind.FILE, "/no/a", new BuildId("bb")),
