@@ -1,7 +1,5 @@
 package dev.unspool;
 
-import dev.unspool.base.Failure;
-
 /**
  * Adds up profiles from any number of machines and builds, as {@code unspool merge} does. The
  * result does not depend on their order or grouping. Memory grows with the number of distinct
@@ -27,18 +25,19 @@ public final class Merger {
   /**
    * Adds a profile, and returns this merger.
    *
-   * @throws ArithmeticException if an event's weight no longer fits a {@code long}
+   * @throws ArithmeticException if an event's weight would no longer fit a {@code long}; nothing is
+   *     added then
    */
   public Merger add(Profile profile) {
-    try {
-      return profile.locked(
-          aggregate -> {
-            inner.add(aggregate);
-            return this;
-          });
-    } catch (Failure overflow) {
-      throw new ArithmeticException(overflow.message());
-    }
+    return profile.locked(
+        aggregate -> {
+          String excess = inner.excessOf(aggregate);
+          if (excess != null) {
+            throw new ArithmeticException(excess);
+          }
+          inner.add(aggregate);
+          return this;
+        });
   }
 
   /** Returns the sum so far. More may be added afterwards. */

@@ -5,6 +5,7 @@ import dev.unspool.elf.Debuginfod;
 import dev.unspool.input.Places;
 import dev.unspool.profile.StackOptions;
 import java.net.URI;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -120,6 +121,9 @@ public final class Options {
   }
 
   static String nameOf(Path path) {
+    if (!path.getFileSystem().equals(FileSystems.getDefault())) {
+      throw new IllegalArgumentException(path.toUri() + " is not on the default file system");
+    }
     return Text.name(path.toAbsolutePath());
   }
 

@@ -13,6 +13,7 @@ import dev.unspool.profile.Selection;
 import dev.unspool.profile.StackTree;
 import dev.unspool.symbol.demangle.Demangler;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,6 +21,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -57,11 +59,18 @@ public final class Profile {
    * @throws IOException if it cannot be read
    */
   public static Profile read(Path path, Options options) throws IOException {
-    Input input = Faults.checked(() -> Input.open(Options.nameOf(path), options.places()));
+    return Faults.checked(() -> load(path, options));
+  }
+
+  private static Profile load(Path path, Options options) {
     Request request = new Request(options.stacks(), Selection.ALL, Set.of(Request.Extra.BRANCHES));
-    Aggregate aggregate = Faults.checked(() -> input.read(request, _ -> {}));
-    options.warn(input.warnings());
-    return new Profile(aggregate, options.hasInlines());
+    try (Input input = Input.open(Options.nameOf(path), options.places())) {
+      input.check();
+      Aggregate aggregate = input.read(request, _ -> Faults.heedInterrupt());
+      Faults.heedInterrupt();
+      options.warn(input.warnings());
+      return new Profile(aggregate, options.hasInlines());
+    }
   }
 
   /** Returns the events that have samples. */
@@ -118,16 +127,22 @@ public final class Profile {
    * not at all and that only its owner may read.
    *
    * @throws IOException if the file cannot be written
+   * @throws ArithmeticException if an event's weight does not fit a {@code long}
    */
   public void write(Path path) throws IOException {
     Aggregate merged = new Merger().add(this).profile().aggregate;
-    var _ =
-        Faults.checked(
-            () -> {
-              WholeFile.write(
-                  Options.nameOf(path), out -> PprofWriter.write(merged, Demangler.Form.NAME, out));
-              return path;
-            });
+    try {
+      var _ =
+          Faults.sheltered(
+              () -> {
+                WholeFile.write(
+                    Options.nameOf(path),
+                    out -> PprofWriter.write(merged, Demangler.Form.NAME, out));
+                return path;
+              });
+    } catch (UncheckedIOException problem) {
+      throw Objects.requireNonNull(problem.getCause());
+    }
   }
 
   private dev.unspool.profile.Profile rows() {
@@ -136,9 +151,12 @@ public final class Profile {
 
   /** Profiles that derive from one another share their table of frames, which this guards. */
   <T> T locked(Function<Aggregate, T> work) {
-    synchronized (aggregate.frames()) {
-      return work.apply(aggregate);
-    }
+    return Faults.sheltered(
+        () -> {
+          synchronized (aggregate.frames()) {
+            return work.apply(aggregate);
+          }
+        });
   }
 
   private Names names() {

@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,7 +105,9 @@ public final class Recorder {
    * environment, working directory and standard streams.
    *
    * @throws IOException if the kernel refuses, or the command or the file cannot be made
-   * @throws InterruptedException once the command has been terminated and the file completed
+   * @throws InterruptedException once the command has been sent SIGTERM and the file completed. A
+   *     command that outlasts the signal by a second is left running
+   * @throws IllegalArgumentException if the command is empty
    */
   public Result record(List<String> command, Path output) throws IOException, InterruptedException {
     if (command.isEmpty()) {
@@ -120,6 +123,7 @@ public final class Recorder {
    *
    * @throws IOException if the kernel refuses, or the file cannot be made
    * @throws InterruptedException once the file has been completed
+   * @throws IllegalArgumentException unless the duration is positive
    */
   public Result record(ProcessHandle process, Duration duration, Path output)
       throws IOException, InterruptedException {
@@ -127,7 +131,7 @@ public final class Recorder {
       throw new IllegalArgumentException("a duration of " + duration);
     }
     Target target = new Target.Tasks(List.of((int) process.pid()), List.of(), Target.Tasks.NO_USER);
-    return record(target, null, Math.max(1, duration.toMillis()), output);
+    return record(target, null, Math.max(1, TimeUnit.MILLISECONDS.convert(duration)), output);
   }
 
   /** On a thread of its own, since an interrupt would close the file under it. */
@@ -136,14 +140,12 @@ public final class Recorder {
     List<String> warnings = new CopyOnWriteArrayList<>();
     var recorder = new dev.unspool.record.Recorder(settings(target, millis, output), warnings::add);
     CompletableFuture<Boolean> stop = new CompletableFuture<>();
-    CompletableFuture<dev.unspool.record.Result> result =
-        CompletableFuture.supplyAsync(
-            () -> recorder.runAsGuest(launch, stop),
-            task -> Thread.ofPlatform().name("unspool").daemon().start(task));
+    var result = Faults.onOwnThread(() -> recorder.runAsGuest(launch, stop));
     try {
       return new Result(output, result.get(), warnings);
     } catch (InterruptedException interrupt) {
-      stop.complete(true);
+      var _ =
+          Faults.onOwnThread(() -> stop.complete(true)); // which waits, and so could be interrupted
       var _ = result.handle((_, _) -> true).join();
       throw interrupt;
     } catch (ExecutionException failed) {

@@ -22,10 +22,12 @@ public final class Recording {
   private final Options options;
   private final List<Event> events;
 
-  private Recording(Path path, Options options, Recorded input) {
+  private Recording(Path path, Options options) {
     this.path = path;
     this.options = options;
-    events = input.analysis().header().events().all().stream().map(Event::new).toList();
+    try (Recorded input = inputAt(path, options)) {
+      events = input.analysis().header().events().all().stream().map(Event::new).toList();
+    }
   }
 
   /**
@@ -46,7 +48,7 @@ public final class Recording {
     if (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path)) {
       throw new IOException("cannot read " + path + ": a recording must be a file or a directory");
     }
-    return Faults.checked(() -> new Recording(path, options, inputAt(path, options)));
+    return Faults.checked(() -> new Recording(path, options));
   }
 
   private static Recorded inputAt(Path path, Options options) {
@@ -65,11 +67,16 @@ public final class Recording {
    * @throws IOException if the recording can no longer be read
    */
   public void forEach(Consumer<? super Sample> action) throws IOException {
-    options.warn(Faults.checked(() -> pass(action)));
+    options.warn(
+        Faults.checked(
+            () -> {
+              try (Recorded input = inputAt(path, options)) {
+                return pass(input, action);
+              }
+            }));
   }
 
-  private List<String> pass(Consumer<? super Sample> action) {
-    Recorded input = inputAt(path, options);
+  private List<String> pass(Recorded input, Consumer<? super Sample> action) {
     Analysis analysis = input.analysis();
     FrameCache cache = new FrameCache(analysis.names(Demangler.Form.NAME, options.hasInlines()));
     List<Event> met = new ArrayList<>(); // a file that was piped may bring events late
@@ -79,7 +86,9 @@ public final class Recording {
             met.add(new Event(analysis.header().events().all().get(met.size())));
           }
           Event event = met.get(sample.event().index());
-          action.accept(new Sample(sample, event, analysis.frames(), cache));
+          Sample named = new Sample(sample, event, analysis.frames(), cache);
+          Faults.heedInterrupt();
+          action.accept(named);
         };
     input.run(options.stacks(), SampleFilter.ALL, sink, _ -> {});
     return input.warnings();

@@ -27,13 +27,17 @@ final class Prefetcher implements SampleFilter {
       Mapping mapping = sample.kernel.at(address);
       if (mapping != null) {
         Binary code = mapping.binary();
-        loader =
-            Thread.ofPlatform()
-                .name("names")
-                .daemon()
-                .start(() -> symbolizer.symbol(code, address));
+        loader = Thread.ofPlatform().name("names").daemon().start(() -> load(code, address));
       }
     }
     return accepted;
+  }
+
+  private void load(Binary code, long address) {
+    try {
+      var _ = symbolizer.symbol(code, address);
+    } catch (RuntimeException | Error _) {
+      // Whoever asks for a name meets the same fault, and reports it.
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.unspool.profile;
 
+import dev.unspool.base.Failure;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -85,8 +86,9 @@ final class Workers implements AutoCloseable {
       }
       try {
         wait();
-      } catch (InterruptedException problem) {
-        throw new IllegalStateException(problem);
+      } catch (InterruptedException _) {
+        Thread.currentThread().interrupt();
+        throw new Failure("interrupted");
       }
     }
     return null;

@@ -91,7 +91,7 @@ final class Session {
         Store store = new Store(file, settings.storage(), events, capture, binaries, jit, warnings);
         pump(prologue.before(capture.records()), store, observer, binaries);
         jit.askLast();
-        return finish(store, Math.max(0, capture.stoppedAt() - begin));
+        return finish(store, Math.max(0, capture.stoppedAt() - begin), stop != null);
       } catch (Failure failure) {
         capture.stop();
         boolean wasRunning = workload.terminate();
@@ -166,13 +166,15 @@ final class Session {
     }
   }
 
-  private Result finish(Store store, long wallNanos) {
+  private Result finish(Store store, long wallNanos, boolean isGuest) {
     Losses losses = capture.losses();
 
     boolean wasTerminated = workload.terminate();
     workload.await(PATIENCE_MILLIS);
     store.finish(losses.samples());
-    if (workload.isRunning()) {
+    if (isGuest) {
+      workload.abandon(); // no second signal would come to end the waiting
+    } else if (workload.isRunning()) {
       warnings.accept("the recording is complete; waiting for the command, which was told to end");
     }
     Child.Exit exit = workload.await(Long.MAX_VALUE);
