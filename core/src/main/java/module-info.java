@@ -37,6 +37,8 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.perfdata to
       dev.unspool.cli;
+  exports dev.unspool.pipeline to
+      dev.unspool.cli;
   exports dev.unspool.profile to
       dev.unspool.cli;
   exports dev.unspool.symbol.demangle to

@@ -3,7 +3,7 @@ package dev.unspool;
 import dev.unspool.base.Text;
 import dev.unspool.elf.Debuginfod;
 import dev.unspool.input.Places;
-import dev.unspool.profile.StackOptions;
+import dev.unspool.pipeline.StackOptions;
 import java.net.URI;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;

@@ -2,9 +2,9 @@ package dev.unspool;
 
 import dev.unspool.input.Input;
 import dev.unspool.input.Recorded;
+import dev.unspool.pipeline.SampleFilter;
+import dev.unspool.pipeline.SampleSink;
 import dev.unspool.profile.Analysis;
-import dev.unspool.profile.SampleFilter;
-import dev.unspool.profile.SampleSink;
 import dev.unspool.symbol.demangle.Demangler;
 import java.io.IOException;
 import java.nio.file.Files;

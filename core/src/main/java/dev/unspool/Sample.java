@@ -20,7 +20,7 @@ public final class Sample {
   private final List<Frame> frames = new ArrayList<>();
   private final List<Branch> branches = new ArrayList<>();
 
-  Sample(dev.unspool.profile.Sample inner, Event event, FrameTable table, FrameCache cache) {
+  Sample(dev.unspool.pipeline.Sample inner, Event event, FrameTable table, FrameCache cache) {
     SampleRecord fields = inner.fields();
     this.event = event;
     task = inner.task();

@@ -1,10 +1,15 @@
 package dev.unspool.cli;
 
 import dev.unspool.base.Failure;
+import dev.unspool.cli.command.Command;
+import dev.unspool.cli.command.Commands;
 import dev.unspool.cli.manual.Help;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.options.Parser;
+import dev.unspool.cli.options.Version;
+import dev.unspool.cli.terminal.Console;
+import dev.unspool.cli.terminal.Environment;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;

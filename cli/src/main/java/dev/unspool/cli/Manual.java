@@ -1,7 +1,9 @@
 package dev.unspool.cli;
 
+import dev.unspool.cli.command.Commands;
 import dev.unspool.cli.manual.ManualPages;
 import dev.unspool.cli.manual.Usage;
+import dev.unspool.cli.options.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

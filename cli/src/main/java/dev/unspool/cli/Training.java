@@ -1,5 +1,6 @@
 package dev.unspool.cli;
 
+import dev.unspool.cli.terminal.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

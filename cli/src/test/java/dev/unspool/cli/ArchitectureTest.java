@@ -23,6 +23,7 @@ class ArchitectureTest {
           "record",
           "archive",
           "profile",
+          "pipeline",
           "unwind",
           "symbol",
           "process",

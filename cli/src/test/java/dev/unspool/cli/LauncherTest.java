@@ -7,6 +7,7 @@ import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.unspool.cli.options.Version;
 import dev.unspool.testing.Tools.Result;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,6 +7,7 @@ import static dev.unspool.testing.Tools.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.base.Failure;
+import dev.unspool.cli.command.Commands;
 import dev.unspool.cli.manual.Usage;
 import dev.unspool.cli.options.Option;
 import dev.unspool.testing.Tools.Result;

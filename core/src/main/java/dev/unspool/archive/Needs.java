@@ -3,11 +3,11 @@ package dev.unspool.archive;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.pipeline.Sample;
+import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.Mapping;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
-import dev.unspool.profile.Sample;
-import dev.unspool.profile.SampleSink;
 
 /**
  * Asks for every name that a command could show of a recording. The files that this opens are the

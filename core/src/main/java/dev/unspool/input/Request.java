@@ -1,7 +1,7 @@
 package dev.unspool.input;
 
+import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Selection;
-import dev.unspool.profile.StackOptions;
 import java.util.Set;
 
 /** What an aggregate is to hold. */

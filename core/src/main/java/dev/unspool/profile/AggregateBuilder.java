@@ -12,6 +12,7 @@ import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.pipeline.StackOptions;
 import dev.unspool.process.Task;
 import dev.unspool.symbol.Symbolizer;
 import dev.unspool.unwind.End;

@@ -4,6 +4,7 @@ import static dev.unspool.perfdata.SampleRecord.BRANCH_SIZE;
 
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.pipeline.Sample;
 import dev.unspool.process.AddressSpace;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -66,8 +67,9 @@ final class BranchCounter {
     staged.put(0, record.bytes(), record.branchesAt(), end * Long.BYTES);
     stagedWords.get(0, words, 0, end);
     // If some kinds of branch went unrecorded, the code between two entries need not have run.
-    boolean isGapless = (sample.event.attr().get(Attr.Field.BRANCH_SAMPLE_TYPE) & ANY_BRANCH) != 0;
-    int event = sample.event.index();
+    boolean isGapless =
+        (sample.event().attr().get(Attr.Field.BRANCH_SAMPLE_TYPE) & ANY_BRANCH) != 0;
+    int event = sample.event().index();
     long nextFrom = NO_RANGE;
     for (int at = 0; at < end; at += WORDS) {
       long from = words[at];
@@ -81,7 +83,7 @@ final class BranchCounter {
             || slot.to != to
             || slot.nextFrom != nextFrom
             || slot.event != event
-            || slot.space != sample.space) {
+            || slot.space != sample.space()) {
           slot = fill(index, sample, from, to, nextFrom);
         }
         counts.taken.buffer[slot.branch]++;
@@ -103,8 +105,8 @@ final class BranchCounter {
     slot.from = from;
     slot.to = to;
     slot.nextFrom = nextFrom;
-    slot.event = sample.event.index();
-    slot.space = sample.space;
+    slot.event = sample.event().index();
+    slot.space = sample.space();
     int target = frame(sample, to);
     slot.branch = counts.branchRow(slot.event, frame(sample, from), target);
     slot.range =

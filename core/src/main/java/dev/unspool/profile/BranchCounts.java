@@ -2,6 +2,8 @@ package dev.unspool.profile;
 
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.PairIndex;
+import dev.unspool.pipeline.Sample;
+import dev.unspool.pipeline.SampleSink;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,7 @@ public final class BranchCounts implements SampleSink {
 
   @Override
   public void sample(Sample sample) {
-    if (sample.fields().branchCount() > 0 && !sample.event.hasBranchCallStack()) {
+    if (sample.fields().branchCount() > 0 && !sample.event().hasBranchCallStack()) {
       if (counter == null) {
         counter = new BranchCounter(this, frames, sample.fields().bytes().order());
       }

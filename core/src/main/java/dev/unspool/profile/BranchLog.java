@@ -5,6 +5,8 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.PairIndex;
 import dev.unspool.perfdata.BranchFlag;
 import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.pipeline.Sample;
+import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.Mapping;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +51,7 @@ public final class BranchLog implements SampleSink {
     followers.add(firstOfRow.get(row));
     firstOfRow.set(row, ends.size());
     ends.add(entries.size());
-    periods.add(sample.period);
+    periods.add(sample.period());
   }
 
   private int frame(Sample sample, long address) {

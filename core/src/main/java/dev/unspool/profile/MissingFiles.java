@@ -2,6 +2,8 @@ package dev.unspool.profile;
 
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
+import dev.unspool.pipeline.Sample;
+import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.Mapping;
 import dev.unspool.symbol.Symbolizer;
 import dev.unspool.unwind.Frames;
@@ -72,9 +74,9 @@ public final class MissingFiles implements SampleSink {
   public void sample(Sample sample) {
     total++;
     Frames frames = sample.frames();
-    int previous = frames.binary(sample.leaf);
+    int previous = frames.binary(sample.leaf());
     count(previous, sample);
-    for (int frame = sample.first, end = frame + sample.depth; frame < end; frame++) {
+    for (int frame = sample.first(), end = frame + sample.depth(); frame < end; frame++) {
       int binary = frames.binary(frame);
       if (binary != previous) {
         count(binary, sample);
@@ -111,7 +113,7 @@ public final class MissingFiles implements SampleSink {
 
   private static Generator generatorOf(Sample sample) {
     Generator found = Generator.OTHER;
-    for (Mapping mapping : sample.space.mappings()) {
+    for (Mapping mapping : sample.space().mappings()) {
       String name = mapping.binary().shortName();
       if (name.equals("libjvm.so")) {
         return Generator.JVM;

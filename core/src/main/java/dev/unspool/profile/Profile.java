@@ -4,6 +4,8 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.PairIndex;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.pipeline.Sample;
+import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.Task;
 import dev.unspool.unwind.End;
 import java.util.ArrayList;
@@ -63,14 +65,15 @@ public final class Profile implements SampleSink {
   /** Gives the row. */
   int add(Sample sample) {
     int stack = StackTree.EMPTY;
-    for (int frame = sample.last(); frame >= sample.first; frame--) {
+    for (int frame = sample.last(); frame >= sample.first(); frame--) {
       stack = stacks.push(stack, frames.intern(sample.frames(), frame));
     }
     int number =
-        numberOf(sample.event, sample.task, sample.fields().cpu(), sample.end, sample.unwound);
-    int row = add(number, frames.intern(sample.frames(), sample.leaf), stack, 1, sample.period);
-    if (keepsTimes && sample.event.has(SampleType.TIME)) {
-      timeline.add(sample.fields().time(), row, sample.period);
+        numberOf(
+            sample.event(), sample.task(), sample.fields().cpu(), sample.end(), sample.isUnwound());
+    int row = add(number, frames.intern(sample.frames(), sample.leaf()), stack, 1, sample.period());
+    if (keepsTimes && sample.event().has(SampleType.TIME)) {
+      timeline.add(sample.fields().time(), row, sample.period());
     }
     return row;
   }

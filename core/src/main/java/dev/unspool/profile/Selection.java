@@ -4,6 +4,7 @@ import dev.unspool.base.Failure;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.process.Task;
 import java.util.BitSet;
 import java.util.List;
@@ -40,8 +41,8 @@ public record Selection(
     BitSet chosen = eventsOf(header);
     TimeRanges ranges = time == null ? null : TimeRanges.of(time, header);
     return sample ->
-        chosen.get(sample.event.index())
-            && accepts(sample.task, sample.fields().cpu())
+        chosen.get(sample.event().index())
+            && accepts(sample.task(), sample.fields().cpu())
             && (ranges == null || ranges.holds(sample.fields().time()));
   }
 

@@ -1,6 +1,7 @@
 package dev.unspool.profile;
 
 import com.carrotsearch.hppc.IntArrayList;
+import dev.unspool.pipeline.StackOptions;
 import dev.unspool.unwind.End;
 import dev.unspool.unwind.Origin;
 

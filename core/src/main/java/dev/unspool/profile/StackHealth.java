@@ -5,6 +5,8 @@ import dev.unspool.base.PairIndex;
 import dev.unspool.elf.Binaries;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Event;
+import dev.unspool.pipeline.Sample;
+import dev.unspool.pipeline.SampleSink;
 import dev.unspool.unwind.End;
 import dev.unspool.unwind.Frames;
 import dev.unspool.unwind.Origin;
@@ -41,9 +43,9 @@ public final class StackHealth implements SampleSink {
 
     private void add(Sample sample) {
       samples++;
-      ends[sample.end.ordinal()]++;
-      frames += sample.depth;
-      for (int frame = sample.first; frame <= sample.last(); frame++) {
+      ends[sample.end().ordinal()]++;
+      frames += sample.depth();
+      for (int frame = sample.first(); frame <= sample.last(); frame++) {
         origins[sample.frames().origin(frame).ordinal()]++;
       }
     }
@@ -116,20 +118,20 @@ public final class StackHealth implements SampleSink {
 
   @Override
   public void sample(Sample sample) {
-    of(sample.event).add(sample);
-    if (sample.unwound) {
+    of(sample.event()).add(sample);
+    if (sample.isUnwound()) {
       unwound++;
-    } else if (sample.end == End.CHAIN_END && sample.firstUser <= sample.last()) {
+    } else if (sample.end() == End.CHAIN_END && sample.firstUser() <= sample.last()) {
       chains++;
-      brokenChains += hasCaller(sample.frames(), sample.firstUser, sample.last()) ? 0 : 1;
-      limitedChains += sample.depth == USUAL_KERNEL_LIMIT ? 1 : 0;
+      brokenChains += hasCaller(sample.frames(), sample.firstUser(), sample.last()) ? 0 : 1;
+      limitedChains += sample.depth() == USUAL_KERNEL_LIMIT ? 1 : 0;
     }
-    if (sample.end.isCut()) {
-      int last = sample.depth == 0 ? sample.leaf : sample.last();
-      addCut(sample.end, frames.intern(sample.frames(), last), 1);
+    if (sample.end().isCut()) {
+      int last = sample.depth() == 0 ? sample.leaf() : sample.last();
+      addCut(sample.end(), frames.intern(sample.frames(), last), 1);
     }
-    if (sample.end == End.DUMP_EXHAUSTED && sample.fields().hasDump()) {
-      int asked = (int) sample.event.attr().get(Attr.Field.SAMPLE_STACK_USER);
+    if (sample.end() == End.DUMP_EXHAUSTED && sample.fields().hasDump()) {
+      int asked = (int) sample.event().attr().get(Attr.Field.SAMPLE_STACK_USER);
       dumpSize = Math.max(dumpSize, asked);
       // The kernel takes off what a record needs for its other fields.
       shortDumpLead += sample.fields().stackSize() < asked - asked / 8 ? 1 : -1;

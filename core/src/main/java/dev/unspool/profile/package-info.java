@@ -1,2 +1,4 @@
-/** The pipeline from records to samples with stacks, and the profile that adds them up. */
+/**
+ * Frames and stacks as numbers, their names, and the aggregate that adds them up and is filtered.
+ */
 package dev.unspool.profile;

@@ -2,9 +2,9 @@ package dev.unspool.record;
 
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
+import dev.unspool.pipeline.Sample;
+import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.Task;
-import dev.unspool.profile.Sample;
-import dev.unspool.profile.SampleSink;
 
 /**
  * Keeps the memory of a long recording flat. The serial collector lets old garbage, such as what

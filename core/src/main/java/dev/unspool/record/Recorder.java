@@ -4,7 +4,7 @@ import dev.unspool.elf.Binaries;
 import dev.unspool.elf.BinaryFinder;
 import dev.unspool.linux.Launch;
 import dev.unspool.linux.Proc;
-import dev.unspool.profile.SampleSink;
+import dev.unspool.pipeline.SampleSink;
 import dev.unspool.record.capture.Capture;
 import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.EventSources;

@@ -10,11 +10,11 @@ import dev.unspool.elf.Binary;
 import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.JitLoad;
 import dev.unspool.perfdata.PerfData;
+import dev.unspool.pipeline.SampleFilter;
+import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Analysis;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
-import dev.unspool.profile.SampleFilter;
-import dev.unspool.profile.StackOptions;
 import dev.unspool.testing.Tools;
 import dev.unspool.unwind.Origin;
 import java.nio.file.Path;
@@ -153,7 +153,8 @@ class JitTest {
             rubbish
             0x0000000000001F00 0x0000000000000180 void A.run(int, long)
             3000 10
-            3000 8 cut off""");
+            3000 8 cut off\
+            """);
     assertThat(jit(map, 0x2010)).isEqualTo(new Symbol("void A.run(int, long)", 0x1f00, 0x180));
     assertThat(jit(map, 0x2080)).isEqualTo(new Symbol("old", 0x2000, 0x100));
     assertThat(jit(map, 0x3007)).isEqualTo(new Symbol("cut off", 0x3000, 8));

@@ -4,7 +4,7 @@ import dev.unspool.base.Failure;
 import dev.unspool.base.Mounts;
 import dev.unspool.elf.Debuginfod;
 import dev.unspool.input.Places;
-import dev.unspool.profile.StackOptions;
+import dev.unspool.pipeline.StackOptions;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.HashMap;

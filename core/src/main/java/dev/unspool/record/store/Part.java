@@ -13,7 +13,7 @@ import dev.unspool.perfdata.Features;
 import dev.unspool.perfdata.Payload;
 import dev.unspool.perfdata.PerfDataWriter;
 import dev.unspool.perfdata.PerfMaps;
-import dev.unspool.profile.Sample;
+import dev.unspool.pipeline.Sample;
 import dev.unspool.record.jit.JitNames;
 import dev.unspool.unwind.Frames;
 import java.io.IOException;

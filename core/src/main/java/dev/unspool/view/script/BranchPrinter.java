@@ -2,8 +2,8 @@ package dev.unspool.view.script;
 
 import dev.unspool.perfdata.BranchFlag;
 import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.pipeline.Sample;
 import dev.unspool.profile.FrameTable;
-import dev.unspool.profile.Sample;
 import dev.unspool.view.Output;
 import java.util.Set;
 

@@ -3,8 +3,8 @@ package dev.unspool.view.script;
 import dev.unspool.base.Failure;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Events;
-import dev.unspool.profile.Sample;
-import dev.unspool.profile.SampleFilter;
+import dev.unspool.pipeline.Sample;
+import dev.unspool.pipeline.SampleFilter;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the samples from each one of an event up to the next one of another. */

@@ -1,9 +1,9 @@
 package dev.unspool.view.script;
 
 import dev.unspool.elf.Binary;
+import dev.unspool.pipeline.Sample;
+import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.profile.Names;
-import dev.unspool.profile.Sample;
-import dev.unspool.profile.SampleFilter;
 import java.util.BitSet;
 import java.util.Set;
 import java.util.function.IntPredicate;

@@ -6,7 +6,7 @@ import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.SampleType;
-import dev.unspool.profile.Pipeline;
+import dev.unspool.pipeline.Pipeline;
 import dev.unspool.view.Output;
 import java.util.Collections;
 import java.util.EnumSet;

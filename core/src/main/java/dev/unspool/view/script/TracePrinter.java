@@ -2,9 +2,9 @@ package dev.unspool.view.script;
 
 import dev.unspool.base.Text;
 import dev.unspool.perfdata.trace.Tracepoint;
+import dev.unspool.pipeline.Sample;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
-import dev.unspool.profile.Sample;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.view.Output;
 import java.nio.charset.StandardCharsets;

@@ -101,7 +101,10 @@ public record Place(End end, Location location, long stacks, Dumps dumps) {
         ? "No larger copy helps: keep frame pointers, and record with `--call-graph fp`."
         : "Their callers vary too much to be joined; `--call-graph dwarf,"
             + MAX_DUMP
-            + "` copies the most.";
+            + "` copies the most."
+            + (dumps.size() == 0
+                ? " Failing that, keep frame pointers for `--call-graph fp`."
+                : "");
   }
 
   private boolean isGenerated() {

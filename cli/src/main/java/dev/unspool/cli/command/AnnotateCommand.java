@@ -1,0 +1,134 @@
+package dev.unspool.cli.command;
+
+import static dev.unspool.cli.options.Option.LONG_ONLY;
+
+import dev.unspool.base.Failure;
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.Filters;
+import dev.unspool.cli.reading.Reading;
+import dev.unspool.cli.terminal.Console;
+import dev.unspool.cli.terminal.Pager;
+import dev.unspool.perfdata.Header;
+import dev.unspool.pipeline.StackOptions;
+import dev.unspool.profile.Profile;
+import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.annotate.Annotation;
+import java.util.ArrayList;
+import java.util.List;
+
+final class AnnotateCommand implements Command {
+  private static final Option SYMBOL =
+      Option.valued('s', "symbol", "FUNCTION", "the function, in the place of the operand");
+  private static final Option DSOS =
+      Option.valued('d', "dsos", "LIST", "look for it only in these binaries");
+  private static final Option EVENT =
+      Option.valued('e', "event", "NAME", "the event (the first that has samples in it)");
+  private static final Option CHILDREN =
+      Option.flag(LONG_ONLY, "children", "give calls the cost of the callee (on; --no-children)");
+  private static final Option SOURCE =
+      Option.flag(LONG_ONLY, "source", "list the source (on; --no-source)");
+  private static final Option INSTRUCTIONS =
+      Option.flag(LONG_ONLY, "instructions", "list the instructions (on; --no-instructions)");
+  private static final Option SOURCE_DIR =
+      Option.valued(LONG_ONLY, "source-dir", "DIR", "look for source files here (repeatable)");
+  private static final Option SYNTAX =
+      Option.valued('M', "disassembler-style", "STYLE", "att (the default) or intel");
+
+  @Override
+  public String operands() {
+    return "FUNCTION";
+  }
+
+  @Override
+  public boolean allowsLateOptions() {
+    return true;
+  }
+
+  @Override
+  public List<Option> options() {
+    return Reading.optionsWith(
+        SYMBOL,
+        DSOS,
+        EVENT,
+        CHILDREN,
+        SOURCE,
+        INSTRUCTIONS,
+        SOURCE_DIR,
+        SYNTAX,
+        Filters.COMMS,
+        Filters.PID,
+        Filters.TID,
+        Filters.CPU,
+        Filters.TIME,
+        ReportOptions.STDIO);
+  }
+
+  @Override
+  public String lacking() {
+    return "-D --dump-raw-trace -l --print-line -m --modules -n --show-nr-samples -P --full-paths"
+        + " -q --quiet -v --verbose --addr2line --asm-raw --code-with-type --data-type"
+        + " --demangle-kernel --group --gtk --ignore-vmlinux --insn-stat --itrace --objdump"
+        + " --percent-limit --percent-type --prefix --prefix-strip --show-total-period"
+        + " --skip-empty --skip-missing --stdio-color --stdio2 --tui --type-stat";
+  }
+
+  @Override
+  public String examples() {
+    return """
+    unspool annotate parse_expr
+    unspool annotate --no-instructions --source-dir ~/src/server 'Parser::next(int)'
+    """;
+  }
+
+  @Override
+  public int run(Arguments arguments, Console console) {
+    String function = function(arguments);
+    String syntax = arguments.value(SYNTAX, "att");
+    if (!syntax.equals("att") && !syntax.equals("intel")) {
+      throw new Failure(SYNTAX + " " + syntax + ": att or intel is due");
+    }
+    Reading reading = new Reading(arguments, console);
+    Header header = reading.analysis().header();
+    Profile profile = new Profile(reading.analysis().frames());
+    boolean withChildren = arguments.isOn(CHILDREN, true);
+    StackOptions stacks = withChildren ? reading.stackOptions() : StackOptions.NONE;
+    reading.run(stacks, Filters.selection(arguments).filter(header), profile, false);
+    Annotation.Options options =
+        new Annotation.Options(
+            function,
+            Filters.names(arguments, DSOS),
+            header.events().named(arguments.values(EVENT)),
+            sourceFolders(arguments),
+            withChildren,
+            arguments.isOn(SOURCE, true),
+            arguments.isOn(INSTRUCTIONS, true),
+            syntax.equals("intel"));
+    Annotation annotation;
+    try {
+      annotation = new Annotation(profile, reading.names(Demangler.Form.SHORT, false), options);
+    } finally {
+      reading.warnOfMissingFiles(); // they may be why the function is not found
+    }
+    annotation.notes().forEach(console::tell);
+    Pager.show(console, out -> annotation.print(out, Pager.hasColour(console)));
+    return 0;
+  }
+
+  private static String function(Arguments arguments) {
+    List<String> named = new ArrayList<>(arguments.operands());
+    named.addAll(arguments.values(SYMBOL));
+    if (named.size() != 1 || named.getFirst().isEmpty()) {
+      throw new Failure("annotate needs the name of one function; `unspool report` lists them");
+    }
+    return named.getFirst();
+  }
+
+  private static List<String> sourceFolders(Arguments arguments) {
+    List<String> folders = new ArrayList<>();
+    for (String folder : arguments.values(SOURCE_DIR)) {
+      folders.add(Reading.existing(SOURCE_DIR, folder));
+    }
+    return folders;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.unspool.cli.command;
+
+import dev.unspool.archive.Needs;
+import dev.unspool.archive.Packer;
+import dev.unspool.base.Failure;
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.Reading;
+import dev.unspool.cli.terminal.Console;
+import dev.unspool.cli.terminal.Destination;
+import dev.unspool.input.Recorded;
+import dev.unspool.pipeline.SampleFilter;
+import dev.unspool.pipeline.StackOptions;
+import java.util.List;
+
+final class ArchiveCommand implements Command {
+  private static final Option OUTPUT =
+      Option.valued('o', "output", "FILE", "the archive (the recording's name with .zip)");
+
+  @Override
+  public String operands() {
+    return "[RECORDING]";
+  }
+
+  @Override
+  public List<Option> options() {
+    return List.of(
+        Reading.INPUT,
+        OUTPUT,
+        Reading.SYMFS,
+        Reading.DEBUG_DIR,
+        Reading.KALLSYMS,
+        Reading.VMLINUX,
+        Reading.FORCE);
+  }
+
+  @Override
+  public String lacking() {
+    return "--all --unpack --exclude-buildids";
+  }
+
+  @Override
+  public String examples() {
+    return """
+    unspool archive -o slow-start.zip
+    unspool report -i slow-start.zip      on any machine
+    """;
+  }
+
+  @Override
+  public int run(Arguments arguments, Console console) {
+    List<String> operands = arguments.operands();
+    if (operands.size() + (arguments.has(Reading.INPUT) ? 1 : 0) > 1) {
+      throw new Failure("an archive holds one recording, and options come before its name");
+    }
+    String input = operands.isEmpty() ? Reading.inputOf(arguments) : operands.getFirst();
+    String stem = input.equals("-") ? "perf.data" : input.replaceFirst("/+$", "");
+    String output = arguments.value(OUTPUT, stem + ".zip");
+    if (output.equals("-")) {
+      throw new Failure("an archive cannot be piped; name a file with -o");
+    }
+    new Destination(output).spare(input);
+    Reading reading =
+        new Reading(arguments, console, Recorded.stored(input, Reading.places(arguments, console)));
+    Needs needs = new Needs(reading.analysis().names(null, true));
+    reading.run(StackOptions.WHOLE, SampleFilter.ALL, needs, false);
+    Packer packer = new Packer(reading.input().files(), reading.analysis());
+    packer.write(output);
+    reading.warnOfMissingFiles();
+    long count = packer.fileCount();
+    console
+        .out()
+        .name(output)
+        .line(": the recording and " + count + (count == 1 ? " file" : " files"));
+    return 0;
+  }
+}

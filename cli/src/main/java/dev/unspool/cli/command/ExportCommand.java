@@ -1,0 +1,138 @@
+package dev.unspool.cli.command;
+
+import static dev.unspool.cli.options.Option.LONG_ONLY;
+
+import dev.unspool.base.Failure;
+import dev.unspool.base.Text;
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.Loading;
+import dev.unspool.cli.reading.Reading;
+import dev.unspool.cli.terminal.Console;
+import dev.unspool.cli.terminal.Destination;
+import dev.unspool.exchange.Export;
+import dev.unspool.exchange.Format;
+import dev.unspool.exchange.Threads;
+import dev.unspool.input.Request.Extra;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Names;
+import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.Output;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+final class ExportCommand implements Command {
+  private static final Option FORMAT = Option.valued(LONG_ONLY, "format", "NAME", formats());
+  private static final Option OUTPUT =
+      Option.valued('o', "output", "FILE", "where to write (standard output); .gz compresses");
+  private static final Option THREADS =
+      Option.valued(
+          LONG_ONLY, "threads", "HOW", "keep them apart by id or name, or have them merged");
+
+  @Override
+  public List<Option> options() {
+    return Loading.optionsWith(FORMAT, OUTPUT, THREADS);
+  }
+
+  @Override
+  public String examples() {
+    return """
+    unspool export > stacks.folded
+    unspool export -o profile.pb.gz
+    unspool export --format firefox -o profile.json.gz
+    unspool export -o profile.speedscope.json --threads merged
+    unspool export -i perf-script.txt.gz --format csv
+    """;
+  }
+
+  @Override
+  public int run(Arguments arguments, Console console) {
+    Destination file = new Destination(arguments.value(OUTPUT, Destination.STANDARD_OUTPUT));
+    Format format = format(arguments.value(FORMAT), file);
+    boolean isShown = file.isStandardOutput() && console.out().isTerminal();
+    if (format == Format.PPROF && isShown) {
+      throw new Failure("pprof's format is not for a terminal; name a file with -o");
+    }
+    Threads threads = threads(arguments, format);
+    file.spare(Reading.inputOf(arguments));
+    Loading loading = new Loading(arguments, console);
+    Aggregate aggregate = format.hasTime() ? loading.load(Extra.TIMELINE) : loading.load();
+    loading.requireSamples(aggregate, "export");
+    Names names = loading.names(aggregate, Demangler.Form.NAME);
+    names.nameAhead();
+    Export export = new Export(aggregate, names, threads);
+    if (isShown) {
+      show(format, export, console.out());
+    } else if (file.endsIn(".gz") && format != Format.PPROF) { // which is always compressed
+      file.write(out -> compress(format, export, out), console);
+    } else {
+      file.write(out -> format.write(export, out), console);
+    }
+    if (format == Format.FOLDED && aggregate.events().size() > 1) {
+      console.tell("each event's stacks have a root of their own; -e chooses one event");
+    }
+    loading.warn(aggregate);
+    return 0;
+  }
+
+  private static void compress(Format format, Export export, OutputStream out) throws IOException {
+    try (OutputStream packed = new GZIPOutputStream(out, 1 << 16)) {
+      format.write(export, packed);
+    }
+  }
+
+  /** With control characters spelled out. */
+  private static void show(Format format, Export export, Output terminal) {
+    ByteArrayOutputStream whole = new ByteArrayOutputStream();
+    try {
+      format.write(export, whole);
+    } catch (IOException problem) {
+      throw new UncheckedIOException(problem);
+    }
+    Text.decode(whole.toByteArray()).lines().forEach(line -> terminal.name(line).put('\n').spill());
+    terminal.flush();
+  }
+
+  private static Format format(@Nullable String named, Destination file) {
+    if (named == null) {
+      Format implied = file.isStandardOutput() ? Format.FOLDED : Format.ofFile(file.name());
+      if (implied == null) {
+        throw new Failure(
+            "the name " + file.name() + " tells no format; give " + FORMAT + " " + formats());
+      }
+      return implied;
+    }
+    for (Format format : Format.values()) {
+      if (format.label().equals(named)) {
+        return format;
+      }
+    }
+    throw new Failure(FORMAT + " " + named + ": " + formats() + " is due");
+  }
+
+  private static String formats() {
+    StringJoiner labels = new StringJoiner("|");
+    for (Format format : Format.values()) {
+      labels.add(format.label());
+    }
+    return labels.toString();
+  }
+
+  private static Threads threads(Arguments arguments, Format format) {
+    String how = arguments.value(THREADS);
+    return how == null
+        ? format.usualThreads()
+        : switch (how) {
+          case "id" -> Threads.ID;
+          case "name" -> Threads.NAME;
+          case "merged" -> Threads.MERGED;
+          default -> throw new Failure(THREADS + " " + how + ": id, name or merged is due");
+        };
+  }
+}

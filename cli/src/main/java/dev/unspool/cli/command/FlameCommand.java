@@ -1,0 +1,91 @@
+package dev.unspool.cli.command;
+
+import static dev.unspool.cli.options.Option.LONG_ONLY;
+
+import dev.unspool.base.Failure;
+import dev.unspool.base.Text;
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.Loading;
+import dev.unspool.cli.reading.Reading;
+import dev.unspool.cli.terminal.Console;
+import dev.unspool.cli.terminal.Destination;
+import dev.unspool.input.Request.Extra;
+import dev.unspool.perfdata.Event;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Names;
+import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.flame.Page;
+import dev.unspool.view.flame.Picture;
+import dev.unspool.view.flame.SourceLines;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+final class FlameCommand implements Command {
+  private static final Option OUTPUT =
+      Option.valued(
+          'o', "output", "FILE", "the page (flame.html; - for stdout), or FILE.svg for a picture");
+  private static final Option TITLE =
+      Option.valued(LONG_ONLY, "title", "TEXT", "the heading (the input's name)");
+  private static final Option SOURCE =
+      Option.flag(LONG_ONLY, "source", "copy the source lines that have samples into the page");
+  private static final Option SOURCE_DIR =
+      Option.valued(LONG_ONLY, "source-dir", "DIR", "the same, and look here first (repeatable)");
+
+  @Override
+  public List<Option> options() {
+    return Loading.optionsWith(OUTPUT, TITLE, SOURCE, SOURCE_DIR);
+  }
+
+  @Override
+  public String examples() {
+    return """
+    unspool flame                          perf.data as flame.html
+    unspool flame --source -o server.html  with each function's hot lines
+    unspool flame --focus parse -o bug.svg
+    """;
+  }
+
+  @Override
+  public int run(Arguments arguments, Console console) {
+    Destination output = new Destination(arguments.value(OUTPUT, "flame.html"));
+    boolean isPicture = output.endsIn(".svg");
+    SourceLines lines = sourceLines(arguments);
+    if (!isPicture && !output.takesPage()) {
+      throw new Failure("-o " + output.name() + ": a flame graph is written as .html or .svg");
+    } else if (isPicture && lines != null) {
+      throw new Failure("a picture has no source lines; write a page, as in -o flame.html");
+    }
+    Loading loading = new Loading(arguments, console);
+    Aggregate aggregate = isPicture ? loading.load() : loading.load(Extra.TIMELINE);
+    loading.requireSamples(aggregate, "draw");
+    List<Event> events = aggregate.events();
+    String title = arguments.value(TITLE, Text.baseName(aggregate.title()));
+    Names names = loading.names(aggregate, isPicture ? Demangler.Form.SHORT : Demangler.Form.NAME);
+    names.nameAhead();
+    Event first = events.getFirst();
+    if (isPicture) {
+      output.write(out -> new Picture(aggregate, first, names, out).write(title), console);
+    } else {
+      output.write(Page.of(title, aggregate, names, lines)::write, console);
+    }
+    loading.warn(aggregate);
+    if (!output.isStandardOutput()) {
+      boolean leavesOut = isPicture && events.size() > 1;
+      console.tell(
+          "wrote "
+              + output.name()
+              + (leavesOut ? " of " + first.name() + "; -e chooses another event" : ""));
+    }
+    return 0;
+  }
+
+  private static @Nullable SourceLines sourceLines(Arguments arguments) {
+    List<String> folders = new ArrayList<>();
+    for (String folder : arguments.values(SOURCE_DIR)) {
+      folders.add(Reading.existing(SOURCE_DIR, folder));
+    }
+    return arguments.isOn(SOURCE, !folders.isEmpty()) ? new SourceLines(folders) : null;
+  }
+}

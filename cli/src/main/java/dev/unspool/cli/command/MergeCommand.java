@@ -1,0 +1,139 @@
+package dev.unspool.cli.command;
+
+import static dev.unspool.cli.options.Option.LONG_ONLY;
+
+import dev.unspool.base.Failure;
+import dev.unspool.base.Text;
+import dev.unspool.base.WholeFile;
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.Reading;
+import dev.unspool.cli.terminal.Console;
+import dev.unspool.exchange.pprof.PprofWriter;
+import dev.unspool.input.Fleet;
+import dev.unspool.input.Inputs;
+import dev.unspool.perfdata.PerfData;
+import dev.unspool.pipeline.StackOptions;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.MissingFiles;
+import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.stacks.MissingWarning;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+
+final class MergeCommand implements Command {
+  private static final Option OUTPUT =
+      Option.valued('o', "output", "FILE", "the merged profile, such as fleet.pb.gz");
+  private static final Option LIST =
+      Option.valued(LONG_ONLY, "list", "FILE", "more inputs, one on each line; - for stdin");
+  private static final Option STRICT =
+      Option.flag(LONG_ONLY, "strict", "fail at an input that cannot be read");
+  private static final Option NAMES =
+      Option.flag(LONG_ONLY, "names", "look up functions and lines now (on; --no-names)");
+
+  @Override
+  public String operands() {
+    return "[FILE|FOLDER...]";
+  }
+
+  @Override
+  public boolean allowsLateOptions() {
+    return true;
+  }
+
+  @Override
+  public List<Option> options() {
+    return List.of(
+        OUTPUT,
+        LIST,
+        STRICT,
+        NAMES,
+        Reading.JOIN,
+        Reading.SYMFS,
+        Reading.DEBUG_DIR,
+        Reading.KALLSYMS,
+        Reading.VMLINUX);
+  }
+
+  @Override
+  public String examples() {
+    return """
+    unspool merge recordings/ -o fleet.pb.gz
+    unspool merge --no-names --list today.txt -o today.pb.gz
+    unspool report -i fleet.pb.gz --sort host,symbol
+    """;
+  }
+
+  @Override
+  public int run(Arguments arguments, Console console) {
+    String output = arguments.value(OUTPUT);
+    if (output == null) {
+      throw new Failure("merge needs a file to write, as in -o fleet.pb.gz");
+    } else if (output.equals("-") && console.out().isTerminal()) {
+      throw new Failure("a merged profile is not for a terminal; name a file with -o");
+    }
+    List<String> inputs = Inputs.in(namesOf(arguments), output);
+    if (inputs.isEmpty()) {
+      throw new Failure("there is nothing to merge; name files or folders, or give a --list");
+    }
+    boolean withNames = arguments.isOn(NAMES, true);
+    StackOptions stacks =
+        new StackOptions(StackOptions.UNLIMITED, arguments.has(Reading.JOIN), false);
+    Fleet fleet = new Fleet(Reading.places(arguments, console), stacks, withNames);
+    int skipped = addAll(fleet, inputs, arguments.has(STRICT), console);
+    if (skipped == inputs.size()) {
+      throw new Failure("no input could be read, so " + output + " was not written");
+    }
+    Aggregate merged = fleet.result(output);
+    WholeFile.write(
+        output.equals("-") ? "/dev/stdout" : output,
+        out -> PprofWriter.write(merged, Demangler.Form.NAME, out));
+    if (withNames) {
+      MissingWarning.of(MissingFiles.sought(merged)).forEach(console::tell);
+    }
+    console.tell(
+        "wrote %s: %d samples in %d distinct stacks, from %d of %d inputs%s"
+            .formatted(
+                output,
+                merged.health().total().samples(),
+                merged.profile().rowCount(),
+                inputs.size() - skipped,
+                inputs.size(),
+                skipped == 0 ? "" : "; " + skipped + " skipped"));
+    return 0;
+  }
+
+  /** Gives the number of inputs that were skipped. */
+  private static int addAll(Fleet fleet, List<String> inputs, boolean isStrict, Console console) {
+    int skipped = 0;
+    boolean showsProgress = Console.isTerminal(2);
+    for (int i = 0; i < inputs.size(); i++) {
+      console.status(showsProgress ? "Merging: " + (i + 1) + " of " + inputs.size() : "");
+      Fleet.Outcome outcome = fleet.add(inputs.get(i));
+      outcome.warnings().forEach(console::tell);
+      if (outcome.fault() != null && isStrict) {
+        throw new Failure(outcome.fault());
+      } else if (outcome.fault() != null) {
+        console.tell("skipped: " + outcome.fault());
+        skipped++;
+      }
+    }
+    console.status("");
+    return skipped;
+  }
+
+  private static List<String> namesOf(Arguments arguments) {
+    List<String> names = new ArrayList<>(arguments.operands());
+    for (String list : arguments.values(LIST)) {
+      try (var in = Files.newInputStream(PerfData.pathOf(list))) {
+        String text = Text.decode(in.readAllBytes()).replaceFirst("^\ufeff", "");
+        text.lines().filter(line -> !line.isBlank()).forEach(names::add);
+      } catch (IOException problem) {
+        throw new Failure(LIST + ": cannot read " + PerfData.shown(list), problem);
+      }
+    }
+    return names;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.unspool.cli.command;
+
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.cli.recording.RecordOptions;
+import dev.unspool.cli.recording.RecordSummary;
+import dev.unspool.cli.terminal.Console;
+import dev.unspool.cli.terminal.Environment;
+import dev.unspool.elf.Binaries;
+import dev.unspool.linux.Launch;
+import dev.unspool.pipeline.SampleSink;
+import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.StackHealth;
+import dev.unspool.record.Recorder;
+import dev.unspool.record.Result;
+import dev.unspool.record.event.CallGraph;
+import dev.unspool.view.stacks.StackWarning;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+final class RecordCommand implements Command {
+  @Override
+  public String operands() {
+    return "[--] [COMMAND [ARGUMENT...]]";
+  }
+
+  @Override
+  public List<Option> options() {
+    return RecordOptions.all();
+  }
+
+  @Override
+  public String lacking() {
+    return PerfOptions.lacking(PerfOptions.RECORD, options());
+  }
+
+  @Override
+  public String examples() {
+    return """
+    unspool record -g -- ./server --port 80
+    unspool record -g -p 4242 --duration 30s
+    unspool record -g -e cpu-clock -e page-faults/max-stack=3/ -- make
+    unspool record -b --software-branches -- ./server
+    """;
+  }
+
+  @Override
+  public int run(Arguments arguments, Console console) {
+    Binaries binaries = Recorder.liveBinaries();
+    FrameTable frames = new FrameTable(binaries);
+    StackHealth health = new StackHealth(frames);
+    Result result = record(arguments, CallGraph.NONE, health, binaries, console);
+    if (!arguments.has(RecordOptions.QUIET)) {
+      String warning = StackWarning.of(health, Names.plain(frames, binaries.finder()));
+      if (warning != null) {
+        console.tell(warning);
+      }
+      console.tell(RecordSummary.of(result));
+    }
+    return result.status();
+  }
+
+  /** Records as {@link RecordOptions} say. {@code usual} is the call graph if they name none. */
+  static Result record(
+      Arguments arguments,
+      CallGraph usual,
+      SampleSink observer,
+      Binaries binaries,
+      Console console) {
+    Consumer<String> warnings = arguments.has(RecordOptions.QUIET) ? _ -> {} : console::tell;
+    return new Recorder(RecordOptions.settings(arguments, usual), warnings)
+        .run(launch(arguments.operands()), observer, binaries);
+  }
+
+  /** The launcher tells what the caller had before the JVM changed it. */
+  private static @Nullable Launch launch(List<String> words) {
+    if (words.isEmpty()) {
+      return null;
+    }
+    List<Integer> descriptors = new ArrayList<>();
+    for (String number : System.getProperty("unspool.descriptors", "0,1,2").split(",", -1)) {
+      if (!number.isEmpty()) {
+        descriptors.add(Integer.parseInt(number));
+      }
+    }
+    return new Launch(
+        words, Environment.variables(), descriptors, signals("ignored"), signals("blocked"));
+  }
+
+  private static long signals(String kind) {
+    String mask = System.getProperty("unspool.signals." + kind, "");
+    return mask.isEmpty() ? 0 : Long.parseUnsignedLong(mask, 16);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.unspool.cli.command;
+
+import dev.unspool.base.Failure;
+import dev.unspool.base.Text;
+import dev.unspool.base.WholeFile;
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.Loading;
+import dev.unspool.cli.recording.RecordOptions;
+import dev.unspool.cli.recording.RecordSummary;
+import dev.unspool.cli.terminal.Console;
+import dev.unspool.input.Request;
+import dev.unspool.perfdata.Event;
+import dev.unspool.pipeline.StackOptions;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.Profile;
+import dev.unspool.profile.Pruning;
+import dev.unspool.profile.Selection;
+import dev.unspool.profile.StackHealth;
+import dev.unspool.record.Recorder;
+import dev.unspool.record.Result;
+import dev.unspool.record.event.CallGraph;
+import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.flame.Page;
+import dev.unspool.view.summary.Summary;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Set;
+
+final class RunCommand implements Command {
+  private static final int PIPE_WIDTH = 100;
+
+  @Override
+  public String operands() {
+    return "[--] COMMAND [ARGUMENT...]";
+  }
+
+  @Override
+  public List<Option> options() {
+    return RecordOptions.all();
+  }
+
+  @Override
+  public String lacking() {
+    return new RecordCommand().lacking();
+  }
+
+  @Override
+  public String examples() {
+    return """
+    unspool run -- ./server --port 80
+    unspool run --off-cpu -- make -j8
+    """;
+  }
+
+  @Override
+  public int run(Arguments arguments, Console console) {
+    if (arguments.operands().isEmpty()) {
+      throw new Failure("run needs a command, as in `unspool run -- ./server`");
+    } else if ("-".equals(arguments.value(RecordOptions.OUTPUT))) {
+      throw new Failure("run reads its recording back, so -o must name a file");
+    } else if (arguments.has(RecordOptions.SWITCH_OUTPUT)) {
+      throw new Failure("run sums up one file, so it cannot take " + RecordOptions.SWITCH_OUTPUT);
+    }
+    Result result =
+        RecordCommand.record(arguments, CallGraph.DWARF, _ -> {}, Recorder.liveBinaries(), console);
+
+    Loading loading = new Loading(arguments, console, result.path());
+    boolean joins = !arguments.has(RecordOptions.NO_JOIN);
+    StackOptions stacks = new StackOptions(StackOptions.UNLIMITED, joins, false);
+    Aggregate aggregate =
+        loading.load(
+            new Request(stacks, Selection.ALL, Set.of(Request.Extra.TIMELINE)), Pruning.NONE);
+    Profile profile = aggregate.profile();
+    StackHealth health = aggregate.health();
+    String command = String.join(" ", arguments.operands());
+
+    Summary summary = new Summary(console.out(), Integer.getInteger("unspool.columns", PIPE_WIDTH));
+    summary.printTimes(
+        command, result.wallNanos(), result.cpuNanos(), arguments.has(RecordOptions.OFF_CPU));
+    Names names = loading.names(aggregate, Demangler.Form.SHORT, false);
+    List<Event> events = aggregate.header().events().all();
+    for (Event event : events) {
+      if (event.index() == 0 || health.of(event).samples() > 0) {
+        summary.printEvent(event, profile, health, names);
+      }
+    }
+    try {
+      console.out().line("").flush();
+    } catch (UncheckedIOException problem) {
+      if (!Console.isPipe(1)) { // if only its reader has gone, the workload's status still counts
+        throw problem;
+      }
+    }
+    String page = result.path() + ".html";
+    boolean hasPage = profile.rowCount() > 0 && writePage(page, command, aggregate, console);
+    if (!arguments.has(RecordOptions.QUIET)) {
+      loading.warn(aggregate);
+      console.tell(
+          "wrote "
+              + result.path()
+              + ", for `unspool report`, `annotate` and `stacks`"
+              + RecordSummary.overload(result)
+              + (hasPage ? "\nflame graph: " + Text.path(page).toUri() : ""));
+    }
+    return result.status();
+  }
+
+  /** A page that cannot be written is no reason to hide the workload's status. */
+  private static boolean writePage(
+      String path, String title, Aggregate aggregate, Console console) {
+    Names names = aggregate.names(Demangler.Form.NAME, true);
+    names.nameAhead();
+    try {
+      WholeFile.write(path, Page.of(title, aggregate, names, null)::write);
+      return true;
+    } catch (Failure problem) {
+      console.tell(problem.message());
+      return false;
+    }
+  }
+}

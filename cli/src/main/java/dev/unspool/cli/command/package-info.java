@@ -1,0 +1,2 @@
+/** A class for each command. */
+package dev.unspool.cli.command;

@@ -1,0 +1,214 @@
+package dev.unspool.cli.recording;
+
+import static dev.unspool.cli.options.Option.LONG_ONLY;
+
+import dev.unspool.base.Failure;
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.cli.options.Quantity;
+import dev.unspool.cli.options.Version;
+import dev.unspool.cli.terminal.Environment;
+import dev.unspool.linux.Host;
+import dev.unspool.perfdata.SampleType;
+import dev.unspool.record.Settings;
+import dev.unspool.record.capture.Capture;
+import dev.unspool.record.capture.Target;
+import dev.unspool.record.event.CallGraph;
+import dev.unspool.record.event.Sampling;
+import dev.unspool.record.store.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The options of the commands that record, and the settings that they stand for. */
+public final class RecordOptions {
+  private static final Option EVENT =
+      Option.valued('e', "event", "LIST", "events, as in cycles:u or cpu-clock/max-stack=3/");
+  private static final Option FREQUENCY =
+      Option.valued('F', "freq", "HZ", "samples a second, or max (999 with -g, else 4000)");
+  private static final Option PERIOD = Option.valued('c', "count", "N", "sample every Nth event");
+  private static final Option STACKS =
+      Option.flag('g', "", "whole stacks, unwound while recording");
+  private static final Option CALL_GRAPH =
+      Option.valued(
+          LONG_ONLY,
+          "call-graph",
+          "MODE",
+          """
+          dwarf[,SIZE]: as -g, from copies of SIZE bytes (32768)
+          fp[,DEPTH]: the kernel follows frame pointers
+          lbr[,DEPTH]: the processor's branch records\
+          """);
+  private static final Option KEEP_STACKS =
+      Option.flag(LONG_ONLY, "keep-stacks", "store registers and stack bytes, as perf does");
+  public static final Option NO_JOIN =
+      Option.flag(LONG_ONLY, "no-join", "leave a stack that outruns its copy cut");
+  public static final Option OFF_CPU =
+      Option.flag(
+          LONG_ONLY, "off-cpu", "record also where threads wait, and for how long; implies -g");
+  private static final Option NO_JVM_MAP =
+      Option.flag(LONG_ONLY, "no-jvm-map", "do not ask a JVM for the names of its code");
+  private static final Option DATA = Option.flag('d', "data", "record data addresses");
+  private static final Option SAMPLE_CPU =
+      Option.flag(LONG_ONLY, "sample-cpu", "record each sample's CPU");
+  private static final Option CLOCK =
+      Option.valued('k', "clockid", "CLOCK", "mono, raw, real, boot, tai or a clock's number");
+  private static final Option DELAY =
+      Option.valued('D', "delay", "MS", "start sampling after so many milliseconds");
+  private static final Option DURATION =
+      Option.valued(LONG_ONLY, "duration", "TIME", "stop after sampling for, say, 30s or 5m");
+  private static final Option RING =
+      Option.valued('m', "mmap-pages", "SIZE", "each CPU's ring, in pages or as in 8M");
+  public static final Option OUTPUT =
+      Option.valued('o', "output", "FILE", "where to write (perf.data); - is standard output");
+  private static final Option COMPRESS =
+      Option.maybeGlued('z', "compression-level", "N", "compress with zstd, at level 1 to 22 (3)");
+  public static final Option SWITCH_OUTPUT =
+      Option.maybeGlued(
+          LONG_ONLY, "switch-output", "LIMIT", "begin a new file at a size or a time: 100M, 10m");
+  private static final Option MAX_FILES =
+      Option.valued(LONG_ONLY, "switch-max-files", "N", "keep only the last N of those files");
+  private static final Option NO_BUILD_IDS = Option.flag('B', "no-buildid", "record no build ids");
+  private static final Option NO_CACHE =
+      Option.flag('N', "no-buildid-cache", "keep no copies of binaries in ~/.debug");
+  public static final Option QUIET = Option.flag('q', "quiet", "print errors only");
+
+  /** These ask for what is so anyway. */
+  private static final List<Option> GRANTED =
+      List.of(
+          Option.flag('T', "timestamp", "always on"),
+          Option.flag(LONG_ONLY, "buildid-mmap", "always on"),
+          Option.flag(LONG_ONLY, "no-bpf-event", "always on"));
+
+  /** Each at the index of its id. */
+  private static final List<String> CLOCKS =
+      List.of(
+          "real realtime",
+          "mono monotonic",
+          "",
+          "",
+          "raw monotonic_raw",
+          "",
+          "",
+          "boot boottime",
+          "",
+          "",
+          "",
+          "tai");
+
+  private static final int USUAL_COMPRESSION = 3;
+  private static final long LARGEST_RING = 1 << 30;
+
+  private RecordOptions() {}
+
+  public static List<Option> all() {
+    List<Option> all =
+        new ArrayList<>(
+            List.of(EVENT, FREQUENCY, PERIOD, STACKS, CALL_GRAPH, KEEP_STACKS, NO_JOIN, OFF_CPU));
+    all.addAll(RecordBranchOptions.ALL);
+    all.addAll(TargetOptions.ALL);
+    all.addAll(List.of(DELAY, DURATION, OUTPUT, COMPRESS, SWITCH_OUTPUT, MAX_FILES));
+    all.addAll(List.of(NO_BUILD_IDS, NO_CACHE, NO_JVM_MAP, DATA, SAMPLE_CPU, CLOCK, RING, QUIET));
+    all.addAll(GRANTED);
+    return all;
+  }
+
+  /** {@code usual} is the call graph where no option names one. */
+  public static Settings settings(Arguments arguments, CallGraph usual) {
+    Target target = TargetOptions.target(arguments);
+    String duration = arguments.value(DURATION);
+    return new Settings(
+        sampling(arguments, usual, target),
+        target,
+        TargetOptions.inherits(arguments),
+        new Capture.Schedule(
+            arguments.number(DELAY, 0, Integer.MAX_VALUE, 0),
+            duration == null ? 0 : Quantity.millis(DURATION, duration)),
+        ringSize(arguments),
+        !arguments.has(NO_JOIN),
+        !arguments.has(NO_JVM_MAP),
+        storage(arguments));
+  }
+
+  private static Sampling sampling(Arguments arguments, CallGraph usual, Target target) {
+    if (arguments.has(FREQUENCY) && arguments.has(PERIOD)) {
+      throw new Failure("-F and -c exclude each other: give a frequency or a period");
+    }
+    String named = arguments.value(CALL_GRAPH);
+    boolean wantsStacks =
+        arguments.has(STACKS) || arguments.has(KEEP_STACKS) || arguments.has(OFF_CPU);
+    boolean wantsCpu = arguments.has(SAMPLE_CPU) || target instanceof Target.Cpus;
+    return new Sampling(
+        arguments.values(EVENT),
+        arguments.value(FREQUENCY, "").equals("max")
+            ? Sampling.HIGHEST_FREQUENCY
+            : arguments.number(FREQUENCY, 1, Integer.MAX_VALUE, 0),
+        arguments.number(PERIOD, 1, Long.MAX_VALUE, 0),
+        named != null ? CallGraph.parse(named) : wantsStacks ? CallGraph.DWARF : usual,
+        RecordBranchOptions.branches(arguments, target, arguments.values(EVENT)),
+        arguments.has(KEEP_STACKS),
+        arguments.has(OFF_CPU),
+        (wantsCpu ? SampleType.CPU : 0)
+            | (arguments.has(DATA) ? SampleType.ADDR | SampleType.DATA_SRC : 0),
+        clock(arguments));
+  }
+
+  private static int clock(Arguments arguments) {
+    String given = arguments.value(CLOCK);
+    if (given == null) {
+      return Sampling.KERNEL_CLOCK;
+    }
+    String name = given.toLowerCase(Locale.ROOT).replace("clock_", "");
+    for (int id = 0; id < CLOCKS.size(); id++) {
+      List<String> names = List.of((id + " " + CLOCKS.get(id)).split(" ", -1));
+      if (!CLOCKS.get(id).isEmpty() && names.contains(name)) {
+        return id;
+      }
+    }
+    throw new Failure("unknown clock '" + given + "'; there are mono, raw, real, boot and tai");
+  }
+
+  private static int ringSize(Arguments arguments) {
+    String given = arguments.value(RING);
+    if (given == null) {
+      return 0;
+    }
+    long bytes = Quantity.bytes(RING, given, Host.pageSize());
+    if (bytes > LARGEST_RING) {
+      throw new Failure(RING + " " + given + ": a ring can have 1G at most");
+    }
+    return (int) Math.max(1, 2 * Long.highestOneBit(bytes - 1));
+  }
+
+  private static Storage.Rotation rotation(Arguments arguments) {
+    String limit = arguments.value(SWITCH_OUTPUT);
+    int files = (int) arguments.number(MAX_FILES, 1, Integer.MAX_VALUE, 0);
+    if (limit == null && files > 0) {
+      throw new Failure(MAX_FILES + " needs " + SWITCH_OUTPUT);
+    } else if (limit == null) {
+      return Storage.Rotation.NONE;
+    } else if (limit.isEmpty() || limit.equals("signal")) {
+      throw new Failure(
+          "perf's --switch-output on a signal is not supported; give a size or a time, as in"
+              + " --switch-output=100M");
+    }
+    return Quantity.isSize(limit)
+        ? new Storage.Rotation(Quantity.bytes(SWITCH_OUTPUT, limit, 1), 0, files)
+        : new Storage.Rotation(0, Quantity.millis(SWITCH_OUTPUT, limit), files);
+  }
+
+  private static Storage storage(Arguments arguments) {
+    boolean buildIds = !arguments.has(NO_BUILD_IDS);
+    String level = arguments.value(COMPRESS, "0");
+    List<String> commandLine = new ArrayList<>(Environment.ownArguments());
+    commandLine.addFirst("unspool");
+    return new Storage(
+        arguments.value(OUTPUT, "perf.data"),
+        level.isEmpty() ? USUAL_COMPRESSION : (int) arguments.number(COMPRESS, 0, 22, 0),
+        buildIds,
+        buildIds && !arguments.has(NO_CACHE) ? Environment.buildIdCache() : null,
+        rotation(arguments),
+        "unspool " + Version.NUMBER,
+        commandLine);
+  }
+}

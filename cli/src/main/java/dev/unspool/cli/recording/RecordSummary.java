@@ -1,0 +1,104 @@
+package dev.unspool.cli.recording;
+
+import dev.unspool.perfdata.EventCost;
+import dev.unspool.record.Result;
+import dev.unspool.record.capture.Losses;
+import dev.unspool.record.step.SteppingCost;
+import dev.unspool.record.store.Tally;
+
+/** What a recorder says at the end. */
+public final class RecordSummary {
+  private static final int FEW_STEPPED_SAMPLES = 100;
+
+  private RecordSummary() {}
+
+  /** Its first line begins as perf's does, which scripts look for. */
+  public static String of(Result result) {
+    Tally tally = result.tally();
+    StringBuilder text = new StringBuilder("Captured and wrote ");
+    text.append(decimal(result.bytes(), 1 << 20, 3)).append(" MB ").append(result.path());
+    text.append(" (").append(tally.samples()).append(" samples), ");
+    text.append(result.losses().samples()).append(" lost");
+    if (tally.unwound(false) > 0) {
+      text.append(", ").append(decimal(100 * tally.unwound(true), tally.unwound(false), 1));
+      text.append("% of the stacks whole");
+    }
+    boolean differ = result.costs().size() > 1 || result.costs().getFirst().depth() > 0;
+    for (int i = 0; differ && i < result.costs().size(); i++) {
+      addCost(text, result.events().get(i), result.costs().get(i));
+    }
+    SteppingCost stepping = result.stepping();
+    if (stepping != null) {
+      addStepping(text, stepping);
+    }
+    return text.append(overload(result)).toString();
+  }
+
+  private static void addStepping(StringBuilder text, SteppingCost cost) {
+    if (cost.samples() > 0) {
+      text.append("\nA sample took ")
+          .append(decimal(cost.steps(), cost.samples(), 1))
+          .append(" steps and ");
+      text.append(decimal(cost.heldNanos() / cost.samples(), 1_000_000, 2))
+          .append(" ms; stepping added ");
+      text.append(decimal(cost.heldNanos() / 10, cost.ranNanos() / 1000, 1));
+      text.append("% to the program's time in its own code.");
+    }
+    if (cost.retraced() > 0) {
+      text.append('\n').append(cost.retraced());
+      text.append(" samples were begun again, as their thread did not go the foreseen way.");
+    }
+    if (cost.failures() > 0) {
+      text.append('\n').append(cost.failures()).append(" samples could not be taken (");
+      text.append(cost.failure()).append(").");
+    } else if (cost.samples() < FEW_STEPPED_SAMPLES) {
+      text.append("\nFor more samples, run it for longer or give a larger --overhead.");
+    }
+  }
+
+  private static void addCost(StringBuilder text, String event, EventCost cost) {
+    if (cost.samples() > 0) {
+      text.append('\n').append(event).append(": ").append(cost.samples()).append(" samples");
+      text.append(cost.depth() > 0 ? ", depth " + cost.depth() : "");
+      text.append(cost.branchDepth() > 0 ? ", " + cost.branchDepth() + " branches" : "");
+      text.append(", each ").append(cost.ringBytes() / cost.samples()).append(" bytes in the ring");
+      text.append(" and ").append(cost.fileBytes() / cost.samples()).append(" in the file");
+    }
+  }
+
+  /** A line for each step of degradation that was reached, each after a newline. */
+  public static String overload(Result result) {
+    Losses losses = result.losses();
+    String text = "";
+    if (losses.shortened() + losses.dropped() > 0) {
+      text +=
+          "\nUnwinding fell behind: "
+              + losses.shortened()
+              + " stack copies were shortened and "
+              + losses.dropped()
+              + " samples dropped. Sample less often.";
+    }
+    if (losses.overrun() > 0) {
+      text +=
+          "\n"
+              + losses.overrun()
+              + " records found their ring of "
+              + (result.ringSize() >> 10)
+              + " KB full. Give a larger -m, or a max-stack, or sample less often.";
+    }
+    if (losses.throttled() > 0) {
+      text +=
+          "\nThe kernel paused sampling "
+              + losses.throttled()
+              + " times, at the limit of kernel.perf_event_max_sample_rate.";
+    }
+    return text;
+  }
+
+  /** Rounded down, so that 100% means all. */
+  private static String decimal(long dividend, long divisor, int places) {
+    long scale = Math.powExact(10, places);
+    long scaled = dividend * scale / divisor;
+    return scaled / scale + "." + Long.toString(scale + scaled % scale).substring(1);
+  }
+}

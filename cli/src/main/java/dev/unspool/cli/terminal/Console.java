@@ -1,0 +1,87 @@
+package dev.unspool.cli.terminal;
+
+import dev.unspool.base.Blocking;
+import dev.unspool.base.Text;
+import dev.unspool.view.Output;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The standard streams. */
+public final class Console {
+  private static final String ERASE_LINE = "\r\033[K";
+
+  private final Output out =
+      new Output(
+          Blocking.stream(new FileOutputStream(FileDescriptor.out).getChannel()), isTerminal(1));
+  private final FileOutputStream err = new FileOutputStream(FileDescriptor.err);
+  private boolean showsStatus;
+  private boolean allowsPager = out.isTerminal();
+
+  public Output out() {
+    return out;
+  }
+
+  boolean allowsPager() {
+    return allowsPager;
+  }
+
+  public void forbidPager() {
+    allowsPager = false;
+  }
+
+  /** Writes a message to stderr under the program's name. Its further lines are indented. */
+  public void tell(String message) {
+    StringBuilder text = new StringBuilder();
+    for (String line : message.split("\n", -1)) {
+      text.append(text.isEmpty() ? "unspool: " : "         ");
+      text.append(Text.printable(line)).append('\n');
+    }
+    writeError(text.toString());
+  }
+
+  /** Shows a passing line on a terminal's stderr, in the place of the last. "" removes it. */
+  public void status(String line) {
+    if (showsStatus || !line.isEmpty()) {
+      writeError(line);
+      showsStatus = !line.isEmpty();
+    }
+  }
+
+  /** Writes to stderr as it is. */
+  void writeError(String text) {
+    try {
+      err.write(Text.encode(showsStatus ? ERASE_LINE + text : text));
+      showsStatus = false;
+    } catch (IOException _) {
+      // There is nowhere left to complain.
+    }
+  }
+
+  public static boolean isTerminal(int descriptor) {
+    String target = targetOf(descriptor);
+    return target.startsWith("/dev/pts/")
+        || target.startsWith("/dev/tty")
+        || target.equals("/dev/console");
+  }
+
+  public static boolean isPipe(int descriptor) {
+    String target = targetOf(descriptor);
+    return target.startsWith("pipe:") || target.startsWith("socket:");
+  }
+
+  public static boolean hasPipedInput() {
+    return targetOf(0).startsWith("pipe:");
+  }
+
+  /** Asking /proc is far quicker than setting up a call to isatty. */
+  private static String targetOf(int descriptor) {
+    try {
+      return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
+    } catch (IOException closed) {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.unspool.cli.terminal;
+
+import dev.unspool.base.Failure;
+import dev.unspool.base.Text;
+import dev.unspool.base.WholeFile;
+import dev.unspool.perfdata.PerfData;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** What {@code -o} names: a file, or with "-" standard output. */
+public record Destination(String name) {
+  public static final String STANDARD_OUTPUT = "-";
+
+  public boolean isStandardOutput() {
+    return name.equals(STANDARD_OUTPUT);
+  }
+
+  /** Another name is more likely a slip, such as -o for -i, that would overwrite a recording. */
+  public boolean takesPage() {
+    return endsIn(".html") || endsIn(".htm") || isStandardOutput() || name.startsWith("/dev/");
+  }
+
+  public boolean endsIn(String extension) {
+    return name.toLowerCase(Locale.ROOT).endsWith(extension);
+  }
+
+  /** Fails if it is this input, under any name, or a part of a recording's directory. */
+  public void spare(String input) {
+    if (belongsTo(PerfData.pathOf(input))) {
+      throw new Failure("-o " + name + " would replace the input; name another file");
+    }
+  }
+
+  private boolean belongsTo(Path input) {
+    Path path = Text.path(isStandardOutput() ? "/dev/stdout" : name);
+    try {
+      Path target = Files.exists(path) ? path.toRealPath() : path.toAbsolutePath();
+      Path folder = target.getParent();
+      return Files.isDirectory(input)
+          ? folder != null
+              && Files.isSameFile(folder, input)
+              && Text.baseName(Text.name(target)).startsWith("data")
+          : Files.isRegularFile(input) && Files.isSameFile(target, input);
+    } catch (IOException notThereYet) {
+      return false;
+    }
+  }
+
+  public void write(WholeFile.Content content, Console console) {
+    if (!isStandardOutput()) {
+      WholeFile.write(name, content);
+      return;
+    }
+    try {
+      content.writeTo(console.out().stream());
+      console.out().flush();
+    } catch (IOException problem) {
+      throw new UncheckedIOException(problem);
+    }
+  }
+}

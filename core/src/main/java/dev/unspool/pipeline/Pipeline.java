@@ -1,0 +1,244 @@
+package dev.unspool.pipeline;
+
+import com.carrotsearch.hppc.IntArrayList;
+import dev.unspool.base.Cores;
+import dev.unspool.base.Malformed;
+import dev.unspool.elf.Binaries;
+import dev.unspool.isa.Architecture;
+import dev.unspool.perfdata.Damage;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.EventCost;
+import dev.unspool.perfdata.Events;
+import dev.unspool.perfdata.Feature;
+import dev.unspool.perfdata.Header;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordSource;
+import dev.unspool.perfdata.RecordType;
+import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.perfdata.Trailer;
+import dev.unspool.process.Machine;
+import dev.unspool.unwind.Tables;
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way of the data, for files and for the kernel's rings alike. The calling thread follows
+ * the address spaces and fills batches; workers build their stacks; the sink gets them in order.
+ */
+public final class Pipeline {
+  private static final long AARCH64_SP_AND_PC = 3L << 31;
+  private static final long X86_64_REGISTERS = 0xff0fff;
+
+  private final Header header;
+  private final Events events;
+  private final Tracker tracker;
+  private final Workers workers;
+  private final @Nullable Joiner joiner;
+  private final @Nullable Stitcher stitcher;
+  private final boolean cutsBranches;
+  private final IntArrayList branchDepths = new IntArrayList();
+  private final SampleFilter filter;
+  private final SampleSink sink;
+  private final boolean isLive;
+  private final SampleRecord group = new SampleRecord();
+  private final Readings readings = new Readings();
+  private final LostSamples losses = new LostSamples();
+  private final ArrayDeque<Batch> spare = new ArrayDeque<>();
+  private Batch filling = new Batch();
+
+  public Pipeline(
+      Header header,
+      Binaries binaries,
+      KernelListener kernel,
+      StackOptions options,
+      SampleFilter filter,
+      SampleSink sink) {
+    this.header = header;
+    this.events = header.events();
+    this.tracker = new Tracker(header, binaries, kernel);
+    this.filter = filter;
+    this.sink = sink;
+    this.isLive = binaries.finder().live();
+    Architecture architecture = architectureOf(header);
+    Tables tables = new Tables();
+    int threads = options.maxDepth() == 0 ? 0 : Cores.count() - 1;
+    workers =
+        new Workers(
+            threads, () -> new StackBuilder(new SampleUnwinder(tables, architecture), options));
+    joiner =
+        options.join() && !options.strict()
+            ? new Joiner(
+                isLive ? new LiveStack(new SampleUnwinder(tables, architecture)) : null,
+                options.maxDepth())
+            : null;
+    stitcher =
+        options.stitch() && !options.strict() ? new Stitcher(header, options.maxDepth()) : null;
+    cutsBranches = options.cutsBranches();
+  }
+
+  /** That of the recorded kernel, if it is one that we know. */
+  public static @Nullable Architecture architectureOf(Header header) {
+    String stated = header.text(Feature.ARCH);
+    if (stated != null) {
+      return Architecture.named(stated);
+    }
+    // An old pipe, or the file of a killed recorder. Its registers may give it away.
+    for (Event event : header.events().all()) {
+      if ((event.userRegisters() & AARCH64_SP_AND_PC) == AARCH64_SP_AND_PC) {
+        return Architecture.AARCH64;
+      } else if (event.userRegisters() == X86_64_REGISTERS) {
+        return Architecture.X86_64;
+      }
+    }
+    return Architecture.named(System.getProperty("os.arch"));
+  }
+
+  /** Reads {@code records}, which are in order of time, to their end. */
+  public void run(RecordSource records, Damage damage) {
+    try (workers) {
+      for (RawRecord record; (record = records.next()) != null; record.release()) {
+        try {
+          losses.count(record);
+          accept(record);
+        } catch (Malformed problem) {
+          damage.skipped(record.position(), record.size(), problem.message());
+        }
+        if (isLive && record.type() == RecordType.FINISHED_ROUND) {
+          drain();
+        }
+        while (workers.isSaturated()) {
+          pass(workers.take());
+        }
+      }
+      drain();
+      deliverJoined(true);
+    }
+    if (stitcher != null) {
+      stitcher.report(damage);
+    }
+    if (!isLive) { // a recorder knows more of its losses, and tells them itself
+      losses.report(damage);
+    }
+  }
+
+  private void accept(RawRecord record) {
+    if (record.type() != RecordType.SAMPLE) {
+      acceptOther(record);
+      return;
+    }
+    Event event = events.of(record);
+    SampleRecord fields = filling.spare().fields();
+    fields.parse(record, event);
+    if (fields.counterCount() == 0) {
+      var _ = acceptSample(record, event, fields.period(), false);
+    } else {
+      acceptReadings(record, event);
+    }
+  }
+
+  /** With sample-read, one record is a sample of each counter that has moved. */
+  private void acceptReadings(RawRecord record, Event leader) {
+    group.parse(record, leader);
+    boolean isTaken = false;
+    for (int i = 0; i < group.counterCount(); i++) {
+      Event member = events.withId(group.counterId(i));
+      long change =
+          readings.advance(leader, group.counterId(i), group.tid(), group.counterValue(i));
+      if (member != null && change != 0) {
+        filling.spare().fields().parse(record, leader);
+        isTaken |= acceptSample(record, member, change, isTaken);
+      }
+    }
+  }
+
+  /** False if the filter refuses it. */
+  private boolean acceptSample(RawRecord record, Event event, long period, boolean sharesRecord) {
+    Sample sample = filling.spare();
+    Machine machine = tracker.machine();
+    Machine.ThreadState thread = machine.thread(sample.fields().pid(), sample.fields().tid());
+    sample.record = record;
+    sample.event = event;
+    sample.period = period;
+    sample.sharesRecord = sharesRecord;
+    sample.task = thread.task();
+    sample.space = thread.spaceAt(sample.fields().time());
+    sample.kernel = machine.kernel();
+    if (cutsBranches) {
+      sample.fields().keepBranches(branchDepth(events.of(record)));
+    }
+    boolean isAccepted = filter.accepts(sample);
+    if (isAccepted) {
+      keep(record);
+    }
+    return isAccepted;
+  }
+
+  private int branchDepth(Event event) {
+    while (branchDepths.size() <= event.index()) { // a pipe can bring an event late
+      int depth = EventCost.branchDepthOf(events.all().get(branchDepths.size()), header);
+      branchDepths.add(depth > 0 ? depth : Integer.MAX_VALUE);
+    }
+    return branchDepths.get(event.index());
+  }
+
+  private void acceptOther(RawRecord record) {
+    tracker.apply(record);
+    Trailer trailer = Trailer.of(record, events);
+    Sample entry = filling.spare();
+    entry.record = record;
+    entry.task = tracker.subjectOf(record, trailer);
+    keep(record);
+  }
+
+  private void keep(RawRecord record) {
+    record.retain();
+    filling.keep();
+    if (filling.isFull()) {
+      submit();
+    }
+  }
+
+  private void submit() {
+    workers.submit(filling);
+    filling = spare.isEmpty() ? new Batch() : spare.removeLast();
+  }
+
+  private void drain() {
+    submit();
+    while (!workers.isIdle()) {
+      pass(workers.take());
+    }
+  }
+
+  private void pass(Batch built) {
+    if (joiner == null) {
+      deliver(built);
+    } else {
+      joiner.add(built);
+      deliverJoined(false);
+    }
+  }
+
+  private void deliverJoined(boolean isEnd) {
+    for (Batch batch; joiner != null && (batch = joiner.poll(isEnd)) != null; ) {
+      deliver(batch);
+    }
+  }
+
+  private void deliver(Batch batch) {
+    for (int i = 0; i < batch.size(); i++) {
+      Sample entry = batch.get(i);
+      if (stitcher != null) {
+        stitcher.accept(entry);
+      }
+      if (entry.isSample()) {
+        sink.sample(entry);
+      } else {
+        sink.other(entry.record, entry.task);
+      }
+      entry.record.release();
+    }
+    batch.clear();
+    spare.add(batch);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.unspool.pipeline;
+
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordType;
+import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.process.AddressSpace;
+import dev.unspool.process.Mapping;
+import dev.unspool.process.Task;
+import dev.unspool.unwind.End;
+import dev.unspool.unwind.Frames;
+import org.jspecify.annotations.Nullable;
+
+/** A sample with its thread and stack. It is used over again: a sink copies what it keeps. */
+@SuppressWarnings("NullAway.Init") // the pipeline fills a sample before anyone sees it
+public final class Sample {
+  private final SampleRecord fields = new SampleRecord();
+  private final Frames frames;
+
+  RawRecord record;
+  Event event;
+  long period;
+  Task task;
+  AddressSpace space;
+  public AddressSpace kernel;
+  int leaf;
+  int first;
+  int firstUser;
+  int depth;
+  End end;
+  boolean unwound;
+  boolean sharesRecord;
+
+  // What the joiner knew of a cut stack when it came.
+  boolean isReadLater;
+  Ancestries.@Nullable Spell spell;
+
+  Sample(Frames frames) {
+    this.frames = frames;
+  }
+
+  public RawRecord record() {
+    return record;
+  }
+
+  public SampleRecord fields() {
+    return fields;
+  }
+
+  public Event event() {
+    return event;
+  }
+
+  /** Its weight. For a counter that was read with it, the change since the last reading. */
+  public long period() {
+    return period;
+  }
+
+  public Task task() {
+    return task;
+  }
+
+  /** The columns that hold its frames, beside those of other samples. */
+  public Frames frames() {
+    return frames;
+  }
+
+  /** The frame of the sampled instruction, which every sample has apart from its stack. */
+  public int leaf() {
+    return leaf;
+  }
+
+  /** The innermost frame of its stack. The callers follow, the kernel's before the user's. */
+  public int first() {
+    return first;
+  }
+
+  /** Where the user's frames start, or would. */
+  public int firstUser() {
+    return firstUser;
+  }
+
+  /** The number of frames in its stack; 0 if its event has no stacks. */
+  public int depth() {
+    return depth;
+  }
+
+  /** Copies its stack to the end of the columns, where callers can be added to it. */
+  void moveToEnd() {
+    int copy = frames.size();
+    frames.addCopy(first, depth);
+    firstUser += copy - first;
+    first = copy;
+  }
+
+  /** With sample-read: whether the sample before it came from the same record. */
+  public boolean sharesRecord() {
+    return sharesRecord;
+  }
+
+  /** The outermost frame of its stack. */
+  public int last() {
+    return first + depth - 1;
+  }
+
+  /** False for an entry of a batch that only carries another record past the workers. */
+  boolean isSample() {
+    return record.type() == RecordType.SAMPLE;
+  }
+
+  public End end() {
+    return end;
+  }
+
+  /** Whether unspool found its user frames, now or while recording. */
+  public boolean isUnwound() {
+    return unwound;
+  }
+
+  /** What its process had mapped. */
+  public AddressSpace space() {
+    return space;
+  }
+
+  /** What was mapped at an address of either side, such as a branch's, when it was taken. */
+  public @Nullable Mapping mappingAt(long address) {
+    Mapping mapping = space.at(address);
+    return mapping != null || address >= 0 ? mapping : kernel.at(address);
+  }
+}

@@ -1,0 +1,71 @@
+package dev.unspool.pipeline;
+
+import dev.unspool.perfdata.Context;
+import dev.unspool.unwind.End;
+import dev.unspool.unwind.Frames;
+import dev.unspool.unwind.Origin;
+import java.nio.ByteBuffer;
+
+/**
+ * How a stack that was unwound while recording keeps its end reason and origins in an ordinary
+ * sample. This is a stored format, described in docs/file-format.md.
+ */
+public final class StoredChain {
+  private static final long SIGNATURE = 0x5553; // "US"
+  private static final long VERSION = 1;
+  private static final End[] ENDS = End.values();
+  private static final Origin[] ORIGINS = Origin.values();
+
+  /** Added to a run of markers before an instruction that a signal interrupted. */
+  private static final int INTERRUPTED = 8;
+
+  private StoredChain() {}
+
+  /** The sample's {@code PERF_SAMPLE_TRANSACTION} word. */
+  public static long note(End end) {
+    return SIGNATURE << 48 | VERSION << 40 | (long) end.ordinal() << 32;
+  }
+
+  public static boolean isNote(long word) {
+    return word >>> 40 == (SIGNATURE << 8 | VERSION);
+  }
+
+  public static End end(long note) {
+    int ordinal = (int) (note >>> 32) & 0xff;
+    return ordinal < ENDS.length ? ENDS[ordinal] : End.CHAIN_END;
+  }
+
+  /**
+   * Puts the user part of a chain, markers included, for the frames from {@code from} up to {@code
+   * to}, as far as {@code out} has room. Gives the index of the first frame that was left out.
+   */
+  public static int putUserFrames(Frames frames, int from, int to, ByteBuffer out) {
+    Origin current = Origin.TABLE;
+    for (int frame = from; frame < to; frame++) {
+      int markers = 1;
+      if (frame > from) {
+        Origin origin = frames.origin(frame);
+        int interrupted = frames.isReturn(frame) ? 0 : INTERRUPTED;
+        markers = origin == current && interrupted == 0 ? 0 : origin.ordinal() + interrupted;
+        current = origin;
+      }
+      if (out.remaining() < 8 * (markers + 1)) {
+        return frame;
+      }
+      for (int i = 0; i < markers; i++) {
+        out.putLong(Context.USER);
+      }
+      out.putLong(frames.address(frame));
+    }
+    return to;
+  }
+
+  /** The origin of the frames that follow a run of this many markers. */
+  static Origin origin(int markers) {
+    return ORIGINS[Math.min(markers % INTERRUPTED, ORIGINS.length - 1)];
+  }
+
+  static boolean isInterrupted(int markers) {
+    return markers >= INTERRUPTED;
+  }
+}

@@ -1,0 +1,111 @@
+package dev.unspool.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.unspool.base.Failure;
+import dev.unspool.perfdata.Context;
+import dev.unspool.perfdata.SampleType;
+import dev.unspool.testing.MadeRecording;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DamageTest {
+  private static final int SAMPLES = 20;
+  private static final int SAMPLE_SIZE = 64;
+  private static final int FIRST_SAMPLE = 104 + 8 + 128 + 16;
+
+  private static MadeRecording samples() {
+    MadeRecording made = new MadeRecording().event(SampleType.CALLCHAIN, 0);
+    for (long time = 1; time <= SAMPLES; time++) {
+      made.sample(1, 5, time, 0x1000, 2L, Context.USER, 0x1000L);
+    }
+    return made;
+  }
+
+  @Test
+  void aFileCutAnywhereGivesEveryWholeSampleAndSaysSo() {
+    byte[] file = samples().asFile(8);
+    for (int size = 8; size < file.length; size++) {
+      byte[] cut = Arrays.copyOf(file, size);
+      if (size < FIRST_SAMPLE) {
+        assertThatThrownBy(() -> new Reader(cut)).hasMessageContainingAll("truncated", "offset");
+      } else {
+        Reader reader = new Reader(cut);
+        assertThat(reader.times()).hasSize(Math.min(SAMPLES, (size - FIRST_SAMPLE) / SAMPLE_SIZE));
+        assertThat(reader.warnings()).singleElement().asString().contains("truncated");
+      }
+    }
+  }
+
+  @Test
+  void aCutPipeNamesTheRecordThatItEndsIn() {
+    byte[] pipe = samples().asPipe();
+    Reader reader = new Reader(Arrays.copyOf(pipe, pipe.length - 1));
+    assertThat(reader.times()).hasSize(SAMPLES - 1);
+    assertThat(reader.warnings())
+        .containsExactly(
+            "truncated: the record at offset " + (pipe.length - SAMPLE_SIZE) + " is incomplete");
+  }
+
+  @Test
+  void theFileOfAKilledRecorderGivesEverySample() {
+    byte[] file = Arrays.copyOf(samples().asFile(8), FIRST_SAMPLE + SAMPLES * SAMPLE_SIZE);
+    ByteBuffer.wrap(file).putLong(48, 0);
+    Reader reader = new Reader(file);
+    assertThat(reader.times()).hasSize(SAMPLES);
+    assertThat(reader.warnings()).singleElement().asString().contains("killed");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0", "0, -1", "40, 2305843009213693952", "40, 3"})
+  void aDamagedSampleCostsOnlyItself(int field, long value) {
+    byte[] file = samples().asFile(8);
+    int sample = FIRST_SAMPLE + 4 * SAMPLE_SIZE;
+    ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).putLong(sample + field, value);
+    Reader reader = new Reader(file);
+    assertThat(reader.times()).hasSize(SAMPLES - 1).doesNotContain(5L);
+    assertThat(reader.warnings())
+        .singleElement()
+        .asString()
+        .startsWith("damaged at offset " + sample);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', empty",
+    "1f8b0800, gzip",
+    "28b52ffd, zstd",
+    "fd377a585a00, xz",
+    "7f454c46, not a perf.data"
+  })
+  void anotherKindOfFileIsNamed(String start, String cause) {
+    assertThatThrownBy(() -> new Reader(HexFormat.of().parseHex(start)))
+        .hasMessageContaining(cause);
+  }
+
+  @Test
+  void randomDamageGivesSamplesOrAMessage() {
+    Random random = new Random(1);
+    MadeRecording made = samples().mmap(5, 1, 0x1000, 0x1000, "/absent").round();
+    int read = 0;
+    for (int round = 0; round < 2000; round++) {
+      byte[] file = round % 2 == 0 ? made.asFile(8) : made.asPipe();
+      for (int i = 0; i < 6; i++) {
+        file[random.nextInt(file.length)] = (byte) (random.nextBoolean() ? 0xff : random.nextInt());
+      }
+      try {
+        read += new Reader(file).times().isEmpty() ? 0 : 1;
+      } catch (Failure failure) {
+        assertThat(failure.message()).containsPattern("offset|not a perf.data");
+      }
+    }
+    assertThat(read).isGreaterThan(1000);
+  }
+}

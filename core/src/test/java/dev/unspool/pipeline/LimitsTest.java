@@ -1,0 +1,136 @@
+package dev.unspool.pipeline;
+
+import static dev.unspool.testing.Tools.sh;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.github.luben.zstd.Zstd;
+import dev.unspool.base.Expansion;
+import dev.unspool.base.Failure;
+import dev.unspool.base.MappedFile;
+import dev.unspool.dwarf.info.DebugInfo;
+import dev.unspool.elf.BinaryFinder;
+import dev.unspool.elf.ElfFile;
+import dev.unspool.elf.Image;
+import dev.unspool.input.Input;
+import dev.unspool.input.Places;
+import dev.unspool.perfdata.Events;
+import dev.unspool.perfdata.RecordType;
+import dev.unspool.testing.MadeRecording;
+import dev.unspool.testing.Tools;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What docs/limits.md promises, where the parser's own test does not cover it. */
+class LimitsTest {
+  @TempDir Path dir;
+
+  @Test
+  void tooManyEventsAreRefused() {
+    MadeRecording made = new MadeRecording();
+    for (int i = 0; i < Events.LIMIT; i++) {
+      made.event(0, 0);
+    }
+    assertThat(new Reader(made.sample(1, 1, 5, 1).asFile(8)).times()).containsExactly(5L);
+    assertThatThrownBy(() -> new Reader(made.event(0, 0).asFile(8)))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("limit of 10000 events");
+  }
+
+  @Test
+  void compressedRecordsEndWhereTheyExpandTooFar() {
+    // A record of hardware trace that claims the terabyte which follows it.
+    byte[] claim = new MadeRecording().record(RecordType.AUXTRACE, 0, 1L << 40).takeRecords();
+    byte[] zeros = Zstd.compress(new byte[4 << 20]);
+    ByteBuffer packed = ByteBuffer.allocate(60_000).order(ByteOrder.LITTLE_ENDIAN);
+    for (packed.put(Zstd.compress(claim)); packed.remaining() >= zeros.length; ) {
+      packed.put(zeros);
+    }
+    MadeRecording made = new MadeRecording().event(0, 0).sample(1, 1, 5, 1);
+    made.record(RecordType.COMPRESSED2, 0, (long) packed.position(), packed.array());
+    Reader reader = new Reader(made.asFile(8));
+    assertThat(reader.times()).containsExactly(5L);
+    assertThat(reader.warnings()).anyMatch(text -> text.contains("limit of 10000 times"));
+  }
+
+  @Test
+  void recordsMayExpandFurtherThanProfiles() {
+    Expansion.OF_PROFILES.check(1, 256 << 20);
+    Expansion.OF_RECORDS.check(1 << 20, 2500L << 20);
+    assertThatThrownBy(() -> Expansion.OF_PROFILES.check(1 << 20, 2500L << 20))
+        .hasMessageContaining("limit of 1000 times");
+  }
+
+  @Test
+  void aTextStackOfTooManyFramesIsRefused() {
+    int frames = StackOptions.UNLIMITED + 1;
+    assertTooDeep(Tools.write(dir, "folded", "a;".repeat(frames) + "b 1\n"));
+    assertTooDeep(
+        Tools.write(dir, "script", "a 1 1.000000: 1 cycles:\n" + "\t1 f (/a)\n".repeat(frames)));
+  }
+
+  @Test
+  void aPprofStackCountsItsInlinedFrames() throws IOException {
+    // A type of value, a sample with location 1 1,100 times, that location with 1,000 lines, "".
+    String profile =
+        ("0a00" + "12d1080acc08" + "01".repeat(1100) + "1001")
+            + ("22d20f0801" + "2200".repeat(1000) + "3200");
+    assertTooDeep(Files.write(dir.resolve("pprof"), HexFormat.of().parseHex(profile)));
+  }
+
+  private static void assertTooDeep(Path file) {
+    Places nowhere = new Places(null, List.of(), null, null, null, null);
+    assertThatThrownBy(() -> Input.open(file.toString(), nowhere))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining("limit of 1048576 frames");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100, 30000", "2000000, 0"})
+  void sectionsMayShareANameUnlessItIsHuge(int length, int sections) {
+    ByteBuffer file = ByteBuffer.allocate(4 << 20).order(ByteOrder.LITTLE_ENDIAN);
+    int names = 2_000_000;
+    file.putInt(0x464c457f).put((byte) 2).put((byte) 1);
+    file.putLong(40, 64).putShort(58, (short) 64).putShort(60, (short) 30000);
+    file.putLong(64 + 24, names).putLong(64 + 32, length + 1L); // section 0 holds the names
+    Arrays.fill(file.array(), names, names + length, (byte) 'a');
+    assertThat(ElfFile.of(MappedFile.of(file.clear())).sections()).hasSize(sections);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4096, 4097", "100000, 4097"})
+  void inlinedCallsNestToALimit(int calls, int frames) throws IOException {
+    Tools.require("gcc");
+    Tools.write(
+        dir,
+        "a.s",
+        """
+        .globl _start
+        _start: nop
+        .section .debug_abbrev
+        .byte 1,0x11,1, 0x11,7,0x12,11,0,0, 2,0x2e,1, 0x11,7,0x12,11,0,0, 3,0x1d,1, 0x11,7,0x12,11,0,0, 0
+        .section .debug_info
+        .macro entry kind; .byte \\kind; .quad _start; .byte 1; .endm
+        .long 2f - 1f
+        1: .short 4; .long 0; .byte 8
+        entry 1; entry 2
+        .rept %d; entry 3; .endr
+        2:
+        """
+            .formatted(calls));
+    sh(dir, "gcc -nostdlib -static a.s");
+    ElfFile file = ElfFile.open(dir.resolve("a.out"));
+    DebugInfo dwarf = DebugInfo.of(new Image(file, "a.out", BinaryFinder.local()));
+    assertThat(dwarf.inlines(file.entry())).hasSize(frames);
+  }
+}
