@@ -16,3 +16,15 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${absent[@]}" >/dev/null ||
     echo "some packages could not be installed" >&2
 }
+
+# All that the gates and the tests need. Sets unspool_jdk.
+install_for_tests() {
+  install_packages maven gcc g++ libc6-dev libc6-dbg binutils linux-perf clang lld llvm elfutils dwz \
+    debuginfod mold nodejs chromium golang-go musl-tools zstd xz-utils shellcheck bolt-15 autofdo zsh mandoc \
+    gcc-i686-linux-gnu libc6-dev-i386-cross g++-aarch64-linux-gnu gcc-arm-linux-gnueabihf \
+    libc6-dev-armhf-cross
+  command -v npm >/dev/null || install_packages npm # some packages of Node bring their own
+  # shellcheck source=libexec/jdk.bash
+  . libexec/jdk.bash
+  unspool_find_jdk 2>/dev/null || { install_packages openjdk-25-jdk-headless && unspool_find_jdk; }
+}
