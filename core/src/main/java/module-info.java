@@ -5,7 +5,7 @@ import org.jspecify.annotations.NullMarked;
 // dev.unspool.cli is compiled after this module, and iced names its module only in its manifest.
 @SuppressWarnings({"module", "requires-automatic"})
 module dev.unspool {
-  requires transitive org.jspecify; // Maven would leave a static one off a user's module path
+  requires static transitive org.jspecify;
   requires com.carrotsearch.hppc;
   requires com.github.icedland.iced.x86;
   requires com.github.luben.zstd_jni;
