@@ -1,13 +1,16 @@
 package dev.unspool;
 
+import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.elf.Debuginfod;
 import dev.unspool.input.Places;
 import dev.unspool.pipeline.StackOptions;
 import java.net.URI;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Where binaries are looked for, and how stacks are made. Each method gives a changed copy.
  *
  * <p>By default a binary is sought at its recorded path, in the system's debug folders and in
- * perf's cache, {@code ~/.debug}. One whose build id is not the recorded one is never used.
+ * perf's cache, {@code ~/.debug}. One whose build id is not the recorded one is never used. If a
+ * path that is given here does not exist, reading fails.
  */
 public final class Options {
   private @Nullable String symfs;
@@ -125,6 +129,18 @@ public final class Options {
       throw new IllegalArgumentException(path.toUri() + " is not on the default file system");
     }
     return Text.name(path.toAbsolutePath());
+  }
+
+  /** For an input. A mistyped path must not pass for missing names. */
+  Places existingPlaces() {
+    List<@Nullable String> names = new ArrayList<>(debugFolders);
+    Collections.addAll(names, symfs, kallsyms, vmlinux);
+    for (String name : names) {
+      if (name != null && !Files.exists(Text.path(name))) {
+        throw new Failure("cannot use " + name + ": No such file or directory");
+      }
+    }
+    return places();
   }
 
   Places places() {

@@ -1,5 +1,6 @@
 package dev.unspool;
 
+import dev.unspool.base.Lazy;
 import dev.unspool.base.WholeFile;
 import dev.unspool.exchange.pprof.PprofWriter;
 import dev.unspool.input.Input;
@@ -17,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +39,7 @@ import java.util.regex.Pattern;
 public final class Profile {
   private final Aggregate aggregate;
   private final boolean hasInlines;
+  private final Lazy<Map<Event, Long>> weights = new Lazy<>(this::addWeights);
 
   Profile(Aggregate aggregate, boolean hasInlines) {
     this.aggregate = aggregate;
@@ -64,7 +67,7 @@ public final class Profile {
 
   private static Profile load(Path path, Options options) {
     Request request = new Request(options.stacks(), Selection.ALL, Set.of(Request.Extra.BRANCHES));
-    try (Input input = Input.open(Options.nameOf(path), options.places())) {
+    try (Input input = Input.open(Options.nameOf(path), options.existingPlaces())) {
       input.check();
       Aggregate aggregate = input.read(request, _ -> Faults.heedInterrupt());
       Faults.heedInterrupt();
@@ -80,11 +83,15 @@ public final class Profile {
 
   /** Returns the sum of an event's weights; 0 if it has no samples. */
   public long weight(Event event) {
-    long sum = 0;
+    return weights.get().getOrDefault(event, 0L);
+  }
+
+  private Map<Event, Long> addWeights() {
+    Map<Event, Long> sums = new HashMap<>();
     for (int row = 0; row < rows().rowCount(); row++) {
-      sum += new Event(rows().labels(row).event()).equals(event) ? rows().period(row) : 0;
+      sums.merge(new Event(rows().labels(row).event()), rows().period(row), Long::sum);
     }
-    return sum;
+    return sums;
   }
 
   /** Returns the stacks of each of the {@link #events} in turn, the heaviest first. */

@@ -107,11 +107,13 @@ public final class Recorder {
    * @throws IOException if the kernel refuses, or the command or the file cannot be made
    * @throws InterruptedException once the command has been sent SIGTERM and the file completed. A
    *     command that outlasts the signal by a second is left running
-   * @throws IllegalArgumentException if the command is empty
+   * @throws IllegalArgumentException if the command is empty, or holds a null character
    */
   public Result record(List<String> command, Path output) throws IOException, InterruptedException {
     if (command.isEmpty()) {
       throw new IllegalArgumentException("an empty command");
+    } else if (String.join("", command).indexOf('\0') >= 0) {
+      throw new IllegalArgumentException("a command with a null character");
     }
     List<String> variables = System.getenv().entrySet().stream().map(Object::toString).toList();
     Launch launch = new Launch(List.copyOf(command), variables, STANDARD_STREAMS, 0, 0);

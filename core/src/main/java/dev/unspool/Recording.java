@@ -52,7 +52,7 @@ public final class Recording {
   }
 
   private static Recorded inputAt(Path path, Options options) {
-    return Input.openRecording(Options.nameOf(path), options.places());
+    return Input.openRecording(Options.nameOf(path), options.existingPlaces());
   }
 
   /** Returns its events, in the order in which they were recorded. */

@@ -2,8 +2,12 @@ package dev.unspool;
 
 import dev.unspool.process.Task;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The samples of a {@link Profile} that agree in event, host, thread name, frames and end. */
+/**
+ * The samples of a {@link Profile} that agree in event, host, thread name, frames and end. Stacks
+ * are equal if all that they tell is.
+ */
 public final class Stack {
   record Key(Event event, String host, String comm, End end, List<Frame> frames) {
     static Key of(dev.unspool.profile.Profile.Labels labels, List<Frame> frames) {
@@ -60,6 +64,19 @@ public final class Stack {
   /** Returns the sum of their weights, in the event's unit. */
   public long weight() {
     return weight;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Stack stack
+        && key.equals(stack.key)
+        && samples == stack.samples
+        && weight == stack.weight;
+  }
+
+  @Override
+  public int hashCode() {
+    return key.hashCode();
   }
 
   @Override

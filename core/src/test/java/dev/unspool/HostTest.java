@@ -117,6 +117,17 @@ class HostTest {
   }
 
   @Test
+  void mistakenArgumentsAreRefused() {
+    Options mistyped = Options.defaults().withDebugFolder(folder.resolve("absent"));
+    assertThatThrownBy(() -> Profile.read(file, mistyped))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("absent");
+    assertThatThrownBy(() -> Recording.open(file, mistyped)).isInstanceOf(IOException.class);
+    assertThatThrownBy(() -> new Recorder().record(List.of("true\0more"), folder.resolve("never")))
+        .isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @Test
   void aMergerThatOverflowsStaysAsItWas() throws IOException {
     Profile heavy = Profile.read(Tools.write(folder, "heavy", "a 1\nb " + Long.MAX_VALUE / 2));
     Merger merger = new Merger().add(heavy);

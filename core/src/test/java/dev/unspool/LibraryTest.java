@@ -86,6 +86,8 @@ class LibraryTest {
     Profile hidden = all.hide(Pattern.compile("^(step|spin|_.*)$")).byFunction();
     assertThat(functions(hidden.stacks().getFirst().frames())).containsExactly("main");
     assertThat(samples(hidden)).isEqualTo(sampleCount);
+    List<Stack> top = all.stacks().subList(0, 1);
+    assertThat(all.filter(top::contains).stacks()).isEqualTo(top);
     Profile inlined = all.filter(stack -> stack.frames().getFirst().isInlined());
     assertThat(samples(inlined)).isBetween(1L, sampleCount);
     assertThat(inlined.stacks()).allMatch(stack -> stack.frames().getFirst().isInlined());
