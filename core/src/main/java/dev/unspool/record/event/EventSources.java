@@ -124,11 +124,26 @@ public final class EventSources {
     return Proc.number(tracepointFolder() + "/" + tracepoint.replace(':', '/') + "/id", -1);
   }
 
+  /** Only the last star is ever tried again, so that many of them take no longer than one. */
   static boolean matches(String pattern, String name) {
-    if (pattern.indexOf('*') < 0 && pattern.indexOf('?') < 0) {
-      return pattern.equals(name);
+    int star = -1;
+    int starEnd = 0;
+    int next = 0;
+    for (int at = 0; at < name.length() || next < pattern.length(); ) {
+      char wanted = next < pattern.length() ? pattern.charAt(next) : 0;
+      if (wanted == '*') {
+        star = next++;
+        starEnd = at;
+      } else if (at < name.length() && (wanted == '?' || wanted == name.charAt(at))) {
+        next++;
+        at++;
+      } else if (star >= 0 && starEnd < name.length()) {
+        next = star + 1;
+        at = ++starEnd;
+      } else {
+        return false;
+      }
     }
-    String quoted = pattern.replace("\\", "").replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q");
-    return name.matches("\\Q" + quoted + "\\E");
+    return true;
   }
 }

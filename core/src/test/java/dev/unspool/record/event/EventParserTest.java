@@ -39,6 +39,21 @@ class EventParserTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "*, true",
+    "s*_sw?tch, true",
+    "*ch*ch, true",
+    "sched_switch**, true",
+    "*h?, false",
+    "sched, false",
+    "sched_switch?, false",
+    "s.*, false"
+  })
+  void aPatternMatchesTheWholeName(String pattern, boolean matches) {
+    assertThat(EventSources.matches(pattern, "sched_switch")).isEqualTo(matches);
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
