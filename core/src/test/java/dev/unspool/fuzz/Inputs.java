@@ -96,15 +96,17 @@ final class Inputs {
 
   private static void write(Aggregate aggregate, int choice, OutputStream out) throws IOException {
     Names names = aggregate.names(Demangler.Form.NAME, true);
-    Format format = Format.values()[choice % Format.values().length];
-    format.write(new Export(aggregate, names, format.usualThreads()), out);
-    if (!aggregate.events().isEmpty()) {
+    if (choice % 8 < Format.values().length) {
+      Format format = Format.values()[choice % 8];
+      format.write(new Export(aggregate, names, format.usualThreads()), out);
+    } else if (choice % 32 == 7 && !aggregate.events().isEmpty()) { // rarely, for they are slow
       Page.of("title", aggregate, names, null).write(out);
       new Picture(aggregate, aggregate.events().getFirst(), names, out).write("title");
+    } else {
+      Merger merger = new Merger(new Merger.Options(true, true, true), aggregate.symbolizer());
+      merger.add(aggregate);
+      PprofWriter.write(merger.result("title"), Demangler.Form.NAME, out);
     }
-    Merger merger = new Merger(new Merger.Options(true, true, true), aggregate.symbolizer());
-    merger.add(aggregate);
-    PprofWriter.write(merger.result("title"), Demangler.Form.NAME, out);
   }
 
   static void archive(byte[] input) {

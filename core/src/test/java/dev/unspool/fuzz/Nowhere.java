@@ -32,6 +32,7 @@ final class Nowhere {
   /** The path of a file with these bytes, until the next call. */
   static String stored(byte[] bytes) {
     try {
+      Files.delete(SCRATCH); // overwriting it would make some file systems flush
       return Files.write(SCRATCH, bytes).toString();
     } catch (IOException problem) {
       throw new UncheckedIOException(problem);
