@@ -95,19 +95,19 @@ public final class Profile {
   }
 
   /** Returns the stacks of each of the {@link #events} in turn, the heaviest first. */
-  public List<Stack> stacks() {
+  public List<CallStack> stacks() {
     List<Event> events = events();
-    List<Stack> stacks = new ArrayList<>(sums(keys()).values());
+    List<CallStack> stacks = new ArrayList<>(sums(keys()).values());
     stacks.sort(
-        Comparator.comparingInt((Stack stack) -> events.indexOf(stack.event()))
+        Comparator.comparingInt((CallStack stack) -> events.indexOf(stack.event()))
             .thenComparingLong(stack -> -stack.weight()));
     return List.copyOf(stacks);
   }
 
   /** Returns a profile of those {@link #stacks} that pass a test. */
-  public Profile filter(Predicate<? super Stack> test) {
-    List<Stack.Key> keys = keys();
-    Set<Stack.Key> chosen = new HashSet<>();
+  public Profile filter(Predicate<? super CallStack> test) {
+    List<CallStack.Key> keys = keys();
+    Set<CallStack.Key> chosen = new HashSet<>();
     sums(keys).entrySet().stream()
         .filter(sum -> test.test(sum.getValue()))
         .forEach(sum -> chosen.add(sum.getKey()));
@@ -176,13 +176,13 @@ public final class Profile {
   }
 
   /** One for each row. */
-  private List<Stack.Key> keys() {
+  private List<CallStack.Key> keys() {
     return locked(
         _ -> {
           FrameCache cache = new FrameCache(names());
-          List<Stack.Key> keys = new ArrayList<>();
+          List<CallStack.Key> keys = new ArrayList<>();
           for (int row = 0; row < rows().rowCount(); row++) {
-            keys.add(Stack.Key.of(rows().labels(row), framesOf(row, cache)));
+            keys.add(CallStack.Key.of(rows().labels(row), framesOf(row, cache)));
           }
           return keys;
         });
@@ -197,11 +197,11 @@ public final class Profile {
     return List.copyOf(frames.isEmpty() ? cache.of(rows().leaf(row)) : frames);
   }
 
-  private Map<Stack.Key, Stack> sums(List<Stack.Key> keys) {
-    Map<Stack.Key, Stack> sums = new LinkedHashMap<>();
+  private Map<CallStack.Key, CallStack> sums(List<CallStack.Key> keys) {
+    Map<CallStack.Key, CallStack> sums = new LinkedHashMap<>();
     for (int row = 0; row < keys.size(); row++) {
-      Stack stack = new Stack(keys.get(row), rows().samples(row), rows().period(row));
-      sums.merge(keys.get(row), stack, Stack::plus);
+      CallStack stack = new CallStack(keys.get(row), rows().samples(row), rows().period(row));
+      sums.merge(keys.get(row), stack, CallStack::plus);
     }
     return sums;
   }

@@ -67,7 +67,7 @@ class HostTest {
   void anInterruptCostsAProfileNoNames() throws IOException {
     Profile profile = Profile.read(file, Options.defaults().withMaxDepth(0));
     Thread.currentThread().interrupt();
-    Stack hottest = profile.byFunction().stacks().getFirst();
+    CallStack hottest = profile.byFunction().stacks().getFirst();
     profile.write(folder.resolve("written"));
     assertThat(Thread.interrupted()).isTrue();
     assertThat(hottest.frames().getFirst().function()).isEqualTo("main");
@@ -133,7 +133,7 @@ class HostTest {
     Merger merger = new Merger().add(heavy);
     assertThatThrownBy(() -> merger.add(heavy)).isInstanceOf(ArithmeticException.class);
     assertThat(merger.profile().stacks())
-        .extracting(Stack::weight)
+        .extracting(CallStack::weight)
         .containsExactly(Long.MAX_VALUE / 2, 1L);
   }
 

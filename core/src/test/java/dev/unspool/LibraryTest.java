@@ -51,7 +51,7 @@ class LibraryTest {
   }
 
   private static long samples(Profile profile) {
-    return profile.stacks().stream().mapToLong(Stack::samples).sum();
+    return profile.stacks().stream().mapToLong(CallStack::samples).sum();
   }
 
   @Test
@@ -78,7 +78,7 @@ class LibraryTest {
   @Test
   void optionsAndFiltersChangeTheStacks() throws IOException {
     Options options = Options.defaults().withInlines(false).withMaxDepth(2);
-    Stack hottest = Profile.read(file, options).byFunction().stacks().getFirst();
+    CallStack hottest = Profile.read(file, options).byFunction().stacks().getFirst();
     assertThat(functions(hottest.frames())).containsExactly("spin", "main");
     assertThat(hottest.end()).isEqualTo(End.MAX_STACK);
 
@@ -86,7 +86,7 @@ class LibraryTest {
     Profile hidden = all.hide(Pattern.compile("^(step|spin|_.*)$")).byFunction();
     assertThat(functions(hidden.stacks().getFirst().frames())).containsExactly("main");
     assertThat(samples(hidden)).isEqualTo(sampleCount);
-    List<Stack> top = all.stacks().subList(0, 1);
+    List<CallStack> top = all.stacks().subList(0, 1);
     assertThat(all.filter(top::contains).stacks()).isEqualTo(top);
     Profile inlined = all.filter(stack -> stack.frames().getFirst().isInlined());
     assertThat(samples(inlined)).isBetween(1L, sampleCount);

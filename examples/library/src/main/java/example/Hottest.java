@@ -1,8 +1,8 @@
 package example;
 
+import dev.unspool.CallStack;
 import dev.unspool.Profile;
 import dev.unspool.Recorder;
-import dev.unspool.Stack;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,7 +13,7 @@ public final class Hottest {
 
   public static void main(String[] command) throws IOException, InterruptedException {
     Recorder.Result result = new Recorder().record(List.of(command), Path.of("perf.data"));
-    for (Stack stack : Profile.read(result.path()).byFunction().stacks()) {
+    for (CallStack stack : Profile.read(result.path()).byFunction().stacks()) {
       System.out.println(stack.samples() + " " + stack.frames().reversed());
     }
   }

@@ -45,7 +45,9 @@ class AnnotateTest {
     write(
         folder, "bare.cc", "void bare() { for (long i = 100000000; i; i--) asm volatile(\"\"); }");
     sh(folder, "g++ -O1 -c bare.cc && g++ -O1 -g -o demo demo.cc bare.o");
-    sh(folder, "perf record -N -e cpu-clock:u -F 2000 --call-graph dwarf,2048 ./demo");
+    sh(
+        folder,
+        "perf record --no-bpf-event -N -e cpu-clock:u -F 2000 --call-graph dwarf,2048 ./demo");
   }
 
   private static List<String> matches(String pattern, String text) {

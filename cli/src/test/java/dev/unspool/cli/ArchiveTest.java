@@ -49,7 +49,7 @@ class ArchiveTest {
       }
       """;
 
-  private static final String RECORD = "perf record -q -N -e cpu-clock:u -F 999 ";
+  private static final String RECORD = "perf record --no-bpf-event -q -N -e cpu-clock:u -F 999 ";
   private static final String SCRIPT = "unspool script -F +srcline,+end -i ";
 
   @TempDir Path folder;

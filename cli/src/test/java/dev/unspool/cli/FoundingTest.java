@@ -38,10 +38,10 @@ class FoundingTest {
           unspool record -g                              | unspool script
           unspool record -g                              | perf script
           unspool record -g --keep-stacks                | unspool script
-          perf record --call-graph dwarf                 | unspool script
-          perf record --call-graph dwarf -z              | unspool script
-          perf record --call-graph dwarf --threads       | unspool script
-          perf record --call-graph dwarf -o - >perf.data | unspool script -i - < <(cat perf.data)
+          perf record --no-bpf-event --call-graph dwarf                 | unspool script
+          perf record --no-bpf-event --call-graph dwarf -z              | unspool script
+          perf record --no-bpf-event --call-graph dwarf --threads       | unspool script
+          perf record --no-bpf-event --call-graph dwarf -o - >perf.data | unspool script -i - < <(cat perf.data)
           """)
   void everySampleReachesStartThroughItsTrueCallers(String record, String script) {
     sh(

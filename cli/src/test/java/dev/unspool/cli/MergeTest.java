@@ -85,6 +85,7 @@ class MergeTest {
     assertThat(strict.status()).isOne();
     assertThat(strict.err()).contains("mixed/cut");
     assertThat(folder.resolve("never")).doesNotExist();
+    assertThat(run(folder, "unspool merge mixed -o mixed/a").err()).contains("replace a recording");
   }
 
   @Test

@@ -131,7 +131,10 @@ class ReportTest {
         __attribute__((noipa)) void wide(void) { char pad[20000] = {1}; leaf(pad); }
         int main(void) { wide(); return 0; }
         """);
-    sh(folder, "gcc -O1 -g -o cut cut.c; perf record -N -e cpu-clock:u --call-graph dwarf ./cut");
+    sh(
+        folder,
+        "gcc -O1 -g -o cut cut.c; perf record --no-bpf-event -N -e cpu-clock:u --call-graph dwarf"
+            + " ./cut");
     assertThat(report("--show-cuts -g folded"))
         .anyMatch(
             line ->

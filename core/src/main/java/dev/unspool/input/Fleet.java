@@ -2,14 +2,10 @@ package dev.unspool.input;
 
 import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
-import dev.unspool.base.Mounts;
-import dev.unspool.elf.Binary;
 import dev.unspool.merge.Merger;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
-import dev.unspool.profile.FrameTable;
-import dev.unspool.profile.Names;
 import dev.unspool.profile.Selection;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +19,6 @@ public final class Fleet {
   private final Places places;
   private final Request request;
   private final Merger merger;
-  private final boolean withNames;
   private final Sweeper sweeper;
 
   public Fleet(Places places, StackOptions stacks, boolean withNames) {
@@ -31,7 +26,6 @@ public final class Fleet {
   }
 
   public Fleet(Places places, StackOptions stacks, boolean withNames, Sweeper sweeper) {
-    this.withNames = withNames;
     this.sweeper = sweeper;
     this.places = places;
     request = new Request(stacks, Selection.ALL, Set.of(Request.Extra.BRANCHES));
@@ -52,7 +46,7 @@ public final class Fleet {
       try (input) {
         aggregate = input.read(request, _ -> {});
       }
-      unpackNames(aggregate);
+      input.check(); // damage has to show before any sample has been added
     } catch (Malformed problem) {
       return new Outcome(Input.unreadable(title, problem.message()).message(), List.of());
     } catch (Failure problem) {
@@ -65,20 +59,6 @@ public final class Fleet {
     merger.add(aggregate);
     sweeper.count(input.size());
     return new Outcome(null, input.warnings().stream().map(text -> title + ": " + text).toList());
-  }
-
-  /** A damaged member of an archive has to show before any of its samples have been added. */
-  private void unpackNames(Aggregate input) {
-    if (Mounts.covers(input.symbolizer().finder().symfs())) {
-      FrameTable frames = input.frames();
-      Names names = input.names(null, true);
-      for (int frame = 0; frame < frames.size(); frame++) {
-        Binary binary = frames.binary(frame);
-        if (withNames || binary.buildId() == null || binary.kind().isKernel()) {
-          var _ = names.spelledLevels(frame);
-        }
-      }
-    }
   }
 
   public Aggregate result(String title) {

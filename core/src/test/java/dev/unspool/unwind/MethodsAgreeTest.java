@@ -85,7 +85,8 @@ class MethodsAgreeTest {
       Instruction instruction = decoder.decode(address + (flags.contains("thumb") ? 1 : 0));
       if (instruction.isCall()) {
         assertThat(decoder.callBefore(instruction.next()).target()).isEqualTo(instruction.target());
-        assertThat(program.name(instruction.target())).matches(FUNCTIONS + "|aligned");
+        // The stubs that lead to the C library follow _init, and have no symbols.
+        assertThat(program.name(instruction.target())).matches(FUNCTIONS + "|aligned|_init");
         assertThat(index.rowAt(address).cfa()).isEqualTo(truth.rowAt(address).cfa());
         assertThat(index.rowAt(address).returnAddress())
             .isEqualTo(truth.rowAt(address).returnAddress());

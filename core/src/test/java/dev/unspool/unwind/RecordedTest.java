@@ -91,7 +91,10 @@ class RecordedTest {
 
   private List<String> startingIn(String functions, Built program) throws IOException {
     require("perf");
-    sh(folder, "perf record -q -N -e cpu-clock:u -c 200000 --call-graph dwarf,16384 ./program");
+    sh(
+        folder,
+        "perf record -q -N --no-bpf-event -e cpu-clock:u -c 200000 --call-graph dwarf,16384"
+            + " ./program");
     PerfData data = PerfData.of(MappedFile.open(folder.resolve("perf.data")));
     Analysis analysis = new Analysis(data, BinaryFinder.local(), null, null);
     List<String> stacks = new ArrayList<>();

@@ -62,13 +62,16 @@ APART __attribute__((noreturn)) void endless(long rounds) {
   _Exit(0);
 }
 
+static const struct itimerval SOON = {{0, 0}, {0, 2000}};
+
+// It sets the timer anew when it is done, so that both it and the rest get time on any processor.
 APART void handler(int signal) {
-  for (int i = 0; i < 200000; i++) sink += signal;
+  for (int i = 0; i < 1000000; i++) sink += signal;
+  setitimer(ITIMER_REAL, &SOON, 0);
 }
 
 int main(int count, char **arguments) {
-  struct itimerval often = {{0, 4000}, {0, 4000}};
   signal(SIGALRM, handler);
-  setitimer(ITIMER_REAL, &often, 0);
-  endless(1500000L * count);
+  setitimer(ITIMER_REAL, &SOON, 0);
+  endless(3000000L * count);
 }

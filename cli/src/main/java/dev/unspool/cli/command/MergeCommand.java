@@ -11,6 +11,7 @@ import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.exchange.pprof.PprofWriter;
 import dev.unspool.input.Fleet;
+import dev.unspool.input.Input;
 import dev.unspool.input.Inputs;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.pipeline.StackOptions;
@@ -74,6 +75,7 @@ final class MergeCommand implements Command {
     } else if (output.equals("-") && console.out().isTerminal()) {
       throw new Failure("a merged profile is not for a terminal; name a file with -o");
     }
+    spareRecording(output, arguments, console);
     List<String> inputs = Inputs.in(namesOf(arguments), output);
     if (inputs.isEmpty()) {
       throw new Failure("there is nothing to merge; name files or folders, or give a --list");
@@ -103,6 +105,19 @@ final class MergeCommand implements Command {
                 inputs.size(),
                 skipped == 0 ? "" : "; " + skipped + " skipped"));
     return 0;
+  }
+
+  /** A merged profile may be its own input, to grow. A recording would lose what a merge drops. */
+  private static void spareRecording(String output, Arguments arguments, Console console) {
+    if (output.equals("-") || !Files.isRegularFile(Text.path(output))) {
+      return;
+    }
+    try {
+      Input.openRecording(output, Reading.places(arguments, console)).close();
+    } catch (Failure isSomethingElse) {
+      return;
+    }
+    throw new Failure("-o " + output + " would replace a recording; name another file");
   }
 
   /** Gives the number of inputs that were skipped. */

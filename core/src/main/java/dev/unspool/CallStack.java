@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The samples of a {@link Profile} that agree in event, host, thread name, frames and end. Stacks
  * are equal if all that they tell is.
  */
-public final class Stack {
+public final class CallStack {
   record Key(Event event, String host, String comm, End end, List<Frame> frames) {
     static Key of(dev.unspool.profile.Profile.Labels labels, List<Frame> frames) {
       Task task = labels.task();
@@ -21,14 +21,14 @@ public final class Stack {
   private final long samples;
   private final long weight;
 
-  Stack(Key key, long samples, long weight) {
+  CallStack(Key key, long samples, long weight) {
     this.key = key;
     this.samples = samples;
     this.weight = weight;
   }
 
-  Stack plus(Stack other) {
-    return new Stack(key, samples + other.samples, weight + other.weight);
+  CallStack plus(CallStack other) {
+    return new CallStack(key, samples + other.samples, weight + other.weight);
   }
 
   /** Returns what was sampled. */
@@ -68,7 +68,7 @@ public final class Stack {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Stack stack
+    return other instanceof CallStack stack
         && key.equals(stack.key)
         && samples == stack.samples
         && weight == stack.weight;
