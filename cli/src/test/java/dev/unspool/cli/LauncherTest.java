@@ -66,7 +66,7 @@ class LauncherTest {
 
   @Test
   void buildsAgainAfterAChangeButNotAfterATouch() {
-    String source = "'a copy/cli/src/main/java/dev/unspool/cli/Version.java'";
+    String source = "'a copy/cli/src/main/java/dev/unspool/cli/options/Version.java'";
     assertThat(run(folder, "touch " + source + "; ./link version").err()).isEmpty();
     assertThat(sh(folder, "sed -i 's/= \"/= \"9/' " + source + "; ./link version"))
         .contains("version 9");

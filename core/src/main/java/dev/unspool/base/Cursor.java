@@ -1,6 +1,7 @@
 package dev.unspool.base;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * Reads forward through borrowed bytes, in their byte order. Reading past the end throws {@link
@@ -10,6 +11,10 @@ public final class Cursor {
   private final ByteBuffer bytes;
   private final int limit;
   private int position;
+
+  // The first compiler makes a call of each access to a buffer, so bytes are fetched by the word.
+  private long word;
+  private int wordAt = -Long.BYTES;
 
   public Cursor(ByteBuffer bytes) {
     this(bytes, 0, bytes.limit());
@@ -81,7 +86,24 @@ public final class Cursor {
   }
 
   public int s8() {
-    return bytes.get(advance(1));
+    int at = advance(1);
+    if ((at - wordAt) >>> 3 != 0) {
+      loadWord(at);
+    }
+    return (byte) (word >>> (8 * (at - wordAt)));
+  }
+
+  private void loadWord(int at) {
+    if (at <= bytes.limit() - Long.BYTES) {
+      long read = bytes.getLong(at);
+      word = bytes.order() == ByteOrder.LITTLE_ENDIAN ? read : Long.reverseBytes(read);
+    } else {
+      word = 0;
+      for (int last = bytes.limit() - 1; last >= at; last--) {
+        word = word << 8 | (bytes.get(last) & 0xff);
+      }
+    }
+    wordAt = at;
   }
 
   public int u8() {

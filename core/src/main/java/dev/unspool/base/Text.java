@@ -42,12 +42,19 @@ public final class Text {
   /** The text that starts at {@code offset} and ends at a NUL, or else at {@code limit}. */
   public static String terminated(ByteBuffer bytes, int offset, int limit) {
     int end = offset;
+    while (end <= limit - Long.BYTES && !hasZeroByte(bytes.getLong(end))) {
+      end += Long.BYTES;
+    }
     while (end < limit && bytes.get(end) != 0) {
       end++;
     }
     byte[] copy = new byte[end - offset];
     bytes.get(offset, copy);
     return decode(copy);
+  }
+
+  private static boolean hasZeroByte(long word) {
+    return ((word - 0x0101_0101_0101_0101L) & ~word & 0x8080_8080_8080_8080L) != 0;
   }
 
   public static byte[] encode(String text) {

@@ -26,7 +26,7 @@ final class JitDumps {
       return;
     }
     try {
-      Path file = Text.path("/proc/" + mmap.pid() + "/root" + name);
+      Path file = placeOf(mmap);
       if (Trust.allowsLeftover(file, Trust.ownerOf(Integer.toString(mmap.pid())))
           && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
         files.put(name, FileChannel.open(file, LinkOption.NOFOLLOW_LINKS));
@@ -34,6 +34,15 @@ final class JitDumps {
     } catch (IOException _) {
       // Readers look for it at its path.
     }
+  }
+
+  /** A short-lived process is gone by now. Its inode tells our file from that of a container. */
+  private static Path placeOf(MmapRecord mmap) throws IOException {
+    Path theirs = Text.path("/proc/" + mmap.pid() + "/root" + mmap.name());
+    Path ours = Text.path(mmap.name());
+    boolean isOurs =
+        Files.exists(ours) && Files.getAttribute(ours, "unix:ino").equals(mmap.file().inode());
+    return isOurs ? ours : theirs;
   }
 
   /** Adds each file under its path, as far as there is room. */
