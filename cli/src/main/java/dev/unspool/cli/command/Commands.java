@@ -17,7 +17,7 @@ public enum Commands {
   STACKS("say how many stacks are whole, why the others end, and what to do"),
   DIFF("compare two profiles by function, and tell changes from noise"),
   FDO("write a profile for clang, gcc or llvm-bolt to optimise with"),
-  EXPORT("write a profile for another tool: folded stacks, Firefox, speedscope and more"),
+  EXPORT("write a profile for another tool: folded stacks, pprof, Firefox and more"),
   ARCHIVE("pack a recording with the files that it needs, for any other machine"),
   MERGE("add up any number of recordings into one small profile"),
   TRIM("make a recording small and free of stack bytes, to be shared"),

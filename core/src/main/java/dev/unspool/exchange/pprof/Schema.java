@@ -11,7 +11,6 @@ final class Schema {
   static final int PERIOD_TYPE = 11;
   static final int COMMENT = 13;
   static final int DEFAULT_TYPE = 14;
-  static final int LAST_FIELD = 15;
 
   static final int ID = 1;
 

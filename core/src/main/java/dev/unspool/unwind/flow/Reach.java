@@ -12,9 +12,6 @@ public final class Reach {
     CERTAIN
   }
 
-  /** The reach of a call whose target is not known. */
-  public static final Reach ANYWHERE = new Reach(new long[0], true, 0, 0);
-
   private final long[] addresses;
   private final boolean isOpen;
   private final long casesFrom;
