@@ -5,7 +5,7 @@
 # docs/performance.md gives the reasons.
 unspool_flags=(-XX:+UseSerialGC -Xmn16m -XX:MaxTenuringThreshold=1 -XX:MaxRAMPercentage=75
   -XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=5000
-  -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -XX:-UsePerfData
+  -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining -XX:ArchiveRelocationMode=0 -XX:-UsePerfData
   -Xlog:disable -XX:-PrintWarnings)
 
 # The cache must suit other machines. So it holds no machine code, which the JVM would run on any

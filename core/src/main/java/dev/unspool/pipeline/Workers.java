@@ -14,11 +14,15 @@ import org.jspecify.annotations.Nullable;
  * builds others meanwhile, so a short recording needs no further thread at all.
  */
 final class Workers implements AutoCloseable {
+  /** For so long one core is left to the JIT compiler, which the others are waiting for. */
+  private static final int WARM_UP_BATCHES = 30;
+
   private final int maxThreads;
   private final Supplier<StackBuilder> builders;
   private final StackBuilder own;
   private final List<Thread> threads = new ArrayList<>();
   private final ArrayDeque<Batch> submitted = new ArrayDeque<>();
+  private long batches;
 
   // Guarded by this object's lock.
   private final ArrayDeque<Batch> waiting = new ArrayDeque<>();
@@ -47,7 +51,8 @@ final class Workers implements AutoCloseable {
       waiting.add(batch);
       notifyAll();
     }
-    if (batch.isFull() && threads.size() < Math.min(maxThreads, submitted.size())) {
+    int allowed = ++batches > WARM_UP_BATCHES ? maxThreads : maxThreads - 1;
+    if (batch.isFull() && threads.size() < Math.min(allowed, submitted.size())) {
       threads.add(Thread.ofPlatform().name("unwind").daemon().start(this::work));
     }
   }
