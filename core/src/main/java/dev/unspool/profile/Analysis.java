@@ -27,6 +27,7 @@ public final class Analysis {
   private final FrameTable frames;
   private final Symbolizer symbolizer;
   private final KernelListener kernelListener;
+  private boolean prefetches;
 
   /** {@code kallsyms} and {@code vmlinux} are files that the user names. */
   public Analysis(
@@ -76,6 +77,11 @@ public final class Analysis {
     return new Names(frames, symbolizer, form, withInlines);
   }
 
+  /** For a caller that will ask for the kernel's names, and has a user waiting. */
+  public void prefetchNames() {
+    prefetches = true;
+  }
+
   /**
    * Reads the recording, which can be done once. {@code progress} hears of each record's offset.
    */
@@ -90,8 +96,8 @@ public final class Analysis {
           }
           return record;
         };
-    new Pipeline(
-            header(), binaries, kernelListener, options, new Prefetcher(symbolizer, filter), sink)
+    SampleFilter watchful = prefetches ? new Prefetcher(symbolizer, filter) : filter;
+    new Pipeline(header(), binaries, kernelListener, options, watchful, sink)
         .run(watched, data.damage());
   }
 }

@@ -6,6 +6,7 @@ import dev.unspool.cli.options.Option;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Progress;
 import dev.unspool.input.Input;
+import dev.unspool.input.Recorded;
 import dev.unspool.input.Request;
 import dev.unspool.input.Request.Extra;
 import dev.unspool.pipeline.SampleSink;
@@ -35,6 +36,9 @@ public final class Loading {
     this.arguments = arguments;
     this.console = console;
     input = Input.open(name, Reading.places(arguments, console));
+    if (input instanceof Recorded recorded) {
+      recorded.analysis().prefetchNames();
+    }
     warnings = new Warnings(arguments, console, input);
   }
 

@@ -76,6 +76,7 @@ public final class Reading {
     this.console = console;
     this.input = input;
     analysis = input.analysis();
+    analysis.prefetchNames();
     warnings = new Warnings(arguments, console, input);
   }
 
