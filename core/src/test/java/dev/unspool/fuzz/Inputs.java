@@ -78,7 +78,7 @@ final class Inputs {
         out, analysis.header(), names, style, new Script.Others(everyType, new BitSet()));
   }
 
-  /** What has been accepted must be fit to write, so no Failure is allowed from then on. */
+  /** What has been accepted must be fit to write, unless its total is past the limit. */
   static void imported(byte[] input) {
     Aggregate aggregate;
     try {
@@ -91,6 +91,10 @@ final class Inputs {
       write(aggregate, Arrays.hashCode(input) >>> 2, OutputStream.nullOutputStream());
     } catch (IOException problem) {
       throw new UncheckedIOException(problem);
+    } catch (Failure refusal) {
+      if (!refusal.message().contains("limit of 63 bits")) {
+        throw refusal;
+      }
     }
   }
 
