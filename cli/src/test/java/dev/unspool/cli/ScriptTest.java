@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.unspool.testing.Tools.Result;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -103,6 +105,16 @@ class ScriptTest {
     assertThat(sh(folder, "unspool script --header -F tid"))
         .matches("# ========\n(#.*\n)+( *\\d+ \n)+");
     same("report --stats");
+  }
+
+  @Test
+  void aShareThatLiesHalfWayIsRoundedAsPrintfDoes(@TempDir Path other) throws IOException {
+    MadeProfile made = new MadeProfile(other, List.of("f")).process(7, "one");
+    for (int i = 0; i < 78; i++) {
+      made.sample(1, 7, 1, "f");
+    }
+    made.save();
+    assertThat(sh(other, "unspool report --stats")).containsPattern("COMM events: +1  \\( 1.2%");
   }
 
   @Test

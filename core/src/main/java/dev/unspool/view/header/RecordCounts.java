@@ -9,8 +9,9 @@ import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.view.Output;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Arrays;
-import java.util.Locale;
 
 /** How many records of each kind a recording has: {@code report --stats}. */
 public final class RecordCounts {
@@ -45,8 +46,11 @@ public final class RecordCounts {
     int[] types = byType.keys().toArray();
     Arrays.sort(types);
     for (int type : types) {
-      count(RecordType.name(type), byType.get(type), out)
-          .line(String.format(Locale.ROOT, "  (%4.1f%%)", 100.0 * byType.get(type) / total));
+      // printf takes a tie to the even digit, and Java's formatter does not.
+      BigDecimal share =
+          new BigDecimal(100.0 * byType.get(type) / total).setScale(1, RoundingMode.HALF_EVEN);
+      count(RecordType.name(type), byType.get(type), out).text("  (").text(share.toString(), 4);
+      out.line("%)");
     }
     for (Event event : events.all()) {
       int index = event.index();
