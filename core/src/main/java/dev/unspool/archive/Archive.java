@@ -7,6 +7,7 @@ import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
 import dev.unspool.perfdata.PerfData;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,6 +45,10 @@ public final class Archive {
       throw new Malformed(
           "it is an archive of version " + version + ", which needs a later unspool");
     }
+  }
+
+  public static boolean startsOne(byte[] start) {
+    return Zip.startsLikeOne(MappedFile.of(ByteBuffer.wrap(start)));
   }
 
   /** Null unless the input, a path or "-", is a zip file. */

@@ -1,5 +1,6 @@
 package dev.unspool.input;
 
+import dev.unspool.archive.Archive;
 import dev.unspool.base.Expansion;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
@@ -13,7 +14,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.Channel;
 import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
@@ -74,7 +74,7 @@ final class Opener {
         streams.add(channel);
       }
       byte[] start = PerfData.startOf(channel);
-      if (Files.isRegularFile(path) && (PerfData.startsOne(start) || isZip(start))) {
+      if (Files.isRegularFile(path) && (PerfData.startsOne(start) || Archive.startsOne(start))) {
         close();
         return Recorded.stored(name, places);
       }
@@ -84,10 +84,6 @@ final class Opener {
     } catch (Malformed problem) {
       throw Input.unreadable(name, problem.message());
     }
-  }
-
-  private static boolean isZip(byte[] start) {
-    return start.length >= 4 && ByteBuffer.wrap(start).getInt() == ('P' << 24 | 'K' << 16 | 0x304);
   }
 
   private Input ofStream(byte[] start, ReadableByteChannel rest, int packings) throws IOException {

@@ -48,8 +48,7 @@ final class StackBuilder {
     for (int frame = sample.first; frame <= sample.last(); frame++) {
       Origin origin = sample.frames().origin(frame);
       if (origin.isInferred()) {
-        boolean wasBeyondDump = origin == Origin.JOINED || origin == Origin.READ_LATER;
-        sample.end = wasBeyondDump ? End.DUMP_EXHAUSTED : End.NO_TABLE;
+        sample.end = origin.endWithout();
         sample.depth = frame - sample.first;
       }
     }

@@ -104,11 +104,11 @@ public record Selection(
         && allows(cpus, cpu);
   }
 
-  private static boolean allows(BitSet chosen, int id) {
+  public static boolean allows(BitSet chosen, int id) {
     return chosen.isEmpty() || (id >= 0 && chosen.get(id));
   }
 
-  private static boolean allows(Set<String> chosen, String value) {
+  public static boolean allows(Set<String> chosen, String value) {
     return chosen.isEmpty() || chosen.contains(value);
   }
 

@@ -60,8 +60,7 @@ public final class Shortening {
         end = End.MAX_STACK;
         break;
       } else if (options.strict() && origin.isInferred()) {
-        boolean liesPastDump = origin == Origin.JOINED || origin == Origin.READ_LATER;
-        end = liesPastDump ? End.DUMP_EXHAUSTED : End.NO_TABLE;
+        end = origin.endWithout();
         break;
       }
       path.add(frame);

@@ -27,6 +27,11 @@ public enum Origin {
     return this != SAMPLED && this != TABLE && this != BRANCH_RECORD;
   }
 
+  /** Why a stack would have ended before a frame that is inferred in this way. */
+  public End endWithout() {
+    return this == JOINED || this == READ_LATER ? End.DUMP_EXHAUSTED : End.NO_TABLE;
+  }
+
   /** The name that users see, such as {@code frame-pointer}. */
   public String label() {
     return label;

@@ -1,5 +1,7 @@
 package dev.unspool.view.report;
 
+import static dev.unspool.profile.Selection.allows;
+
 import dev.unspool.elf.Binary;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Location;
@@ -45,13 +47,5 @@ public record RowFilter(
       case SYMBOL -> symbols;
       default -> Set.of();
     };
-  }
-
-  private static boolean allows(BitSet chosen, int id) {
-    return chosen.isEmpty() || (id >= 0 && chosen.get(id));
-  }
-
-  private static boolean allows(Set<String> chosen, String value) {
-    return chosen.isEmpty() || chosen.contains(value);
   }
 }
