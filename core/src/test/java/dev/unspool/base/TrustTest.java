@@ -1,5 +1,6 @@
 package dev.unspool.base;
 
+import static dev.unspool.testing.Tools.requireRoot;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -60,7 +61,7 @@ class TrustTest {
     "mkdir -p other/real/cache; ln -s other/real home; chown 1234 other, false"
   })
   void rootUsesOnlyACacheThatNoOtherUserCanChange(String making, boolean isUsed) {
-    requireRoot();
+    requireRoot(dir);
     sh(dir, making);
     Places places = new Places(null, List.of(), dir + "/home/cache", null, null, null);
     assertThat(places.symbolizer().finder().caches()).hasSize(isUsed ? 1 : 0);
@@ -74,7 +75,7 @@ class TrustTest {
     "touch own; ln -s own $1; chown -h 1234 $1; chmod 1777 ., false"
   })
   void rootReadsNoMapThatAStrangerLeftInASharedFolder(String making, boolean isRead) {
-    requireRoot();
+    requireRoot(dir);
     String map = dir + "/perf-" + ProcessHandle.current().pid() + ".map";
     sh(dir, making, map);
     assertThat(BinaryFinder.local().perfMapPlaces(map)).hasSize(isRead ? 1 : 0);
@@ -82,13 +83,9 @@ class TrustTest {
 
   @Test
   void aProcessVouchesForItsOwnersFile() {
-    requireRoot();
+    requireRoot(dir);
     sh(dir, "chmod 1777 .; touch map; chown 1234 map");
     assertThat(Trust.allowsLeftover(dir.resolve("map"), 1234)).isTrue();
     assertThat(Trust.allowsLeftover(dir.resolve("map"), 1235)).isFalse();
-  }
-
-  private void requireRoot() {
-    assumeTrue(sh(dir, "id -u").equals("0\n"), "only root can give files away");
   }
 }

@@ -1,5 +1,6 @@
 package dev.unspool.elf;
 
+import static dev.unspool.testing.Tools.requireRoot;
 import static dev.unspool.testing.Tools.sh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -24,6 +25,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Finding a program that is no longer at its path, by its build id. */
 class FindingTest implements Debuginfod.Listener {
@@ -156,6 +159,30 @@ class FindingTest implements Debuginfod.Listener {
     assertThat(fetch(BUILD)).isNotNull();
     assertThat(fetch(OTHER)).isNull();
     assertThat(warnings).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {".cache/unspool/debuginfod", ".cache/debuginfod_client", "named"})
+  void rootReadsNoCacheThatAnotherUserCanChange(String cache) {
+    requireRoot(dir);
+    sh(dir, "mkdir -p $1/$2 && cp p $1/$2/executable", cache, BUILD);
+    environment.put("DEBUGINFOD_URLS", "file://" + dir);
+    environment.put("DEBUGINFOD_CACHE_PATH", dir + "/named");
+    assertThat(fetch(BUILD)).isNotNull();
+    sh(dir, "chown 1234 $1", cache);
+    assertThat(fetch(BUILD)).isNull();
+  }
+
+  @Test
+  void rootDownloadsNothingIntoAnotherUsersHome() throws IOException {
+    requireRoot(dir);
+    serve(200);
+    sh(dir, "mkdir home && chown 1234 home");
+    environment.put("HOME", dir + "/home");
+    assertThat(fetch(BUILD)).isNull();
+    assertThat(warnings).singleElement().asString().contains("is not root's alone");
+    assertThat(requests).isEmpty();
+    assertThat(dir.resolve("home")).isEmptyDirectory();
   }
 
   /** Answers every request with the program, unless it is for what has moved. */
