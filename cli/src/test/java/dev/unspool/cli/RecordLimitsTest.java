@@ -41,6 +41,7 @@ class RecordLimitsTest {
           """
           record -N -g -e '{cpu-clock,task-clock/max-stack=2/}:S' true                | only the leader
           run -N --switch-output=1s true                                              | sums up one file
+          run -N -o /dev/null true                                                    | must name a file
           record -N -e cpu-clock,page-faults true && unspool report --merge-events    | time and counts
           """)
   void whatWouldGiveAFalseResultIsRefused(String line, String reason) {

@@ -99,6 +99,7 @@ class RecordOutputTest {
           -p 999999999             | no process or thread 999999999
           --kcore                  | --kcore is not supported
           --switch-output=1M -o -  | needs a regular file
+          --switch-output=1M -o /dev/fd/3 3>three | needs a regular file
           """)
   void aRefusalComesBeforeTheCommandStarts(String options, String cause) {
     Result result = run(folder, RECORD + options + " echo started");

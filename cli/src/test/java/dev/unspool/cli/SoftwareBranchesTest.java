@@ -6,6 +6,7 @@ import static dev.unspool.testing.Tools.PROJECT;
 import static dev.unspool.testing.Tools.require;
 import static dev.unspool.testing.Tools.run;
 import static dev.unspool.testing.Tools.sh;
+import static dev.unspool.testing.Tools.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -154,6 +155,52 @@ class SoftwareBranchesTest {
             + STEP
             + "--duration 0.5s -p $! && grep -q 'TracerPid:.0' /proc/$!/status");
     assertThat(stacks("sh")).anyMatch(stack -> stack.size() == 32);
+  }
+
+  @Test
+  void aClockThatNeverTicksDoesNotSpoilTheSummary() {
+    assertThat(record("-e cpu-clock/period=100000000000/,task-clock ./stepped plain"))
+        .contains("stepping added");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "record, 30, raise both -F and",
+    "run, 30, raise both -F and",
+    "record, 1, for longer or"
+  })
+  void theAdviceSuitsTheNumberOfProcesses(String command, int processes, String advice) {
+    String line =
+        "unspool $1 -N --software-branches -F 1 sh -c \"for i in $(seq -s ' ' $2); do /bin/true; done\" 2>&1";
+    assertThat(sh(folder, line, command, processes)).contains(advice);
+  }
+
+  @Test
+  void aThreadThatIsKilledWhileItIsHeldIsNoFailure() {
+    write(
+        folder,
+        "brief.c",
+        """
+        #include <pthread.h>
+        #include <unistd.h>
+        void *spin(void *unused) { for (;;); }
+        int main(void) { pthread_t t; pthread_create(&t, 0, spin, 0); usleep(3000); }
+        """);
+    String line = "-F 4000 sh -c 'for i in $(seq 200); do ./brief; done' 2>&1";
+    assertThat(sh(folder, "gcc -pthread brief.c -o brief && " + STEP + line))
+        .doesNotContain("32-bit");
+  }
+
+  @Test
+  void aProgramOf32BitsIsNamedAsTheCause() {
+    write(
+        folder,
+        "narrow.s",
+        "_start: mov $300000000, %ecx; 1: dec %ecx; jnz 1b; mov $1, %eax; mov $0, %ebx; int $0x80\n");
+    assumeTrue(
+        run(folder, "gcc -m32 -static -nostdlib narrow.s -o narrow && ./narrow").status() == 0,
+        "32-bit programs do not run");
+    assertThat(sh(folder, STEP + "./narrow 2>&1")).contains("the thread runs 32-bit code");
   }
 
   @Test

@@ -72,9 +72,25 @@ public final class Proc {
     return "";
   }
 
-  /** A field of a thread's status file. */
+  /** The text of a thread's status file. */
+  public static String status(int tid) {
+    return text("/proc/" + tid + "/status");
+  }
+
+  /** A field of it. */
   public static String status(int tid, String name) {
-    return field(text("/proc/" + tid + "/status"), name);
+    return field(status(tid), name);
+  }
+
+  /** A set of signals or capabilities in the text of a status file, or 0 if there is none. */
+  public static long mask(String status, String name) {
+    String label = "\n" + name + ":\t";
+    int at = status.indexOf(label) + label.length();
+    return at < label.length() ? 0 : Long.parseUnsignedLong(status, at, at + 16, 16);
+  }
+
+  public static boolean hasSeccompFilter() {
+    return field(text("/proc/self/status"), "Seccomp").equals("2");
   }
 
   /** The names in a folder, sorted. */

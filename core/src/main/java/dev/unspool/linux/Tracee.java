@@ -131,6 +131,11 @@ public final class Tracee {
     return code > 0 && code <= LAST_POLL_CODE;
   }
 
+  /** Of a tracee that has stopped. A wait would tell only once it has finished dying. */
+  public boolean wasKilled() {
+    return PTRACE.call(GET_MASK, tid, Long.BYTES, Libc.scratch().address()) != 0;
+  }
+
   /** Asks for a stop. A system call that is waiting is woken by it. */
   public void interrupt() {
     PTRACE.call(INTERRUPT, tid, 0, 0);

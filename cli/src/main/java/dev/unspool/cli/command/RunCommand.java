@@ -21,6 +21,7 @@ import dev.unspool.profile.StackHealth;
 import dev.unspool.record.Recorder;
 import dev.unspool.record.Result;
 import dev.unspool.record.event.CallGraph;
+import dev.unspool.record.store.OutputFile;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.flame.Page;
 import dev.unspool.view.summary.Summary;
@@ -58,7 +59,8 @@ final class RunCommand implements Command {
   public int run(Arguments arguments, Console console) {
     if (arguments.operands().isEmpty()) {
       throw new Failure("run needs a command, as in `unspool run -- ./server`");
-    } else if ("-".equals(arguments.value(RecordOptions.OUTPUT))) {
+    } else if (OutputFile.isStream(
+        arguments.value(RecordOptions.OUTPUT, RecordOptions.USUAL_OUTPUT))) {
       throw new Failure("run reads its recording back, so -o must name a file");
     } else if (arguments.has(RecordOptions.SWITCH_OUTPUT)) {
       throw new Failure("run sums up one file, so it cannot take " + RecordOptions.SWITCH_OUTPUT);
@@ -101,7 +103,7 @@ final class RunCommand implements Command {
           "wrote "
               + result.path()
               + ", for `unspool report`, `annotate` and `stacks`"
-              + RecordSummary.overload(result)
+              + RecordSummary.remarks(result)
               + (hasPage ? "\nflame graph: " + Text.path(page).toUri() : ""));
     }
     return result.status();

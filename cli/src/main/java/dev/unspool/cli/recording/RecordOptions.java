@@ -96,6 +96,7 @@ public final class RecordOptions {
           "",
           "tai");
 
+  public static final String USUAL_OUTPUT = "perf.data";
   private static final int USUAL_COMPRESSION = 3;
   private static final long LARGEST_RING = 1 << 30;
 
@@ -203,7 +204,7 @@ public final class RecordOptions {
     List<String> commandLine = new ArrayList<>(Environment.ownArguments());
     commandLine.addFirst("unspool");
     return new Storage(
-        arguments.value(OUTPUT, "perf.data"),
+        arguments.value(OUTPUT, USUAL_OUTPUT),
         level.isEmpty() ? USUAL_COMPRESSION : (int) arguments.number(COMPRESS, 0, 22, 0),
         buildIds,
         buildIds && !arguments.has(NO_CACHE) ? Environment.buildIdCache() : null,

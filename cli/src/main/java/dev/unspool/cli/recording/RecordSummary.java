@@ -9,6 +9,7 @@ import dev.unspool.record.store.Tally;
 /** What a recorder says at the end. */
 public final class RecordSummary {
   private static final int FEW_STEPPED_SAMPLES = 100;
+  private static final int MANY_THREADS = 10;
 
   private RecordSummary() {}
 
@@ -19,14 +20,20 @@ public final class RecordSummary {
     text.append(decimal(result.bytes(), 1 << 20, 3)).append(" MB ").append(result.path());
     text.append(" (").append(tally.samples()).append(" samples), ");
     text.append(result.losses().samples()).append(" lost");
-    if (tally.unwound(false) > 0) {
-      text.append(", ").append(decimal(100 * tally.unwound(true), tally.unwound(false), 1));
+    if (tally.unwound() > 0) {
+      text.append(", ").append(decimal(100 * tally.whole(), tally.unwound(), 1));
       text.append("% of the stacks whole");
     }
     boolean differ = result.costs().size() > 1 || result.costs().getFirst().depth() > 0;
     for (int i = 0; differ && i < result.costs().size(); i++) {
       addCost(text, result.events().get(i), result.costs().get(i));
     }
+    return text.append(remarks(result)).toString();
+  }
+
+  /** What stepping and overload have cost. Each line comes after a newline. */
+  public static String remarks(Result result) {
+    StringBuilder text = new StringBuilder();
     SteppingCost stepping = result.stepping();
     if (stepping != null) {
       addStepping(text, stepping);
@@ -51,6 +58,10 @@ public final class RecordSummary {
     if (cost.failures() > 0) {
       text.append('\n').append(cost.failures()).append(" samples could not be taken (");
       text.append(cost.failure()).append(").");
+    } else if (cost.exits() >= MANY_THREADS && cost.exits() > 2 * cost.ticks()) {
+      text.append("\nMost of the ").append(cost.exits());
+      text.append(" threads that ended were never found by a tick of the clock.");
+      text.append("\nTo sample such short ones, raise both -F and --overhead.");
     } else if (cost.samples() < FEW_STEPPED_SAMPLES) {
       text.append("\nFor more samples, run it for longer or give a larger --overhead.");
     }
@@ -67,7 +78,7 @@ public final class RecordSummary {
   }
 
   /** A line for each step of degradation that was reached, each after a newline. */
-  public static String overload(Result result) {
+  private static String overload(Result result) {
     Losses losses = result.losses();
     String text = "";
     if (losses.shortened() + losses.dropped() > 0) {

@@ -1,5 +1,9 @@
 package dev.unspool.isa.aarch64;
 
+import static dev.unspool.isa.Bits.field;
+import static dev.unspool.isa.Bits.isSet;
+import static dev.unspool.isa.Bits.signed;
+
 import dev.unspool.isa.Code;
 import dev.unspool.isa.Memory;
 import dev.unspool.isa.Rehearsal;
@@ -82,18 +86,18 @@ public final class Aarch64Stepping implements Stepping {
 
   private static Transfer single(int word, long address) {
     Kind kind = Kind.NONE;
-    int words = 0;
+    long words = 0;
     if ((word & 0x7c00_0000) == 0x1400_0000) { // b and bl
       kind = word < 0 ? Kind.CALL : Kind.JUMP;
-      words = word << 6 >> 6;
+      words = signed(word, 25, 0);
     } else if (testsFlags(word) || testsZero(word)) {
       kind = Kind.CONDITIONAL;
-      words = word << 8 >> 13;
+      words = signed(word, 23, 5);
     } else if ((word & 0x7e00_0000) == 0x3600_0000) { // tbz and tbnz
       kind = Kind.CONDITIONAL;
-      words = word << 13 >> 18;
-    } else if ((word & 0xfe80_0000) == 0xd600_0000 && (word >> 21 & 3) != 3) {
-      int operation = word >> 21 & 3;
+      words = signed(word, 18, 5);
+    } else if ((word & 0xfe80_0000) == 0xd600_0000 && field(word, 22, 21) != 3) {
+      int operation = field(word, 22, 21);
       kind =
           operation == 0 ? Kind.COMPUTED_JUMP : operation == 1 ? Kind.COMPUTED_CALL : Kind.RETURN;
     } else if ((word & 0xffe0_001f) == 0xd400_0001) {
@@ -101,7 +105,7 @@ public final class Aarch64Stepping implements Stepping {
     } else if (word >>> 16 == 0 || ((word & 0x1c00_0000) == 0x1400_0000 && word >>> 24 != 0xd5)) {
       kind = Kind.OPAQUE; // udf, and the rest of the class of branches and exceptions
     }
-    return new Transfer(kind, address, address + SIZE, address + (long) SIZE * words);
+    return new Transfer(kind, address, address + SIZE, address + SIZE * words);
   }
 
   private static Transfer pair(Code code, long start) {
@@ -127,11 +131,11 @@ public final class Aarch64Stepping implements Stepping {
 
   /** casp shares the class, with the bit for a pair but a size of less than a word. */
   private static boolean isExclusive(int word) {
-    return (word & 0x3f80_0000) == 0x0800_0000 && (word < 0 || (word & 1 << 21) == 0);
+    return (word & 0x3f80_0000) == 0x0800_0000 && (word < 0 || !isSet(word, 21));
   }
 
   private static boolean isLoad(int word) {
-    return (word & 1 << 22) != 0;
+    return isSet(word, 22);
   }
 
   private static boolean testsFlags(int word) {
@@ -182,8 +186,8 @@ public final class Aarch64Stepping implements Stepping {
     if (branch.kind() == Kind.CONDITIONAL) {
       return isTaken(word, registers) ? branch.target() : branch.next();
     }
-    boolean authenticatesLink = branch.kind() == Kind.RETURN && (word & 1 << 11) != 0;
-    return plain(value(registers, authenticatesLink ? LR : word >> 5 & 31));
+    boolean authenticatesLink = branch.kind() == Kind.RETURN && isSet(word, 11);
+    return plain(value(registers, authenticatesLink ? LR : field(word, 9, 5)));
   }
 
   private static boolean isTaken(int word, ByteBuffer registers) {
@@ -191,8 +195,8 @@ public final class Aarch64Stepping implements Stepping {
       return holds(word & 15, registers.getLong(8 * FLAGS) >> 28);
     }
     long width = word < 0 ? -1 : 0xffff_ffffL;
-    long tested = testsZero(word) ? width : 1L << ((word >>> 31) << 5 | (word >> 19 & 31));
-    return ((value(registers, word & 31) & tested) != 0) == ((word & 1 << 24) != 0);
+    long tested = testsZero(word) ? width : 1L << (32 * field(word, 31, 31) + field(word, 23, 19));
+    return ((value(registers, field(word, 4, 0)) & tested) != 0) == isSet(word, 24);
   }
 
   private static boolean holds(int condition, long flags) {

@@ -7,6 +7,7 @@ import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.perfdata.TaskRecord;
 import dev.unspool.record.step.SoftwareBranches;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -60,8 +61,7 @@ final class Copier {
         copySample(record);
       }
     } else {
-      overrun += record.type() == RecordType.LOST ? lostBy(record) : 0;
-      throttled += record.type() == RecordType.THROTTLE ? 1 : 0;
+      count(record);
       record.copyTo(backlog.add(size), record.at(), record.end());
     }
     record.release();
@@ -80,8 +80,14 @@ final class Copier {
     return found;
   }
 
-  private static long lostBy(RawRecord record) {
-    return record.bytes().getLong(record.at() + LOST_COUNT_AT);
+  private void count(RawRecord record) {
+    if (record.type() == RecordType.LOST) {
+      overrun += record.bytes().getLong(record.at() + LOST_COUNT_AT);
+    } else if (record.type() == RecordType.THROTTLE) {
+      throttled++;
+    } else if (record.type() == RecordType.EXIT && stepping != null) {
+      stepping.exited(TaskRecord.of(record).tid());
+    }
   }
 
   private void copySample(RawRecord record) {

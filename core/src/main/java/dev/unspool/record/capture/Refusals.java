@@ -15,7 +15,6 @@ import java.util.List;
 
 /** Turns the kernel's bare error numbers into their likely cause and the way out. */
 final class Refusals {
-  private static final String SECCOMP_FILTER = "2";
 
   private static final List<Integer> LACKS_BRANCHES =
       List.of(SystemError.ENOENT, SystemError.ENODEV, SystemError.EINVAL, SystemError.EOPNOTSUPP);
@@ -88,8 +87,7 @@ final class Refusals {
   private static String permission(Attr attr, Target target, int errno) {
     long level = Proc.sysctl("perf_event_paranoid", 2);
     int allowing = target instanceof Target.Cpus ? 0 : attr.has(Field.EXCLUDE_KERNEL) ? 2 : 1;
-    String status = Proc.text("/proc/self/status");
-    if (errno == SystemError.EPERM && Proc.field(status, "Seccomp").equals(SECCOMP_FILTER)) {
+    if (errno == SystemError.EPERM && Proc.hasSeccompFilter()) {
       return "\nA seccomp filter is in force, and probably forbids perf_event_open. In a container,"
           + " allow it with --cap-add PERFMON.";
     } else if (level > allowing) {

@@ -27,8 +27,6 @@ public record Access(
   public static final int ALLOWED = 0;
   public static final long UNLIMITED = Long.MAX_VALUE;
 
-  private static final int ANY_CPU = -1;
-  private static final int ANY_BRANCH = 8;
   private static final long PERIOD = 1_000_000;
   private static final int SOME_SYMBOLS = 1 << 16;
 
@@ -69,7 +67,7 @@ public record Access(
             Proc.sysctl("perf_event_mlock_kb", 0),
             limit("Max locked memory", 0),
             limit("Max open files", 1), // the recorder raises it to the hard limit
-            Proc.field(Proc.text("/proc/self/status"), "Seccomp").equals("2"));
+            Proc.hasSeccompFilter());
     String machine =
         "Linux %s on %s, CPUs: %d"
             .formatted(
@@ -90,7 +88,7 @@ public record Access(
     for (EventSpec spec : new EventParser(sources).parse(event)) {
       byte[] attr = change.apply(spec.attr).with(Field.DISABLED, 1).toBytes();
       try {
-        PerfEvent.open(attr, PerfEvent.THIS_THREAD, false, ANY_CPU, null).close();
+        PerfEvent.open(attr, PerfEvent.THIS_THREAD, false, PerfEvent.ANY_CPU, null).close();
         return ALLOWED;
       } catch (SystemError error) {
         errno = error.errno();
@@ -106,7 +104,7 @@ public record Access(
   private static Attr withBranches(Attr attr) {
     return sampling(attr)
         .with(Field.SAMPLE_TYPE, SampleType.BRANCH_STACK)
-        .with(Field.BRANCH_SAMPLE_TYPE, ANY_BRANCH);
+        .with(Field.BRANCH_SAMPLE_TYPE, BranchFilter.ANY);
   }
 
   /** {@code column} is 0 for the soft limit and 1 for the hard one. */

@@ -54,8 +54,8 @@ public final class Planner {
     boolean steps = sampling.branches().areStepped();
     if (specs.isEmpty() && steps) {
       add("cpu-clock:u", Role.DEFAULT);
-    } else if (specs
-        .isEmpty()) { // time on and off the CPU can be added up only if both are nanoseconds
+    } else if (specs.isEmpty()) {
+      // Time on and off the CPU can be added up only if both are nanoseconds.
       add(sampling.offCpu() ? "cpu-clock" : "cycles:P", Role.DEFAULT);
     }
     for (EventSpec spec : specs) {

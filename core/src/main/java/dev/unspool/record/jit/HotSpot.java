@@ -87,9 +87,7 @@ final class HotSpot {
   }
 
   private boolean catchesQuit() {
-    String caught = Proc.status(pid, "SigCgt");
-    return !caught.isEmpty()
-        && (Long.parseUnsignedLong(caught, 16) & Signals.bit(Signals.QUIT)) != 0;
+    return (Proc.mask(Proc.status(pid), "SigCgt") & Signals.bit(Signals.QUIT)) != 0;
   }
 
   /** One that does not would print its threads. Its counters tell, or else its options must. */

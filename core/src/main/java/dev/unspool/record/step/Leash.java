@@ -42,8 +42,7 @@ final class Leash {
     general = registers.slice(0, isa.registersSize());
     floats = registers.slice(isa.registersSize(), isa.floatsSize());
     cue = signals.leastMinded();
-    // A mask can be changed only at a stop, and until then this is the one signal that gets
-    // through.
+    // A mask can be changed only at a stop, and until then only SIGSTOP gets through.
     firstCue = SignalState.has(signals.blocked(), cue) ? SignalState.STOP : cue;
     tracee = Tracee.seize(tid);
   }
@@ -76,6 +75,11 @@ final class Leash {
   /** Whether the registers were read at the last stop. They are not in a 32-bit thread. */
   boolean readRegisters() {
     return isStopped() && tracee.readRegisters(general) && tracee.readFloats(floats);
+  }
+
+  /** That can happen at a stop too, as when another of its threads exits the process. */
+  boolean wasKilled() {
+    return tracee.wasKilled();
   }
 
   /** Whether its signal mask is its own, so that the kernel may act on it. */

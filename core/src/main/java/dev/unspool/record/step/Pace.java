@@ -19,6 +19,7 @@ final class Pace {
   private double price;
   private double credit;
   private long unsampled;
+  private long ranNanos;
 
   /**
    * @param share of the time that threads run, for which they may be held besides
@@ -33,6 +34,11 @@ final class Pace {
   void ran(long nanos) {
     credit = Math.min(credit, SAVINGS * price) + share * (double) nanos;
     unsampled += nanos;
+    ranNanos += nanos;
+  }
+
+  long ranNanos() {
+    return ranNanos;
   }
 
   /** The running that no sample stands for yet, if there is credit for one; else 0. */

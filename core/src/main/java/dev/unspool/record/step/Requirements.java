@@ -79,8 +79,6 @@ final class Requirements {
   }
 
   private static boolean isCapable() {
-    String capabilities = Proc.status(Host.threadId(), "CapEff");
-    return !capabilities.isEmpty()
-        && (Long.parseUnsignedLong(capabilities, 16) >> CAP_SYS_PTRACE & 1) != 0;
+    return (Proc.mask(Proc.status(Host.threadId()), "CapEff") >> CAP_SYS_PTRACE & 1) != 0;
   }
 }

@@ -23,18 +23,13 @@ record SignalState(long pending, long shared, long blocked, long ignored, long c
       Signals.bit(CHILD) | Signals.bit(CONTINUE) | Signals.bit(URGENT) | Signals.bit(WINDOW);
 
   static SignalState of(int tid) {
-    String status = Proc.text("/proc/" + tid + "/status");
+    String status = Proc.status(tid);
     return new SignalState(
-        mask(status, "\nSigPnd:\t"),
-        mask(status, "\nShdPnd:\t"),
-        mask(status, "\nSigBlk:\t"),
-        mask(status, "\nSigIgn:\t"),
-        mask(status, "\nSigCgt:\t"));
-  }
-
-  private static long mask(String status, String label) {
-    int at = status.indexOf(label) + label.length();
-    return at < label.length() ? 0 : Long.parseUnsignedLong(status, at, at + 16, 16);
+        Proc.mask(status, "SigPnd"),
+        Proc.mask(status, "ShdPnd"),
+        Proc.mask(status, "SigBlk"),
+        Proc.mask(status, "SigIgn"),
+        Proc.mask(status, "SigCgt"));
   }
 
   /** Whether the kernel would throw the signal away, were the thread not traced. */

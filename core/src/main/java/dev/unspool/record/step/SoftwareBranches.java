@@ -48,7 +48,8 @@ public final class SoftwareBranches implements Stepper.Listener {
   private long samples;
   private long steps;
   private long retraced;
-  private long ranNanos;
+  private long ticks;
+  private long exits;
   private long heldNanos;
 
   /**
@@ -69,12 +70,12 @@ public final class SoftwareBranches implements Stepper.Listener {
 
   private SoftwareBranches(Stepping isa, List<PlannedEvent> planned, Events events) {
     this.isa = isa;
-    Events ticks = new Events();
+    Events clocks = new Events();
     for (Event event : events.all()) {
       PlannedEvent plan = planned.get(event.index());
       if (plan.isStepped()) {
         Pace pace = new Pace(plan.overhead(), GUESSED_NANOS, random);
-        Event ticking = ticks.add(plan.kernelAttr(), event.ids());
+        Event ticking = clocks.add(plan.kernelAttr(), event.ids());
         sources.add(new Source(event, ticking, plan.branchDepth(), pace, new Thinning()));
       }
     }
@@ -94,13 +95,17 @@ public final class SoftwareBranches implements Stepper.Listener {
         tick.parse(sample, source.ticks());
         if (isWanted.test(tick.tid())) {
           source.pace().ran(tick.period());
-          ranNanos += i == 0 ? tick.period() : 0;
+          ticks++;
           offer();
         }
         return true;
       }
     }
     return false;
+  }
+
+  public synchronized void exited(int tid) {
+    exits += isWanted.test(tid) ? 1 : 0;
   }
 
   /** Clocks tick together, so the thread goes to whichever event has waited longest. */
@@ -200,6 +205,11 @@ public final class SoftwareBranches implements Stepper.Listener {
         commonest = entry.getKey();
       }
     }
-    return new SteppingCost(samples, steps, retraced, ranNanos, heldNanos, failed, commonest);
+    long ranNanos = 0; // each clock misses what follows its last tick
+    for (Source source : sources) {
+      ranNanos = Math.max(ranNanos, source.pace().ranNanos());
+    }
+    return new SteppingCost(
+        samples, steps, retraced, ticks, exits, ranNanos, heldNanos, failed, commonest);
   }
 }

@@ -66,14 +66,16 @@ final class Stepper {
 
   /** ptrace refuses also a thread that is ending, or that an ending stepper has yet to let go. */
   private static boolean isPassing(int tid) {
-    String status = Proc.text("/proc/" + tid + "/status");
+    String status = Proc.status(tid);
     return Proc.field(status, "VmSize").isEmpty()
         || !Proc.text("/proc/self/task/" + Proc.field(status, "TracerPid") + "/comm").isEmpty();
   }
 
   private void follow(Request request, Leash leash) throws SystemError {
     if (!leash.readRegisters()) {
-      listener.failed("the thread runs 32-bit code");
+      if (!leash.wasKilled()) {
+        listener.failed("the thread runs 32-bit code");
+      }
       return;
     }
     Memory memory = (address, size) -> remote.read(request.tid(), address, size);

@@ -2,6 +2,7 @@ package dev.unspool.record.store;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import dev.unspool.base.Failure;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
@@ -18,6 +19,8 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /** Keeps sampled binaries where perf does, so that their names outlive a rebuild or a container. */
 final class BuildIdCache {
@@ -25,14 +28,28 @@ final class BuildIdCache {
 
   private final String root;
 
-  BuildIdCache(String root) throws IOException {
+  BuildIdCache(String root) {
     this.root = root;
-    if (!Trust.allowsCache(root)) {
-      throw new IOException("it is not root's alone");
+  }
+
+  void addAll(Map<Binary, BuildId> ids, Consumer<String> warnings) {
+    for (Map.Entry<Binary, BuildId> entry : ids.entrySet()) {
+      try {
+        add(entry.getKey(), entry.getValue());
+      } catch (IOException problem) {
+        String attempt = entry.getKey().name() + " is not kept in " + root;
+        warnings.accept(new Failure(attempt, problem).message() + "; -N leaves the cache alone");
+        if (!Files.isWritable(Text.path(root)) || !Trust.allowsCache(root)) {
+          return; // nor would any other be
+        }
+      }
     }
   }
 
-  void add(Binary binary, BuildId id) throws IOException {
+  private void add(Binary binary, BuildId id) throws IOException {
+    if (!Trust.allowsCache(root)) {
+      throw new IOException("it is not root's alone");
+    }
     String name = binary.name();
     String folder = "/" + Mounts.normal(name) + "/" + id.hex();
     Path link = Text.path(root + "/.build-id/" + id.asPath());

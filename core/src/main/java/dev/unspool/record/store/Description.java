@@ -5,6 +5,7 @@ import dev.unspool.linux.Host;
 import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
+import dev.unspool.perfdata.EventGroup;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Features;
 import dev.unspool.perfdata.Payload;
@@ -87,7 +88,7 @@ final class Description {
     int count = 0;
     for (int leader = 0; leader < members.length; leader++) {
       if (members[leader] > 1) {
-        groups.string("{anon_group}").u32(leader).u32(members[leader]);
+        groups.string(EventGroup.UNNAMED).u32(leader).u32(members[leader]);
         count++;
       }
     }

@@ -36,21 +36,30 @@ public final class OutputFile implements AutoCloseable {
   public static OutputFile create(Storage storage) {
     String name = storage.path();
     try {
-      Path path = Text.path(name);
-      boolean isSpecial =
-          storage.isStandardOutput() || (Files.exists(path) && !Files.isRegularFile(path));
-      if (isSpecial && storage.rotation().isOn()) {
+      if (isStream(name) && storage.rotation().isOn()) {
         throw new Failure("--switch-output needs a regular file, which " + name + " is not");
       } else if (storage.isStandardOutput()) {
         return new OutputFile(name, new FileOutputStream(FileDescriptor.out).getChannel(), null);
-      } else if (isSpecial || name.startsWith("/dev/std") || name.startsWith("/dev/fd/")) {
-        return new OutputFile(name, FileChannel.open(path, WRITE), null);
+      } else if (isStream(name)) {
+        return new OutputFile(name, FileChannel.open(Text.path(name), WRITE), null);
       }
-      Path passing = path.resolveSibling(".unspool-" + Long.toHexString(System.nanoTime()));
+      Path passing =
+          Text.path(name).resolveSibling(".unspool-" + Long.toHexString(System.nanoTime()));
       return new OutputFile(name, createPrivate(passing), passing);
     } catch (IOException problem) {
       throw new Failure("cannot write " + name, problem);
     }
+  }
+
+  /**
+   * Whether it names a descriptor, a device or a FIFO: no file that can be renamed or read back.
+   */
+  public static boolean isStream(String name) {
+    Path path = Text.path(name);
+    return name.equals(Storage.STANDARD_OUTPUT)
+        || name.startsWith("/dev/std")
+        || name.startsWith("/dev/fd/")
+        || (Files.exists(path) && !Files.isRegularFile(path));
   }
 
   /** A new file that only its owner can read. */

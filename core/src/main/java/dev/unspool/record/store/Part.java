@@ -1,8 +1,5 @@
 package dev.unspool.record.store;
 
-import dev.unspool.base.Failure;
-import dev.unspool.base.Text;
-import dev.unspool.base.Trust;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
@@ -17,9 +14,9 @@ import dev.unspool.pipeline.Sample;
 import dev.unspool.record.jit.JitNames;
 import dev.unspool.unwind.Frames;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -95,20 +92,25 @@ final class Part {
     return sampled;
   }
 
-  void finish(Features late, Consumer<String> warnings) throws IOException {
-    List<Binary> identified = new ArrayList<>();
-    List<BuildId> ids = new ArrayList<>();
-    Payload section = new Payload();
-    for (Binary binary : storage.buildIds() ? sampled() : List.<Binary>of()) {
+  private Map<Binary, BuildId> buildIds() {
+    Map<Binary, BuildId> ids = new LinkedHashMap<>();
+    for (Binary binary : sampled()) {
       Image image = binary.kind().countsFromFile() ? binary.image() : null;
       BuildId id = image == null ? binary.buildId() : image.file().buildId();
       if (id != null) {
-        Features.addBuildId(section, binary.name(), id.bytes(), binary.kind().isKernel());
-        identified.add(binary);
-        ids.add(id);
+        ids.put(binary, id);
       }
     }
+    return ids;
+  }
+
+  void finish(Features late, Consumer<String> warnings) throws IOException {
+    Map<Binary, BuildId> ids = storage.buildIds() ? buildIds() : Map.of();
     if (storage.buildIds()) {
+      Payload section = new Payload();
+      ids.forEach(
+          (binary, id) ->
+              Features.addBuildId(section, binary.name(), id.bytes(), binary.kind().isKernel()));
       late.put(Feature.BUILD_ID, section);
     }
     Map<String, byte[]> maps = jit.mapsOf(sampled());
@@ -119,16 +121,8 @@ final class Part {
     writer.finish(late);
     file.close();
     String cache = storage.cache();
-    for (int i = 0; cache != null && i < ids.size(); i++) {
-      try {
-        new BuildIdCache(cache).add(identified.get(i), ids.get(i));
-      } catch (IOException problem) {
-        String attempt = identified.get(i).name() + " is not kept in " + cache;
-        warnings.accept(new Failure(attempt, problem).message() + "; -N leaves the cache alone");
-        if (!Files.isWritable(Text.path(cache)) || !Trust.allowsCache(cache)) {
-          return; // nor would any other be
-        }
-      }
+    if (cache != null) {
+      new BuildIdCache(cache).addAll(ids, warnings);
     }
   }
 }
