@@ -6,6 +6,7 @@ import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Pager;
@@ -47,7 +48,7 @@ final class AnnotateCommand implements Command {
 
   @Override
   public List<Option> options() {
-    return Reading.optionsWith(
+    return InputOptions.optionsWith(
         SYMBOL,
         DSOS,
         EVENT,
@@ -99,7 +100,7 @@ final class AnnotateCommand implements Command {
             function,
             Filters.names(arguments, DSOS),
             header.events().named(arguments.values(EVENT)),
-            sourceFolders(arguments),
+            InputOptions.paths(arguments, SOURCE_DIR),
             withChildren,
             arguments.isOn(SOURCE, true),
             arguments.isOn(INSTRUCTIONS, true),
@@ -122,13 +123,5 @@ final class AnnotateCommand implements Command {
       throw new Failure("annotate needs the name of one function; `unspool report` lists them");
     }
     return named.getFirst();
-  }
-
-  private static List<String> sourceFolders(Arguments arguments) {
-    List<String> folders = new ArrayList<>();
-    for (String folder : arguments.values(SOURCE_DIR)) {
-      folders.add(Reading.existing(SOURCE_DIR, folder));
-    }
-    return folders;
   }
 }

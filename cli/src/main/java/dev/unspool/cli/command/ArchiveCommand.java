@@ -5,6 +5,7 @@ import dev.unspool.archive.Packer;
 import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
@@ -25,13 +26,13 @@ final class ArchiveCommand implements Command {
   @Override
   public List<Option> options() {
     return List.of(
-        Reading.INPUT,
+        InputOptions.INPUT,
         OUTPUT,
-        Reading.SYMFS,
-        Reading.DEBUG_DIR,
-        Reading.KALLSYMS,
-        Reading.VMLINUX,
-        Reading.FORCE);
+        InputOptions.SYMFS,
+        InputOptions.DEBUG_DIR,
+        InputOptions.KALLSYMS,
+        InputOptions.VMLINUX,
+        InputOptions.FORCE);
   }
 
   @Override
@@ -50,10 +51,10 @@ final class ArchiveCommand implements Command {
   @Override
   public int run(Arguments arguments, Console console) {
     List<String> operands = arguments.operands();
-    if (operands.size() + (arguments.has(Reading.INPUT) ? 1 : 0) > 1) {
+    if (operands.size() + (arguments.has(InputOptions.INPUT) ? 1 : 0) > 1) {
       throw new Failure("an archive holds one recording, and options come before its name");
     }
-    String input = operands.isEmpty() ? Reading.inputOf(arguments) : operands.getFirst();
+    String input = operands.isEmpty() ? InputOptions.inputOf(arguments) : operands.getFirst();
     String stem = input.equals("-") ? "perf.data" : input.replaceFirst("/+$", "");
     String output = arguments.value(OUTPUT, stem + ".zip");
     if (output.equals("-")) {
@@ -61,7 +62,8 @@ final class ArchiveCommand implements Command {
     }
     new Destination(output).spare(input);
     Reading reading =
-        new Reading(arguments, console, Recorded.stored(input, Reading.places(arguments, console)));
+        new Reading(
+            arguments, console, Recorded.stored(input, InputOptions.places(arguments, console)));
     Needs needs = new Needs(reading.analysis().names(null, true));
     reading.run(StackOptions.WHOLE, SampleFilter.ALL, needs, false);
     Packer packer = new Packer(reading.input().files(), reading.analysis());

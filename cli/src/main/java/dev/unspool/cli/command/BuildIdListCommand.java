@@ -3,6 +3,7 @@ package dev.unspool.cli.command;
 import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.elf.BinaryFinder;
@@ -21,7 +22,7 @@ final class BuildIdListCommand implements Command {
 
   @Override
   public List<Option> options() {
-    return List.of(Reading.INPUT, WITH_HITS, KERNEL, Reading.FORCE);
+    return List.of(InputOptions.INPUT, WITH_HITS, KERNEL, InputOptions.FORCE);
   }
 
   @Override
@@ -39,7 +40,7 @@ final class BuildIdListCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Console console) {
-    String input = Reading.inputOf(arguments);
+    String input = InputOptions.inputOf(arguments);
     ElfFile file = arguments.has(KERNEL) ? null : BinaryFinder.open(input);
     if (arguments.has(KERNEL) || file != null) {
       BuildId id = file != null ? file.buildId() : Notes.ofRunningKernel();

@@ -6,8 +6,8 @@ import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Loading;
-import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.cli.terminal.Pager;
@@ -83,7 +83,7 @@ final class DiffCommand implements Command {
   public List<Option> options() {
     List<Option> options =
         new ArrayList<>(Loading.optionsWith(OUTPUT, ABSOLUTE, FAIL_ABOVE, LIMIT));
-    options.remove(Reading.INPUT);
+    options.remove(InputOptions.INPUT);
     options.set(options.indexOf(Filters.COMMS), COMMS);
     options.set(options.indexOf(Filters.CPU), CPU);
     return options;

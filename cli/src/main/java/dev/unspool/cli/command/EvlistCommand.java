@@ -5,6 +5,7 @@ import static dev.unspool.cli.options.Option.LONG_ONLY;
 import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.perfdata.Header;
@@ -21,7 +22,7 @@ final class EvlistCommand implements Command {
 
   @Override
   public List<Option> options() {
-    return List.of(Reading.INPUT, ATTRIBUTE, RATE, GROUPS, TRACE_FIELDS, Reading.FORCE);
+    return List.of(InputOptions.INPUT, ATTRIBUTE, RATE, GROUPS, TRACE_FIELDS, InputOptions.FORCE);
   }
 
   @Override

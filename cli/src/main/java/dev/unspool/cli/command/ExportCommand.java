@@ -6,8 +6,8 @@ import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Loading;
-import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.exchange.Export;
@@ -60,7 +60,7 @@ final class ExportCommand implements Command {
       throw new Failure("pprof's format is not for a terminal; name a file with -o");
     }
     Threads threads = threads(arguments, format);
-    file.spare(Reading.inputOf(arguments));
+    file.spare(InputOptions.inputOf(arguments));
     Loading loading = new Loading(arguments, console);
     Aggregate aggregate = format.hasTime() ? loading.load(Extra.TIMELINE) : loading.load();
     loading.requireSamples(aggregate, "export");

@@ -6,8 +6,8 @@ import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Loading;
-import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.fdo.CompilerProfile;
@@ -50,7 +50,7 @@ final class FdoCommand implements Command {
   @Override
   public List<Option> options() {
     return List.of(
-        Reading.INPUT,
+        InputOptions.INPUT,
         BINARY,
         FORMAT,
         OUTPUT,
@@ -63,10 +63,10 @@ final class FdoCommand implements Command {
         Filters.CPU,
         Filters.TIME,
         Filters.HOSTS,
-        Reading.SYMFS,
-        Reading.DEBUG_DIR,
-        Reading.KALLSYMS,
-        Reading.FORCE);
+        InputOptions.SYMFS,
+        InputOptions.DEBUG_DIR,
+        InputOptions.KALLSYMS,
+        InputOptions.FORCE);
   }
 
   @Override
@@ -87,10 +87,10 @@ final class FdoCommand implements Command {
       throw new Failure(FORMAT + " " + format + ": llvm, gcc or bolt is due");
     }
     int gcc = gccRelease(arguments, format);
-    List<String> inputs = new ArrayList<>(arguments.values(Reading.INPUT));
+    List<String> inputs = new ArrayList<>(arguments.values(InputOptions.INPUT));
     inputs.addAll(arguments.operands());
     if (inputs.isEmpty()) {
-      inputs.add(Reading.inputOf(arguments));
+      inputs.add(InputOptions.inputOf(arguments));
     }
     Destination destination = new Destination(output);
     destination.spare(binary);

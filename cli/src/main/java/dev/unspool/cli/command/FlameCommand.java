@@ -6,8 +6,8 @@ import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Loading;
-import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.input.Request.Extra;
@@ -18,7 +18,6 @@ import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.flame.Page;
 import dev.unspool.view.flame.Picture;
 import dev.unspool.view.flame.SourceLines;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -82,10 +81,7 @@ final class FlameCommand implements Command {
   }
 
   private static @Nullable SourceLines sourceLines(Arguments arguments) {
-    List<String> folders = new ArrayList<>();
-    for (String folder : arguments.values(SOURCE_DIR)) {
-      folders.add(Reading.existing(SOURCE_DIR, folder));
-    }
+    List<String> folders = InputOptions.paths(arguments, SOURCE_DIR);
     return arguments.isOn(SOURCE, !folders.isEmpty()) ? new SourceLines(folders) : null;
   }
 }

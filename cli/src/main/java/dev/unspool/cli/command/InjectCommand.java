@@ -7,7 +7,7 @@ import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
-import dev.unspool.cli.reading.Reading;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.perfdata.PerfData;
 import java.io.FileDescriptor;
@@ -29,7 +29,7 @@ final class InjectCommand implements Command {
 
   @Override
   public List<Option> options() {
-    return List.of(JIT, INPUT, OUTPUT, Reading.FORCE);
+    return List.of(JIT, INPUT, OUTPUT, InputOptions.FORCE);
   }
 
   @Override

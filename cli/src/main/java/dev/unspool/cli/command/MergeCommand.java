@@ -7,7 +7,7 @@ import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
-import dev.unspool.cli.reading.Reading;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.exchange.pprof.PprofWriter;
 import dev.unspool.input.Fleet;
@@ -51,11 +51,11 @@ final class MergeCommand implements Command {
         LIST,
         STRICT,
         NAMES,
-        Reading.JOIN,
-        Reading.SYMFS,
-        Reading.DEBUG_DIR,
-        Reading.KALLSYMS,
-        Reading.VMLINUX);
+        InputOptions.JOIN,
+        InputOptions.SYMFS,
+        InputOptions.DEBUG_DIR,
+        InputOptions.KALLSYMS,
+        InputOptions.VMLINUX);
   }
 
   @Override
@@ -82,8 +82,8 @@ final class MergeCommand implements Command {
     }
     boolean withNames = arguments.isOn(NAMES, true);
     StackOptions stacks =
-        new StackOptions(StackOptions.UNLIMITED, arguments.has(Reading.JOIN), false);
-    Fleet fleet = new Fleet(Reading.places(arguments, console), stacks, withNames);
+        new StackOptions(StackOptions.UNLIMITED, arguments.has(InputOptions.JOIN), false);
+    Fleet fleet = new Fleet(InputOptions.places(arguments, console), stacks, withNames);
     int skipped = addAll(fleet, inputs, arguments.has(STRICT), console);
     if (skipped == inputs.size()) {
       throw new Failure("no input could be read, so " + output + " was not written");
@@ -113,7 +113,7 @@ final class MergeCommand implements Command {
       return;
     }
     try {
-      Input.openRecording(output, Reading.places(arguments, console)).close();
+      Input.openRecording(output, InputOptions.places(arguments, console)).close();
     } catch (Failure isSomethingElse) {
       return;
     }

@@ -4,8 +4,8 @@ import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
 import dev.unspool.cli.reading.HeaderOptions;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Loading;
-import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.reading.Warnings;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Pager;
@@ -74,7 +74,7 @@ final class ReportCommand implements Command {
     }
     Mode mode = ReportMode.of(arguments, loading.input(), console);
     Report.Options options = ReportOptions.of(arguments, mode, console);
-    StackOptions stacks = Reading.stackOptions(arguments);
+    StackOptions stacks = InputOptions.stackOptions(arguments);
     // As in perf, the report itself chooses events, threads and binaries: see --percentage.
     Pruning pruning = Filters.pruning(arguments).inAnyBinary();
     boolean needsStacks = options.needsStacks() || pruning.needsStacks();

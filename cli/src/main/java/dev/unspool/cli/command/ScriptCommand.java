@@ -6,6 +6,7 @@ import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
 import dev.unspool.cli.reading.HeaderOptions;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.perfdata.Header;
@@ -92,7 +93,7 @@ final class ScriptCommand implements Command {
   public List<Option> options() {
     List<Option> options =
         new ArrayList<>(
-            Reading.optionsWith(
+            InputOptions.optionsWith(
                 FIELDS,
                 HIDE_STACKS,
                 NANOSECONDS,
@@ -146,7 +147,7 @@ final class ScriptCommand implements Command {
     if (HeaderOptions.printIsAll(arguments, reading.input(), console)) {
       return 0;
     }
-    Names names = reading.names(Demangler.Form.NAME);
+    Names names = reading.names(Demangler.Form.NAME, true);
     Script script = new Script(console.out(), header, names, style, others(arguments));
     SampleFilter filter = filter(arguments, header, names);
     StackOptions stacks = reading.stackOptions();

@@ -6,6 +6,7 @@ import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.perfdata.Event;
@@ -29,7 +30,7 @@ final class StacksCommand implements Command {
 
   @Override
   public List<Option> options() {
-    return Reading.optionsWith(
+    return InputOptions.optionsWith(
         JSON, EXPLAIN, Filters.COMMS, Filters.PID, Filters.TID, Filters.CPU, Filters.TIME);
   }
 

@@ -5,6 +5,7 @@ import dev.unspool.base.Figures;
 import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
@@ -28,9 +29,10 @@ final class TrimCommand implements Command {
 
   @Override
   public List<Option> options() {
-    List<Option> options = new ArrayList<>(List.of(Reading.INPUT, OUTPUT));
+    List<Option> options = new ArrayList<>(List.of(InputOptions.INPUT, OUTPUT));
     options.addAll(TrimOptions.ALL);
-    options.addAll(List.of(Reading.JOIN, Reading.SYMFS, Reading.DEBUG_DIR, Reading.FORCE));
+    options.addAll(
+        List.of(InputOptions.JOIN, InputOptions.SYMFS, InputOptions.DEBUG_DIR, InputOptions.FORCE));
     return options;
   }
 
@@ -44,7 +46,7 @@ final class TrimCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Console console) {
-    String input = Reading.inputOf(arguments);
+    String input = InputOptions.inputOf(arguments);
     String output = arguments.value(OUTPUT);
     if (output == null) {
       throw new Failure("name the trimmed recording with -o");
@@ -52,7 +54,7 @@ final class TrimCommand implements Command {
       throw new Failure("a recording is not for a terminal; name a file with -o");
     }
     new Destination(output).spare(input);
-    if (arguments.has(Reading.JOIN) && arguments.has(TrimOptions.KEEP_STACKS)) {
+    if (arguments.has(InputOptions.JOIN) && arguments.has(TrimOptions.KEEP_STACKS)) {
       throw new Failure("--join and --keep-stacks exclude each other: kept dumps are not unwound");
     }
     Reading reading = new Reading(arguments, console, input);

@@ -29,7 +29,7 @@ public final class HeaderOptions {
   public static boolean printIsAll(Arguments arguments, Input input, Console console) {
     if (arguments.has(HEADER) || arguments.has(HEADER_ONLY)) {
       new HeaderPrinter(input.recording().analysis().header(), console.out())
-          .print(timeOf(Reading.inputOf(arguments)), arguments.has(TOPOLOGY));
+          .print(timeOf(InputOptions.inputOf(arguments)), arguments.has(TOPOLOGY));
       console.out().flush();
     }
     return arguments.has(HEADER_ONLY);

@@ -29,24 +29,24 @@ public final class Loading {
 
   /** Opens the input that -i names. */
   public Loading(Arguments arguments, Console console) {
-    this(arguments, console, Reading.inputOf(arguments));
+    this(arguments, console, InputOptions.inputOf(arguments));
   }
 
   public Loading(Arguments arguments, Console console, String name) {
     this.arguments = arguments;
     this.console = console;
-    input = Input.open(name, Reading.places(arguments, console));
+    input = Input.open(name, InputOptions.places(arguments, console));
     if (input instanceof Recorded recorded) {
       recorded.analysis().prefetchNames();
     }
     warnings = new Warnings(arguments, console, input);
   }
 
-  /** -i, a command's own options, the filters and the options of {@link Reading}. */
+  /** -i, a command's own options, the filters and the {@link InputOptions}. */
   public static List<Option> optionsWith(Option... own) {
     List<Option> options = new ArrayList<>(List.of(own));
     options.addAll(Filters.ALL);
-    return Reading.optionsWith(options.toArray(new Option[0]));
+    return InputOptions.optionsWith(options.toArray(new Option[0]));
   }
 
   public Input input() {
@@ -55,7 +55,7 @@ public final class Loading {
 
   /** The stacks that the filters leave. */
   public Aggregate load(Extra... extras) {
-    return load(Reading.stackOptions(arguments), extras);
+    return load(InputOptions.stackOptions(arguments), extras);
   }
 
   public Aggregate load(StackOptions stacks, Extra... extras) {
@@ -106,8 +106,7 @@ public final class Loading {
   /** Without {@code needsInlines}, no debug information is read for a name. */
   public Names names(Aggregate aggregate, Demangler.Form form, boolean needsInlines) {
     return aggregate.names(
-        arguments.isOn(Reading.DEMANGLE, true) ? form : null,
-        needsInlines && arguments.isOn(Reading.INLINE, true));
+        InputOptions.form(arguments, form), needsInlines && InputOptions.showsInlines(arguments));
   }
 
   /** Tells of missing files and of cut stacks. To be called when all names have been asked for. */

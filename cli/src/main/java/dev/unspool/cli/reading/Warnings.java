@@ -29,7 +29,7 @@ public record Warnings(Arguments arguments, Console console, Input input) {
   /** Speaks if many stacks are cut or false. */
   void of(StackHealth health, Names names) {
     String warning = StackWarning.of(health, names);
-    if (warning != null && !arguments.has(Reading.STRICT)) { // --strict cuts stacks on purpose
+    if (warning != null && !arguments.has(InputOptions.STRICT)) { // --strict cuts stacks on purpose
       console.tell(warning);
     }
   }
