@@ -55,12 +55,31 @@ public final class WholeFile {
 
   private static void replace(Path path, Sections content) throws IOException {
     Path partial = Files.createTempFile(path.resolveSibling("."), ".unspool", ".partial");
-    partial.toFile().deleteOnExit(); // for an interrupt
+    // For an interrupt. The JVM would keep what File.deleteOnExit is given for as long as it runs.
+    Thread tidier = new Thread(() -> discard(partial), "unspool-tidier");
+    unlessExiting(() -> Runtime.getRuntime().addShutdownHook(tidier));
     try {
       fill(partial, content);
       Files.move(partial, path, StandardCopyOption.ATOMIC_MOVE);
     } finally {
+      unlessExiting(() -> Runtime.getRuntime().removeShutdownHook(tidier));
+      discard(partial);
+    }
+  }
+
+  private static void discard(Path partial) {
+    try {
       Files.deleteIfExists(partial);
+    } catch (IOException _) {
+      // What ended the write says more.
+    }
+  }
+
+  private static void unlessExiting(Runnable changeOfHooks) {
+    try {
+      changeOfHooks.run();
+    } catch (IllegalStateException _) {
+      // A program may well save its profile from a hook of its own.
     }
   }
 
