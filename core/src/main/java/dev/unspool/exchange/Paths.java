@@ -1,10 +1,10 @@
 package dev.unspool.exchange;
 
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.IntIntHashMap;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A profile's stacks with other numbers, such as those of functions, in the place of each frame.
@@ -13,10 +13,11 @@ public final class Paths {
   private static final int UNSEEN = -2;
 
   private final Profile profile;
-  private final Functions functions;
+  private final IntUnaryOperator functionOf;
   private final IntFunction<int[]> steps;
-  private final StackTree tree = new StackTree();
-  private final IntIntHashMap ofStack = new IntIntHashMap();
+  private final StackTree tree;
+  private final int root;
+  private final PagedInts ofStack;
   private final IntArrayList unseen = new IntArrayList();
 
   /** Paths of functions. */
@@ -26,10 +27,26 @@ public final class Paths {
 
   /** {@code steps} gives the numbers that stand for a frame, the outermost first. */
   public Paths(Profile profile, Functions functions, IntFunction<int[]> steps) {
+    this(profile, frame -> functions.of(frame)[0], steps, new StackTree(), StackTree.EMPTY);
+  }
+
+  /**
+   * Paths below a root in a tree that others share.
+   *
+   * @param functionOf is equal for the frames of one physical function
+   */
+  public Paths(
+      Profile profile,
+      IntUnaryOperator functionOf,
+      IntFunction<int[]> steps,
+      StackTree tree,
+      int root) {
     this.profile = profile;
-    this.functions = functions;
+    this.functionOf = functionOf;
     this.steps = steps;
-    ofStack.put(StackTree.EMPTY, StackTree.EMPTY);
+    this.tree = tree;
+    this.root = root;
+    ofStack = new PagedInts(profile.stacks().size(), UNSEEN);
   }
 
   /** It holds the paths that were asked for, and their callers. */
@@ -41,10 +58,11 @@ public final class Paths {
   public int of(int row) {
     int stack = profile.stack(row);
     int leaf = profile.leaf(row);
+    int path = ofStack(stack);
     boolean reachesLeaf =
         stack != StackTree.EMPTY
-            && functions.of(profile.stacks().frame(stack))[0] == functions.of(leaf)[0];
-    return reachesLeaf ? ofStack(stack) : extend(ofStack(stack), leaf);
+            && functionOf.applyAsInt(profile.stacks().frame(stack)) == functionOf.applyAsInt(leaf);
+    return reachesLeaf ? path : extend(path, leaf);
   }
 
   /** The outermost first. */
@@ -61,15 +79,15 @@ public final class Paths {
   }
 
   private int ofStack(int stack) {
-    int path;
-    for (int at = stack; (path = ofStack.getOrDefault(at, UNSEEN)) == UNSEEN; ) {
+    int at = stack;
+    for (; at != StackTree.EMPTY && ofStack.get(at) == UNSEEN; at = profile.stacks().caller(at)) {
       unseen.add(at);
-      at = profile.stacks().caller(at);
     }
+    int path = at == StackTree.EMPTY ? root : ofStack.get(at);
     while (!unseen.isEmpty()) {
       int next = unseen.removeLast();
       path = extend(path, profile.stacks().frame(next));
-      ofStack.put(next, path);
+      ofStack.set(next, path);
     }
     return path;
   }

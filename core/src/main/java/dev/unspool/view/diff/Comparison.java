@@ -1,12 +1,14 @@
 package dev.unspool.view.diff;
 
 import dev.unspool.base.Failure;
+import dev.unspool.elf.Binary;
 import dev.unspool.exchange.Costs.Cost;
 import dev.unspool.exchange.Costs.Weight;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The functions of two profiles of one event, side by side. */
 public final class Comparison {
@@ -100,6 +102,12 @@ public final class Comparison {
     return rows;
   }
 
+  /** Where a function mostly is now, or else was. Null if that is not known. */
+  public @Nullable Binary binaryOf(String function) {
+    Binary now = after.binaryOf(function);
+    return now != null ? now : before.binaryOf(function);
+  }
+
   /** Of the whole profile, and always in the event's unit. */
   public Change whole() {
     double score =
@@ -147,10 +155,10 @@ public final class Comparison {
   private Row rowOf(String function) {
     Cost old = before.costOf(function);
     Cost now = after.costOf(function);
-    String binary = after.binaryOf(function);
+    Binary binary = binaryOf(function);
     return new Row(
         function,
-        binary.isEmpty() ? before.binaryOf(function) : binary,
+        binary == null ? "" : binary.shortName(),
         change(old.self, now.self),
         change(old.total, now.total));
   }

@@ -1,5 +1,6 @@
 package dev.unspool.view.diff;
 
+import dev.unspool.elf.Binary;
 import dev.unspool.exchange.Costs;
 import dev.unspool.exchange.Costs.Cost;
 import dev.unspool.exchange.Costs.Weight;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One event of one of the two profiles, with the costs of its functions by {@link LastingName}. */
 public record Side(
@@ -42,18 +44,18 @@ public record Side(
     return cost != null ? cost : new Cost(-1);
   }
 
-  /** Empty if it is not known. */
-  String binaryOf(String function) {
+  /** Null if it is not known. */
+  @Nullable Binary binaryOf(String function) {
     Cost cost = costs.get(function);
-    String name = cost == null ? "" : frames.binary(cost.frame()).shortName();
-    return name.equals(Location.UNKNOWN) ? "" : name;
+    Binary binary = cost == null ? null : frames.binary(cost.frame());
+    return binary == null || binary.shortName().equals(Location.UNKNOWN) ? null : binary;
   }
 
   /** Folded stacks do not. */
   boolean knowsBinaries() {
     for (String function : costs.keySet()) {
-      String binary = binaryOf(function);
-      if (!binary.isEmpty() && !binary.startsWith("[")) {
+      Binary binary = binaryOf(function);
+      if (binary != null && !binary.shortName().startsWith("[")) {
         return true;
       }
     }

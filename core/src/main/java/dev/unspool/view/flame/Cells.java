@@ -5,14 +5,13 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Json;
 import dev.unspool.base.PairIndex;
 import dev.unspool.base.Text;
+import dev.unspool.exchange.Numbering;
 import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.Timeline;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * One profile's cost by all that the page can choose: the node, the slot of time, and the lane,
@@ -22,7 +21,7 @@ final class Cells {
   /** Finer than a screen can select, and few enough that a long recording makes a small page. */
   private static final int MAX_SLOTS = 2000;
 
-  private final Map<String, Integer> hosts = new HashMap<>();
+  private final Numbering<String> hosts = new Numbering<>();
   private final List<Task> threads = new ArrayList<>();
   private final PairIndex lanes = new PairIndex();
   private final PairIndex cells = new PairIndex();
@@ -72,7 +71,7 @@ final class Cells {
     for (Task thread : threads) {
       json.object().member("pid", thread.pid()).member("tid", thread.tid());
       json.member("name", Text.printable(thread.comm()));
-      json.member("host", hosts.size() > 1 ? Text.printable(thread.host()) : "").end();
+      json.member("host", hosts.all().size() > 1 ? Text.printable(thread.host()) : "").end();
     }
     json.end().array("lanes");
     for (int lane = 0; lane < lanes.size(); lane++) {
@@ -98,14 +97,16 @@ final class Cells {
     json.end().end();
   }
 
-  /** A thread that has had several names goes by the last. */
+  /** A thread that has had several names goes by the last. One without an id has only its name. */
   private int[] lanesOf(List<Profile.Labels> labels, List<Event> events) {
     PairIndex ids = new PairIndex();
+    Numbering<String> names = new Numbering<>();
     int[] laneOf = new int[labels.size()];
     for (int i = 0; i < laneOf.length; i++) {
       Task task = labels.get(i).task();
-      int host = hosts.computeIfAbsent(task.host(), _ -> hosts.size());
-      int thread = ids.intern(host, (long) task.pid() << 32 | Integer.toUnsignedLong(task.tid()));
+      int id = task.tid() >= 0 ? task.tid() : ~names.of(task.comm());
+      int thread =
+          ids.intern(hosts.of(task.host()), (long) task.pid() << 32 | Integer.toUnsignedLong(id));
       if (thread == threads.size()) {
         threads.add(task);
       } else if (task.number() > threads.get(thread).number()) {

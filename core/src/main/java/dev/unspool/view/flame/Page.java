@@ -32,7 +32,7 @@ public final class Page {
   private Page(String title, List<Comparison> comparisons, @Nullable SourceLines lines) {
     this.title = title;
     this.comparisons = comparisons;
-    sites = new Sites(!comparisons.isEmpty(), lines);
+    sites = new Sites(comparisons, lines);
     tree = new Tree(sites);
   }
 
@@ -53,9 +53,8 @@ public final class Page {
       List<Comparison> comparisons) {
     String title = Text.baseName(before.title()) + " → " + Text.baseName(after.title());
     Page page = new Page(title, comparisons, null);
-    // The new run comes first, so that a function is shown with the binary that it is in now.
-    page.add(after, newNames, comparisons.stream().map(pair -> pair.after().event()).toList());
     page.add(before, oldNames, comparisons.stream().map(pair -> pair.before().event()).toList());
+    page.add(after, newNames, comparisons.stream().map(pair -> pair.after().event()).toList());
     return page;
   }
 
@@ -66,7 +65,7 @@ public final class Page {
   private void add(Aggregate aggregate, Names names, List<Event> events) {
     int[] nodes = tree.add(aggregate.profile(), names);
     Cells cells = new Cells(aggregate.profile(), nodes, events, !comparisons.isEmpty());
-    runs.addFirst(new Run(aggregate, events, cells));
+    runs.add(new Run(aggregate, events, cells));
   }
 
   private void writeData(Json json) {

@@ -8,6 +8,7 @@ import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.view.Output;
 import java.io.OutputStream;
+import java.util.List;
 
 /** The flame graph of one event as a still SVG picture, without any script. */
 public final class Picture {
@@ -38,7 +39,7 @@ public final class Picture {
       <rect width="100%" height="100%" fill="#fff"/>
       """;
 
-  private final Sites sites = new Sites(false, null);
+  private final Sites sites = new Sites(List.of(), null);
   private final Output out;
   private final Event event;
   private final Box root;

@@ -9,12 +9,14 @@ import dev.unspool.exchange.Functions;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
 import dev.unspool.unwind.End;
+import dev.unspool.view.diff.Comparison;
 import dev.unspool.view.diff.LastingName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,24 +40,32 @@ final class Sites {
   private static final int INFERRED = 2;
   private static final int MARK_BITS = 2;
 
-  private final boolean spansBuilds;
+  private final List<Comparison> comparisons;
   private final @Nullable SourceLines lines;
   private final Map<Binary, String> binaryNames = new HashMap<>();
   private final Map<String, Map<String, Integer>> numbersByBinary = new HashMap<>();
   private final List<Function> functions = new ArrayList<>();
   private final PairIndex sites = new PairIndex();
 
-  /**
-   * Where it spans builds, a function is known by its {@link LastingName} and not by its binary.
-   */
-  Sites(boolean spansBuilds, @Nullable SourceLines lines) {
-    this.spansBuilds = spansBuilds;
+  /** With comparisons, a function is known by its {@link LastingName} and not by its binary. */
+  Sites(List<Comparison> comparisons, @Nullable SourceLines lines) {
+    this.comparisons = comparisons;
     this.lines = lines;
     var _ = heading("all");
   }
 
-  /** The physical function, then those that are inlined into it. */
-  int[] of(int frame, Names names) {
+  /** For each frame the physical function, then those that are inlined into it. */
+  IntFunction<int[]> ofFrames(Names names) {
+    int[][] known = new int[names.frames().size()][];
+    return frame -> {
+      if (known[frame] == null) {
+        known[frame] = of(frame, names);
+      }
+      return known[frame];
+    };
+  }
+
+  private int[] of(int frame, Names names) {
     Location at = names.of(frame);
     String binary = binaryNames.computeIfAbsent(at.binary(), Binary::shortName);
     Kind kind = kindOf(at.binary());
@@ -133,7 +143,8 @@ final class Sites {
   }
 
   private int function(String name, String binary, Kind kind) {
-    String scope = spansBuilds && kind != Kind.NO_CODE ? "" : binary;
+    boolean spansBuilds = !comparisons.isEmpty() && kind != Kind.NO_CODE;
+    String scope = spansBuilds ? "" : binary;
     Map<String, Integer> numbers = numbersByBinary.computeIfAbsent(scope, _ -> new HashMap<>());
     Integer number = numbers.get(name);
     if (number == null) {
@@ -141,10 +152,25 @@ final class Sites {
       number = numbers.computeIfAbsent(lasting, _ -> functions.size());
       numbers.put(name, number);
       if (number == functions.size()) {
-        functions.add(new Function(lasting, binary, kind));
+        Binary compared = spansBuilds ? comparedBinary(lasting) : null;
+        functions.add(
+            compared == null
+                ? new Function(lasting, binary, kind)
+                : new Function(lasting, compared.shortName(), kindOf(compared)));
       }
     }
     return number;
+  }
+
+  /** The one that the table of the change names. */
+  private @Nullable Binary comparedBinary(String function) {
+    for (Comparison comparison : comparisons) {
+      Binary binary = comparison.binaryOf(function);
+      if (binary != null) {
+        return binary;
+      }
+    }
+    return null;
   }
 
   private static Kind kindOf(Binary binary) {

@@ -1,6 +1,9 @@
 import { byId } from "./dom.js";
 import { percent } from "./format.js";
 
+/** Stands before a name that serves as an id. */
+const NO_ID = "-";
+
 /** The menus of events, processes and threads. */
 export class Choices {
   constructor(profile, view) {
@@ -11,11 +14,12 @@ export class Choices {
     cells.lane.forEach((lane, cell) => {
       this.laneWeights[lane] += cells.weight[cell];
     });
-    // A process goes by the name of its main thread, if that has samples.
+    // A process goes by the name of its main thread, if that has samples. Where ids are not
+    // known, as in a merged profile, each machine counts as one.
     this.processNames = new Map();
     for (const thread of threads) {
       if (thread.pid === thread.tid || !this.processNames.has(processOf(thread))) {
-        this.processNames.set(processOf(thread), thread.name);
+        this.processNames.set(processOf(thread), (thread.pid < 0 && thread.host) || thread.name);
       }
     }
     byId("event").onchange = ({ target }) => view.go({ event: target.value });
@@ -98,7 +102,11 @@ export class Choices {
       ...single
         .sort((a, b) => b.weight - a.weight)
         .map(({ name, id, weight }) =>
-          option(id.startsWith("-") ? name : `${name} ${id}`, weight, id),
+          option(
+            id.startsWith(NO_ID) ? id.slice(NO_ID.length) || name : `${name} ${id}`,
+            weight,
+            id,
+          ),
         ),
     ];
     fill(field, options, this.view[field], single.length > 1 || this.view[field] !== "");
@@ -106,11 +114,15 @@ export class Choices {
 }
 
 function processOf({ pid, host }) {
-  return host ? `${pid}@${host}` : String(pid);
+  return pid < 0 ? NO_ID + host : onHost(pid, host);
 }
 
-function threadOf({ tid, host }) {
-  return processOf({ pid: tid, host });
+function threadOf({ tid, name, host }) {
+  return onHost(tid < 0 ? NO_ID + name : tid, host);
+}
+
+function onHost(id, host) {
+  return host ? `${id}@${host}` : String(id);
 }
 
 function isIn(choice, id, name) {

@@ -1,5 +1,6 @@
 package dev.unspool.view.flame;
 
+import static dev.unspool.profile.AggregateBuilder.NONE;
 import static dev.unspool.testing.Tools.PROJECT;
 import static dev.unspool.testing.Tools.require;
 import static dev.unspool.testing.Tools.run;
@@ -11,6 +12,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.unspool.base.WholeFile;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.testing.Tools.Result;
+import dev.unspool.unwind.End;
 import dev.unspool.view.diff.Comparison;
 import dev.unspool.view.diff.Pairing;
 import dev.unspool.view.diff.Scale;
@@ -59,6 +61,7 @@ class PageTest {
     writeServer();
     writeChange(Scale.SHARES, "shares");
     writeChange(Scale.ABSOLUTE, "absolute");
+    writeFleet();
     writeLarge();
     Path script = PROJECT.resolve("core/src/test/resources/dev/unspool/view/flame/page.test.js");
     Result result = run(folder, "node --test --test-reporter=tap \"$1\"", script.toRealPath());
@@ -72,6 +75,16 @@ class PageTest {
     save("server", Page.of(MadeStacks.HOSTILE, server, names(server), null));
     SourceLines lines = new SourceLines(List.of(folder.toString()));
     save("source", Page.of("source", server, names(server), lines));
+  }
+
+  /** Like a merged profile, it knows its threads only by name. */
+  private void writeFleet() {
+    MadeStacks made = new MadeStacks("fleet");
+    made.run(50, made.builder.task(NONE, NONE, "server", "web1"), End.ROOT, "main;parse");
+    made.run(30, made.builder.task(NONE, NONE, "cron", "web1"), End.ROOT, "main;sweep");
+    made.run(20, made.builder.task(NONE, NONE, "cron", "web2"), End.ROOT, "main;sweep");
+    Aggregate fleet = made.builder.build();
+    save("fleet", Page.of("fleet", fleet, names(fleet), null));
   }
 
   /** With what the text of diff makes of each function, for the page must say the same. */

@@ -127,6 +127,15 @@ test("event, process and thread are chosen", async () => {
   deepEqual((await user.point(0.5, 2)).slice(0, 3), ["touch", "server", "100% · 7 · 1 sample"]);
 });
 
+test("without ids, machines and the names of threads are chosen", async () => {
+  await user.open("fleet");
+  await page.selectOption("#thread", { label: "cron × 2 · 50.0%" });
+  equal(await user.text("#total"), "50 samples · 50.0 ms · cpu-clock");
+  await page.selectOption("#process", { label: "web1 · 80.0%" });
+  await page.selectOption("#thread", { label: "cron@web1 · 37.5%" });
+  equal(await user.text("#total"), "30 samples · 30.0 ms · cpu-clock");
+});
+
 test("the keys move and zoom", async () => {
   await user.open("server");
   equal((await user.press("ArrowDown", "ArrowDown", "ArrowRight"))[0], "render");
