@@ -102,6 +102,33 @@ class DiffTest {
       assertThat(result.out()).contains(" touch  [work]").doesNotContain("%*");
       assertThat(result.status()).isZero();
     }
+    assertThat(run(folder, "rm work; unspool diff flat flat").err())
+        .containsPattern("in a missing file:\n.*/work, build id");
+  }
+
+  @Test
+  void thePageNamesTheBinaryThatTheTableNames() {
+    write(folder, "both", "main;copy_[j] 1\nmain;read;copy_[k] 900\n");
+    assertThat(sh(folder, "unspool diff both both -o change.html"))
+        .contains("copy  [kernel.kallsyms]");
+    assertThat(folder.resolve("change.html"))
+        .content()
+        .contains("{\"name\":\"[kernel.kallsyms]\",\"kind\":\"kernel\"}")
+        .doesNotContain("{\"name\":\"[JIT]\"");
+  }
+
+  @Test
+  void aCheckFailsThoughNobodyReadsTheTable() {
+    write(folder, "old", "main;f 1000\nmain;g 1000\n");
+    write(folder, "new", "main;f 2000\nmain;g 1000\n");
+    // The new profile comes only when the pipe has lost its reader.
+    Result result =
+        run(
+            folder,
+            "mkfifo late; set -o pipefail;"
+                + " unspool diff old late --fail-above 5 | { exec <&-; cat new >late; }");
+    assertThat(result.err()).contains("f: self");
+    assertThat(result.status()).isEqualTo(2);
   }
 
   @Test

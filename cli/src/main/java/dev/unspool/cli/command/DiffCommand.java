@@ -23,6 +23,7 @@ import dev.unspool.view.diff.Pairing;
 import dev.unspool.view.diff.Scale;
 import dev.unspool.view.diff.Side;
 import dev.unspool.view.flame.Page;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,17 +52,18 @@ final class DiffCommand implements Command {
   private static final Option CPU = Option.valued(LONG_ONLY, "cpu", "LIST", Filters.CPU.help());
 
   /** One of the two inputs. */
-  private record Loaded(Aggregate aggregate, Names names) {
+  private record Loaded(Loading loading, Aggregate aggregate, Names names) {
     boolean hasCallers() {
       return Shortening.hasCallers(aggregate.profile());
     }
 
     Loaded withoutCallers() {
-      return new Loaded(aggregate.with(Shortening.toLeaves(aggregate.profile())), names);
+      return new Loaded(loading, aggregate.with(Shortening.toLeaves(aggregate.profile())), names);
     }
 
     List<Side> sides() {
       List<Side> sides = Side.of(aggregate, names);
+      loading.warn(aggregate); // only now is it known which files the names lack
       if (sides.isEmpty()) {
         throw new Failure("the samples of " + aggregate.title() + " have no weight to compare");
       }
@@ -132,13 +134,34 @@ final class DiffCommand implements Command {
               ::write,
           console);
     }
+    List<String> failures = new ArrayList<>();
+    for (DiffText table : tables) {
+      failures.addAll(table.failures(allowed));
+    }
     if (page == null || !page.isStandardOutput()) {
       if (page != null) {
         console.tell("wrote " + page.name());
       }
-      Pager.show(console, out -> print(tables, out, Pager.hasColour(console)));
+      show(tables, !failures.isEmpty(), console);
     }
-    return check(tables, allowed, arguments, console);
+    if (failures.isEmpty()) {
+      return 0;
+    }
+    console.tell(
+        ("growth above " + FAIL_ABOVE + " " + arguments.value(FAIL_ABOVE) + ":\n")
+            + String.join("\n", failures));
+    return GREW;
+  }
+
+  private static void show(List<DiffText> tables, boolean hasFailed, Console console) {
+    try {
+      Pager.show(console, out -> print(tables, out, Pager.hasColour(console)));
+      console.out().flush();
+    } catch (UncheckedIOException problem) {
+      if (!hasFailed) { // or else a reader that has seen enough, such as head, would pass the check
+        throw problem;
+      }
+    }
   }
 
   private static @Nullable Destination page(Arguments arguments) {
@@ -148,22 +171,6 @@ final class DiffCommand implements Command {
       throw new Failure("-o " + name + ": the name of a page, such as change.html, is due");
     }
     return page;
-  }
-
-  private static int check(
-      List<DiffText> tables, double allowed, Arguments arguments, Console console) {
-    List<String> failures = new ArrayList<>();
-    for (DiffText table : tables) {
-      failures.addAll(table.failures(allowed));
-    }
-    if (failures.isEmpty()) {
-      return 0;
-    }
-    console.out().flush();
-    console.tell(
-        ("growth above " + FAIL_ABOVE + " " + arguments.value(FAIL_ABOVE) + ":\n")
-            + String.join("\n", failures));
-    return GREW;
   }
 
   /** As in perf, what is not named is the last recording and the one before it. */
@@ -184,8 +191,7 @@ final class DiffCommand implements Command {
     loading.requireSamples(aggregate, "compare");
     Names names = loading.names(aggregate, Demangler.Form.NAME);
     names.nameAhead();
-    loading.warn(aggregate);
-    return new Loaded(aggregate, names);
+    return new Loaded(loading, aggregate, names);
   }
 
   private static Arguments asFilters(Arguments arguments) {
