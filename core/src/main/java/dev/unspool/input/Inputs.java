@@ -2,6 +2,7 @@ package dev.unspool.input;
 
 import dev.unspool.base.Text;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -26,6 +27,12 @@ public final class Inputs {
     Inputs inputs = new Inputs(Text.path(output));
     names.forEach(inputs::add);
     return inputs.found;
+  }
+
+  /** The names in a list that has one on each line. */
+  public static List<String> listedIn(InputStream list) throws IOException {
+    String text = Text.decode(list.readAllBytes()).replaceFirst("^\ufeff", "");
+    return text.lines().filter(line -> !line.isBlank()).toList();
   }
 
   private void add(String name) {

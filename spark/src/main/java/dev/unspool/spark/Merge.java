@@ -2,6 +2,7 @@ package dev.unspool.spark;
 
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
+import dev.unspool.input.Inputs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -75,8 +76,7 @@ public final class Merge {
     for (String list : options.lists) {
       Path path = Listing.qualified(list, hadoop);
       try (InputStream in = path.getFileSystem(hadoop).open(path)) {
-        String text = Text.decode(in.readAllBytes()).replaceFirst("^\ufeff", "");
-        text.lines().filter(line -> !line.isBlank()).forEach(names::add);
+        names.addAll(Inputs.listedIn(in));
       } catch (IOException problem) {
         throw new Failure("--list: cannot read " + list, problem);
       }

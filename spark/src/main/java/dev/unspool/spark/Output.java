@@ -1,9 +1,15 @@
 package dev.unspool.spark;
 
+import dev.unspool.archive.Archive;
 import dev.unspool.base.Failure;
+import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
+import dev.unspool.perfdata.PerfData;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -20,12 +26,23 @@ record Output(Path path, FileSystem files) {
       FileStatus status = Listing.statusOf(files, path);
       if (status != null && status.isDirectory()) {
         throw new IOException("Is a directory");
+      } else if (status != null && status.getLen() > 0 && isRecording(files, path)) {
+        throw new Failure("-o " + name + " would replace a recording; name another file");
       } else if (status == null && !files.mkdirs(path.getParent())) {
         throw new IOException("its folder cannot be made");
       }
       return new Output(path, files);
     } catch (IOException problem) {
       throw new Failure("cannot write " + name, problem);
+    }
+  }
+
+  private static boolean isRecording(FileSystem files, Path path) throws IOException {
+    String local = Listing.localName(path); // Hadoop's checksum of a local file may be stale
+    try (InputStream in =
+        local != null ? Files.newInputStream(Text.path(local)) : files.open(path)) {
+      byte[] start = PerfData.startOf(Channels.newChannel(in));
+      return PerfData.startsOne(start) || Archive.startsOne(start);
     }
   }
 

@@ -145,6 +145,10 @@ class ClusterTest {
     assertRefused("cannot read " + corrupt + ": ", "--strict", corrupt);
     assertRefused("no input could be read", corrupt, dir + "/absent");
     assertRefused("there is nothing to merge");
+    Tools.write(dir, "kept.data", "PERFILE2");
+    for (String recording : List.of(dir + "/kept.data", FAR + "kept.data")) {
+      assertRefused("-o " + recording + " would replace a recording", "-o", recording, corrupt);
+    }
     assertRefused("the store " + FAR + "typo is not", "--store", FAR + "typo", corrupt);
     assertRefused("cannot use the path 'none://x/y'", "none://x/y");
     assertRefused("unknown option --symfs", "--symfs", "/");
