@@ -128,6 +128,19 @@ class FdoBinariesTest {
     assertThat(dir.resolve("out")).doesNotExist();
   }
 
+  @Test
+  void aTerminalGetsNoBinaryFormatAndNoControlCharacter() {
+    require("script");
+    write(dir, "main.c", "int main(void) { for (volatile int i = 0; i < 50000000; i++); }");
+    sh(
+        dir,
+        "gcc -g main.c && objcopy --redefine-sym main=$'ma\\ein' a.out"
+            + " && unspool record -q -N -e cpu-clock:u ./a.out");
+    String onTerminal = "script -qec \"" + FDO + "a.out --format $1\" /dev/null";
+    assertThat(sh(dir, onTerminal, "bolt")).contains("ma\\x1bin");
+    assertThat(run(dir, onTerminal, "gcc").out()).contains("GCC's format is not for a terminal");
+  }
+
   /** The kernel has turned the jump on line 3 into a no-op. */
   @Test
   void undoesKaslrAndAllowsForPatchedJumps() throws IOException {

@@ -128,7 +128,14 @@ class ScriptTest {
   }
 
   @Test
+  void branchesThatWereNotRecordedStayEmpty() {
+    same("script -G -F tid,brstack");
+    same("script -G -F tid,brstacksym");
+  }
+
+  @Test
   void injectCopiesAndRefusesAllElse() {
+    assertThat(run(folder, "unspool inject -j <.").err()).contains("standard input is a directory");
     sh(folder, "unspool inject --jit -i perf.data -o jit.data && cmp perf.data jit.data");
     sh(folder, "cat perf.data | unspool inject -j | cmp - perf.data");
     Result refused = run(folder, "unspool inject -b -i perf.data -o ids.data");

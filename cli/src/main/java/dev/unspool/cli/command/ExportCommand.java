@@ -3,7 +3,6 @@ package dev.unspool.cli.command;
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
 import dev.unspool.base.Failure;
-import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.InputOptions;
@@ -17,11 +16,8 @@ import dev.unspool.input.Request.Extra;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Names;
 import dev.unspool.symbol.demangle.Demangler;
-import dev.unspool.view.Output;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.zip.GZIPOutputStream;
@@ -55,9 +51,8 @@ final class ExportCommand implements Command {
   public int run(Arguments arguments, Console console) {
     Destination file = new Destination(arguments.value(OUTPUT, Destination.STANDARD_OUTPUT));
     Format format = format(arguments.value(FORMAT), file);
-    boolean isShown = file.isStandardOutput() && console.out().isTerminal();
-    if (format == Format.PPROF && isShown) {
-      throw new Failure("pprof's format is not for a terminal; name a file with -o");
+    if (format == Format.PPROF) {
+      file.refuseTerminal("pprof's format", console);
     }
     Threads threads = threads(arguments, format);
     file.spare(InputOptions.inputOf(arguments));
@@ -67,9 +62,7 @@ final class ExportCommand implements Command {
     Names names = loading.names(aggregate, Demangler.Form.NAME);
     names.nameAhead();
     Export export = new Export(aggregate, names, threads);
-    if (isShown) {
-      show(format, export, console.out());
-    } else if (file.endsIn(".gz") && format != Format.PPROF) { // which is always compressed
+    if (file.endsIn(".gz") && format != Format.PPROF) { // which is always compressed
       file.write(out -> compress(format, export, out), console);
     } else {
       file.write(out -> format.write(export, out), console);
@@ -85,18 +78,6 @@ final class ExportCommand implements Command {
     try (OutputStream packed = new GZIPOutputStream(out, 1 << 16)) {
       format.write(export, packed);
     }
-  }
-
-  /** With control characters spelled out. */
-  private static void show(Format format, Export export, Output terminal) {
-    ByteArrayOutputStream whole = new ByteArrayOutputStream();
-    try {
-      format.write(export, whole);
-    } catch (IOException problem) {
-      throw new UncheckedIOException(problem);
-    }
-    Text.decode(whole.toByteArray()).lines().forEach(line -> terminal.name(line).put('\n').spill());
-    terminal.flush();
   }
 
   private static Format format(@Nullable String named, Destination file) {

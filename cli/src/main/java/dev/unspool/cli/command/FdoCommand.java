@@ -93,6 +93,9 @@ final class FdoCommand implements Command {
       inputs.add(InputOptions.inputOf(arguments));
     }
     Destination destination = new Destination(output);
+    if (format.equals("gcc")) {
+      destination.refuseTerminal("GCC's format", console);
+    }
     destination.spare(binary);
     inputs.forEach(destination::spare);
     Evidence evidence = gather(inputs, binary, arguments, console);

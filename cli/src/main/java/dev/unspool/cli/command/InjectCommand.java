@@ -1,18 +1,15 @@
 package dev.unspool.cli.command;
 
 import dev.unspool.archive.Archive;
-import dev.unspool.base.Blocking;
 import dev.unspool.base.Failure;
-import dev.unspool.base.Text;
-import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.terminal.Console;
+import dev.unspool.cli.terminal.Destination;
 import dev.unspool.perfdata.PerfData;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -50,15 +47,10 @@ final class InjectCommand implements Command {
       throw new Failure("inject is supported only with --jit");
     }
     String input = arguments.value(INPUT, "-");
-    String output = arguments.value(OUTPUT, "-");
+    Destination output = new Destination(arguments.value(OUTPUT, Destination.STANDARD_OUTPUT));
+    output.refuseTerminal("a recording", console);
     try (InputStream in = open(input)) {
-      if (!output.equals("-")) {
-        WholeFile.write(output, in::transferTo);
-      } else if (console.out().isTerminal()) {
-        throw new Failure("a recording is not for a terminal; name a file with -o");
-      } else {
-        in.transferTo(Blocking.stream(new FileOutputStream(FileDescriptor.out).getChannel()));
-      }
+      output.write(in::transferTo, console);
     } catch (IOException problem) {
       throw new UncheckedIOException(problem);
     }
@@ -66,12 +58,12 @@ final class InjectCommand implements Command {
   }
 
   private static InputStream open(String input) {
-    if (input.equals("-")) {
-      return new FileInputStream(FileDescriptor.in);
-    }
-    Path path = Text.path(input);
+    Path path = PerfData.pathOf(input);
     if (Files.isDirectory(path)) {
-      throw new Failure(input + " is a directory; the other commands read it as it is");
+      throw new Failure(
+          PerfData.shown(input) + " is a directory; the other commands read it as it is");
+    } else if (input.equals("-")) {
+      return new FileInputStream(FileDescriptor.in);
     } else if (Files.isRegularFile(path) && Archive.at(input) == null) {
       var _ = PerfData.open(input); // refuses what is no recording
     }

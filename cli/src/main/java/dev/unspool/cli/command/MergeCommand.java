@@ -4,11 +4,11 @@ import static dev.unspool.cli.options.Option.LONG_ONLY;
 
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
-import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.terminal.Console;
+import dev.unspool.cli.terminal.Destination;
 import dev.unspool.exchange.pprof.PprofWriter;
 import dev.unspool.input.Fleet;
 import dev.unspool.input.Input;
@@ -69,14 +69,14 @@ final class MergeCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Console console) {
-    String output = arguments.value(OUTPUT);
-    if (output == null) {
+    String named = arguments.value(OUTPUT);
+    if (named == null) {
       throw new Failure("merge needs a file to write, as in -o fleet.pb.gz");
-    } else if (output.equals("-") && console.out().isTerminal()) {
-      throw new Failure("a merged profile is not for a terminal; name a file with -o");
     }
+    Destination output = new Destination(named);
+    output.refuseTerminal("a merged profile", console);
     spareRecording(output, arguments, console);
-    List<String> inputs = Inputs.in(namesOf(arguments), output);
+    List<String> inputs = Inputs.in(namesOf(arguments), output.path());
     if (inputs.isEmpty()) {
       throw new Failure("there is nothing to merge; name files or folders, or give a --list");
     }
@@ -86,19 +86,17 @@ final class MergeCommand implements Command {
     Fleet fleet = new Fleet(InputOptions.places(arguments, console), stacks, withNames);
     int skipped = addAll(fleet, inputs, arguments.has(STRICT), console);
     if (skipped == inputs.size()) {
-      throw new Failure("no input could be read, so " + output + " was not written");
+      throw new Failure("no input could be read, so " + output.title() + " was not written");
     }
-    Aggregate merged = fleet.result(output);
-    WholeFile.write(
-        output.equals("-") ? "/dev/stdout" : output,
-        out -> PprofWriter.write(merged, Demangler.Form.NAME, out));
+    Aggregate merged = fleet.result(output.title());
+    output.write(out -> PprofWriter.write(merged, Demangler.Form.NAME, out), console);
     if (withNames) {
       MissingWarning.of(MissingFiles.sought(merged)).forEach(console::tell);
     }
     console.tell(
         "wrote %s: %d samples in %d distinct stacks, from %d of %d inputs%s"
             .formatted(
-                output,
+                output.title(),
                 merged.health().total().samples(),
                 merged.profile().rowCount(),
                 inputs.size() - skipped,
@@ -108,16 +106,16 @@ final class MergeCommand implements Command {
   }
 
   /** A merged profile may be its own input, to grow. A recording would lose what a merge drops. */
-  private static void spareRecording(String output, Arguments arguments, Console console) {
-    if (output.equals("-") || !Files.isRegularFile(Text.path(output))) {
+  private static void spareRecording(Destination output, Arguments arguments, Console console) {
+    if (output.isStandardOutput() || !Files.isRegularFile(Text.path(output.name()))) {
       return;
     }
     try {
-      Input.openRecording(output, InputOptions.places(arguments, console)).close();
+      Input.openRecording(output.name(), InputOptions.places(arguments, console)).close();
     } catch (Failure isSomethingElse) {
       return;
     }
-    throw new Failure("-o " + output + " would replace a recording; name another file");
+    throw new Failure("-o " + output.name() + " would replace a recording; name another file");
   }
 
   /** Gives the number of inputs that were skipped. */
@@ -143,8 +141,7 @@ final class MergeCommand implements Command {
     List<String> names = new ArrayList<>(arguments.operands());
     for (String list : arguments.values(LIST)) {
       try (var in = Files.newInputStream(PerfData.pathOf(list))) {
-        String text = Text.decode(in.readAllBytes()).replaceFirst("^\ufeff", "");
-        text.lines().filter(line -> !line.isBlank()).forEach(names::add);
+        names.addAll(Inputs.listedIn(in));
       } catch (IOException problem) {
         throw new Failure(LIST + ": cannot read " + PerfData.shown(list), problem);
       }

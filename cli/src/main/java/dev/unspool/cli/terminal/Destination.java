@@ -4,6 +4,8 @@ import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
 import dev.unspool.perfdata.PerfData;
+import dev.unspool.view.Output;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -13,6 +15,16 @@ import java.util.Locale;
 /** What {@code -o} names: a file, or with "-" standard output. */
 public record Destination(String name) {
   public static final String STANDARD_OUTPUT = "-";
+
+  /** What messages call it. */
+  public String title() {
+    return isStandardOutput() ? "standard output" : name;
+  }
+
+  /** Also of standard output, which may lead to a file. */
+  public String path() {
+    return isStandardOutput() ? "/dev/stdout" : name;
+  }
 
   public boolean isStandardOutput() {
     return name.equals(STANDARD_OUTPUT);
@@ -35,7 +47,7 @@ public record Destination(String name) {
   }
 
   private boolean belongsTo(Path input) {
-    Path path = Text.path(isStandardOutput() ? "/dev/stdout" : name);
+    Path path = Text.path(path());
     try {
       Path target = Files.exists(path) ? path.toRealPath() : path.toAbsolutePath();
       Path folder = target.getParent();
@@ -49,16 +61,38 @@ public record Destination(String name) {
     }
   }
 
+  /** For what is no text, such as "a recording". */
+  public void refuseTerminal(String what, Console console) {
+    if (isTerminal(console)) {
+      throw new Failure(what + " is not for a terminal; name a file with -o");
+    }
+  }
+
+  /** On a terminal, control characters are spelled out. */
   public void write(WholeFile.Content content, Console console) {
     if (!isStandardOutput()) {
       WholeFile.write(name, content);
       return;
     }
     try {
-      content.writeTo(console.out().stream());
+      if (isTerminal(console)) {
+        show(content, console.out());
+      } else {
+        content.writeTo(console.out().stream());
+      }
       console.out().flush();
     } catch (IOException problem) {
       throw new UncheckedIOException(problem);
     }
+  }
+
+  private static void show(WholeFile.Content content, Output terminal) throws IOException {
+    ByteArrayOutputStream whole = new ByteArrayOutputStream();
+    content.writeTo(whole);
+    Text.decode(whole.toByteArray()).lines().forEach(line -> terminal.name(line).put('\n').spill());
+  }
+
+  private boolean isTerminal(Console console) {
+    return isStandardOutput() && console.out().isTerminal();
   }
 }
