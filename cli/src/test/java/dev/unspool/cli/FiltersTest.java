@@ -57,6 +57,12 @@ class FiltersTest {
   }
 
   @Test
+  void aPatternThatIsTooMuchForALongNameIsAnError() {
+    assertThat(run(folder, "printf 'main;%0200000d 1' | unspool export --focus '(0|1)*x'").err())
+        .startsWith("unspool: a pattern repeats a group too often");
+  }
+
+  @Test
   void patternsSeeASampledFunctionThatIsNotOnItsChain() {
     assertThat(folded("-e task-clock --focus ^trap")).containsExactly("main;h;trap 16");
     assertThat(folded("-e task-clock --ignore ^trap")).containsExactly("main;g 8");

@@ -97,6 +97,30 @@ class MergeTest {
   }
 
   @Test
+  void aProfileWhoseOwnTotalOverflowsIsRefused() {
+    String heavy = "\\x12\\x0a\\x10" + "\\x80".repeat(8) + "\\x40"; // a sample of 2^62
+    String types = "\\x0a\\x02\\x08\\x01\\x32\\x00\\x32\\x03cpu";
+    assertThat(sh(folder, "printf $1 | unspool export", types + heavy))
+        .endsWith(" " + (1L << 62) + "\n");
+    assertThat(run(folder, "printf $1 | unspool export", types + heavy + heavy).err())
+        .contains("the total of cpu is past the limit of 63 bits");
+  }
+
+  @Test
+  void standardOutputIsWrittenWhereItStandsAndIsNoInput() {
+    sh(folder, "mkdir parts; echo 'a;b 5' >parts/one; unspool merge parts -o one; echo x >x");
+    assertThat(run(folder, "cp x parts/log; unspool merge parts -o - >>parts/log").err())
+        .contains("wrote standard output", "from 1 of 1 inputs");
+    sh(folder, "cat x one | cmp - parts/log");
+  }
+
+  @Test
+  void aFaultInStandardInputIsQuotedAsItIs() {
+    assertThat(run(folder, "printf 'a;b 1\\nmy-loop;c\\n' | unspool merge - -o never").err())
+        .contains("cannot read standard input: line 2 (\"my-loop;c\")");
+  }
+
+  @Test
   void pprofReadsAMergedProfileAndAnExportWithTheSameTotal() {
     require("go");
     String report = sh(folder, "unspool report -i in/a");

@@ -50,7 +50,7 @@ public final class Fleet {
     } catch (Malformed problem) {
       return new Outcome(Input.unreadable(title, problem.message()).message(), List.of());
     } catch (Failure problem) {
-      return new Outcome(problem.message().replace(path, title), List.of());
+      return new Outcome(problem.message().replace(PerfData.shown(path), title), List.of());
     }
     String excess = merger.excessOf(aggregate);
     if (excess != null) {

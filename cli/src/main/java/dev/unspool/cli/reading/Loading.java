@@ -70,7 +70,12 @@ public final class Loading {
       whole = input.read(request, progress);
     }
     warnings.ofDamage();
-    return whole.with(pruning.of(whole.profile(), names(whole, Demangler.Form.NAME)));
+    try {
+      return whole.with(pruning.of(whole.profile(), names(whole, Demangler.Form.NAME)));
+    } catch (StackOverflowError _) {
+      throw new Failure(
+          "a pattern repeats a group too often for a long name; write [ab]* for (a|b)*");
+    }
   }
 
   /** For a recording whose samples {@code also} is to see. */

@@ -24,6 +24,10 @@ final class SampleReader {
   private final List<Measure> measures;
   private final List<Event> events = new ArrayList<>();
 
+  // By an event's index.
+  private final long[] totalSamples;
+  private final long[] totalWeights;
+
   // The sample that was parsed last.
   private final LongArrayList path = new LongArrayList();
   private final LongArrayList values = new LongArrayList();
@@ -47,6 +51,8 @@ final class SampleReader {
     List<Measure.Type> types = Measure.typesOf(outline);
     valueCount = types.size();
     measures = Measure.of(types, outline);
+    totalSamples = new long[measures.size()];
+    totalWeights = new long[measures.size()];
   }
 
   void readAll() {
@@ -96,8 +102,11 @@ final class SampleReader {
       stack = i == 0 && labels.hasLeafApart ? stack : builder.push(stack, leaf);
     }
     long weight = values.get(measure.weightAt());
-    if (weight > Long.MAX_VALUE / measure.scale()) {
-      throw new Malformed("a weight of " + weight + " is past the limit of 63 bits");
+    totalSamples[event.index()] += countOf(measure);
+    totalWeights[event.index()] += weight * measure.scale();
+    if (weight > Long.MAX_VALUE / measure.scale()
+        || (totalSamples[event.index()] | totalWeights[event.index()]) < 0) {
+      throw new Malformed("the total of " + event.name() + " is past the limit of 63 bits");
     }
     Task task = builder.task(labels.pid, labels.tid, labels.comm, labels.host);
     Profile.Labels all =
