@@ -13,8 +13,9 @@ public final class Cursor {
   private int position;
 
   // The first compiler makes a call of each access to a buffer, so bytes are fetched by the word.
+  // It is rotated so that a byte's place in it is its position, modulo 8.
   private long word;
-  private int wordAt = -Long.BYTES;
+  private int wordEnd;
 
   public Cursor(ByteBuffer bytes) {
     this(bytes, 0, bytes.limit());
@@ -59,6 +60,7 @@ public final class Cursor {
       throw new Malformed("offset " + target + " lies outside the data");
     }
     position = (int) target;
+    wordEnd = 0;
     return this;
   }
 
@@ -86,28 +88,33 @@ public final class Cursor {
   }
 
   public int s8() {
-    int at = advance(1);
-    if ((at - wordAt) >>> 3 != 0) {
-      loadWord(at);
-    }
-    return (byte) (word >>> (8 * (at - wordAt)));
-  }
-
-  private void loadWord(int at) {
-    if (at <= bytes.limit() - Long.BYTES) {
-      long read = bytes.getLong(at);
-      word = bytes.order() == ByteOrder.LITTLE_ENDIAN ? read : Long.reverseBytes(read);
-    } else {
-      word = 0;
-      for (int last = bytes.limit() - 1; last >= at; last--) {
-        word = word << 8 | (bytes.get(last) & 0xff);
-      }
-    }
-    wordAt = at;
+    return (byte) u8();
   }
 
   public int u8() {
-    return s8() & 0xff;
+    int at = position;
+    if (at >= wordEnd) {
+      loadWord();
+    }
+    position = at + 1;
+    return (int) (word >>> (8 * at)) & 0xff;
+  }
+
+  private void loadWord() {
+    if (position >= limit) {
+      throw overrun(1);
+    }
+    long read = 0;
+    if (position <= bytes.limit() - Long.BYTES) {
+      read = bytes.getLong(position);
+      read = bytes.order() == ByteOrder.LITTLE_ENDIAN ? read : Long.reverseBytes(read);
+    } else {
+      for (int last = limit - 1; last >= position; last--) {
+        read = read << 8 | (bytes.get(last) & 0xff);
+      }
+    }
+    word = Long.rotateLeft(read, 8 * position);
+    wordEnd = position + Math.min(Long.BYTES, remaining());
   }
 
   public int s16() {
@@ -142,11 +149,16 @@ public final class Cursor {
   }
 
   public long uleb() {
-    long value = 0;
-    for (int shift = 0; ; shift += 7) {
-      int next = s8();
+    int first = u8();
+    return first < 0x80 ? first : longUleb(first & 0x7f);
+  }
+
+  private long longUleb(long lowBits) {
+    long value = lowBits;
+    for (int shift = 7; ; shift += 7) {
+      int next = u8();
       value |= shift < 64 ? (next & 0x7fL) << shift : 0;
-      if (next >= 0) {
+      if (next < 0x80) {
         return value;
       }
     }
@@ -162,13 +174,11 @@ public final class Cursor {
   /** NUL-terminated text; the cursor passes the NUL. */
   public String string() {
     int start = position;
-    skipString();
-    return Text.terminated(bytes, start, position);
+    return Text.decode(bytes, start, skipString().position - 1);
   }
 
   public Cursor skipString() {
-    while (s8() != 0) {}
-    return this;
+    return skip(Text.endOf(bytes, position, limit) - position).skip(1);
   }
 
   /** Text in a field of {@code size} bytes that is padded with NULs. */

@@ -5,9 +5,14 @@ import java.util.Arrays;
 
 /** Numbers each distinct pair of an int and a long, from 0 upward, without allocating for one. */
 public final class PairIndex {
+  private static final int FREE = 0;
+
   private int[] firsts = new int[256];
   private long[] seconds = new long[256];
-  private int[] slots = new int[512]; // a pair's number plus one, or 0 where free
+
+  // A slot is two words, so that a look-up misses the cache once: the pair's second, and its first
+  // above its number plus one.
+  private long[] slots = new long[2 * 512];
   private int size;
 
   public int size() {
@@ -25,12 +30,12 @@ public final class PairIndex {
   /** The number of this pair, which is {@link #size} before the call if the pair is new. */
   public int intern(int first, long second) {
     int slot = slotOf(first, second);
-    return slots[slot] != 0 ? slots[slot] - 1 : add(slot, first, second);
+    return slots[slot + 1] != FREE ? (int) slots[slot + 1] - 1 : add(slot, first, second);
   }
 
   /** The number of this pair, or -1. */
   public int find(int first, long second) {
-    return slots[slotOf(first, second)] - 1;
+    return (int) slots[slotOf(first, second) + 1] - 1;
   }
 
   /** The numbers of all pairs, in the order of the pairs. */
@@ -45,11 +50,12 @@ public final class PairIndex {
   }
 
   private int slotOf(int first, long second) {
-    int mask = slots.length - 1;
+    long[] words = slots;
+    int mask = words.length - 2;
     long hash = (second + first * 0xc2b2ae3d27d4eb4fL) * 0x9e3779b97f4a7c15L;
-    for (int slot = (int) (hash >>> 33) & mask; ; slot = (slot + 1) & mask) {
-      int number = slots[slot] - 1;
-      if (number < 0 || (seconds[number] == second && firsts[number] == first)) {
+    for (int slot = (int) (hash >>> 33) & mask; ; slot = (slot + 2) & mask) {
+      long tag = words[slot + 1];
+      if (tag == FREE || (words[slot] == second && (int) (tag >> 32) == first)) {
         return slot;
       }
     }
@@ -58,19 +64,24 @@ public final class PairIndex {
   private int add(int slot, int first, long second) {
     firsts[size] = first;
     seconds[size] = second;
-    slots[slot] = ++size;
+    fill(slot, size++);
     if (size == firsts.length) {
       grow();
     }
     return size - 1;
   }
 
+  private void fill(int slot, int number) {
+    slots[slot] = seconds[number];
+    slots[slot + 1] = (long) firsts[number] << 32 | (number + 1);
+  }
+
   private void grow() {
     firsts = Arrays.copyOf(firsts, 2 * size);
     seconds = Arrays.copyOf(seconds, 2 * size);
-    slots = new int[4 * size];
+    slots = new long[8 * size];
     for (int number = 0; number < size; number++) {
-      slots[slotOf(firsts[number], seconds[number])] = number + 1;
+      fill(slotOf(firsts[number], seconds[number]), number);
     }
   }
 }

@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.file.Files;
@@ -41,20 +42,36 @@ public final class Text {
 
   /** The text that starts at {@code offset} and ends at a NUL, or else at {@code limit}. */
   public static String terminated(ByteBuffer bytes, int offset, int limit) {
+    return decode(bytes, offset, endOf(bytes, offset, limit));
+  }
+
+  static String decode(ByteBuffer bytes, int from, int to) {
+    byte[] copy = new byte[to - from];
+    bytes.get(from, copy);
+    return decode(copy);
+  }
+
+  /** The place of the first NUL, or else {@code limit}. */
+  static int endOf(ByteBuffer bytes, int offset, int limit) {
     int end = offset;
-    while (end <= limit - Long.BYTES && !hasZeroByte(bytes.getLong(end))) {
-      end += Long.BYTES;
+    for (; end <= limit - Long.BYTES; end += Long.BYTES) {
+      long zeros = zeroBytes(bytes.getLong(end));
+      if (zeros != 0) {
+        boolean isLittle = bytes.order() == ByteOrder.LITTLE_ENDIAN;
+        return end
+            + (isLittle ? Long.numberOfTrailingZeros(zeros) : Long.numberOfLeadingZeros(zeros)) / 8;
+      }
     }
     while (end < limit && bytes.get(end) != 0) {
       end++;
     }
-    byte[] copy = new byte[end - offset];
-    bytes.get(offset, copy);
-    return decode(copy);
+    return end;
   }
 
-  private static boolean hasZeroByte(long word) {
-    return ((word - 0x0101_0101_0101_0101L) & ~word & 0x8080_8080_8080_8080L) != 0;
+  /** The top bit of each byte that is 0. */
+  private static long zeroBytes(long word) {
+    long low = 0x7f7f_7f7f_7f7f_7f7fL;
+    return ~(((word & low) + low) | word | low);
   }
 
   public static byte[] encode(String text) {

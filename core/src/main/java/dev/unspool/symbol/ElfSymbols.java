@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ElfSymbols {
   private final List<SymbolTable> tables = new ArrayList<>();
   private final RangeIndex index; // each value is a table's number, then a symbol's
+  private final @Nullable Symbol[] chosen; // by slot; at worst two threads make the same one
 
   ElfSymbols(Image image) {
     ElfFile file = image.file();
@@ -38,6 +39,7 @@ final class ElfSymbols {
       }
     }
     index = ranges.build();
+    chosen = new Symbol[index.size()];
   }
 
   private boolean addTable(ElfFile file, int type) {
@@ -124,19 +126,27 @@ final class ElfSymbols {
   }
 
   private Symbol bestAlias(int last, long address) {
+    Symbol known = chosen[last];
+    if (known != null) {
+      return known;
+    }
     long start = index.start(last);
     int best = last;
-    for (int slot = index.findBefore(last, address);
-        slot != RangeIndex.NONE && index.start(slot) == start;
-        slot = index.findBefore(slot, address)) {
-      best = compare(slot, best) >= 0 ? slot : best;
+    boolean haveOneSize = true;
+    for (int slot = last - 1; slot >= 0 && index.start(slot) == start; slot--) {
+      haveOneSize &= index.end(slot) == index.end(last);
+      if (Long.compareUnsigned(address, index.end(slot)) < 0 && compare(slot, best) >= 0) {
+        best = slot;
+      }
     }
-    return new Symbol(name(best), start, index.end(best) - start);
+    Symbol symbol = new Symbol(name(best), start, index.end(best) - start);
+    chosen[last] = haveOneSize ? symbol : null;
+    return symbol;
   }
 
   /** perf's order: typed, not weak, global, fewer leading underscores, the longer name. */
   private int compare(int one, int other) {
-    if (rank(one) != rank(other)) {
+    if (rank(one) != rank(other) || name(one).equals(name(other))) {
       return rank(one) - rank(other);
     }
     String first = Demangler.demangle(name(one), Demangler.Form.NAME);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.testing.Tools;
 import java.nio.file.Path;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +40,23 @@ class ElfSymbolsTest {
     assertThat(program.name(start + 32)).isEqualTo("c");
     assertThat(program.name(start + 48)).isEqualTo("d_long");
     assertThat(program.name(start + 64)).isEqualTo("e");
+  }
+
+  @Test
+  void anAliasNamesOnlyTheAddressesWithinItsOwnSize() {
+    Program program =
+        assemble(
+            """
+            .type head, %function; .size head, 4; .globl head; head:
+            .type whole, %function; .size whole, 16; whole: .skip 16
+            .type tip, %function; .size tip, 4; .weak tip; tip:
+            .type body, %function; .size body, 16; .globl body; body: .skip 16
+            .type first, %function; .size first, 4; first:
+            .type second, %function; .size second, 16; .weak second; second: .skip 16
+            """);
+    long start = Program.address(dir.resolve("lib"), "head");
+    assertThat(LongStream.of(8, 0, 8, 24, 16, 40, 32, 40).mapToObj(at -> program.name(start + at)))
+        .containsExactly("whole", "head", "whole", "body", "body", "second", "first", "second");
   }
 
   @Test

@@ -1,59 +1,39 @@
 package dev.unspool.dwarf.frame;
 
-import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Malformed;
+import dev.unspool.base.RangeIndex;
 import dev.unspool.dwarf.frame.FrameSection.Fde;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of a section that has no sound header, found by reading every entry. */
 final class ScannedIndex {
   private final FrameSection section;
-  private final long[] starts;
-  private final int[] offsets;
+  private final RangeIndex index; // each value is the offset of an entry
 
   ScannedIndex(FrameSection section) {
     this.section = section;
-    LongArrayList foundStarts = new LongArrayList();
-    LongArrayList foundOffsets = new LongArrayList();
+    RangeIndex.Builder found = new RangeIndex.Builder();
     try {
       for (int offset = 0; offset < section.size(); offset = section.next(offset)) {
         Fde fde = soundFde(offset);
         // A linker leaves the entries of discarded functions in place, at address 0.
         if (fde != null && fde.start() != 0 && fde.size() != 0) {
-          foundStarts.add(fde.start());
-          foundOffsets.add(offset);
+          found.add(fde.start(), fde.start() + fde.size(), offset);
         }
       }
     } catch (Malformed cut) {
       // The entries before the damage still serve.
     }
-    starts = foundStarts.toArray();
-    Arrays.sort(starts);
-    offsets = new int[starts.length];
-    for (int i = starts.length - 1; i >= 0; i--) {
-      offsets[lastStartingBy(foundStarts.get(i))] = (int) foundOffsets.get(i);
-    }
+    index = found.build();
   }
 
   @Nullable Fde find(long address) {
-    int index = lastStartingBy(address);
-    Fde fde = index < 0 ? null : section.fdeAt(offsets[index]);
-    return fde != null && fde.covers(address) ? fde : null;
-  }
-
-  private int lastStartingBy(long address) {
-    int low = -1;
-    int high = starts.length - 1;
-    while (low < high) {
-      int middle = (low + high + 1) >>> 1;
-      if (starts[middle] <= address) {
-        low = middle;
-      } else {
-        high = middle - 1;
-      }
+    int slot = index.floor(address);
+    while (slot > 0 && index.start(slot - 1) == index.start(slot)) {
+      slot--;
     }
-    return low;
+    Fde fde = slot == RangeIndex.NONE ? null : section.fdeAt(index.value(slot));
+    return fde != null && fde.covers(address) ? fde : null;
   }
 
   private @Nullable Fde soundFde(int offset) {

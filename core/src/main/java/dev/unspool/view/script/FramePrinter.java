@@ -11,7 +11,9 @@ import dev.unspool.profile.Names;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.view.Output;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Prints frames with one choice of fields. Each is formatted once; after that it is copied. */
@@ -21,6 +23,7 @@ final class FramePrinter {
   private final FrameTable frames;
   private final Set<Field> fields;
   private final boolean fullPaths;
+  private final Map<String, byte[]> spelled = new HashMap<>();
   private byte[][] inChain = new byte[1024][];
   private byte[][] alone = new byte[1024][];
 
@@ -64,7 +67,7 @@ final class FramePrinter {
   private void formatInChain(int frame) {
     List<String> inlined = fields.contains(Field.SYM) ? names.of(frame).inlined() : List.of();
     for (int level = 0; level < inlined.size(); level++) {
-      out.put('\t').hex(frames.shownAddress(frame), 16).put(' ').name(inlined.get(level));
+      out.put('\t').hex(frames.shownAddress(frame), 16).put(' ').bytes(spelled(inlined.get(level)));
       offset(frame, fields.contains(Field.SYMOFF));
       sourceLine(frame, level);
       out.text(" (inlined)\n");
@@ -90,16 +93,25 @@ final class FramePrinter {
   }
 
   void symbol(int frame, boolean withOffset) {
-    out.name(names.of(frame).function());
+    out.bytes(spelled(names.of(frame).function()));
     offset(frame, withOffset);
   }
 
   void binary(int frame) {
-    out.put('(').name(frames.binary(frame).name());
+    out.put('(').bytes(spelled(frames.binary(frame).name()));
     if (fields.contains(Field.DSOFF) && frames.binary(frame).number() != Binaries.UNKNOWN) {
       out.text("+0x").hex(linkedAddress(frame), 0);
     }
     out.put(')');
+  }
+
+  private byte[] spelled(String name) {
+    byte[] bytes = spelled.get(name);
+    if (bytes == null) {
+      bytes = Text.encode(out.shown(name));
+      spelled.put(name, bytes);
+    }
+    return bytes;
   }
 
   /** The address that objdump and addr2line know a frame by. */
