@@ -27,7 +27,12 @@ public record MmapRecord(
   private static final int BUILD_ID_BYTES = 20;
 
   /** Either the device and inode, or a build id in hexadecimal that is not empty. */
-  public record FileId(int major, int minor, long inode, long generation, String buildId) {}
+  public record FileId(int major, int minor, long inode, long generation, String buildId) {
+    /** Whether two files of one path are the same. */
+    public boolean isSame(FileId other) {
+      return inode == other.inode && buildId.equals(other.buildId);
+    }
+  }
 
   public static MmapRecord of(RawRecord record) {
     Cursor in = record.body();

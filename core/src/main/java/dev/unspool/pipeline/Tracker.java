@@ -21,6 +21,8 @@ import dev.unspool.process.Machine;
 import dev.unspool.process.Mapping;
 import dev.unspool.process.Task;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,9 @@ final class Tracker {
   private static final int KSYMBOL_REMOVED = 1;
   private static final int CLOCK_MONOTONIC = 1;
 
+  private record KnownFile(MmapRecord.FileId id, Binary binary) {}
+
+  private final Map<String, KnownFile> files = new HashMap<>();
   private final Machine machine;
   private final Header header;
   private final Binaries binaries;
@@ -78,6 +83,7 @@ final class Tracker {
         machine.exit(exit.pid(), exit.tid());
       }
       case RecordType.KSYMBOL -> addKernelSymbol(record.body());
+      case RecordType.BUILD_ID, RecordType.HEADER_FEATURE -> files.clear(); // ids from a pipe
       default -> {}
     }
   }
@@ -123,7 +129,20 @@ final class Tracker {
     }
   }
 
+  /** A build maps the same few files tens of thousands of times. */
   private Binary binaryOf(MmapRecord mmap) {
+    KnownFile known = files.get(mmap.name());
+    if (known != null && known.id().isSame(mmap.file())) {
+      return known.binary();
+    }
+    Binary binary = identify(mmap);
+    if (binary.kind() == Kind.FILE) {
+      files.put(mmap.name(), new KnownFile(mmap.file(), binary));
+    }
+    return binary;
+  }
+
+  private Binary identify(MmapRecord mmap) {
     String name = mmap.name();
     int pid = mmap.pid();
     if (name.equals(VDSO)) {

@@ -40,6 +40,9 @@ final class Mappings {
     int first = pageOf(added.start());
     int last = pageOf(added.end());
     Mapping[] changed = overlay(flatten(first, last), added);
+    if (pages.length == 1 && changed.length <= PAGE) {
+      return new Mappings(new Mapping[][] {changed});
+    }
     int parts = Math.ceilDiv(changed.length, PAGE);
     List<Mapping[]> result = new ArrayList<>(Arrays.asList(pages).subList(0, first));
     for (int part = 0; part < parts; part++) {
