@@ -17,10 +17,20 @@ import java.nio.file.StandardOpenOption;
  * ByteBuffer} windows, which unlike a segment's accessors are quick before the JIT has run.
  */
 public final class MappedFile {
-  private final MemorySegment content;
+  private static final int MAX_WINDOW = Integer.MAX_VALUE - 8;
 
-  private MappedFile(MemorySegment content) {
+  private interface Content {
+    ByteBuffer slice(long offset, int length);
+  }
+
+  private final Content content;
+  private final long start;
+  private final long size;
+
+  private MappedFile(Content content, long start, long size) {
     this.content = content;
+    this.start = start;
+    this.size = size;
   }
 
   /** Opens only a regular file: a path from a recording must not reach a device or a FIFO. */
@@ -29,8 +39,7 @@ public final class MappedFile {
       return of(ByteBuffer.allocateDirect(0));
     }
     try (FileChannel file = FileChannel.open(path)) {
-      return new MappedFile(
-          file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), Arena.ofAuto()));
+      return map(file, file.size());
     }
   }
 
@@ -48,22 +57,31 @@ public final class MappedFile {
             StandardOpenOption.READ,
             StandardOpenOption.WRITE,
             StandardOpenOption.DELETE_ON_CLOSE)) {
-      long size = in.transferTo(Channels.newOutputStream(file));
-      return new MappedFile(file.map(FileChannel.MapMode.READ_ONLY, 0, size, Arena.ofAuto()));
+      return map(file, in.transferTo(Channels.newOutputStream(file)));
     }
+  }
+
+  /** A segment is used only where a buffer is too small: the first one costs 10 ms. */
+  private static MappedFile map(FileChannel file, long size) throws IOException {
+    if (size <= MAX_WINDOW) {
+      return of(file.map(FileChannel.MapMode.READ_ONLY, 0, size));
+    }
+    MemorySegment all = file.map(FileChannel.MapMode.READ_ONLY, 0, size, Arena.ofAuto());
+    return new MappedFile((at, length) -> all.asSlice(at, length).asByteBuffer(), 0, size);
   }
 
   /** Bytes that stand in for a file. */
   public static MappedFile of(ByteBuffer bytes) {
-    return new MappedFile(MemorySegment.ofBuffer(bytes));
+    ByteBuffer all = bytes.slice();
+    return new MappedFile((at, length) -> all.slice((int) at, length), 0, all.limit());
   }
 
   public long size() {
-    return content.byteSize();
+    return size;
   }
 
   public boolean holds(long offset, long length) {
-    return offset >= 0 && length >= 0 && offset <= size() && length <= size() - offset;
+    return offset >= 0 && length >= 0 && offset <= size && length <= size - offset;
   }
 
   public ByteBuffer window(long offset, long length, ByteOrder order) {
@@ -74,10 +92,10 @@ public final class MappedFile {
               + Long.toUnsignedString(offset)
               + " lie past the end of the file");
     }
-    if (length > Integer.MAX_VALUE - 8) {
+    if (length > MAX_WINDOW) {
       throw new Malformed("a section of " + length + " bytes is over the limit of 2 GiB");
     }
-    return content.asSlice(offset, length).asByteBuffer().order(order);
+    return content.slice(start + offset, (int) length).order(order);
   }
 
   /** A part of this file that is a file in its own right. */
@@ -85,6 +103,6 @@ public final class MappedFile {
     if (!holds(offset, length)) {
       throw new Malformed("the part at offset " + offset + " lies past the end of the file");
     }
-    return new MappedFile(content.asSlice(offset, length));
+    return new MappedFile(content, start + offset, length);
   }
 }

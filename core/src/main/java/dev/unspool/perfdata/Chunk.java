@@ -24,6 +24,10 @@ public final class Chunk {
     return pool != null;
   }
 
+  boolean isHeld() {
+    return holders > 0;
+  }
+
   public Chunk retain() {
     holders++;
     return this;

@@ -51,7 +51,7 @@ final class FileLayout {
     }
     long end = isWhole ? start + size : file.size();
     return new DataSection(
-        new MappedInput(file, start, end, header.order()), isWhole, header, damage);
+        new MappedInput(file, start, end, header.order()).paged(), isWhole, header, damage);
   }
 
   /** unspool's recorder puts them, as a pipe's records, between the attributes and the data. */

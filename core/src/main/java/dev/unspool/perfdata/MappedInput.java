@@ -1,14 +1,17 @@
 package dev.unspool.perfdata;
 
+import dev.unspool.base.Cores;
 import dev.unspool.base.MappedFile;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /** A stretch of a mapped file, read in place. */
 final class MappedInput extends Input {
-  private static final int WINDOW = 1 << 30;
+  private static final int STEP = 4 << 20;
 
   private final MappedFile file;
   private final long limit;
+  private @Nullable Pager pager;
 
   MappedInput(MappedFile file, long start, long limit, ByteOrder order) {
     super(new Chunk(file.window(start, 0, order), null), start);
@@ -16,11 +19,20 @@ final class MappedInput extends Input {
     this.limit = limit;
   }
 
+  /** For the one long stretch of a recording, not for each of a directory's many files. */
+  MappedInput paged() {
+    pager = limit - position() > 2 * STEP && Cores.count() > 1 ? new Pager(file) : null;
+    return this;
+  }
+
   @Override
   boolean extend() {
-    int size = (int) Math.min(WINDOW, limit - position());
+    int size = (int) Math.min(available() + STEP, limit - position());
     if (size <= available()) {
       return false;
+    }
+    if (pager != null) {
+      pager.moved(chunk, position() + size, limit);
     }
     moveTo(new Chunk(file.window(position(), size, bytes().order()), null), size);
     return true;

@@ -115,7 +115,8 @@ public final class PerfData {
   public static PerfData of(MappedFile file) {
     Magic magic = Magic.of(file.window(0, Math.min(Magic.SIZE, file.size()), ByteOrder.BIG_ENDIAN));
     if (magic.isPipe()) {
-      return ofPipe(new MappedInput(file, Magic.SIZE, file.size(), magic.order()), file.size());
+      return ofPipe(
+          new MappedInput(file, Magic.SIZE, file.size(), magic.order()).paged(), file.size());
     }
     Header header = new Header(magic.order());
     Damage damage = new Damage();

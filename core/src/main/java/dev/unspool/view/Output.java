@@ -146,16 +146,22 @@ public final class Output {
   /** Passes the text on if enough has gathered. A long output calls this now and then. */
   public void spill() {
     if (size >= CAPACITY) {
-      flush();
+      pass(false);
     }
   }
 
   public void flush() {
+    pass(true);
+  }
+
+  private void pass(boolean flushes) {
     try {
       int length = size;
       size = 0;
       sink.write(buffer, 0, length);
-      sink.flush();
+      if (flushes) {
+        sink.flush();
+      }
     } catch (IOException problem) {
       throw new UncheckedIOException(problem);
     }

@@ -59,6 +59,24 @@ class FormatsTest {
     assertThat(reader.warnings()).isEmpty();
   }
 
+  @Test
+  void readsRecordsThatLieAcrossTheWindowsOfALongFile(@TempDir Path dir) throws IOException {
+    MadeRecording made = new MadeRecording().event(SampleType.RAW, 0);
+    for (int time = 1; time <= 1000; time++) {
+      int size = 8 * (time * time % 8000) + 4;
+      made.sample(1, 5, time, 0x1000, size, new byte[size]);
+      if (time % 100 == 0) {
+        made.round();
+      }
+    }
+    Path file = Files.write(dir.resolve("long.data"), made.asFile(8));
+    assertThat(Files.size(file)).isGreaterThan(20 << 20);
+    Reader reader = new Reader(PerfData.open(file.toString()));
+
+    assertThat(reader.times()).isEqualTo(LongStream.rangeClosed(1, 1000).boxed().toList());
+    assertThat(reader.warnings()).isEmpty();
+  }
+
   private static String describe(Sample sample) {
     var fields = sample.fields();
     String text =

@@ -6,6 +6,8 @@ import dev.unspool.view.Output;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -13,12 +15,16 @@ import java.nio.file.Path;
 public final class Console {
   private static final String ERASE_LINE = "\r\033[K";
 
-  private final Output out =
-      new Output(
-          Blocking.stream(new FileOutputStream(FileDescriptor.out).getChannel()), isTerminal(1));
+  private final OutputStream stdout = openStdout();
+  private final Output out = new Output(stdout, isTerminal(1));
   private final FileOutputStream err = new FileOutputStream(FileDescriptor.err);
   private boolean showsStatus;
   private boolean allowsPager = out.isTerminal();
+
+  private static OutputStream openStdout() {
+    FileChannel channel = new FileOutputStream(FileDescriptor.out).getChannel();
+    return isTerminal(1) ? Blocking.stream(channel) : new WriteBehind(channel);
+  }
 
   public Output out() {
     return out;
@@ -38,6 +44,11 @@ public final class Console {
     for (String line : message.split("\n", -1)) {
       text.append(text.isEmpty() ? "unspool: " : "         ");
       text.append(Text.printable(line)).append('\n');
+    }
+    try {
+      stdout.flush(); // up to the end of a line, for the two may go to one place
+    } catch (IOException _) {
+      // The next write meets it too.
     }
     writeError(text.toString());
   }
