@@ -7,16 +7,19 @@ import java.util.function.Consumer;
 
 /**
  * The parsers that {@code checks/fuzz} tries. Each drive catches only the errors that it allows.
+ * Targets with one drive differ in their seeds.
  */
 public enum Target {
   PERFDATA(Inputs::recording),
-  IMPORTS(Inputs::imported),
+  TEXT(Inputs::imported),
+  PPROF(Inputs::imported),
   ARCHIVE(Inputs::archive),
   ELF(Programs::names),
   DWARF(Programs::source),
   CFI(Programs::rows),
-  /** Go's function table, SFrame and .ARM.exidx. */
-  TABLES(Programs::rowsAndGo),
+  EXIDX(Programs::rows),
+  SFRAME(Programs::rows),
+  PCLNTAB(Programs::rowsAndGo),
   JIT(Programs::generated),
   DEMANGLE(Words::symbol),
   EVENTS(Words::events);
