@@ -1,5 +1,5 @@
 # Sourced by checkout.bash, in a subshell. Prints the folder of a build of the present sources, which
-# it makes if there is none: the jars, zstd's library and an ahead-of-time cache for this JDK.
+# it makes if there is none: the jars, zstd's library and ahead-of-time caches for this JDK.
 # A build is named after the sources' content, since a cache would silently outlive its jar.
 # shellcheck disable=SC2154 # the launcher sets the unspool_ variables
 
@@ -50,11 +50,11 @@ compile() {
   ) || fail "cannot write $build"
 }
 
-# If this fails, an empty cache is left, and unspool only starts more slowly.
+# If this fails, the folder is left empty, and unspool only starts more slowly.
 train() {
   unspool_use_build "$unspool_jdk" "$build" "$unspool_cache_name"
-  unspool_train "$scratch" "$build" >/dev/null 2>&1 || : >"$scratch/cache"
-  touch "$scratch/cache" && mv "$scratch/cache" "$unspool_cache"
+  unspool_train "$scratch" "$build" >/dev/null 2>&1 || rm -f "$scratch"/caches/*
+  mv -T "$scratch/caches" "$unspool_caches"
 }
 
 umask 022

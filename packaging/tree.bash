@@ -53,13 +53,13 @@ add_documents() {
   "$unspool_java" "${unspool_flags[@]}" "$unspool_classes.Manual" "$share/man/man1"
   "$tree/bin/unspool" completion bash >"$share/bash-completion/completions/unspool"
   "$tree/bin/unspool" completion zsh >"$share/zsh/site-functions/_unspool"
-  cp -r README.md LICENSE docs "$share/doc/unspool"
+  cp -r README.md CONTRIBUTING.md LICENSE docs "$share/doc/unspool"
 }
 
 add_cache() {
   mkdir "$scratch/training"
   unspool_train "$scratch/training" "$unspool_build" >"$scratch/log" 2>&1 ||
     { tail "$scratch/log" >&2 && fail "the start-up cache could not be made"; }
-  mv "$scratch/training/cache" "$unspool_cache"
+  mv -T "$scratch/training/caches" "$unspool_caches"
   UNSPOOL_JAVA_OPTIONS=-XX:AOTMode=on "$tree/bin/unspool" version >/dev/null || fail "the runtime refuses its start-up cache"
 }

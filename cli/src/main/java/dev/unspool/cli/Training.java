@@ -11,45 +11,57 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 
 /**
- * The run from which the launcher makes the JVM's ahead-of-time cache: it records a JVM's start and
- * reads the result in the usual ways. It runs in a scratch folder, and its output is thrown away.
- * Its arguments are our own jars.
+ * The runs from which the launcher makes the JVM's ahead-of-time caches. The first records a JVM's
+ * start, and the second reads the results in the usual ways. They run in one scratch folder, and
+ * their output is thrown away. The arguments are "recording" or "reading", and our own jars.
  */
 final class Training {
   private static final List<String> RECORDINGS =
-      List.of("record -N -g", "record -N -z -F 5000 --call-graph dwarf,8192 --keep-stacks", "run");
-  private static final List<String> READINGS =
       List.of(
-          "script",
-          "script --no-inline",
-          "script -G",
-          "report",
-          "flame",
-          "export",
-          "diff perf.data perf.data");
+          "record -N -g -o chains.data",
+          "record -N -z --call-graph dwarf,8192 --keep-stacks -o packed.data",
+          "record -N -F 5000 --call-graph dwarf --keep-stacks -o dumps.data",
+          // A thread is held while the classes of its first sample load.
+          "record -N -b --software-branches --overhead 1000 -o stepped.data",
+          "run");
+
+  private static final List<String> READINGS =
+      List.of("script", "script --no-inline", "script -G", "report", "flame", "export");
+
+  /** What these meet depends on the binaries, and a class from outside the cache costs 5 ms. */
+  private static final List<String> WHOLE_PACKAGES =
+      List.of("dwarf/", "elf/", "pipeline/", "symbol/", "unwind/");
 
   private Training() {}
 
-  public static void main(String[] jars) throws IOException {
+  public static void main(String[] words) throws IOException {
+    if (words[0].equals("recording")) {
+      record();
+    } else {
+      read();
+    }
+    boolean isRefused = !Files.exists(Path.of("chains.data")); // by the kernel
+    for (String jar : List.of(words).subList(1, words.length)) {
+      loadClasses(jar, isRefused ? List.of("") : WHOLE_PACKAGES);
+    }
+  }
+
+  private static void record() {
     String workload = "'" + System.getProperty("java.home") + "/bin/java' -Xshare:off -version";
     for (String recording : RECORDINGS) {
       run(recording, "--", "/bin/sh", "-c", workload + "; exit");
+    }
+  }
+
+  private static void read() {
+    for (String input : List.of("chains.data", "packed.data", "dumps.data")) {
       for (String reading : READINGS) {
-        run(reading);
+        run(reading, "-i", input);
       }
     }
+    run("diff chains.data packed.data");
     for (String format : List.of("llvm", "bolt")) {
-      run("fdo --binary libjvm.so -o /dev/null --format", format);
-    }
-    // A thread is held while the classes of its first sample load.
-    run(
-        "record -N -b --software-branches --overhead 1000 -o stepped.data",
-        "--",
-        "/bin/sh",
-        "-c",
-        workload + "; exit");
-    if (!Files.exists(Path.of("perf.data"))) {
-      loadEveryClass(jars); // the kernel refuses to record
+      run("fdo -i chains.data --binary libjvm.so -o /dev/null --format", format);
     }
   }
 
@@ -59,12 +71,12 @@ final class Training {
     var _ = Main.run(words, new Console());
   }
 
-  private static void loadEveryClass(String[] jars) throws IOException {
-    for (String path : jars) {
-      try (JarFile jar = new JarFile(path)) {
-        for (JarEntry entry : Collections.list(jar.entries())) {
-          String name = entry.getName();
-          if (name.startsWith("dev/unspool/") && name.endsWith(".class")) {
+  private static void loadClasses(String path, List<String> packages) throws IOException {
+    try (JarFile jar = new JarFile(path)) {
+      for (JarEntry entry : Collections.list(jar.entries())) {
+        String name = entry.getName();
+        for (String prefix : packages) {
+          if (name.startsWith("dev/unspool/" + prefix) && name.endsWith(".class")) {
             load(name.replace(".class", "").replace('/', '.'));
           }
         }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +30,7 @@ public final class Debuginfod {
   static final String EXECUTABLE = "executable";
   static final String DEBUG_INFO = "debuginfo";
 
-  private static final Duration MISS_LIFETIME = Duration.ofMinutes(10);
+  private static final long MISS_LIFETIME_SECONDS = 600;
 
   private final List<String> servers = new ArrayList<>();
   private final Map<String, String> environment;
@@ -136,7 +135,8 @@ public final class Debuginfod {
 
   private static List<String> recentMisses(Path file) {
     try {
-      Instant expiry = Files.getLastModifiedTime(file).toInstant().plus(MISS_LIFETIME);
+      Instant expiry =
+          Files.getLastModifiedTime(file).toInstant().plusSeconds(MISS_LIFETIME_SECONDS);
       return new ArrayList<>(expiry.isAfter(Instant.now()) ? Files.readAllLines(file) : List.of());
     } catch (IOException none) {
       return new ArrayList<>();

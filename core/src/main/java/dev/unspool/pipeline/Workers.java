@@ -24,6 +24,9 @@ final class Workers implements AutoCloseable {
   private final ArrayDeque<Batch> submitted = new ArrayDeque<>();
   private long batches;
 
+  // Made in every run, so that the start-up cache has it ready.
+  private final Runnable work = this::work;
+
   // Guarded by this object's lock.
   private final ArrayDeque<Batch> waiting = new ArrayDeque<>();
   private final Set<Batch> built = new HashSet<>();
@@ -53,7 +56,7 @@ final class Workers implements AutoCloseable {
     }
     int allowed = ++batches > WARM_UP_BATCHES ? maxThreads : maxThreads - 1;
     if (batch.isFull() && threads.size() < Math.min(allowed, submitted.size())) {
-      threads.add(Thread.ofPlatform().name("unwind").daemon().start(this::work));
+      threads.add(Thread.ofPlatform().name("unwind").daemon().start(work));
     }
   }
 
