@@ -79,6 +79,7 @@ class AnnotateTest {
   void aFunctionThatIsOnlyInlinedHasItsOwnLines() {
     assertThat(sh(folder, "unspool annotate mix --no-children"))
         .contains("mix", " (inlined) in ", "100.00%       4    SPIN(100000000);");
+    assertThat(run(folder, "unspool annotate mix --no-source").err()).contains("it is inlined");
   }
 
   @Test

@@ -114,6 +114,13 @@ class SoftwareBranchesTest {
     assertThat(run(folder, STEP + "-b ./stepped orphan | cat").out()).isEqualTo("done\n");
   }
 
+  @Test
+  void samplesWithoutBranchesAreMentioned() {
+    write(folder, "loop.c", "int main() { for (volatile int i = 0; i < 100000000; i++) {} }");
+    String line = "gcc -static -o loop loop.c && " + STEP + "-j any_call,u ./loop 2>&1";
+    assertThat(sh(folder, line)).contains(" samples have no branch");
+  }
+
   /** The processor is the judge: a wrong result or flag would have a sample begun again. */
   @Test
   void theRehearsalAgreesWithTheProcessor() {

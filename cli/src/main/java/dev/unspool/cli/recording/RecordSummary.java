@@ -51,6 +51,10 @@ public final class RecordSummary {
       text.append(decimal(cost.heldNanos() / 10, cost.ranNanos() / 1000, 1));
       text.append("% to the program's time in its own code.");
     }
+    if (2 * cost.empty() > cost.samples()) {
+      text.append('\n').append(cost.empty());
+      text.append(" samples have no branch: none that the filter selects came soon enough.");
+    }
     if (cost.retraced() > 0) {
       text.append('\n').append(cost.retraced());
       text.append(" samples were begun again, as their thread did not go the foreseen way.");

@@ -46,6 +46,7 @@ public final class SoftwareBranches implements Stepper.Listener {
   private final SplittableRandom random = new SplittableRandom();
   private IntPredicate isWanted = _ -> true;
   private long samples;
+  private long empty;
   private long steps;
   private long retraced;
   private long ticks;
@@ -166,6 +167,7 @@ public final class SoftwareBranches implements Stepper.Listener {
       made.add(sample.finish(Host.now(clock), (long) ((double) request.period() / chance)));
     }
     samples++;
+    empty += trail.density() == 0 ? 1 : 0;
     steps += trail.steps();
     retraced += trail.wasRetraced() ? 1 : 0;
   }
@@ -210,6 +212,6 @@ public final class SoftwareBranches implements Stepper.Listener {
       ranNanos = Math.max(ranNanos, source.pace().ranNanos());
     }
     return new SteppingCost(
-        samples, steps, retraced, ticks, exits, ranNanos, heldNanos, failed, commonest);
+        samples, empty, steps, retraced, ticks, exits, ranNanos, heldNanos, failed, commonest);
   }
 }

@@ -4,6 +4,7 @@ package dev.unspool.record.step;
  * What branch records in software have cost.
  *
  * @param samples those that were taken, before thinning
+ * @param empty those of them that found no branch
  * @param retraced samples whose thread left the foreseen path, and that were begun again
  * @param ticks the times that a clock found a thread running
  * @param exits the threads that ended
@@ -14,6 +15,7 @@ package dev.unspool.record.step;
  */
 public record SteppingCost(
     long samples,
+    long empty,
     long steps,
     long retraced,
     long ticks,

@@ -58,6 +58,8 @@ public final class Annotation {
       if (!listing.isDecoded()) {
         notes.add("no instructions are shown: only x86 code in programs and libraries is decoded");
       }
+    } else if (options.showsCode() && source == null) {
+      notes.add("it is inlined, so its instructions are listed under the functions that call it");
     }
   }
 

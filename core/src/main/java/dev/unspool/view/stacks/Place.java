@@ -99,7 +99,7 @@ public record Place(End end, Location location, long stacks, Dumps dumps) {
     }
     return dumps.areShort() || dumps.size() >= MAX_DUMP
         ? "No larger copy helps: keep frame pointers, and record with `--call-graph fp`."
-        : "Their callers vary too much to be joined; `--call-graph dwarf,"
+        : "Their callers vary too much to be joined, or joining was off; `--call-graph dwarf,"
             + MAX_DUMP
             + "` copies the most."
             + (dumps.size() == 0
