@@ -74,6 +74,12 @@ class RecordOutputTest {
   }
 
   @Test
+  void aDescriptorsFileIsNotOverwritten() {
+    String line = "echo earlier >kept; " + RECORD + "-o /dev/fd/3 true 3>>kept && head -c 16 kept";
+    assertThat(sh(folder, line)).isEqualTo("earlier\nPERFILE2");
+  }
+
+  @Test
   void theEarlierRecordingSurvives() {
     sh(folder, "echo earlier >perf.data");
     assertThat(run(folder, RECORD + "./absent").err()).contains("./absent: No such file");

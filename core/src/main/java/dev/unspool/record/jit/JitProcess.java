@@ -6,6 +6,8 @@ import dev.unspool.base.Trust;
 import dev.unspool.linux.Descriptor;
 import dev.unspool.linux.Proc;
 import dev.unspool.linux.SystemError;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -86,17 +88,25 @@ final class JitProcess {
   /** A JVM lists only the code that it has now, so lines are added up. The last one counts. */
   synchronized void readMap() {
     String folder = tmp == null ? "/tmp" : "/proc/self/fd/" + tmp.number();
-    String path = folder + "/perf-" + ownPid + ".map";
+    Path path = Path.of(folder, "perf-" + ownPid + ".map");
     int present = Trust.ownerOf(Integer.toString(pid)); // it may have dropped its privileges
     owner = present > 0 ? present : owner;
     // The process may be another user's, and must not have us copy whatever it links to.
     if (!ended
-        && Files.isRegularFile(Path.of(path), LinkOption.NOFOLLOW_LINKS)
-        && Trust.allowsLeftover(Path.of(path), owner)) {
-      String text = new String(Proc.bytes(path, LARGEST_MAP), ISO_8859_1);
+        && Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)
+        && Trust.allowsLeftover(path, owner)) {
+      String text = textOf(path);
       for (int start = 0, end; (end = text.indexOf('\n', start) + 1) > 0; start = end) {
         lines.addLast(text.substring(start, end));
       }
+    }
+  }
+
+  private static String textOf(Path map) {
+    try (InputStream in = Files.newInputStream(map, LinkOption.NOFOLLOW_LINKS)) {
+      return new String(in.readNBytes(LARGEST_MAP), ISO_8859_1);
+    } catch (IOException unreadable) {
+      return "";
     }
   }
 

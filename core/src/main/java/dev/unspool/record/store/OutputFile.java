@@ -1,6 +1,7 @@
 package dev.unspool.record.store;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -41,7 +42,10 @@ public final class OutputFile implements AutoCloseable {
       } else if (storage.isStandardOutput()) {
         return new OutputFile(name, new FileOutputStream(FileDescriptor.out).getChannel(), null);
       } else if (isStream(name)) {
-        return new OutputFile(name, FileChannel.open(Text.path(name), WRITE), null);
+        // A descriptor's file is opened anew, at its start, whatever it holds.
+        Path path = Text.path(name);
+        return new OutputFile(
+            name, FileChannel.open(path, Files.isRegularFile(path) ? APPEND : WRITE), null);
       }
       Path passing =
           Text.path(name).resolveSibling(".unspool-" + Long.toHexString(System.nanoTime()));
