@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Runs compilers, perf and other programs for tests, in a bare environment. */
 public final class Tools {
@@ -19,6 +20,7 @@ public final class Tools {
 
   private static final List<String> PATH = List.of("/usr/bin", "/bin", "/usr/local/bin");
   private static final int LIMIT_SECONDS = 300;
+  private static final AtomicBoolean IS_BUILT = new AtomicBoolean();
 
   public record Result(int status, String out, String err) {
     /** The standard output, once the command is known to have succeeded. */
@@ -46,6 +48,9 @@ public final class Tools {
 
   /** Runs a bash line in a folder, which is also its HOME. Further words arrive as $1, $2... */
   public static Result run(Path folder, String line, Object... words) {
+    if (line.contains("unspool ") && !IS_BUILT.getAndSet(true)) {
+      sh(folder, "unspool version"); // the launcher's build would speak in some test's stderr
+    }
     try {
       Path out = Files.createTempFile("unspool", ".out");
       Path err = Files.createTempFile("unspool", ".err");
