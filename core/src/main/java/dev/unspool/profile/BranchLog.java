@@ -55,8 +55,11 @@ public final class BranchLog implements SampleSink {
   }
 
   private int frame(Sample sample, long address) {
-    if (mapping == null || !mapping.contains(address) || mapping.binary().kind().isKernel()) {
-      mapping = sample.mappingAt(address); // the kernel's mapping claims every address
+    // The kernel's mapping claims every address, and generated code lies over anonymous memory.
+    if (mapping == null
+        || !mapping.contains(address)
+        || !mapping.binary().kind().countsFromFile()) {
+      mapping = sample.mappingAt(address);
     }
     return frames.intern(mapping, address);
   }
