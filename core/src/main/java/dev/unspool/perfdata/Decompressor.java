@@ -6,14 +6,16 @@ import dev.unspool.base.Cursor;
 import dev.unspool.base.Expansion;
 import dev.unspool.base.Malformed;
 import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 
 /** The compressed records of a file, which together are one zstd stream that is never ended. */
 final class Decompressor implements StreamInput.Producer {
   private final ZstdDecompressCtx zstd = new ZstdDecompressCtx();
   private final Damage damage;
-  private ByteBuffer packed = ByteBuffer.allocateDirect(0);
-  private @Nullable RawRecord current;
+
+  // A copy, since the JVM does not survive native code that reads a mapped file as it shrinks.
+  private final ByteBuffer packed = ByteBuffer.allocateDirect(1 << 16).limit(0);
+
+  private long position;
   private long packedBytes;
   private long plainBytes;
   private boolean broken;
@@ -24,20 +26,19 @@ final class Decompressor implements StreamInput.Producer {
 
   /** Takes over the next compressed record, once the last one has given all its bytes. */
   void feed(RawRecord record) {
-    if (current != null) {
-      current.release();
-    }
-    current = record;
+    position = record.position();
     packedBytes += record.size();
     try {
       Cursor body = record.body();
-      packed = body.slice(record.type() == RecordType.COMPRESSED2 ? body.u64() : body.remaining());
+      long size = record.type() == RecordType.COMPRESSED2 ? body.u64() : body.remaining();
+      packed.clear().put(body.slice(size)).flip();
     } catch (Malformed problem) {
       broken = true;
     }
     if (broken) {
-      damage.skipped(record.position(), record.size(), "a compressed record that cannot be read");
+      damage.skipped(position, record.size(), "a compressed record that cannot be read");
     }
+    record.release();
   }
 
   @Override
@@ -45,7 +46,7 @@ final class Decompressor implements StreamInput.Producer {
     int before = space.position();
     try {
       // Even with no input left, the decoder may hold output that did not fit last time.
-      while (!broken && current != null) {
+      while (!broken) {
         Expansion.OF_RECORDS.check(packedBytes, plainBytes);
         zstd.decompressDirectByteBufferStream(space, packed);
         plainBytes += space.position() - before;
@@ -55,7 +56,6 @@ final class Decompressor implements StreamInput.Producer {
       }
     } catch (ZstdException | Malformed problem) {
       broken = true; // the rest of the stream refers back to the lost part
-      long position = current == null ? 0 : current.position();
       damage.skipped(position, packed.remaining(), "zstd: " + problem.getMessage());
     }
   }

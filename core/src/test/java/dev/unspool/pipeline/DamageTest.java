@@ -3,16 +3,26 @@ package dev.unspool.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.Zstd;
 import dev.unspool.base.Failure;
 import dev.unspool.perfdata.Context;
+import dev.unspool.perfdata.PerfData;
+import dev.unspool.perfdata.RecordSource;
+import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.testing.MadeRecording;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Objects;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -52,6 +62,22 @@ class DamageTest {
     assertThat(reader.warnings())
         .containsExactly(
             "truncated: the record at offset " + (pipe.length - SAMPLE_SIZE) + " is incomplete");
+  }
+
+  /** A page that has gone ends the JVM if it is native code that reads it. */
+  @Test
+  void zstdReadsNothingFromAFileThatMayShrink(@TempDir Path dir) throws IOException {
+    MadeRecording made = new MadeRecording().event(0, 0);
+    for (int i = 0; i < 1000; i++) {
+      made.record(RecordType.FINISHED_INIT, 0, new byte[4000]);
+    }
+    made.record(RecordType.COMPRESSED, 0, Zstd.compress(made.takeRecords()));
+    Path file = Files.write(dir.resolve("perf.data"), made.asFile(8));
+    RecordSource records = PerfData.open(file.toString()).records();
+    records.next().release();
+    Files.write(file, new byte[0]);
+
+    assertThat(Stream.generate(records::next).takeWhile(Objects::nonNull).count()).isEqualTo(999);
   }
 
   @Test
