@@ -17,13 +17,17 @@ public final class Console {
 
   private final OutputStream stdout = openStdout();
   private final Output out = new Output(stdout, isTerminal(1));
-  private final FileOutputStream err = new FileOutputStream(FileDescriptor.err);
+  private final OutputStream err = Blocking.stream(channelOf(FileDescriptor.err));
   private boolean showsStatus;
   private boolean allowsPager = out.isTerminal();
 
   private static OutputStream openStdout() {
-    FileChannel channel = new FileOutputStream(FileDescriptor.out).getChannel();
+    FileChannel channel = channelOf(FileDescriptor.out);
     return isTerminal(1) ? Blocking.stream(channel) : new WriteBehind(channel);
+  }
+
+  private static FileChannel channelOf(FileDescriptor descriptor) {
+    return new FileOutputStream(descriptor).getChannel();
   }
 
   public Output out() {
