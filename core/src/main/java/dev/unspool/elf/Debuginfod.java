@@ -2,6 +2,7 @@ package dev.unspool.elf;
 
 import dev.unspool.base.Text;
 import dev.unspool.base.Trust;
+import dev.unspool.elf.Download.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,11 +97,12 @@ public final class Debuginfod {
       // Another run may want the same file, so it gets its name only when it is whole and checked.
       Path partial = Files.createTempFile(folder, "partial", "");
       try {
-        if (ask(server, item, name, partial) && isMeant(partial, id, server, name)) {
+        Outcome outcome = ask(server, item, name, partial);
+        if (outcome == Outcome.FETCHED && isMeant(partial, id, server, name)) {
           Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
           return BinaryFinder.open(Text.name(target));
         }
-        if (!failedServers.contains(server)) {
+        if (outcome != Outcome.GIVEN_UP) {
           lacking.add(server);
           Files.write(misses, lacking);
         }
@@ -112,7 +114,7 @@ public final class Debuginfod {
   }
 
   /** A server that fails is left alone for the rest of the run, so that it costs one time-out. */
-  private boolean ask(String server, String item, String name, Path into) {
+  private Outcome ask(String server, String item, String name, Path into) {
     try {
       return new Download(environment, listener).run(server + "buildid/" + item, name, into);
     } catch (IOException problem) {
@@ -120,7 +122,7 @@ public final class Debuginfod {
         listener.warning(
             "debuginfod server " + server + " is passed over: " + problem.getMessage());
       }
-      return false;
+      return Outcome.GIVEN_UP;
     }
   }
 
@@ -143,13 +145,16 @@ public final class Debuginfod {
     }
   }
 
-  /** Ours, then that of elfutils' client, which gdb fills and which is only read. */
+  /** Ours, then those of elfutils' client, which gdb fills and which are only read. */
   private List<String> caches() {
     List<String> caches = new ArrayList<>();
     String home = cacheHome();
     if (home != null) {
       caches.add(home + "/unspool/debuginfod");
       caches.add(home + "/debuginfod_client");
+    }
+    if (environment.containsKey("HOME")) {
+      caches.add(environment.get("HOME") + "/.debuginfod_client_cache"); // it keeps to an old one
     }
     String named = environment.get("DEBUGINFOD_CACHE_PATH");
     if (named != null) {

@@ -18,6 +18,13 @@ import java.util.concurrent.TimeUnit;
 
 /** One request to a debuginfod server, within the limits that its environment variables set. */
 final class Download {
+  enum Outcome {
+    FETCHED,
+    ABSENT,
+    /** The user has been told why, and may try again at once. */
+    GIVEN_UP
+  }
+
   private static final int CONNECT_SECONDS = 10;
 
   /** A server may have to unpack a whole package before its first byte. */
@@ -36,15 +43,14 @@ final class Download {
     this.listener = listener;
   }
 
-  /** False if the server lacks the file, or if the file is over the limit. */
-  boolean run(String url, String name, Path into) throws IOException {
+  Outcome run(String url, String name, Path into) throws IOException {
     return url.startsWith(LOCAL) ? runLocal(url, name, into) : run(url, name, into, MAX_REDIRECTS);
   }
 
-  private boolean runLocal(String url, String name, Path into) throws IOException {
+  private Outcome runLocal(String url, String name, Path into) throws IOException {
     Path file = Text.path(url.substring(LOCAL.length()));
     if (!Files.isRegularFile(file)) {
-      return false;
+      return Outcome.ABSENT;
     }
     try (InputStream in = Files.newInputStream(file);
         OutputStream out = Files.newOutputStream(into)) {
@@ -54,7 +60,7 @@ final class Download {
     }
   }
 
-  private boolean run(String url, String name, Path into, int redirects) throws IOException {
+  private Outcome run(String url, String name, Path into, int redirects) throws IOException {
     HttpURLConnection connection = open(url, redirects == MAX_REDIRECTS);
     try {
       listener.progress(name, 0, -1);
@@ -64,7 +70,7 @@ final class Download {
         return run(URI.create(url).resolve(target).toString(), name, into, redirects - 1);
       }
       if (status == HttpURLConnection.HTTP_NOT_FOUND) {
-        return false;
+        return Outcome.ABSENT;
       }
       if (status != HttpURLConnection.HTTP_OK) {
         throw new IOException("HTTP status " + status);
@@ -83,7 +89,7 @@ final class Download {
     }
   }
 
-  private boolean copy(InputStream in, OutputStream out, String name, long total)
+  private Outcome copy(InputStream in, OutputStream out, String name, long total)
       throws IOException {
     long maxBytes = setting("DEBUGINFOD_MAXSIZE", MAX_BYTES);
     long maxSeconds = setting("DEBUGINFOD_MAXTIME", MAX_SECONDS);
@@ -95,7 +101,7 @@ final class Download {
       if (Math.max(done, total) > maxBytes) {
         listener.warning(
             name + " is not fetched: it is over " + maxBytes + " bytes (DEBUGINFOD_MAXSIZE)");
-        return false;
+        return Outcome.GIVEN_UP;
       }
       if (TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - started) >= maxSeconds) {
         throw new IOException(name + " takes over " + maxSeconds + " s (DEBUGINFOD_MAXTIME)");
@@ -106,7 +112,7 @@ final class Download {
     if (done < total) {
       throw new IOException(name + " broke off after " + done + " of " + total + " bytes");
     }
-    return true;
+    return Outcome.FETCHED;
   }
 
   /** The user's headers may be secrets, so they do not follow a redirect. */

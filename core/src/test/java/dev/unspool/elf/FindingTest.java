@@ -92,11 +92,13 @@ class FindingTest implements Debuginfod.Listener {
   }
 
   @Test
-  void refusesAFileOverTheLimit() throws IOException {
+  void refusesAFileOverTheLimitUntilThatIsRaised() throws IOException {
     serve(200);
     environment.put("DEBUGINFOD_MAXSIZE", "100");
     assertThat(fetch(BUILD)).isNull();
     assertThat(warnings).singleElement().asString().contains("DEBUGINFOD_MAXSIZE");
+    environment.remove("DEBUGINFOD_MAXSIZE");
+    assertThat(fetch(BUILD)).isNotNull();
   }
 
   @Test
@@ -162,7 +164,13 @@ class FindingTest implements Debuginfod.Listener {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {".cache/unspool/debuginfod", ".cache/debuginfod_client", "named"})
+  @ValueSource(
+      strings = {
+        ".cache/unspool/debuginfod",
+        ".cache/debuginfod_client",
+        ".debuginfod_client_cache",
+        "named"
+      })
   void rootReadsNoCacheThatAnotherUserCanChange(String cache) {
     requireRoot(dir);
     sh(dir, "mkdir -p $1/$2 && cp p $1/$2/executable", cache, BUILD);
