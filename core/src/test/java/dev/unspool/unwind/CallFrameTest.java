@@ -36,6 +36,8 @@ class CallFrameTest {
           .cfi_offset 3,-16; nop; .cfi_same_value 3; .cfi_undefined 6  | cfa=r7+8 return=[cfa-8] r6=lost
           .cfi_escape 0x13,0x7c, 0x2e,16, 0x2f,3,2; .cfi_offset 70,-8  | cfa=r7+32 return=[cfa-8] r3=[cfa+16]
           .cfi_escape 0x0f,2,0x77,8; nop; .cfi_def_cfa_register 6      | cfa=r6+8 return=[cfa-8]
+          .cfi_escape 0x0f,2,0x77,8; .cfi_def_cfa_offset 24            | cfa=expression return=[cfa-8]
+          .cfi_escape 0x0f,2,0x77,8, 0x13,0x7d; .cfi_def_cfa_register 6 | cfa=r6+24 return=[cfa-8]
           .cfi_signal_frame                                            | cfa=r7+8 interrupted=[cfa-8]
           .cfi_undefined 16                                            | outermost
           """)
@@ -106,6 +108,13 @@ class CallFrameTest {
     Built program = program(".rept 257; .cfi_remember_state; .endr");
     assertThat(program.unwind(program.snapshot(program.address("here"), Map.of(), 0)))
         .isEqualTo("here bad-table");
+  }
+
+  @Test
+  void aWalkThatStaysInPlaceEnds() {
+    Built program = program(".cfi_def_cfa_offset 0; .cfi_same_value 16; nop");
+    assertThat(program.unwind(program.snapshot(program.address("here"), Map.of(), 0)))
+        .isEqualTo("here " + "f ".repeat(64) + "bad-table");
   }
 
   @Test

@@ -110,8 +110,8 @@ final class FrameProgram {
       case DEF_CFA -> defineCfa(register(in), in.uleb());
       case DEF_CFA_SF -> defineCfa(register(in), in.sleb() * factor);
       case DEF_CFA_REGISTER -> defineCfa(register(in), row.cfa().offset());
-      case DEF_CFA_OFFSET -> defineCfa(row.cfa().register(), in.uleb());
-      case DEF_CFA_OFFSET_SF -> defineCfa(row.cfa().register(), in.sleb() * factor);
+      case DEF_CFA_OFFSET -> defineCfaOffset(in.uleb());
+      case DEF_CFA_OFFSET_SF -> defineCfaOffset(in.sleb() * factor);
       case DEF_CFA_EXPRESSION -> defineCfa(expression(in, false));
       default -> throw new Malformed("the call frame instruction 0x" + Integer.toHexString(code));
     }
@@ -146,6 +146,12 @@ final class FrameProgram {
     Location old = row.cfa();
     row.cfa(
         new Location(computed.base(), old.register(), old.offset(), false, computed.expression()));
+  }
+
+  /** As in libgcc, an expression stays in force. */
+  private void defineCfaOffset(long offset) {
+    Location old = row.cfa();
+    row.cfa(new Location(old.base(), old.register(), offset, false, old.expression()));
   }
 
   private Location expression(Cursor in, boolean inMemory) {

@@ -36,6 +36,9 @@ final class ExceptionOpcodes {
   }
 
   private boolean execute(int opcode, Cursor in) {
+    if (row.rule(SP) != null) {
+      throw new Malformed("an .ARM.exidx entry goes on from a stack pointer that it has popped");
+    }
     int low = opcode & 0xf;
     switch (opcode >> 4) {
       case 0x0, 0x1, 0x2, 0x3 -> offset += 4L * (opcode & 0x3f) + 4;
@@ -55,7 +58,7 @@ final class ExceptionOpcodes {
       case 0xa -> pop(((2 << (low & 7)) - 1) << 4 | (low >= 8 ? 1 << LR : 0));
       default -> {
         if (opcode == 0xb1) {
-          pop(in.u8() & 0xf);
+          pop(maskOfFour(opcode, in));
         } else {
           offset += bytesSkipped(opcode, in);
         }
@@ -72,7 +75,7 @@ final class ExceptionOpcodes {
       case 0xb4 -> 4;
       case 0xb5 -> 0;
       case 0xc6, 0xc8, 0xc9 -> 8L * (in.u8() & 0xf) + 8;
-      case 0xc7 -> 4L * Integer.bitCount(in.u8() & 0xf);
+      case 0xc7 -> 4L * Integer.bitCount(maskOfFour(opcode, in));
       default ->
           switch (opcode & ~7) {
             case 0xb8 -> 8L * (opcode & 7) + 12;
@@ -80,6 +83,14 @@ final class ExceptionOpcodes {
             default -> throw unknown(opcode);
           };
     };
+  }
+
+  private static int maskOfFour(int opcode, Cursor in) {
+    int mask = in.u8();
+    if (mask == 0 || mask > 0xf) {
+      throw unknown(opcode << 8 | mask);
+    }
+    return mask;
   }
 
   private void pop(int mask) {

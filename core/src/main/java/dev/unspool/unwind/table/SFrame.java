@@ -119,7 +119,10 @@ final class SFrame implements Table {
     Cursor attributes = version == 3 ? in : function;
     long rowCount = version == 3 ? attributes.u16() : attributes.u32();
     int info = attributes.u8();
-    boolean isFlexible = version == 3 && (attributes.u8() & TYPE) == FLEXIBLE;
+    int type = version == 3 ? attributes.u8() & TYPE : 0;
+    if (type > FLEXIBLE) {
+      throw new Malformed("an SFrame function of type " + type);
+    }
     int period = version == 1 ? PLT_ENTRY_SIZE : attributes.u8();
     long wanted = (info & REPEATS) != 0 && period != 0 ? offset % period : offset;
     int rowInfo = 0;
@@ -134,7 +137,7 @@ final class SFrame implements Table {
     if (!words.hasRemaining()) {
       return Row.OUTERMOST;
     }
-    return row(words, rowInfo, isFlexible, version == 3 && (info & SIGNAL_FRAME) != 0);
+    return row(words, rowInfo, type == FLEXIBLE, version == 3 && (info & SIGNAL_FRAME) != 0);
   }
 
   private Row row(Cursor words, int info, boolean isFlexible, boolean isSignalFrame) {

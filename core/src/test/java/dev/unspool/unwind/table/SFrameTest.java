@@ -41,6 +41,12 @@ class SFrameTest {
     assertThatThrownBy(() -> table(4, 1, "00", "00")).isInstanceOf(Malformed.class);
   }
 
+  @Test
+  void aFunctionOfALaterTypeIsRefused() {
+    SFrame table = table(3, 1, "0001000000000000 10000000 00000000", "0100 00 02 00 000308");
+    assertThatThrownBy(() -> table.rowAt(0x1100)).isInstanceOf(Malformed.class);
+  }
+
   private static SFrame table(int version, int flags, String function, String rows) {
     byte[] entry = HexFormat.of().parseHex(function.replace(" ", ""));
     ByteBuffer bytes = ByteBuffer.allocate(100).order(ByteOrder.LITTLE_ENDIAN);
