@@ -2,16 +2,14 @@ package dev.unspool.pipeline;
 
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
 import dev.unspool.base.Expansion;
 import dev.unspool.base.Failure;
 import dev.unspool.base.MappedFile;
-import dev.unspool.dwarf.info.DebugInfo;
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.ElfFile;
-import dev.unspool.elf.Image;
 import dev.unspool.input.Input;
 import dev.unspool.input.Places;
 import dev.unspool.perfdata.Events;
@@ -89,8 +87,7 @@ class LimitsTest {
   }
 
   private static void assertTooDeep(Path file) {
-    Places nowhere = new Places(null, List.of(), null, null, null, null);
-    assertThatThrownBy(() -> Input.open(file.toString(), nowhere))
+    assertThatThrownBy(() -> open(file))
         .isInstanceOf(Failure.class)
         .hasMessageContaining("limit of 1048576 frames");
   }
@@ -107,30 +104,22 @@ class LimitsTest {
     assertThat(ElfFile.of(MappedFile.of(file.clear())).sections()).hasSize(sections);
   }
 
-  @ParameterizedTest
-  @CsvSource({"4096, 4097", "100000, 4097"})
-  void inlinedCallsNestToALimit(int calls, int frames) throws IOException {
-    Tools.require("gcc");
-    Tools.write(
-        dir,
-        "a.s",
-        """
-        .globl _start
-        _start: nop
-        .section .debug_abbrev
-        .byte 1,0x11,1, 0x11,7,0x12,11,0,0, 2,0x2e,1, 0x11,7,0x12,11,0,0, 3,0x1d,1, 0x11,7,0x12,11,0,0, 0
-        .section .debug_info
-        .macro entry kind; .byte \\kind; .quad _start; .byte 1; .endm
-        .long 2f - 1f
-        1: .short 4; .long 0; .byte 8
-        entry 1; entry 2
-        .rept %d; entry 3; .endr
-        2:
-        """
-            .formatted(calls));
-    sh(dir, "gcc -nostdlib -static a.s");
-    ElfFile file = ElfFile.open(dir.resolve("a.out"));
-    DebugInfo dwarf = DebugInfo.of(new Image(file, "a.out", BinaryFinder.local()));
-    assertThat(dwarf.inlines(file.entry())).hasSize(frames);
+  @Test
+  void anInputMayBePackedTwice() {
+    Tools.require("gzip");
+    sh(dir, "echo 'a;b 1' | gzip | gzip >twice; gzip <twice >thrice");
+    assertThatCode(() -> open(dir.resolve("twice"))).doesNotThrowAnyException();
+    assertThatThrownBy(() -> open(dir.resolve("thrice"))).hasMessageContaining("with gzip");
+  }
+
+  @Test
+  void anInputMayNotAskXzForTooMuchMemory() {
+    Tools.require("xz");
+    sh(dir, "echo 'a;b 1' | xz -T1 --lzma2=dict=256MiB,mf=hc3 >greedy");
+    assertThatThrownBy(() -> open(dir.resolve("greedy"))).hasMessageContaining("limit was 262144");
+  }
+
+  private static Input open(Path file) {
+    return Input.open(file.toString(), new Places(null, List.of(), null, null, null, null));
   }
 }

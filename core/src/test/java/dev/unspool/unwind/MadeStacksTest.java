@@ -7,6 +7,7 @@ import dev.unspool.elf.Binary;
 import dev.unspool.elf.BinaryFinder;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
+import dev.unspool.unwind.flow.Analyser;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -124,6 +125,14 @@ class MadeStacksTest {
     stack[pushed] = program.address("_start") + 5;
     assertThat(program.unwind(program.snapshot(program.address(place), Map.of(), stack)))
         .isEqualTo(place + " _start:analysed root");
+  }
+
+  @Test
+  void onlySoManyInstructionsAreFollowedToAReturn() {
+    Built program = Built.assembled(folder, "gcc", "_start: nop; near: .fill 3999,1,0x90; ret");
+    Analyser analyser = new ImageCode(program.file, program.architecture).analyser;
+    assertThat(analyser.exits(program.address("near"), false)).hasSize(1);
+    assertThat(analyser.exits(program.address("_start"), false)).isEmpty();
   }
 
   @Test

@@ -1,0 +1,43 @@
+package dev.unspool.elf;
+
+import static dev.unspool.testing.Tools.sh;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.unspool.base.Malformed;
+import dev.unspool.testing.Tools;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What docs/limits.md says of compressed sections and modules. */
+class PackedLimitsTest {
+  @TempDir Path dir;
+
+  @Test
+  void aSectionMayClaimOnlySoMuch() {
+    assertThat(section(10, 11_000).output().size()).isEqualTo(11_000);
+    assertThatThrownBy(() -> section(10, 11_001)).isInstanceOf(Malformed.class);
+    assertThatThrownBy(() -> section(2 << 20, 1L << 31)).hasMessageContaining("claims to hold");
+  }
+
+  @Test
+  void aHugeModuleIsNotUnpacked() {
+    sh(dir, "truncate -s 513M m.ko.gz");
+    assertThatThrownBy(() -> Archives.module(dir + "/m.ko.gz"))
+        .hasMessageContaining("limit of 512 MiB");
+  }
+
+  @Test
+  void aModuleMayNotAskXzForTooMuchMemory() {
+    Tools.require("xz");
+    sh(dir, "echo | xz -T1 --lzma2=dict=128MiB,mf=hc3 >m.ko.xz");
+    assertThatThrownBy(() -> Archives.module(dir + "/m.ko.xz"))
+        .hasMessageContaining("limit was 131072");
+  }
+
+  private static Inflation section(int packed, long plain) {
+    return Inflation.ofSection(ByteBuffer.allocate(24 + packed).putInt(0, 1).putLong(8, plain), 8);
+  }
+}
