@@ -52,7 +52,7 @@ compile() {
 
 # If this fails, the folder is left empty, and unspool only starts more slowly.
 train() {
-  unspool_use_build "$unspool_jdk" "$build" "$unspool_cache_name"
+  unspool_use_build "$unspool_jdk" "$build" "$unspool_caches_name"
   unspool_train "$scratch" "$build" >/dev/null 2>&1 || rm -f "$scratch"/caches/*
   mv -T "$scratch/caches" "$unspool_caches"
 }
@@ -68,7 +68,7 @@ trap 'rm -rf "$scratch"' EXIT
 key=$(fingerprint)
 build=$place/$key
 [[ -d $build ]] || compile
-[[ -e $build/$unspool_cache_name ]] || train
+[[ -e $build/$unspool_caches_name ]] || train
 echo "$unspool_jdk" >"$place/jdk"
 echo "$key" >"$scratch/current" && touch -r "$scratch/started" "$scratch/current" && mv "$scratch/current" "$place"
 

@@ -7,7 +7,7 @@
 unspool_find_jdk "$unspool_root/target/launcher/jdk" || exit 1
 
 unspool_sources=("$unspool_root"/{pom.xml,.mvn,libexec,{core,cli}/{pom.xml,src/main}})
-unspool_cache_name=${unspool_jdk//\//_}-$unspool_jdk_version.aot
+unspool_caches_name=caches${unspool_jdk//\//_}-$unspool_jdk_version
 
 # A build is kept in the checkout, or else for the user. `current` names the latest.
 unspool_places=("$unspool_root/target/launcher")
@@ -18,7 +18,7 @@ unspool_find_build() {
   for unspool_place in "${unspool_places[@]}"; do
     [[ $unspool_place == "${unspool_places[0]}" || (-O $unspool_place && ! -L $unspool_place) ]] &&
       [[ -r $unspool_place/current ]] && read -r unspool_build <"$unspool_place/current" &&
-      unspool_build=$unspool_place/$unspool_build && [[ -e $unspool_build/$unspool_cache_name ]] &&
+      unspool_build=$unspool_place/$unspool_build && [[ -e $unspool_build/$unspool_caches_name ]] &&
       [[ -z $(command -p find "${unspool_sources[@]}" -cnewer "$unspool_place/current" -print -quit 2>&1) ]] &&
       return 0
   done
@@ -27,4 +27,4 @@ unspool_find_build() {
 # shellcheck source=libexec/build.bash
 unspool_find_build || unspool_build=$(. "$unspool_root/libexec/build.bash" </dev/null) || exit 1
 
-unspool_use_build "$unspool_jdk" "$unspool_build" "$unspool_cache_name"
+unspool_use_build "$unspool_jdk" "$unspool_build" "$unspool_caches_name"

@@ -17,7 +17,7 @@ import java.nio.file.StandardOpenOption;
  * ByteBuffer} windows, which unlike a segment's accessors are quick before the JIT has run.
  */
 public final class MappedFile {
-  private static final int MAX_WINDOW = Integer.MAX_VALUE - 8;
+  public static final int MAX_WINDOW = Integer.MAX_VALUE - 8;
 
   private interface Content {
     ByteBuffer slice(long offset, int length);

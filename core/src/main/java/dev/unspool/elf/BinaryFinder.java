@@ -253,8 +253,8 @@ public record BinaryFinder(
       if (Mounts.covers(path)) {
         return ElfFile.of(Mounts.open(path));
       }
-      return Archives.isPackedModule(path)
-          ? ElfFile.of(Archives.module(path))
+      return PackedElf.isPackedModule(path)
+          ? ElfFile.of(PackedElf.module(path))
           : ElfFile.open(Text.path(path));
     } catch (IOException | Malformed unusable) {
       return null;

@@ -79,7 +79,7 @@ public final class DebugFolders {
       return false;
     }
     try (InputStream in = Files.newInputStream(file)) {
-      return Archives.isPackedModule(name) || Arrays.equals(in.readNBytes(MAGIC.length), MAGIC);
+      return PackedElf.isPackedModule(name) || Arrays.equals(in.readNBytes(MAGIC.length), MAGIC);
     } catch (IOException unreadable) {
       return false;
     }

@@ -214,7 +214,7 @@ public final class ElfFile {
   /** The file of function names that is packed into this one as MiniDebugInfo, if there is one. */
   public @Nullable ElfFile miniDebugInfo() {
     Section packed = section(".gnu_debugdata");
-    return packed == null ? null : of(Archives.unpack(bytes(packed), "xz"));
+    return packed == null ? null : of(PackedElf.unpack(bytes(packed), "xz"));
   }
 
   /** The bytes of the named section, or none if it is absent. */

@@ -46,7 +46,7 @@ final class Inflation {
     if (method != ZLIB && method != ZSTD) {
       throw new Malformed("a section is compressed by unknown method " + method);
     }
-    if (size < 0 || size > Math.min(Integer.MAX_VALUE - 8, (long) MAX_RATIO * packed.limit())) {
+    if (size < 0 || size > Math.min(MappedFile.MAX_WINDOW, (long) MAX_RATIO * packed.limit())) {
       throw new Malformed("a compressed section claims to hold " + size + " bytes");
     }
     this.method = method;

@@ -66,7 +66,7 @@ public final class JitDump {
 
   private JitDump(MappedFile file) {
     this.file = file;
-    bytes = file.window(0, Math.min(file.size(), Integer.MAX_VALUE - 8), ByteOrder.LITTLE_ENDIAN);
+    bytes = file.window(0, Math.min(file.size(), MappedFile.MAX_WINDOW), ByteOrder.LITTLE_ENDIAN);
     if (at(0).s32() != MAGIC && Cursor.at(bytes.order(ByteOrder.BIG_ENDIAN), 0).s32() != MAGIC) {
       throw new Malformed("not a jitdump");
     }

@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
  * Threads may share it.
  */
 public final class SectionData {
-  private static final int MAX_WINDOW = Integer.MAX_VALUE - 8;
-
   private final MappedFile content;
   private final ByteOrder order;
   private final @Nullable Inflation inflation;
@@ -34,7 +32,7 @@ public final class SectionData {
     this.order = order;
     this.inflation = inflation;
     this.start = start;
-    head = content.window(0, Math.min(content.size(), MAX_WINDOW), order);
+    head = content.window(0, Math.min(content.size(), MappedFile.MAX_WINDOW), order);
   }
 
   public long size() {
@@ -51,7 +49,7 @@ public final class SectionData {
   /** For reading something whose end is not known beforehand. */
   public Cursor from(long offset) {
     if (head.limit() < size()) {
-      return new Cursor(window(offset, Math.min(size() - offset, MAX_WINDOW)));
+      return new Cursor(window(offset, Math.min(size() - offset, MappedFile.MAX_WINDOW)));
     }
     need(size());
     return Cursor.at(head, offset);

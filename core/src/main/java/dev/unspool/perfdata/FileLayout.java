@@ -7,9 +7,9 @@ import java.util.BitSet;
 
 /** Reads the sections of a recording in file format into its header, and finds its records. */
 final class FileLayout {
-  private static final int HEADER_SIZE = 104;
+  static final int HEADER_SIZE = 104;
   private static final int OLD_HEADER_SIZE = 72; // without the feature bitmap
-  private static final int SECTION_SIZE = 16;
+  static final int SECTION_SIZE = 16;
 
   private final MappedFile file;
   private final Header header;

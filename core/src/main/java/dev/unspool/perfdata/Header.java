@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Header {
   static final int BUILD_ID_BYTES = 20;
   static final int HAS_BUILD_ID_SIZE = 0x8000;
-  private static final int UPDATE_NAME = 2;
+  static final int UPDATE_NAME = 2;
 
   private final ByteOrder order;
   private final Events events = new Events();

@@ -24,7 +24,6 @@ public record MmapRecord(
 
   private static final int IS_DATA = 0x2000;
   static final int HAS_BUILD_ID = 0x4000;
-  private static final int BUILD_ID_BYTES = 20;
 
   /** Either the device and inode, or a build id in hexadecimal that is not empty. */
   public record FileId(int major, int minor, long inode, long generation, String buildId) {
@@ -63,7 +62,7 @@ public record MmapRecord(
       return new FileId(in.s32(), in.s32(), in.u64(), in.u64(), "");
     }
     int size = in.u8();
-    byte[] id = in.skip(3).take(BUILD_ID_BYTES).copy(size);
+    byte[] id = in.skip(3).take(Header.BUILD_ID_BYTES).copy(size);
     return new FileId(0, 0, 0, 0, HexFormat.of().formatHex(id));
   }
 

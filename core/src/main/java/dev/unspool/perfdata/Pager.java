@@ -40,7 +40,7 @@ final class Pager {
     long to = Math.min(end + LEAD, limit);
     mappedUpTo = to;
     chores.execute(() -> map(from, to));
-    passed.add(left);
+    passed.add(left); // the reader still holds it, so the queue never runs empty
     while (!passed.element().isHeld()) {
       ByteBuffer done = passed.remove().bytes();
       chores.execute(() -> unmap(done));

@@ -16,10 +16,7 @@ public final class PerfDataWriter {
   public static final int MAX_RECORD_SIZE = 0xfff8;
 
   private static final int BUFFER_SIZE = 1 << 19;
-  private static final int SECTION_SIZE = 16;
-  private static final int FILE_HEADER_SIZE = 104;
   private static final int DATA_SIZE_AT = 48;
-  private static final int UPDATE_NAME = 2;
 
   private final FileChannel channel;
   private final boolean isPipe;
@@ -69,7 +66,7 @@ public final class PerfDataWriter {
     for (Event event : events) {
       if (event.ids().length > 0) {
         Payload update =
-            new Payload(order).u64(UPDATE_NAME).u64(event.ids()[0]).padded(event.name(), 8);
+            new Payload(order).u64(Header.UPDATE_NAME).u64(event.ids()[0]).padded(event.name(), 8);
         out.record(RecordType.EVENT_UPDATE, 0, update);
       }
     }
@@ -82,15 +79,15 @@ public final class PerfDataWriter {
     Payload attrs = new Payload(order);
     for (Event event : events) {
       attrs.bytes(event.attr().toBytes());
-      attrs.u64(FILE_HEADER_SIZE + (long) ids.size()).u64(8L * event.ids().length);
+      attrs.u64(FileLayout.HEADER_SIZE + (long) ids.size()).u64(8L * event.ids().length);
       ids.words(event.ids());
     }
     Payload early = new Payload(order);
     features.addRecords(early);
-    long attrsAt = FILE_HEADER_SIZE + (long) ids.size();
-    Payload out = magic().u64(FILE_HEADER_SIZE).u64(attrs.size() / events.size());
+    long attrsAt = FileLayout.HEADER_SIZE + (long) ids.size();
+    Payload out = magic().u64(FileLayout.HEADER_SIZE).u64(attrs.size() / events.size());
     out.u64(attrsAt).u64(attrs.size()).u64(attrsAt + attrs.size() + early.size());
-    out.bytes(new byte[FILE_HEADER_SIZE - DATA_SIZE_AT]);
+    out.bytes(new byte[FileLayout.HEADER_SIZE - DATA_SIZE_AT]);
     return out.bytes(ids.toBytes()).bytes(attrs.toBytes()).bytes(early.toBytes());
   }
 
@@ -135,7 +132,7 @@ public final class PerfDataWriter {
     features.sections.putAll(late.sections);
     BitSet present = new BitSet();
     Payload table = new Payload(order);
-    long at = size + (long) SECTION_SIZE * features.sections.size();
+    long at = size + (long) FileLayout.SECTION_SIZE * features.sections.size();
     for (var section : features.sections.entrySet()) {
       present.set(section.getKey());
       table.u64(at).u64(section.getValue().length);
@@ -150,7 +147,7 @@ public final class PerfDataWriter {
       channel.truncate(dataStart + dataSize); // or the sections would be taken for records
       throw full;
     }
-    Payload rest = new Payload(order).u64(dataSize).bytes(new byte[SECTION_SIZE]);
+    Payload rest = new Payload(order).u64(dataSize).bytes(new byte[FileLayout.SECTION_SIZE]);
     rest.words(Arrays.copyOf(present.toLongArray(), Feature.COUNT / Long.SIZE));
     for (ByteBuffer bytes = wrap(rest); bytes.hasRemaining(); ) {
       channel.write(bytes, DATA_SIZE_AT + bytes.position());

@@ -61,7 +61,7 @@ final class RecordScanner implements RecordSource {
 
   private long sizeAt(int at) {
     ByteBuffer bytes = input.bytes();
-    long size = bytes.getShort(at + 6) & 0xffff;
+    long size = RawRecord.sizeAt(bytes, at);
     boolean isLong = bytes.getInt(at) >= RecordType.SIMPLEPERF_FIRST;
     return isLong ? (bytes.getShort(at + 4) & 0xffffL) << 16 | size : size;
   }

@@ -51,11 +51,7 @@ public final class Frames {
     while (size + count > addresses.length) {
       grow();
     }
-    System.arraycopy(addresses, first, addresses, size, count);
-    System.arraycopy(relatives, first, relatives, size, count);
-    System.arraycopy(stackPointers, first, stackPointers, size, count);
-    System.arraycopy(binaries, first, binaries, size, count);
-    System.arraycopy(marks, first, marks, size, count);
+    copy(first, size, count);
     size += count;
   }
 
@@ -64,11 +60,11 @@ public final class Frames {
     if (size == addresses.length) {
       grow();
     }
-    move(index, index + 1, size - index);
-    move(size, index, 1);
+    copy(index, index + 1, size - index);
+    copy(size, index, 1);
   }
 
-  private void move(int from, int to, int count) {
+  private void copy(int from, int to, int count) {
     System.arraycopy(addresses, from, addresses, to, count);
     System.arraycopy(relatives, from, relatives, to, count);
     System.arraycopy(stackPointers, from, stackPointers, to, count);

@@ -25,7 +25,7 @@ class PackedLimitsTest {
   @Test
   void aHugeModuleIsNotUnpacked() {
     sh(dir, "truncate -s 513M m.ko.gz");
-    assertThatThrownBy(() -> Archives.module(dir + "/m.ko.gz"))
+    assertThatThrownBy(() -> PackedElf.module(dir + "/m.ko.gz"))
         .hasMessageContaining("limit of 512 MiB");
   }
 
@@ -33,7 +33,7 @@ class PackedLimitsTest {
   void aModuleMayNotAskXzForTooMuchMemory() {
     Tools.require("xz");
     sh(dir, "echo | xz -T1 --lzma2=dict=128MiB,mf=hc3 >m.ko.xz");
-    assertThatThrownBy(() -> Archives.module(dir + "/m.ko.xz"))
+    assertThatThrownBy(() -> PackedElf.module(dir + "/m.ko.xz"))
         .hasMessageContaining("limit was 131072");
   }
 

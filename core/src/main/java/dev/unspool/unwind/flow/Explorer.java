@@ -103,7 +103,7 @@ abstract class Explorer {
     return false;
   }
 
-  final boolean exitsThread(Path path) {
+  private boolean exitsThread(Path path) {
     return path.get(decoder.systemCallRegister()).is(Value.constant(decoder.exitCall()));
   }
 

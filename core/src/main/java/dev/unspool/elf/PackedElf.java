@@ -14,11 +14,11 @@ import java.util.zip.GZIPInputStream;
 import org.tukaani.xz.XZInputStream;
 
 /** Unpacks whole ELF files: MiniDebugInfo, and kernel modules as distributions ship them. */
-final class Archives {
+final class PackedElf {
   private static final int MAX_BYTES = 512 << 20;
   private static final int MAX_XZ_MEMORY_KIB = 128 << 10;
 
-  private Archives() {}
+  private PackedElf() {}
 
   static boolean isPackedModule(String path) {
     return path.endsWith(".ko.xz") || path.endsWith(".ko.zst") || path.endsWith(".ko.gz");
