@@ -2,6 +2,7 @@ package dev.unspool.perfdata;
 
 import com.github.luben.zstd.EndDirective;
 import com.github.luben.zstd.ZstdCompressCtx;
+import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -19,12 +20,18 @@ final class Compressor {
 
   private final int level;
   private final ZstdCompressCtx zstd;
+  private final Cleaner.Cleanable memory;
   private final ByteBuffer record;
 
   Compressor(int level, ByteOrder order) {
     record = ByteBuffer.allocateDirect(PerfDataWriter.MAX_RECORD_SIZE).order(order);
     this.level = level;
     zstd = new ZstdCompressCtx().setLevel(level);
+    memory = NativeMemory.CLEANER.register(this, zstd::close);
+  }
+
+  void close() {
+    memory.clean();
   }
 
   /** The {@link Feature#COMPRESSED} section. */

@@ -65,6 +65,9 @@ final class DataSection implements RecordSource {
 
   private void end() {
     ended = true;
+    if (decompressor != null) {
+      decompressor.close();
+    }
     if (endIsKnown && scanner.cutAt() >= 0) {
       damage.warn("truncated: the record at offset " + scanner.cutAt() + " is incomplete");
     } else if (endIsKnown && unpacked != null && unpacked.cutAt() >= 0) {

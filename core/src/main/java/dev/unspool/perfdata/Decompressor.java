@@ -5,11 +5,13 @@ import com.github.luben.zstd.ZstdException;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Expansion;
 import dev.unspool.base.Malformed;
+import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
 
 /** The compressed records of a file, which together are one zstd stream that is never ended. */
 final class Decompressor implements StreamInput.Producer {
   private final ZstdDecompressCtx zstd = new ZstdDecompressCtx();
+  private final Cleaner.Cleanable memory = NativeMemory.CLEANER.register(this, zstd::close);
   private final Damage damage;
 
   // A copy, since the JVM does not survive native code that reads a mapped file as it shrinks.
@@ -39,6 +41,10 @@ final class Decompressor implements StreamInput.Producer {
       damage.skipped(position, record.size(), "a compressed record that cannot be read");
     }
     record.release();
+  }
+
+  void close() {
+    memory.clean();
   }
 
   @Override

@@ -124,6 +124,9 @@ public final class PerfDataWriter {
   /** Completes the recording. A pipe has no place for the {@code late} features. */
   public void finish(Features late) throws IOException {
     flush();
+    if (compressor != null) {
+      compressor.close();
+    }
     if (isPipe) {
       return;
     }
