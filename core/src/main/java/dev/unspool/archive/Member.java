@@ -17,7 +17,7 @@ record Member(int method, long checksum, long size, long packedSize, long offset
   private static final int MAX_IN_MEMORY = 8 << 20;
 
   private static final long MAX_SIZE = 1L << 38;
-  private static final int WINDOW = 1 << 30;
+  private static final int PIECE = 1 << 16;
 
   MappedFile unpack(MappedFile packed) throws IOException {
     if (method != ZipEntry.STORED && method != ZipEntry.DEFLATED) {
@@ -27,8 +27,8 @@ record Member(int method, long checksum, long size, long packedSize, long offset
     }
     MappedFile plain = method == ZipEntry.STORED ? packed : inflate(packed);
     CRC32 crc = new CRC32();
-    for (long at = 0; at < plain.size(); at += WINDOW) {
-      crc.update(window(plain, at));
+    for (long at = 0; at < plain.size(); at += PIECE) {
+      crc.update(piece(plain, at));
     }
     if (plain.size() != size || crc.getValue() != checksum) {
       throw new Malformed("its checksum or size is wrong");
@@ -46,8 +46,11 @@ record Member(int method, long checksum, long size, long packedSize, long offset
     }
   }
 
-  private static ByteBuffer window(MappedFile file, long at) {
-    return file.window(at, Math.min(WINDOW, file.size() - at), ByteOrder.LITTLE_ENDIAN);
+  /** A copy, since the JVM does not survive native code that reads a mapped file as it shrinks. */
+  private static byte[] piece(MappedFile file, long at) {
+    byte[] piece = new byte[(int) Math.min(PIECE, file.size() - at)];
+    file.window(at, piece.length, ByteOrder.LITTLE_ENDIAN).get(piece);
+    return piece;
   }
 
   /** Gives no more than the stated size, whatever the packed bytes would yield. */
@@ -78,7 +81,7 @@ record Member(int method, long checksum, long size, long packedSize, long offset
           } else if (inflater.getBytesRead() == packed.size()) {
             break;
           }
-          inflater.setInput(window(packed, inflater.getBytesRead()));
+          inflater.setInput(piece(packed, inflater.getBytesRead()));
         }
         return most == 0 ? 0 : -1;
       } catch (DataFormatException problem) {

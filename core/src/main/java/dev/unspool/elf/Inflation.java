@@ -11,7 +11,10 @@ import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 import org.jspecify.annotations.Nullable;
 
-/** Unpacks a compressed section from its start, as far as its readers have come. */
+/**
+ * Unpacks a compressed section from its start, as far as its readers have come. The decoders get
+ * copies, since the JVM does not survive native code that reads a mapped file as it shrinks.
+ */
 final class Inflation {
   private static final int ZLIB = 1;
   private static final int ZSTD = 2;
@@ -82,11 +85,10 @@ final class Inflation {
   private int zlib(int end) {
     if (inflater == null) {
       inflater = new Inflater();
-      inflater.setInput(packed);
     }
     try {
       plain.limit(Math.max(end, plain.position()));
-      while (inflater.inflate(plain) > 0) {}
+      while (plain.hasRemaining() && (inflater.inflate(plain) > 0 || feed(inflater))) {}
     } catch (DataFormatException problem) {
       throw new Malformed("a zlib section is damaged: " + problem.getMessage());
     }
@@ -96,16 +98,23 @@ final class Inflation {
     return plain.position();
   }
 
+  private boolean feed(Inflater hungry) {
+    if (!hungry.needsInput() || !packed.hasRemaining()) {
+      return false;
+    }
+    byte[] piece = new byte[Math.min(STEP, packed.remaining())];
+    packed.get(piece);
+    hungry.setInput(piece);
+    return true;
+  }
+
   private int zstd() {
     if (!packed.hasRemaining()) {
       return done;
     }
-    ByteBuffer direct =
-        packed.isDirect() ? packed : ByteBuffer.allocateDirect(packed.limit()).put(packed).flip();
     try {
-      return Zstd.decompress(plain, direct);
+      return Zstd.decompress(plain, ByteBuffer.allocateDirect(packed.limit()).put(packed).flip());
     } catch (ZstdException problem) {
-      packed.position(packed.limit());
       throw new Malformed("a zstd section is damaged: " + problem.getMessage());
     }
   }
