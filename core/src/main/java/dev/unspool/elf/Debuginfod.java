@@ -34,6 +34,7 @@ public final class Debuginfod {
   private static final long MISS_LIFETIME_SECONDS = 600;
 
   private final List<String> servers = new ArrayList<>();
+  private final List<String> signedServers = new ArrayList<>();
   private final Map<String, String> environment;
   private final Listener listener;
   private final Set<String> failedServers = ConcurrentHashMap.newKeySet();
@@ -47,11 +48,16 @@ public final class Debuginfod {
   private Debuginfod(String urls, Map<String, String> environment, Listener listener) {
     this.environment = environment;
     this.listener = listener;
+    boolean needsSignatures = false;
     for (String url : urls.split(" ", -1)) {
-      // Words such as ima:enforcing set a policy of elfutils' client.
-      if (!url.isEmpty() && !url.startsWith("ima:")) {
+      if (url.startsWith("ima:")) { // elfutils' policy for the servers that follow
+        needsSignatures = url.equals("ima:enforcing");
+      } else if (!url.isEmpty()) {
         String server = url.contains("://") ? url : "http://" + url;
         servers.add(server.endsWith("/") ? server : server + "/");
+        if (needsSignatures) {
+          signedServers.add(servers.getLast());
+        }
       }
     }
   }
@@ -116,6 +122,9 @@ public final class Debuginfod {
   /** A server that fails is left alone for the rest of the run, so that it costs one time-out. */
   private Outcome ask(String server, String item, String name, Path into) {
     try {
+      if (signedServers.contains(server)) {
+        throw new IOException("ima:enforcing is set, and unspool cannot check signatures");
+      }
       return new Download(environment, listener).run(server + "buildid/" + item, name, into);
     } catch (IOException problem) {
       if (failedServers.add(server)) {

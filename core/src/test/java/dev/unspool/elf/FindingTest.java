@@ -102,6 +102,18 @@ class FindingTest implements Debuginfod.Listener {
   }
 
   @Test
+  void aServerWhoseFilesMustBeSignedIsNotAsked() throws IOException {
+    serve(200);
+    String server = environment.get("DEBUGINFOD_URLS");
+    environment.put("DEBUGINFOD_URLS", "ima:enforcing " + server);
+    assertThat(fetch(BUILD)).isNull();
+    assertThat(requests).isEmpty();
+    assertThat(warnings).singleElement().asString().contains("ima:enforcing");
+    environment.put("DEBUGINFOD_URLS", "ima:enforcing ima:ignore " + server);
+    assertThat(fetch(BUILD)).isNotNull();
+  }
+
+  @Test
   void aFailingServerIsAskedOncePerRunAndLeavesNoMiss() throws IOException {
     serve(503);
     BinaryFinder finder = finder();
