@@ -2,6 +2,7 @@ package dev.unspool.elf;
 
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Text;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -82,6 +83,11 @@ public final class Binary {
               : base;
       case FILE, VDSO, KERNEL, MEMORY -> base;
     };
+  }
+
+  /** Whether a user's list has it, by its path or by its short name. */
+  public boolean isAmong(Set<String> names) {
+    return names.contains(name) || names.contains(shortName());
   }
 
   /** The build id that the recording gives. */

@@ -84,9 +84,7 @@ final class Pruner {
   }
 
   private boolean isChosen(Binary binary) {
-    return pruning.binaries().isEmpty()
-        || pruning.binaries().contains(binary.name())
-        || pruning.binaries().contains(binary.shortName());
+    return pruning.binaries().isEmpty() || binary.isAmong(pruning.binaries());
   }
 
   /** Walks the path from its root. Gives the marks of all levels, kept or not. */

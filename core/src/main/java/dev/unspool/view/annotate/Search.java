@@ -65,9 +65,7 @@ final class Search {
     Map<String, Function> found = new LinkedHashMap<>();
     for (int frame = 0; frame < names.frames().size(); frame++) {
       Binary binary = names.frames().binary(frame);
-      if (!binaries.isEmpty()
-          && !binaries.contains(binary.name())
-          && !binaries.contains(binary.shortName())) {
+      if (!binaries.isEmpty() && !binary.isAmong(binaries)) {
         continue;
       }
       Symbol symbol = names.of(frame).symbol();

@@ -1,6 +1,5 @@
 package dev.unspool.view.script;
 
-import dev.unspool.elf.Binary;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.profile.Names;
@@ -20,14 +19,8 @@ public final class FrameSet implements SampleFilter {
     this.test = test;
   }
 
-  /** A binary may be named by its path or by its short name. */
   public static FrameSet inBinaries(Names names, Set<String> wanted) {
-    return new FrameSet(
-        names,
-        frame -> {
-          Binary binary = names.frames().binary(frame);
-          return wanted.contains(binary.name()) || wanted.contains(binary.shortName());
-        });
+    return new FrameSet(names, frame -> names.frames().binary(frame).isAmong(wanted));
   }
 
   public static FrameSet inFunctions(Names names, Set<String> wanted) {
