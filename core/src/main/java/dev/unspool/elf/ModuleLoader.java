@@ -45,7 +45,11 @@ final class ModuleLoader {
     copy.put(0, bytes, 0, bytes.limit());
     for (Section section : file.sections()) {
       if (section.holdsRelocations() && file.section(section.info()).equals(target)) {
-        SymbolTable symbols = new SymbolTable(file, file.section(section.link()));
+        Section table = file.section(section.link());
+        if (table.isDebugInfo() || file.section(table.link()).isDebugInfo()) {
+          throw new Malformed("relocations depend on a section that has to be relocated");
+        }
+        SymbolTable symbols = new SymbolTable(file, table);
         for (Relocations each = new Relocations(file, section); each.next(); ) {
           apply(each, width(file.machine(), each.type()), symbols, copy);
         }
