@@ -34,15 +34,16 @@ public final class Main {
   }
 
   static int run(List<String> words, Console console) {
+    int status = 0;
     try {
-      int status = dispatch(words, console);
+      status = dispatch(words, console);
       console.out().flush();
       return status;
     } catch (Failure failure) {
       console.tell(failure.message());
     } catch (UncheckedIOException problem) {
       if (Console.isPipe(1)) {
-        return 0; // its reader has seen enough
+        return status; // its reader has seen enough
       }
       console.tell(
           new Failure("cannot write", Objects.requireNonNull(problem.getCause())).message());
