@@ -5,8 +5,6 @@ import dev.unspool.base.MappedFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.zip.CRC32;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 import java.util.zip.ZipEntry;
@@ -17,7 +15,6 @@ record Member(int method, long checksum, long size, long packedSize, long offset
   private static final int MAX_IN_MEMORY = 8 << 20;
 
   private static final long MAX_SIZE = 1L << 38;
-  private static final int PIECE = 1 << 16;
 
   MappedFile unpack(MappedFile packed) throws IOException {
     if (method != ZipEntry.STORED && method != ZipEntry.DEFLATED) {
@@ -26,11 +23,7 @@ record Member(int method, long checksum, long size, long packedSize, long offset
       throw new Malformed("it claims more than the limit of " + (MAX_SIZE >> 30) + " GiB");
     }
     MappedFile plain = method == ZipEntry.STORED ? packed : inflate(packed);
-    CRC32 crc = new CRC32();
-    for (long at = 0; at < plain.size(); at += PIECE) {
-      crc.update(piece(plain, at));
-    }
-    if (plain.size() != size || crc.getValue() != checksum) {
+    if (plain.size() != size || plain.crc32() != checksum) {
       throw new Malformed("its checksum or size is wrong");
     }
     return plain;
@@ -44,13 +37,6 @@ record Member(int method, long checksum, long size, long packedSize, long offset
       byte[] plain = in.readNBytes((int) size);
       return MappedFile.of(ByteBuffer.allocateDirect(plain.length).put(plain).flip());
     }
-  }
-
-  /** A copy, since the JVM does not survive native code that reads a mapped file as it shrinks. */
-  private static byte[] piece(MappedFile file, long at) {
-    byte[] piece = new byte[(int) Math.min(PIECE, file.size() - at)];
-    file.window(at, piece.length, ByteOrder.LITTLE_ENDIAN).get(piece);
-    return piece;
   }
 
   /** Gives no more than the stated size, whatever the packed bytes would yield. */
@@ -81,7 +67,7 @@ record Member(int method, long checksum, long size, long packedSize, long offset
           } else if (inflater.getBytesRead() == packed.size()) {
             break;
           }
-          inflater.setInput(piece(packed, inflater.getBytesRead()));
+          inflater.setInput(packed.pieceAt(inflater.getBytesRead()));
         }
         return most == 0 ? 0 : -1;
       } catch (DataFormatException problem) {

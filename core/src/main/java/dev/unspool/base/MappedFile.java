@@ -11,6 +11,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.zip.CRC32;
 
 /**
  * A file of any size in memory, unmapped when nothing refers to it. It is read through {@link
@@ -18,6 +19,8 @@ import java.nio.file.StandardOpenOption;
  */
 public final class MappedFile {
   public static final int MAX_WINDOW = Integer.MAX_VALUE - 8;
+
+  private static final int PIECE = 1 << 16;
 
   private interface Content {
     ByteBuffer slice(long offset, int length);
@@ -96,6 +99,23 @@ public final class MappedFile {
       throw new Malformed("a section of " + length + " bytes is over the limit of 2 GiB");
     }
     return content.slice(start + offset, (int) length).order(order);
+  }
+
+  /**
+   * A copy of the next bytes for native code, since the JVM does not survive that reading a mapped
+   * file as it shrinks.
+   */
+  public byte[] pieceAt(long offset) {
+    long length = Math.min(PIECE, size - offset);
+    return new Cursor(window(offset, length, ByteOrder.BIG_ENDIAN)).copy(length);
+  }
+
+  public long crc32() {
+    CRC32 crc = new CRC32();
+    for (long at = 0; at < size; at += PIECE) {
+      crc.update(pieceAt(at));
+    }
+    return crc.getValue();
   }
 
   /** A part of this file that is a file in its own right. */

@@ -2,16 +2,13 @@ package dev.unspool.elf;
 
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
-import dev.unspool.base.MappedFile;
 import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
 import dev.unspool.base.Trust;
 import java.io.IOException;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -215,7 +212,7 @@ public record BinaryFinder(
     BuildId id = file.buildId();
     for (String path : places) {
       ElfFile debug = open(path);
-      if (debug != null && (id != null ? debug.isBuild(id) : checksum(debug) == checksum)) {
+      if (debug != null && (id != null ? debug.isBuild(id) : debug.content().crc32() == checksum)) {
         return debug;
       }
     }
@@ -235,16 +232,6 @@ public record BinaryFinder(
       }
     }
     return null;
-  }
-
-  private static long checksum(ElfFile file) {
-    CRC32 crc = new CRC32();
-    MappedFile content = file.content();
-    long step = 1 << 30;
-    for (long at = 0; at < content.size(); at += step) {
-      crc.update(content.window(at, Math.min(step, content.size() - at), ByteOrder.BIG_ENDIAN));
-    }
-    return crc.getValue();
   }
 
   /** The ELF file at a path of this machine, if there is a readable one. */
