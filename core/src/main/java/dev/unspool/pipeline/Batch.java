@@ -43,7 +43,7 @@ final class Batch {
 
   void build(StackBuilder builder) {
     for (int i = 0; i < size; i++) {
-      if (i % FETCHED_TOGETHER == 0) {
+      if (i % FETCHED_TOGETHER == 0 && builder.makesStacks()) {
         fetchDumps(i, Math.min(i + FETCHED_TOGETHER, size));
       }
       Sample entry = get(i);
