@@ -3,6 +3,7 @@ package dev.unspool.cli;
 import static dev.unspool.cli.Subject.RECORD;
 import static dev.unspool.cli.Subject.ROOT;
 import static dev.unspool.cli.Subject.number;
+import static dev.unspool.testing.Tools.requireRoot;
 import static dev.unspool.testing.Tools.run;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -122,7 +123,7 @@ class RecordEventsTest {
 
   @Test
   void offCpuTimeIsChargedToTheCallsThatWait() {
-    Subject.requireRoot(folder);
+    requireRoot(folder);
     String measured = sh(folder, RECORD + "--off-cpu ./subject wait");
     for (String script : List.of("perf script", "unspool script")) {
       List<String> waits = samples(script, "offcpu-time");

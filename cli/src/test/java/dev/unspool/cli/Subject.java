@@ -4,7 +4,6 @@ import static dev.unspool.testing.Tools.PROJECT;
 import static dev.unspool.testing.Tools.require;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.regex.Matcher;
@@ -25,10 +24,6 @@ final class Subject {
         "gcc -O1 -static -pthread -fno-optimize-sibling-calls -fomit-frame-pointer -Wl,--build-id"
             + " -o subject $1/cli/src/test/resources/dev/unspool/cli/subject.c",
         PROJECT);
-  }
-
-  static void requireRoot(Path folder) {
-    assumeTrue(sh(folder, "id -u").equals("0\n"), "only root may do this");
   }
 
   /** The number that a pattern's group matches. */

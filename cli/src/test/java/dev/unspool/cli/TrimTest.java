@@ -1,6 +1,7 @@
 package dev.unspool.cli;
 
 import static dev.unspool.testing.Tools.require;
+import static dev.unspool.testing.Tools.requireRoot;
 import static dev.unspool.testing.Tools.run;
 import static dev.unspool.testing.Tools.sh;
 import static dev.unspool.testing.Tools.write;
@@ -126,7 +127,7 @@ class TrimTest {
 
   @Test
   void tracepointsAndGroupsStay() {
-    Subject.requireRoot(folder);
+    requireRoot(folder);
     Tools.Result made =
         run(
             folder,

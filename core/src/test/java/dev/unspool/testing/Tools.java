@@ -43,7 +43,7 @@ public final class Tools {
 
   /** Skips the test for an ordinary user. */
   public static void requireRoot(Path folder) {
-    assumeTrue(sh(folder, "id -u").equals("0\n"), "only root can give files away");
+    assumeTrue(sh(folder, "id -u").equals("0\n"), "only root may do this");
   }
 
   /** Runs a bash line in a folder, which is also its HOME. Further words arrive as $1, $2... */

@@ -28,8 +28,8 @@ public record RowFilter(
     }
   }
 
-  boolean accepts(Binary binary, String shortName, String function) {
-    return (allows(binaries, shortName) || binaries.contains(binary.name()))
+  boolean accepts(Binary binary, String function) {
+    return (binaries.isEmpty() || binary.isAmong(binaries))
         && allows(symbols, function)
         && (symbolPart.isEmpty()
             || (!function.equals(Location.UNKNOWN) && function.contains(symbolPart)));

@@ -118,7 +118,7 @@ final class Sites {
 
   private int number(int frame, int level, boolean isInlined) {
     Site site = siteOf(frame, level, isInlined);
-    return number(site, filter.accepts(names.of(frame).binary(), site.binary(), site.function()));
+    return number(site, filter.accepts(names.of(frame).binary(), site.function()));
   }
 
   private Site siteOf(int frame, int level, boolean isInlined) {
