@@ -1,5 +1,6 @@
 package dev.unspool.dwarf.frame;
 
+import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
 import dev.unspool.dwarf.frame.FrameSection.Fde;
 import dev.unspool.elf.ElfFile;
@@ -48,6 +49,12 @@ public final class FrameTable {
   public @Nullable Row rowAt(long address) {
     Fde fde = find(address);
     return fde == null ? null : FrameProgram.rowAt(section, fde, address);
+  }
+
+  /** The code that the entry for an address describes: a function, or a part split off from one. */
+  public @Nullable Extent extentAt(long address) {
+    Fde fde = find(address);
+    return fde == null ? null : new Extent(fde.start(), fde.start() + fde.size());
   }
 
   private @Nullable Fde find(long address) {
