@@ -53,7 +53,8 @@ public final class Binaries {
     Binary binary = byIdentity.get(identity);
     if (binary == null) {
       binary =
-          new Binary(all.size(), kind, name, buildId, null, wanted -> search(wanted, inode, pid));
+          new Binary(
+              all.size(), kind, name, buildId, pid, null, wanted -> search(wanted, inode, pid));
       all.add(binary);
       byIdentity.put(identity, binary);
     }
@@ -68,6 +69,7 @@ public final class Binaries {
             Binary.Kind.JIT_LOAD,
             path,
             null,
+            -1,
             code,
             _ -> new Binary.Search(new Image(code.asProgram(), path, finder), false));
     all.add(binary);

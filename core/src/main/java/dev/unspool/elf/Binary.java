@@ -37,6 +37,7 @@ public final class Binary {
   private final Kind kind;
   private final String name;
   private final @Nullable BuildId buildId;
+  private final int pid;
   private final @Nullable JitLoad jitLoad;
   private final Lazy<Search> search;
 
@@ -45,12 +46,14 @@ public final class Binary {
       Kind kind,
       String name,
       @Nullable BuildId buildId,
+      int pid,
       @Nullable JitLoad jitLoad,
       Function<Binary, Search> searcher) {
     this.number = number;
     this.kind = kind;
     this.name = name;
     this.buildId = buildId;
+    this.pid = pid;
     this.jitLoad = jitLoad;
     search = new Lazy<>(() -> searcher.apply(this));
   }
@@ -93,6 +96,14 @@ public final class Binary {
   /** The build id that the recording gives. */
   public @Nullable BuildId buildId() {
     return buildId;
+  }
+
+  /**
+   * The process whose code a binary of kind {@code JIT} is. For other kinds, the first that mapped
+   * it, or -1.
+   */
+  public int pid() {
+    return pid;
   }
 
   /** The name and lines of a binary of kind {@code JIT_LOAD}. */

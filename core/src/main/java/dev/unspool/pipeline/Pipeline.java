@@ -47,6 +47,7 @@ public final class Pipeline {
   private Batch filling = new Batch();
 
   public Pipeline(
+      InputMode mode,
       Header header,
       Binaries binaries,
       KernelListener kernel,
@@ -55,10 +56,10 @@ public final class Pipeline {
       SampleSink sink) {
     this.header = header;
     this.events = header.events();
-    this.tracker = new Tracker(header, binaries, kernel);
+    this.tracker = new Tracker(mode, header, binaries, kernel);
     this.filter = filter;
     this.sink = sink;
-    this.isLive = binaries.finder().live();
+    this.isLive = mode == InputMode.LIVE;
     Architecture architecture = architectureOf(header);
     Tables tables = new Tables();
     int threads = options.maxDepth() == 0 ? 0 : Cores.count() - 1;

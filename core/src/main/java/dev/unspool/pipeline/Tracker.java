@@ -37,11 +37,13 @@ final class Tracker {
 
   private final Map<String, KnownFile> files = new HashMap<>();
   private final Machine machine;
+  private final InputMode mode;
   private final Header header;
   private final Binaries binaries;
   private final KernelListener listener;
 
-  Tracker(Header header, Binaries binaries, KernelListener listener) {
+  Tracker(InputMode mode, Header header, Binaries binaries, KernelListener listener) {
+    this.mode = mode;
     this.header = header;
     this.binaries = binaries;
     this.listener = listener;
@@ -61,7 +63,7 @@ final class Tracker {
         } else {
           MmapRecord mmap = MmapRecord.of(record);
           mapInProcess(mmap);
-          if (JitDump.isNamed(mmap.name()) && !binaries.finder().live()) {
+          if (JitDump.isNamed(mmap.name()) && mode == InputMode.STORED) {
             addGeneratedCode(mmap, record);
           }
         }
@@ -109,7 +111,7 @@ final class Tracker {
         mmap.pid(),
         mmap.tid(),
         new Mapping(mmap.start(), end, offset, binary, mmap.isExecutable()));
-    if (binaries.finder().live() && mmap.isExecutable()) {
+    if (mode == InputMode.LIVE && mmap.isExecutable()) {
       var _ = binary.image(); // now, while the process and its root can still be reached
     }
   }

@@ -8,6 +8,7 @@ import dev.unspool.perfdata.PerfData;
 import dev.unspool.perfdata.PerfMaps;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
+import dev.unspool.pipeline.InputMode;
 import dev.unspool.pipeline.KernelListener;
 import dev.unspool.pipeline.Pipeline;
 import dev.unspool.pipeline.Prefetcher;
@@ -97,7 +98,7 @@ public final class Analysis {
           return record;
         };
     SampleFilter watchful = prefetches ? new Prefetcher(symbolizer, filter) : filter;
-    new Pipeline(header(), binaries, kernelListener, options, watchful, sink)
+    new Pipeline(InputMode.STORED, header(), binaries, kernelListener, options, watchful, sink)
         .run(watched, data.damage());
   }
 }

@@ -11,6 +11,7 @@ import dev.unspool.perfdata.Damage;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.MadeUpRecords;
 import dev.unspool.perfdata.RecordSource;
+import dev.unspool.pipeline.InputMode;
 import dev.unspool.pipeline.KernelListener;
 import dev.unspool.pipeline.Pipeline;
 import dev.unspool.pipeline.Sample;
@@ -115,7 +116,14 @@ final class Session {
     SampleSink both = store.and(observer);
     StackOptions stacks = new StackOptions(StackOptions.UNLIMITED, settings.joins(), false);
     Pipeline pipeline =
-        new Pipeline(capture.header(), binaries, KernelListener.NONE, stacks, this::isWanted, both);
+        new Pipeline(
+            InputMode.LIVE,
+            capture.header(),
+            binaries,
+            KernelListener.NONE,
+            stacks,
+            this::isWanted,
+            both);
     Damage damage = new Damage();
     pipeline.run(records, damage);
     damage.warnings().forEach(warnings);

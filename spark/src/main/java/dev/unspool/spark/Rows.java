@@ -5,6 +5,7 @@ import static org.apache.spark.sql.types.DataTypes.LongType;
 import static org.apache.spark.sql.types.DataTypes.StringType;
 
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.pipeline.InputMode;
 import dev.unspool.pipeline.KernelListener;
 import dev.unspool.pipeline.Pipeline;
 import dev.unspool.pipeline.Sample;
@@ -68,6 +69,7 @@ final class Rows {
       analysis.run(options, SampleFilter.ALL, sink, _ -> {});
     } else { // the analysis would load the kernel's names ahead
       new Pipeline(
+              InputMode.STORED,
               analysis.header(),
               analysis.binaries(),
               KernelListener.NONE,

@@ -25,6 +25,7 @@ import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.perfdata.TimeOrder;
+import dev.unspool.pipeline.InputMode;
 import dev.unspool.pipeline.KernelListener;
 import dev.unspool.pipeline.Pipeline;
 import dev.unspool.pipeline.SampleFilter;
@@ -70,6 +71,7 @@ class BranchRingTest {
     List<byte[]> stored = new ArrayList<>();
     ByteBuffer out = ByteBuffer.allocate(1 << 16).order(ByteOrder.nativeOrder());
     new Pipeline(
+            InputMode.STORED,
             header,
             new Binaries(BinaryFinder.local()),
             KernelListener.NONE,

@@ -16,6 +16,7 @@ import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.pipeline.InputMode;
 import dev.unspool.pipeline.KernelListener;
 import dev.unspool.pipeline.Pipeline;
 import dev.unspool.pipeline.SampleFilter;
@@ -51,6 +52,7 @@ class SampleEncoderTest {
 
     ByteBuffer out = ByteBuffer.allocate(1 << 16).order(ByteOrder.nativeOrder());
     new Pipeline(
+            InputMode.STORED,
             header,
             new Binaries(BinaryFinder.local()),
             KernelListener.NONE,
