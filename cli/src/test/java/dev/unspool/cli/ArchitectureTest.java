@@ -28,11 +28,11 @@ class ArchitectureTest {
           "symbol",
           "process",
           "perfdata",
-          "isa",
           "dwarf",
           "golang",
           "elf",
           "linux",
+          "isa",
           "base");
 
   private static final JavaClasses PRODUCT =

@@ -3,20 +3,20 @@ package dev.unspool.elf;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
+import dev.unspool.isa.Architecture;
+import dev.unspool.isa.Architectures;
+import dev.unspool.isa.Code;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An ELF file of any class, byte order and machine. Threads may share it. */
 public final class ElfFile {
-  public static final int EM_386 = 3;
-  public static final int EM_ARM = 40;
-  public static final int EM_X86_64 = 62;
-  public static final int EM_AARCH64 = 183;
 
   /** What {@link #addressOf} gives for an offset that no segment loads. */
   public static final long NO_ADDRESS = -1;
@@ -30,7 +30,7 @@ public final class ElfFile {
   private final ByteOrder order;
   private final int wordSize;
   private final int type;
-  private final int machine;
+  private final @Nullable Architecture architecture;
   private final long entry;
   private final List<Segment> segments;
   private final List<Section> sections;
@@ -57,7 +57,7 @@ public final class ElfFile {
     order = ident.u8() == 2 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
     Cursor header = new Cursor(file.window(16, 24 + 3L * wordSize, order));
     type = header.u16();
-    machine = header.u16();
+    architecture = Architectures.ofElfMachine(header.u16());
     entry = header.skip(4).unsigned(wordSize);
     long segmentTable = header.unsigned(wordSize);
     long sectionTable = header.unsigned(wordSize);
@@ -72,10 +72,10 @@ public final class ElfFile {
   ElfFile(MappedFile file, ByteOrder order, int machine, Segment code, List<Section> sections) {
     this.file = file;
     this.order = order;
-    this.machine = machine;
+    architecture = Architectures.ofElfMachine(machine);
     this.sections = List.copyOf(sections);
     path = null;
-    wordSize = machine == EM_386 || machine == EM_ARM ? 4 : 8;
+    wordSize = architecture == null ? Long.BYTES : architecture.wordSize();
     type = SHARED;
     entry = NO_ADDRESS;
     segments = List.of(code);
@@ -100,8 +100,20 @@ public final class ElfFile {
     return wordSize;
   }
 
-  public int machine() {
-    return machine;
+  /** That of its code, if unspool knows it. */
+  public @Nullable Architecture architecture() {
+    return architecture;
+  }
+
+  /** The executable segments. */
+  public Code code() {
+    List<Code.Part> parts = new ArrayList<>();
+    for (Segment segment : segments) {
+      if (segment.isCode() && file.holds(segment.offset(), segment.size())) {
+        parts.add(new Code.Part(segment.address(), bytes(segment)));
+      }
+    }
+    return Code.of(parts);
   }
 
   /** True of an object file or a kernel module, whose addresses count from its first code. */

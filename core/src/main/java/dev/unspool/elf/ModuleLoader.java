@@ -2,18 +2,14 @@ package dev.unspool.elf;
 
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
+import dev.unspool.isa.Architecture;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a kernel module, which is an object file, read like a program linked at address 0. */
 final class ModuleLoader {
-  private static final int R_386_32 = 1;
-  private static final int R_X86_64_64 = 1;
-  private static final int R_X86_64_32 = 10;
-  private static final int R_ARM_ABS32 = 2;
-  private static final int R_AARCH64_ABS64 = 257;
-  private static final int R_AARCH64_ABS32 = 258;
 
   private ModuleLoader() {}
 
@@ -51,7 +47,7 @@ final class ModuleLoader {
         }
         SymbolTable symbols = new SymbolTable(file, table);
         for (Relocations each = new Relocations(file, section); each.next(); ) {
-          apply(each, width(file.machine(), each.type()), symbols, copy);
+          apply(each, width(file.architecture(), each.type()), symbols, copy);
         }
       }
     }
@@ -76,14 +72,7 @@ final class ModuleLoader {
     }
   }
 
-  /** The bytes that an absolute relocation writes; 0 for the other types. */
-  private static int width(int machine, int type) {
-    return switch (machine) {
-      case ElfFile.EM_X86_64 -> type == R_X86_64_64 ? 8 : type == R_X86_64_32 ? 4 : 0;
-      case ElfFile.EM_AARCH64 -> type == R_AARCH64_ABS64 ? 8 : type == R_AARCH64_ABS32 ? 4 : 0;
-      case ElfFile.EM_386 -> type == R_386_32 ? 4 : 0;
-      case ElfFile.EM_ARM -> type == R_ARM_ABS32 ? 4 : 0;
-      default -> 0;
-    };
+  private static int width(@Nullable Architecture architecture, int type) {
+    return architecture == null ? 0 : architecture.elf().widthOf(type);
   }
 }

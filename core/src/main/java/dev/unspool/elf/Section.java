@@ -37,6 +37,11 @@ public record Section(
     return (flags & ALLOC) != 0;
   }
 
+  /** Whether it is a procedure linkage table. */
+  public boolean holdsStubs() {
+    return isCode() && type == PROGBITS && (name.startsWith(".plt") || name.equals(".iplt"));
+  }
+
   public boolean holdsRelocations() {
     return type == REL || type == RELA;
   }

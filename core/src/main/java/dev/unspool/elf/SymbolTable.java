@@ -2,6 +2,7 @@ package dev.unspool.elf;
 
 import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
+import dev.unspool.isa.Architecture;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ public final class SymbolTable {
   private final boolean wide;
   private final int entrySize;
   private final int infoOffset;
+  private final long modeBit;
 
   /** Throws {@link Malformed} if the file does not hold the section or its names. */
   public SymbolTable(ElfFile file, Section section) {
@@ -35,6 +37,8 @@ public final class SymbolTable {
     wide = file.wordSize() == 8;
     entrySize = wide ? 24 : 16;
     infoOffset = wide ? 4 : 12;
+    Architecture architecture = file.architecture();
+    modeBit = architecture == null ? 0 : architecture.modeBit();
   }
 
   public int count() {
@@ -57,11 +61,16 @@ public final class SymbolTable {
   /** The virtual address, without the bit that marks a function as Thumb code. */
   public long address(int symbol) {
     long value = word(symbol, 1);
-    if (file.machine() == ElfFile.EM_ARM && (type(symbol) == FUNC || type(symbol) == IFUNC)) {
-      value &= ~1;
+    if (modeBit != 0 && (type(symbol) == FUNC || type(symbol) == IFUNC)) {
+      value &= ~modeBit;
     }
     Section home = file.isRelocatable() ? section(symbol) : null;
     return home == null ? value : home.address() + value;
+  }
+
+  /** What a call to a function jumps to: its address, with the bit that marks Thumb code. */
+  public long entry(int symbol) {
+    return address(symbol) | (word(symbol, 1) & modeBit);
   }
 
   public long size(int symbol) {

@@ -12,8 +12,6 @@ import dev.unspool.elf.Section;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Code;
 import dev.unspool.isa.Decoder;
-import dev.unspool.isa.aarch64.Aarch64Decoder;
-import dev.unspool.isa.x86.X86Decoder;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.symbol.ImageNames;
 import dev.unspool.symbol.Symbol;
@@ -104,18 +102,16 @@ public final class Program {
     if (file().isRelocatable()) {
       for (Section section : file().sections()) {
         if (section.isCode() && section.contains(address)) {
-          return new Code(section.address(), file().bytes(section));
+          return Code.of(section.address(), file().bytes(section));
         }
       }
     }
-    return new Code(file());
+    return file().code();
   }
 
+  /** None where an address alone does not tell the instruction set. */
   private @Nullable Decoder decoder(Code code) {
-    Architecture architecture = Architecture.of(file());
-    if (architecture == Architecture.X86_64 || architecture == Architecture.I386) {
-      return new X86Decoder(code, architecture);
-    }
-    return architecture == Architecture.AARCH64 ? new Aarch64Decoder(code) : null;
+    Architecture architecture = file().architecture();
+    return architecture == null || architecture.modeBit() != 0 ? null : architecture.decoder(code);
   }
 }

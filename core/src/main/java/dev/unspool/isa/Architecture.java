@@ -1,33 +1,23 @@
 package dev.unspool.isa;
 
-import dev.unspool.elf.ElfFile;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
 /**
- * An architecture whose stacks can be unwound. It is a property of the data, never of the host.
- * Registers have their DWARF numbers.
+ * An instruction set with its calling convention, as Linux uses it. It is a property of the data,
+ * never of the host. Each has a folder that answers all of these questions, and {@link
+ * Architectures} lists them. Registers have their DWARF numbers.
  */
-public enum Architecture {
-  X86_64(8, 7, 6, Architecture.NO_REGISTER, 16),
-  I386(4, 4, 5, Architecture.NO_REGISTER, 8),
-  AARCH64(8, 31, 29, 30, 32),
-  /** Its frame pointer is Thumb's. ARM code uses r11, and neither has a fixed frame record. */
-  ARM(4, 13, 7, 14, 15);
-
+public abstract class Architecture {
   public static final int NO_REGISTER = -1;
 
-  private static final byte[] X86_64_BITS = {
-    0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8
-  };
-  private static final byte[] I386_BITS = {0, 2, 3, 1, 7, 6, 4, 5, 8};
-
+  // Fields and not methods, because the unwinder reads them for every sample.
   private final int wordSize;
   private final int sp;
   private final int fp;
   private final int lr;
   private final int pc;
 
-  Architecture(int wordSize, int sp, int fp, int lr, int pc) {
+  protected Architecture(int wordSize, int sp, int fp, int lr, int pc) {
     this.wordSize = wordSize;
     this.sp = sp;
     this.fp = fp;
@@ -35,76 +25,82 @@ public enum Architecture {
     this.pc = pc;
   }
 
-  /** The architecture of a file's code, if it is one of these. */
-  public static @Nullable Architecture of(ElfFile file) {
-    return switch (file.machine()) {
-      case ElfFile.EM_X86_64 -> X86_64;
-      case ElfFile.EM_386 -> I386;
-      case ElfFile.EM_AARCH64 -> AARCH64;
-      case ElfFile.EM_ARM -> ARM;
-      default -> null;
-    };
-  }
-
-  /** The architecture that {@code uname -m} calls so, if it is one of these. */
-  public static @Nullable Architecture named(String machine) {
-    return switch (machine) {
-      case "x86_64", "amd64" -> X86_64;
-      case "i386", "i486", "i586", "i686", "x86" -> I386;
-      case "aarch64", "arm64" -> AARCH64;
-      default -> machine.startsWith("arm") ? ARM : null;
-    };
-  }
-
-  /** What a 32-bit or a 64-bit task runs as, under a kernel of this family. */
-  public Architecture forTask(boolean is64Bit) {
-    return switch (this) {
-      case X86_64, I386 -> is64Bit ? X86_64 : I386;
-      case AARCH64, ARM -> is64Bit ? AARCH64 : ARM;
-    };
-  }
-
-  public int wordSize() {
+  public final int wordSize() {
     return wordSize;
   }
 
-  public int sp() {
+  public final int sp() {
     return sp;
   }
 
-  public int fp() {
+  public final int fp() {
     return fp;
   }
 
   /** The register in which a call leaves the return address, or {@link #NO_REGISTER}. */
-  public int lr() {
+  public final int lr() {
     return lr;
   }
 
-  public boolean hasLr() {
+  public final boolean hasLr() {
     return lr != NO_REGISTER;
   }
 
-  public int pc() {
+  public final int pc() {
     return pc;
   }
 
-  /** The bit of a return address that selects Thumb and is no part of the address, if any. */
-  public long modeBit() {
-    return this == ARM ? 1 : 0;
+  /** How far a call instruction moves the stack pointer. */
+  public final int pushedByCall() {
+    return hasLr() ? 0 : wordSize;
   }
 
+  /** The numbers by which ELF files speak of it. */
+  public abstract ElfSupplement elf();
+
+  /** Whether {@code uname -m} or the JVM calls it so. */
+  public abstract boolean isNamed(String machine);
+
+  /** What a 32-bit or a 64-bit task runs as, under a kernel of this family. */
+  public abstract Architecture forTask(boolean is64Bit);
+
   /** The bit of a sample's register mask that stands for a register, or {@link #NO_REGISTER}. */
-  public int sampleBit(int register, Architecture kernel, long mask) {
-    if (this == X86_64 || this == I386) {
-      byte[] bits = this == X86_64 ? X86_64_BITS : I386_BITS;
-      return register < bits.length ? bits[register] : NO_REGISTER;
-    }
-    if (this == ARM && kernel == AARCH64 && register >= sp && register <= pc) {
-      // A 64-bit kernel gives these three under its own numbers, and not always under the task's.
-      int own = register == sp ? AARCH64.sp : register == lr ? AARCH64.lr : AARCH64.pc;
-      return (mask >>> own & 1) != 0 ? own : register;
-    }
-    return this == ARM && register > pc ? NO_REGISTER : register;
+  public abstract int sampleBit(int register, Architecture kernel, long mask);
+
+  /** Whether only an event of this architecture would sample these registers. */
+  public abstract boolean isRevealedBy(long mask);
+
+  /** What perf calls the register at a bit of a sample's mask. */
+  public abstract String registerName(int bit);
+
+  /** The bit of a code address that selects an instruction set, such as Thumb, or 0. */
+  public abstract long modeBit();
+
+  /**
+   * The bits of a saved return address that are no signature of pointer authentication.
+   *
+   * @param highestAddress that the process has mapped
+   */
+  public abstract long addressBits(long highestAddress);
+
+  public abstract FrameRecord frameRecord();
+
+  /** The signal frames whose trampolines lie in the vdso, for when there is no copy of it. */
+  public abstract List<SignalFrame> vdsoSignalFrames();
+
+  /**
+   * Whether its toolchains write unwind tables that are only meant for exceptions, and so omit
+   * prologues, epilogues and the registers that a signal interrupted.
+   */
+  public abstract boolean hasSynchronousTables();
+
+  public abstract Decoder decoder(Code code);
+
+  /** {@code lazySlots} are the slots of the PLT's own relocations, in their order. */
+  public abstract StubReader stubReader(long globalOffsetTable, long[] lazySlots);
+
+  protected static String word(String words, int index) {
+    String[] all = words.split(" ", -1);
+    return index < all.length ? all[index] : "unknown";
   }
 }

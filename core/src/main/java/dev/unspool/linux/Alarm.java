@@ -1,11 +1,13 @@
 package dev.unspool.linux;
 
+import dev.unspool.isa.HostArchitecture.SystemCall;
+
 /** Ends the waiting system calls of the thread that made it, at intervals, with EINTR. */
 public final class Alarm implements AutoCloseable {
   private static final Libc SYSCALL = new Libc("syscall");
-  private static final int CREATE = Host.isAarch64() ? 107 : 222;
-  private static final int SET = Host.isAarch64() ? 110 : 223;
-  private static final int DELETE = Host.isAarch64() ? 111 : 226;
+  private static final int CREATE = Host.number(SystemCall.TIMER_CREATE);
+  private static final int SET = Host.number(SystemCall.TIMER_SETTIME);
+  private static final int DELETE = Host.number(SystemCall.TIMER_DELETE);
 
   /** A real-time signal that neither the C library nor the JVM uses. */
   private static final int SIGNAL = 60;

@@ -1,6 +1,7 @@
 package dev.unspool.linux;
 
-import dev.unspool.base.Failure;
+import dev.unspool.isa.Architectures;
+import dev.unspool.isa.HostArchitecture.SystemCall;
 
 /** Facts about this machine and this process that take a call to learn. */
 public final class Host {
@@ -11,18 +12,8 @@ public final class Host {
 
   private Host() {}
 
-  /** As {@code uname -m} has it. */
-  public static String architecture() {
-    String name = System.getProperty("os.arch");
-    return switch (name) {
-      case "amd64" -> "x86_64";
-      case "aarch64" -> name;
-      default -> throw new Failure("recording works on x86-64 and aarch64, but this is " + name);
-    };
-  }
-
-  public static boolean isAarch64() {
-    return architecture().equals("aarch64");
+  static int number(SystemCall call) {
+    return Architectures.host().number(call);
   }
 
   public static int pageSize() {
@@ -30,7 +21,7 @@ public final class Host {
   }
 
   public static int threadId() {
-    return new Libc("syscall").call(isAarch64() ? 178 : 186, 0, 0, 0);
+    return new Libc("syscall").call(number(SystemCall.GETTID), 0, 0, 0);
   }
 
   /** The time of a clock, in nanoseconds. */

@@ -1,5 +1,6 @@
 package dev.unspool.linux;
 
+import dev.unspool.isa.HostArchitecture.SystemCall;
 import org.jspecify.annotations.Nullable;
 
 /** One instance of an event: on one CPU, for one thread, one cgroup or everything. */
@@ -13,7 +14,7 @@ public final class PerfEvent implements AutoCloseable {
   private static final Libc READ = new Libc("read");
   private static final Libc FCNTL = new Libc("fcntl");
 
-  private static final int PERF_EVENT_OPEN = Host.isAarch64() ? 241 : 298;
+  private static final int PERF_EVENT_OPEN = Host.number(SystemCall.PERF_EVENT_OPEN);
   private static final int PID_IS_CGROUP = 4;
   private static final int CLOSE_ON_EXEC = 8;
   private static final long ENABLE = 0x2400;

@@ -5,6 +5,7 @@ import dev.unspool.base.Cores;
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.Binaries;
 import dev.unspool.isa.Architecture;
+import dev.unspool.isa.Architectures;
 import dev.unspool.perfdata.Damage;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.EventCost;
@@ -26,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  * the address spaces and fills batches; workers build their stacks; the sink gets them in order.
  */
 public final class Pipeline {
-  private static final long AARCH64_SP_AND_PC = 3L << 31;
-  private static final long X86_64_REGISTERS = 0xff0fff;
 
   private final Header header;
   private final Events events;
@@ -81,17 +80,17 @@ public final class Pipeline {
   public static @Nullable Architecture architectureOf(Header header) {
     String stated = header.text(Feature.ARCH);
     if (stated != null) {
-      return Architecture.named(stated);
+      return Architectures.named(stated);
     }
     // An old pipe, or the file of a killed recorder. Its registers may give it away.
     for (Event event : header.events().all()) {
-      if ((event.userRegisters() & AARCH64_SP_AND_PC) == AARCH64_SP_AND_PC) {
-        return Architecture.AARCH64;
-      } else if (event.userRegisters() == X86_64_REGISTERS) {
-        return Architecture.X86_64;
+      Architecture revealed = Architectures.revealedBy(event.userRegisters());
+      if (revealed != null) {
+        return revealed;
       }
     }
-    return Architecture.named(System.getProperty("os.arch"));
+
+    return Architectures.named(System.getProperty("os.arch"));
   }
 
   /** Reads {@code records}, which are in order of time, to their end. */

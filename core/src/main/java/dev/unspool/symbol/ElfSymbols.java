@@ -6,6 +6,7 @@ import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.Section;
 import dev.unspool.elf.SymbolTable;
+import dev.unspool.isa.Architecture;
 import dev.unspool.symbol.demangle.Demangler;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,8 @@ final class ElfSymbols {
     }
     addTable(file, Section.DYNSYM);
     RangeIndex.Builder ranges = new RangeIndex.Builder();
-    boolean arm = file.machine() == ElfFile.EM_ARM || file.machine() == ElfFile.EM_AARCH64;
+    Architecture architecture = file.architecture();
+    boolean arm = architecture != null && architecture.elf().hasMappingSymbols();
     for (int number = 0; number < tables.size(); number++) {
       SymbolTable table = tables.get(number);
       for (int symbol = 0, count = table.count(); symbol < count; symbol++) {

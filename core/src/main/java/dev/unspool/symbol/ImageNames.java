@@ -4,6 +4,7 @@ import dev.unspool.base.Lazy;
 import dev.unspool.dwarf.info.DebugInfo;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Image;
+import dev.unspool.elf.Imports;
 import dev.unspool.elf.Section;
 import dev.unspool.golang.GoTable;
 import java.util.ArrayList;
@@ -25,12 +26,12 @@ public final class ImageNames {
   public ImageNames(Image image) {
     this.image = image;
     for (Section section : image.file().sections()) {
-      if (PltStubs.holdsStubs(section)) {
+      if (section.holdsStubs()) {
         stubSections.add(section);
       }
     }
     symbols = new Lazy<>(() -> new ElfSymbols(image));
-    stubs = new Lazy<>(() -> new PltStubs(image.file(), symbols.get()));
+    stubs = new Lazy<>(() -> new PltStubs(new Imports(image.file()), symbols.get()));
     debugInfo = new Lazy<>(() -> Optional.ofNullable(DebugInfo.of(image)));
     go = new Lazy<>(() -> new GoNames(GoTable.of(image.file())));
   }

@@ -5,11 +5,8 @@ import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Code;
 import dev.unspool.isa.Decoder;
+import dev.unspool.isa.FrameRecord;
 import dev.unspool.isa.SignalFrame;
-import dev.unspool.isa.aarch64.Aarch64Decoder;
-import dev.unspool.isa.arm.ArmDecoder;
-import dev.unspool.isa.x86.Trampolines;
-import dev.unspool.isa.x86.X86Decoder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,24 +20,15 @@ final class Conventions {
   final List<Row> vdsoSignalFrames = new ArrayList<>();
 
   Conventions(Architecture architecture) {
-    frameRecord = architecture == Architecture.ARM ? null : frameRecord(architecture);
-    List<SignalFrame> frames =
-        switch (architecture) {
-          case I386 -> Trampolines.I386_FRAMES;
-          case AARCH64 -> List.of(Aarch64Decoder.SIGNAL_FRAME);
-          case X86_64, ARM -> List.of();
-        };
+    frameRecord = architecture.frameRecord() == FrameRecord.NONE ? null : frameRecord(architecture);
+    List<SignalFrame> frames = architecture.vdsoSignalFrames();
     for (SignalFrame frame : frames) {
       vdsoSignalFrames.add(row(frame, architecture));
     }
   }
 
   static Decoder decoder(Architecture architecture, Code code) {
-    return switch (architecture) {
-      case X86_64, I386 -> new X86Decoder(code, architecture);
-      case AARCH64 -> new Aarch64Decoder(code);
-      case ARM -> new ArmDecoder(code);
-    };
+    return architecture.decoder(code);
   }
 
   static Row row(SignalFrame frame, Architecture architecture) {

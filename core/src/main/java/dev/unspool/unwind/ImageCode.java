@@ -4,7 +4,6 @@ import dev.unspool.dwarf.frame.Location;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.isa.Architecture;
-import dev.unspool.isa.Code;
 import dev.unspool.isa.Decoder;
 import dev.unspool.isa.SignalFrame;
 import dev.unspool.unwind.flow.Analyser;
@@ -21,7 +20,7 @@ final class ImageCode {
 
   ImageCode(ElfFile file, Architecture architecture) {
     this.architecture = architecture;
-    decoder = Conventions.decoder(architecture, new Code(file));
+    decoder = Conventions.decoder(architecture, file.code());
     analyser = new Analyser(architecture, decoder);
     entry = file.entry() & ~architecture.modeBit();
     endOfStartRoutine = analyser.endOfStartRoutine(file.entry()) & ~architecture.modeBit();

@@ -4,6 +4,8 @@ import dev.unspool.dwarf.frame.Evaluator;
 import dev.unspool.dwarf.frame.Location;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
+import dev.unspool.isa.aarch64.Aarch64;
+import dev.unspool.isa.x86.X86_64;
 import dev.unspool.process.AddressSpace;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,7 @@ final class Registers implements Evaluator.Frame {
   private final Evaluator evaluator = new Evaluator(this);
   private final long[] values = new long[Row.REGISTERS];
   private Snapshot snapshot = new Snapshot();
-  private Architecture architecture = Architecture.X86_64;
+  private Architecture architecture = X86_64.INSTANCE;
   private long addressBits;
   private long pc;
   private boolean isReturn;
@@ -31,7 +33,7 @@ final class Registers implements Evaluator.Frame {
    * an aarch64 address is, but the highest mapping shows it.
    */
   static long addressBits(Architecture architecture, AddressSpace space) {
-    return architecture == Architecture.AARCH64
+    return Aarch64.INSTANCE.equals(architecture)
         ? -1L >>> Long.numberOfLeadingZeros((space.end() - 1) | SMALLEST_SPACE)
         : -1L;
   }

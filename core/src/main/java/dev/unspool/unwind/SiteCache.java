@@ -3,6 +3,7 @@ package dev.unspool.unwind;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.Image;
 import dev.unspool.isa.Architecture;
+import dev.unspool.isa.x86.X86_64;
 import dev.unspool.process.Mapping;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ final class SiteCache {
   private final long[] keysAndRules = new long[2 << RULE_BITS];
   private final long[] siteKeys = new long[1 << SITE_BITS];
   private final Site[] sites = new Site[1 << SITE_BITS];
-  private Architecture architecture = Architecture.X86_64;
+  private Architecture architecture = X86_64.INSTANCE;
 
   SiteCache(Tables tables) {
     this.tables = tables;
@@ -60,7 +61,7 @@ final class SiteCache {
 
   private @Nullable ImageTables tablesOf(Binary binary) {
     Image image = binary.kind().countsFromFile() ? binary.image() : null;
-    return image != null && Architecture.of(image.file()) == architecture
+    return image != null && architecture.equals(image.file().architecture())
         ? tables.of(image, architecture, binary.kind() == Binary.Kind.JIT_LOAD)
         : null;
   }

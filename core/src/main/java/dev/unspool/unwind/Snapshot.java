@@ -1,6 +1,7 @@
 package dev.unspool.unwind;
 
 import dev.unspool.isa.Architecture;
+import dev.unspool.isa.x86.X86_64;
 import java.nio.ByteBuffer;
 
 /** A thread's registers and the top of its stack, read where they lie. It is used over again. */
@@ -13,8 +14,8 @@ public final class Snapshot {
   /** An address further than this above the stack pointer is taken to be on another stack. */
   private static final long MAX_STACK_BYTES = 64 << 20;
 
-  private Architecture kernel = Architecture.X86_64;
-  private Architecture architecture = Architecture.X86_64;
+  private Architecture kernel = X86_64.INSTANCE;
+  private Architecture architecture = X86_64.INSTANCE;
   private int wordSize = Long.BYTES;
   private long stackStart;
   private ByteBuffer bytes = ByteBuffer.allocateDirect(0);

@@ -1,7 +1,7 @@
 package dev.unspool.unwind;
 
 import dev.unspool.dwarf.frame.Row;
-import dev.unspool.isa.Architecture;
+import dev.unspool.isa.x86.I386;
 import dev.unspool.unwind.flow.Exit;
 import dev.unspool.unwind.flow.Exit.Certainty;
 import dev.unspool.unwind.flow.Reach.Fit;
@@ -118,7 +118,7 @@ final class Step {
     long limit = walk.architecture().hasLr() ? 0 : recordSlot + word + MAX_ALIGNMENT;
     for (long slot = recordSlot + word; slot <= limit && stack.holds(slot); slot += word) {
       if (stack.word(slot) == caller.pc()) {
-        if (probe == null ? walk.architecture() != Architecture.I386 : probe.goesOn(caller)) {
+        if (probe == null ? !I386.INSTANCE.equals(walk.architecture()) : probe.goesOn(caller)) {
           return;
         }
         caller.moveSp(slot + word);

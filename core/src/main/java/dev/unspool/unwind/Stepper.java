@@ -3,6 +3,7 @@ package dev.unspool.unwind;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.elf.Binary;
 import dev.unspool.isa.Architecture;
+import dev.unspool.isa.aarch64.Aarch64;
 import dev.unspool.process.Mapping;
 import dev.unspool.unwind.flow.Exit;
 import dev.unspool.unwind.flow.Exit.Certainty;
@@ -106,7 +107,7 @@ final class Stepper {
     boolean recordFits = recorded != null && step.fit(recorded, site) != Fit.NONE;
     // On aarch64 a slot does not tell where its frame ends.
     boolean mayTakeAnyCall =
-        architecture != Architecture.AARCH64 && !isInDoubt && !(recordFits && frame.isReturn());
+        !Aarch64.INSTANCE.equals(architecture) && !isInDoubt && !(recordFits && frame.isReturn());
     for (long slot = frame.sp(); stack.holds(slot); slot += architecture.wordSize()) {
       Site candidate = step.returnSiteIn(slot);
       if (candidate == null || step.fit(candidate, site) == Fit.NONE) {

@@ -1,7 +1,7 @@
 package dev.unspool.unwind;
 
 import dev.unspool.dwarf.frame.Row;
-import dev.unspool.isa.Architecture;
+import dev.unspool.isa.x86.X86_64;
 import dev.unspool.unwind.flow.Exit;
 import dev.unspool.unwind.flow.Exit.Certainty;
 import dev.unspool.unwind.flow.Reach.Fit;
@@ -41,7 +41,7 @@ final class UnreadCode {
     // Python's trampolines keep no frame pointer: they move the stack by one word and make a call.
     for (int words = frame.isReturn() ? 1 : 0; words <= 1; words++) {
       long slot = frame.sp() + (long) words * Long.BYTES;
-      boolean isTried = walk.architecture() == Architecture.X86_64 && slot != step.recordSlot();
+      boolean isTried = X86_64.INSTANCE.equals(walk.architecture()) && slot != step.recordSlot();
       Site candidate = isTried ? step.returnSiteIn(slot) : null;
       if (candidate != null
           && candidate.hasCode()

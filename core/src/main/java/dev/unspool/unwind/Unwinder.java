@@ -1,6 +1,7 @@
 package dev.unspool.unwind;
 
 import dev.unspool.isa.Architecture;
+import dev.unspool.isa.aarch64.Aarch64;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
 import dev.unspool.unwind.flow.Reach;
@@ -51,7 +52,7 @@ public final class Unwinder {
     Architecture architecture = snapshot.architecture();
     long lr = snapshot.register(architecture.lr());
     Mapping mapping = space.at(pc);
-    if (architecture != Architecture.AARCH64 || lr == Snapshot.UNKNOWN || mapping == null) {
+    if (!Aarch64.INSTANCE.equals(architecture) || lr == Snapshot.UNKNOWN || mapping == null) {
       return 0;
     }
     cache.use(architecture);

@@ -3,14 +3,14 @@ package dev.unspool.unwind;
 import dev.unspool.isa.Architecture;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The sample that a general walk is at work on, as all its parts see it. It is used over again. */
 final class Walk {
   private final SiteCache cache;
-  private final Map<Architecture, Conventions> conventions = new EnumMap<>(Architecture.class);
+  private final Map<Architecture, Conventions> conventions = new HashMap<>();
 
   AddressSpace space = AddressSpace.EMPTY;
   Snapshot snapshot = new Snapshot();

@@ -75,7 +75,7 @@ final class Programs {
   }
 
   private static void rows(Image image) {
-    Architecture architecture = Architecture.of(image.file());
+    Architecture architecture = image.file().architecture();
     for (Method method : architecture == null ? new Method[0] : Method.values()) {
       try {
         Table table = method.open(image, architecture);

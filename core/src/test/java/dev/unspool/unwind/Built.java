@@ -36,7 +36,7 @@ final class Built {
     binary =
         new Binaries(BinaryFinder.local()).intern(Binary.Kind.FILE, path.toString(), null, 0, 0);
     file = binary.image().file();
-    architecture = Architecture.of(file);
+    architecture = file.architecture();
     for (String line : sh(path.getParent(), "nm $1", path).lines().toList()) {
       if (line.matches("\\w+ [tTW] [^$]+")) {
         String[] words = line.split(" ", 3);
@@ -71,11 +71,11 @@ final class Built {
   /** The instructions of the functions with these names. */
   List<Long> instructions(String functions) {
     String objdump =
-        switch (architecture) {
-          case X86_64, I386 -> "objdump";
-          case AARCH64 -> "aarch64-linux-gnu-objdump";
-          case ARM -> "arm-linux-gnueabihf-objdump";
-        };
+        !architecture.hasLr()
+            ? "objdump"
+            : architecture.wordSize() == Long.BYTES
+                ? "aarch64-linux-gnu-objdump"
+                : "arm-linux-gnueabihf-objdump";
     return sh(path.getParent(), objdump + " -d --no-show-raw-insn $1", path)
         .lines()
         .filter(

@@ -9,7 +9,7 @@ import dev.unspool.isa.SignalFrame;
 import org.jspecify.annotations.Nullable;
 
 /** 32-bit Arm. An odd address is decoded as Thumb, an even one as ARM. */
-public final class ArmDecoder implements Decoder {
+final class ArmDecoder implements Decoder {
   private static final int SIGRETURN = 119;
   private static final int RT_SIGRETURN = 173;
   private static final int SIGINFO_SIZE = 128;

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The code that a signal handler returns to, and the {@code sigcontext} that it finds. */
-public final class Trampolines {
+final class Trampolines {
   // Each loads the number of sigreturn or rt_sigreturn and enters the kernel.
   private static final byte[] X86_64 = HexFormat.of().parseHex("48c7c00f0000000f05");
   private static final byte[] X86_64_SHORT = HexFormat.of().parseHex("b80f0000000f05");

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * x86-64 and i386. It knows every instruction's length, but the effects only of those that
  * compilers and assembly authors use on a stack pointer or to save a register.
  */
-public final class X86Decoder implements Decoder {
+final class X86Decoder implements Decoder {
   private static final byte[] X86_64_NUMBERS = {
     0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15
   };
@@ -46,7 +46,7 @@ public final class X86Decoder implements Decoder {
 
   public X86Decoder(Code code, Architecture architecture) {
     this.code = code;
-    is64Bit = architecture == Architecture.X86_64;
+    is64Bit = architecture.wordSize() == Long.BYTES;
     word = architecture.wordSize();
     sp = architecture.sp();
     fp = architecture.fp();

@@ -12,7 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.Set;
 
 /** x86-64. */
-public final class X86Stepping implements Stepping {
+final class X86Stepping implements Stepping {
   /** rt_sigprocmask, rt_sigreturn, execve, exit, ptrace, exit_group and execveat. */
   private static final Set<Integer> SPECIAL_CALLS = Set.of(14, 15, 59, 60, 101, 231, 322);
 

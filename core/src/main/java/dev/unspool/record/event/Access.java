@@ -2,7 +2,7 @@ package dev.unspool.record.event;
 
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
-import dev.unspool.linux.Host;
+import dev.unspool.isa.Architectures;
 import dev.unspool.linux.PerfEvent;
 import dev.unspool.linux.Proc;
 import dev.unspool.linux.SystemError;
@@ -72,7 +72,7 @@ public record Access(
         "Linux %s on %s, CPUs: %d"
             .formatted(
                 System.getProperty("os.version"),
-                Host.architecture(),
+                Architectures.host().machineName(),
                 Proc.onlineCpus().cardinality());
     return new Access(machine, trials, settings, readsKernelAddresses(), faultOf(sources));
   }

@@ -1,6 +1,7 @@
 package dev.unspool.record.event;
 
 import dev.unspool.base.Failure;
+import dev.unspool.isa.Architectures;
 import dev.unspool.linux.Host;
 import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Attr.Field;
@@ -18,8 +19,6 @@ public final class Planner {
   private static final long PLAIN_FREQUENCY = 4000;
   private static final long UNWINDING_FREQUENCY = 999;
   private static final long TICK_FREQUENCY = 499;
-  private static final long X86_64_REGISTERS = 0xff0fff;
-  private static final long AARCH64_REGISTERS = (1L << 33) - 1;
 
   /**
    * How the events are opened.
@@ -193,7 +192,7 @@ public final class Planner {
     }
     spec.set(Field.SAMPLE_MAX_STACK, graph.depth() <= kernelDepth() ? graph.depth() : 0);
     spec.set(Field.EXCLUDE_CALLCHAIN_USER, 1);
-    spec.set(Field.SAMPLE_REGS_USER, Host.isAarch64() ? AARCH64_REGISTERS : X86_64_REGISTERS);
+    spec.set(Field.SAMPLE_REGS_USER, Architectures.host().sampledRegisters());
     spec.set(Field.SAMPLE_STACK_USER, (graph.dumpSize() + 7) & ~7);
     return SampleType.CALLCHAIN | SampleType.REGS_USER | SampleType.STACK_USER;
   }

@@ -1,9 +1,8 @@
 package dev.unspool.record.step;
 
 import dev.unspool.base.Failure;
+import dev.unspool.isa.Architectures;
 import dev.unspool.isa.Stepping;
-import dev.unspool.isa.aarch64.Aarch64Stepping;
-import dev.unspool.isa.x86.X86Stepping;
 import dev.unspool.linux.Host;
 import dev.unspool.linux.Proc;
 import dev.unspool.linux.SystemError;
@@ -25,7 +24,7 @@ final class Requirements {
 
   /** {@code threads} are those to attach to, or none for a command. */
   static Stepping check(List<Integer> threads) {
-    Stepping isa = Host.isAarch64() ? new Aarch64Stepping() : new X86Stepping();
+    Stepping isa = Architectures.host().stepping();
     try (Tripwire trial = new Tripwire(Host.threadId(), 0)) {
       trial.at(ANY_CODE, isa.breakpointLength(), 1);
       trial.at(2 * ANY_CODE, isa.breakpointLength(), 1);

@@ -135,7 +135,7 @@ final class Trail {
     Code code = windows.get(start);
     if (code == null) {
       ByteBuffer read = memory.read(start, CODE_WINDOW + CODE_MARGIN);
-      code = new Code(start, ByteBuffer.allocate(read.remaining()).put(read).flip());
+      code = Code.of(start, ByteBuffer.allocate(read.remaining()).put(read).flip());
       windows.put(start, code);
     }
     return code;

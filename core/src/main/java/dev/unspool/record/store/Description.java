@@ -1,6 +1,7 @@
 package dev.unspool.record.store;
 
 import dev.unspool.base.Text;
+import dev.unspool.isa.Architectures;
 import dev.unspool.linux.Host;
 import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Attr;
@@ -63,7 +64,7 @@ final class Description {
   private static void addMachine(Features features) {
     features.putText(Feature.HOSTNAME, Proc.text("/proc/sys/kernel/hostname"));
     features.putText(Feature.OS_RELEASE, Proc.text("/proc/sys/kernel/osrelease"));
-    features.putText(Feature.ARCH, Host.architecture());
+    features.putText(Feature.ARCH, Architectures.host().machineName());
     int online = Proc.onlineCpus().cardinality();
     int present = Proc.cpus(Proc.text("/sys/devices/system/cpu/present")).length();
     features.put(Feature.CPU_COUNT, new Payload().u32(Math.max(present, online)).u32(online));

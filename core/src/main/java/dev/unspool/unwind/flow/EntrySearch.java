@@ -7,6 +7,7 @@ import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Decoder;
 import dev.unspool.isa.Instruction;
 import dev.unspool.isa.Instruction.Flow;
+import dev.unspool.isa.arm.Arm;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,7 @@ final class EntrySearch extends Explorer {
   /** No jump table is read: whatever else lies before the next function is taken for a case. */
   private void exploreAll() {
     explore(new Path(architecture, entry));
-    Path inBody = architecture == Architecture.ARM ? null : atSwitch; // its tables lie in the code
+    Path inBody = Arm.INSTANCE.equals(architecture) ? null : atSwitch; // its tables lie in the code
     hasOverrun = false;
     try {
       for (long at = entry;

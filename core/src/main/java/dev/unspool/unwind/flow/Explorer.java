@@ -6,6 +6,7 @@ import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Decoder;
 import dev.unspool.isa.Instruction;
 import dev.unspool.isa.Instruction.Flow;
+import dev.unspool.isa.arm.Arm;
 import java.util.ArrayDeque;
 
 /**
@@ -94,7 +95,7 @@ abstract class Explorer {
       case COMPUTED_JUMP -> {
         leave(path, Flow.COMPUTED_JUMP);
         // What follows a switch is nearly always one of its cases, but on Arm it is the table.
-        path.address = architecture == Architecture.ARM ? instruction.target() : path.address;
+        path.address = Arm.INSTANCE.equals(architecture) ? instruction.target() : path.address;
         postpone(path);
       }
       case RETURN, TAIL_CALL -> leave(path, instruction.flow());

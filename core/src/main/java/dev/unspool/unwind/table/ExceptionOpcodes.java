@@ -4,14 +4,14 @@ import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.dwarf.frame.Location;
 import dev.unspool.dwarf.frame.Row;
-import dev.unspool.isa.Architecture;
+import dev.unspool.isa.arm.Arm;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the opcodes of an {@link ExceptionIndex} entry on a symbolic stack pointer. */
 final class ExceptionOpcodes {
-  private static final int SP = Architecture.ARM.sp();
-  private static final int LR = Architecture.ARM.lr();
-  private static final int PC = Architecture.ARM.pc();
+  private static final int SP = Arm.INSTANCE.sp();
+  private static final int LR = Arm.INSTANCE.lr();
+  private static final int PC = Arm.INSTANCE.pc();
   private static final int FINISH = 0xb0;
 
   private final Row.Builder row = new Row.Builder();

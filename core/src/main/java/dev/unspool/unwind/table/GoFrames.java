@@ -6,6 +6,7 @@ import dev.unspool.elf.ElfFile;
 import dev.unspool.golang.GoFunction;
 import dev.unspool.golang.GoTable;
 import dev.unspool.isa.Architecture;
+import dev.unspool.isa.aarch64.Aarch64;
 import org.jspecify.annotations.Nullable;
 
 /** Rows from the frame sizes in a Go program's function table. */
@@ -48,7 +49,7 @@ record GoFrames(GoTable table, Architecture architecture) implements Table {
     }
     // The link register is saved at the bottom of the frame. An injected call has pushed the old
     // one.
-    long pushed = !isInjected ? 0 : architecture == Architecture.AARCH64 ? 16 : word;
+    long pushed = !isInjected ? 0 : Aarch64.INSTANCE.equals(architecture) ? 16 : word;
     row.cfa(Location.registerPlus(architecture.sp(), size + pushed));
     row.rule(architecture.lr(), isInjected ? Location.atCfa(-pushed) : null);
     return row.build(

@@ -4,6 +4,7 @@ import dev.unspool.dwarf.frame.FrameTable;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.isa.Architecture;
+import dev.unspool.isa.arm.Arm;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of table, in the order in which they are asked. Each is opened only in its turn. */
@@ -35,7 +36,7 @@ public enum Method {
         ElfFile debug = image.debugFile();
         yield debug == null ? null : DwarfTable.of(FrameTable.debugFrame(debug));
       }
-      case EXCEPTION_INDEX -> architecture == Architecture.ARM ? ExceptionIndex.of(file) : null;
+      case EXCEPTION_INDEX -> Arm.INSTANCE.equals(architecture) ? ExceptionIndex.of(file) : null;
     };
   }
 

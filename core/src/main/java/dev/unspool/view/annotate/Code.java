@@ -5,6 +5,8 @@ import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.Segment;
 import dev.unspool.isa.Architecture;
+import dev.unspool.isa.x86.I386;
+import dev.unspool.isa.x86.X86_64;
 import dev.unspool.symbol.Symbol;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +27,8 @@ final class Code {
   /** 32 or 64 for x86 code, and 0 for any other. */
   static int x86Bits(Binary binary) {
     ElfFile file = fileOf(binary);
-    Architecture architecture = file == null ? null : Architecture.of(file);
-    return architecture == Architecture.X86_64 ? 64 : architecture == Architecture.I386 ? 32 : 0;
+    Architecture architecture = file == null ? null : file.architecture();
+    return architecture instanceof X86_64 ? 64 : architecture instanceof I386 ? 32 : 0;
   }
 
   /** Empty if the file does not hold them, as a debug file does not. */

@@ -11,13 +11,10 @@ import dev.unspool.view.Output;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Prints what the processor adds to a sample: its registers, and the facts of a memory access. */
 final class HardwarePrinter {
-  private static final String X86_NAMES = "AX BX CX DX SI DI BP SP IP FLAGS CS SS DS ES FS GS";
-  private static final int X86_R8 = 16;
-  private static final int X86_XMM0 = 32;
+
   private static final int LATENCY_SHIFT = 32;
 
   private final Output out;
@@ -39,25 +36,8 @@ final class HardwarePrinter {
     this.fields = fields;
     Architecture architecture = Pipeline.architectureOf(header);
     for (int bit = 0; bit < registerNames.length; bit++) {
-      registerNames[bit] = registerName(architecture, bit);
+      registerNames[bit] = architecture == null ? "r" + bit : architecture.registerName(bit);
     }
-  }
-
-  private static String registerName(@Nullable Architecture architecture, int bit) {
-    return switch (architecture) {
-      case X86_64, I386 ->
-          bit < X86_R8
-              ? pick(X86_NAMES, bit)
-              : bit < X86_XMM0 ? "R" + (bit - 8) : "XMM" + (bit - X86_XMM0) / 2;
-      case AARCH64 -> bit < 30 ? "x" + bit : bit == 46 ? "vg" : pick("lr sp pc", bit - 30);
-      case ARM -> bit < 11 ? "r" + bit : pick("fp ip sp lr pc", bit - 11);
-      case null -> "r" + bit;
-    };
-  }
-
-  private static String pick(String names, int index) {
-    String[] all = names.split(" ", -1);
-    return index < all.length ? all[index] : "unknown";
   }
 
   void printAccess(SampleRecord record) {

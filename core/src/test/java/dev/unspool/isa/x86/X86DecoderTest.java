@@ -5,8 +5,6 @@ import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.elf.ElfFile;
-import dev.unspool.isa.Architecture;
-import dev.unspool.isa.Code;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +24,7 @@ class X86DecoderTest {
     require(compiler, "objdump");
     Path path = Path.of(sh(folder, compiler + " -print-file-name=" + library).strip());
     ElfFile file = ElfFile.open(path);
-    X86Decoder decoder = new X86Decoder(new Code(file), Architecture.of(file));
+    X86Decoder decoder = new X86Decoder(file.code(), file.architecture());
     List<String> lines =
         sh(folder, "objdump -d -j .text --insn-width=15 $1 | grep -P '^ +\\w+:\\t'", path)
             .lines()

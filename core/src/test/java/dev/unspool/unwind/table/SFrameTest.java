@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.unspool.base.Malformed;
 import dev.unspool.dwarf.frame.Location;
-import dev.unspool.isa.Architecture;
+import dev.unspool.isa.x86.X86_64;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
@@ -53,6 +53,6 @@ class SFrameTest {
     bytes.putShort((short) 0xdee2).put(new byte[] {(byte) version, (byte) flags, 3, 0, -8, 0});
     bytes.putInt(1).putLong(0).putInt(0).putInt(entry.length);
     bytes.put(entry).put(HexFormat.of().parseHex(rows.replace(" ", "")));
-    return new SFrame(bytes.flip(), SECTION, Architecture.X86_64);
+    return new SFrame(bytes.flip(), SECTION, X86_64.INSTANCE);
   }
 }
