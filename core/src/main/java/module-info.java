@@ -21,6 +21,8 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.elf to
       dev.unspool.cli;
+  exports dev.unspool.finder to
+      dev.unspool.cli;
   exports dev.unspool.exchange to
       dev.unspool.cli;
   exports dev.unspool.exchange.pprof to

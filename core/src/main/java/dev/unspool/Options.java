@@ -2,7 +2,7 @@ package dev.unspool;
 
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
-import dev.unspool.elf.Debuginfod;
+import dev.unspool.finder.Debuginfod;
 import dev.unspool.input.Places;
 import dev.unspool.pipeline.StackOptions;
 import java.net.URI;
@@ -146,7 +146,7 @@ public final class Options {
   Places places() {
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.put("DEBUGINFOD_URLS", servers);
-    return new Places(
+    return Places.local(
         symfs,
         debugFolders,
         Places.usualCache(environment::get),

@@ -1,6 +1,6 @@
 package dev.unspool.benchmarks;
 
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.isa.Architecture;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.perfdata.RawRecord;

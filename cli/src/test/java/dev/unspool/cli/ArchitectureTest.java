@@ -28,6 +28,7 @@ class ArchitectureTest {
           "symbol",
           "process",
           "perfdata",
+          "finder",
           "dwarf",
           "golang",
           "elf",

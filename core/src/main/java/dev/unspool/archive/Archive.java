@@ -1,15 +1,17 @@
 package dev.unspool.archive;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.FileTree;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
-import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
+import dev.unspool.base.TreePath;
 import dev.unspool.perfdata.PerfData;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,16 +87,16 @@ public final class Archive {
     return files;
   }
 
-  /** A path that stands for the recorded machine's root. */
-  public String root() {
-    return Mounts.add(name -> zip.file(ROOT + name));
+  /** What stands for the recorded machine's root. */
+  public TreePath root() {
+    return new TreePath(path -> member(ROOT + FileTree.normal(path)), "");
   }
 
-  public @Nullable String kallsyms() {
+  public @Nullable TreePath kallsyms() {
     return pathOf(KALLSYMS);
   }
 
-  public @Nullable String vmlinux() {
+  public @Nullable TreePath vmlinux() {
     return pathOf(VMLINUX);
   }
 
@@ -103,7 +105,15 @@ public final class Archive {
     zip.readAll();
   }
 
-  private @Nullable String pathOf(String member) {
-    return zip.has(member) ? Mounts.add(_ -> zip.file(member)) : null;
+  private @Nullable TreePath pathOf(String name) {
+    return zip.has(name) ? new TreePath(this::member, name) : null;
+  }
+
+  private MappedFile member(String name) throws NoSuchFileException {
+    MappedFile file = zip.file(name);
+    if (file == null) {
+      throw new NoSuchFileException(name);
+    }
+    return file;
   }
 }

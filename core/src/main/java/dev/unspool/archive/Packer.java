@@ -3,16 +3,16 @@ package dev.unspool.archive;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.unspool.base.Cursor;
+import dev.unspool.base.FileTree;
 import dev.unspool.base.MappedFile;
-import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
 import dev.unspool.elf.Binary;
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.JitDump;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.profile.Analysis;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -93,7 +93,7 @@ public final class Packer {
     ElfFile debug = image.debugFile();
     BuildId id = image.file().buildId();
     if (debug != null && id != null) {
-      members.put(rooted(BinaryFinder.debugPath(id)), debug.content());
+      members.put(rooted(id.debugPath()), debug.content());
     } else if (debug != null) {
       String linked = new Cursor(image.file().bytes(".gnu_debuglink")).string();
       members.put(rooted(path + "/../.debug/" + linked), debug.content());
@@ -113,7 +113,7 @@ public final class Packer {
   }
 
   private static String rooted(String path) {
-    return Archive.ROOT + Mounts.normal(path);
+    return Archive.ROOT + FileTree.normal(path);
   }
 
   public void write(String path) {

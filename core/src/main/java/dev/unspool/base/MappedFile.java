@@ -46,11 +46,6 @@ public final class MappedFile {
     }
   }
 
-  /** The same for a name, which may lead into one of the {@link Mounts}. */
-  public static MappedFile open(String name) throws IOException {
-    return Mounts.covers(name) ? Mounts.open(name) : open(Text.path(name));
-  }
-
   /** All that a stream still has, in a temporary file that is gone when nothing refers to it. */
   public static MappedFile spool(InputStream in) throws IOException {
     Path path = Files.createTempFile("unspool", ".data");

@@ -15,7 +15,7 @@ public final class Binaries {
   /** The number of the binary that stands for every address that nothing maps. */
   public static final int UNKNOWN = 0;
 
-  private final BinaryFinder finder;
+  private final FileSearch finder;
   private final List<Binary> all = new ArrayList<>();
   private final Map<String, Binary> byIdentity = new HashMap<>();
   private final Map<String, Image> byBuildId = new ConcurrentHashMap<>();
@@ -23,12 +23,12 @@ public final class Binaries {
   /** The live processes that files have been looked for through. */
   private final Set<Integer> witnesses = ConcurrentHashMap.newKeySet();
 
-  public Binaries(BinaryFinder finder) {
+  public Binaries(FileSearch finder) {
     this.finder = finder;
     intern(Binary.Kind.MEMORY, "[unknown]", null, 0, 0);
   }
 
-  public BinaryFinder finder() {
+  public FileSearch finder() {
     return finder;
   }
 
@@ -91,7 +91,7 @@ public final class Binaries {
   }
 
   private Binary.Search search(Binary binary, long inode, int pid) {
-    BinaryFinder.Result result = finder.find(binary, inode, pid);
+    FileSearch.Result result = finder.find(binary, inode, pid);
     ElfFile file = result.file();
     if (finder.live()) {
       file = file != null ? file : findThroughOthers(binary, inode);

@@ -24,6 +24,11 @@ public record BuildId(String hex) {
     return hex.length() < 2 ? hex : hex.substring(0, 2) + "/" + hex.substring(2);
   }
 
+  /** Where under a root the build's debug file is installed. */
+  public String debugPath() {
+    return "/usr/lib/debug/.build-id/" + asPath() + ".debug";
+  }
+
   /** Without the zeros that may have been added to an id of 8 or 16 bytes. */
   public BuildId withoutPadding() {
     for (int bytes = 8; bytes <= 16 && hex.length() == 2 * RECORDED_BYTES; bytes += 8) {
@@ -35,7 +40,8 @@ public record BuildId(String hex) {
     return this;
   }
 
-  String padded() {
+  /** As long as perf records it, so that ids that match are equal. */
+  public String padded() {
     return (hex + "00".repeat(RECORDED_BYTES)).substring(0, 2 * RECORDED_BYTES);
   }
 

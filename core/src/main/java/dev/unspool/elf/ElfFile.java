@@ -3,6 +3,8 @@ package dev.unspool.elf;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
+import dev.unspool.base.Text;
+import dev.unspool.base.TreePath;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Architectures;
 import dev.unspool.isa.Code;
@@ -40,6 +42,23 @@ public final class ElfFile {
   /** Throws {@link Malformed} unless the file is ELF. */
   public static ElfFile open(Path path) throws IOException {
     return new ElfFile(MappedFile.open(path), path);
+  }
+
+  /** The same for any tree. A kernel module may be compressed. */
+  public static ElfFile open(TreePath place) throws IOException {
+    if (PackedElf.isPackedModule(place.path())) {
+      return of(PackedElf.module(place));
+    }
+    return place.isLocal() ? open(Text.path(place.path())) : of(place.open());
+  }
+
+  /** The ELF file at a place, if there is a readable one. */
+  public static @Nullable ElfFile at(TreePath place) {
+    try {
+      return open(place);
+    } catch (IOException | Malformed unusable) {
+      return null;
+    }
   }
 
   public static ElfFile of(MappedFile content) {

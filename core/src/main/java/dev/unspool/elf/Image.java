@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 public final class Image {
   private final ElfFile file;
   private final String name;
-  private final BinaryFinder finder;
+  private final FileSearch finder;
   private final Lazy<Optional<ElfFile>> debugFile;
   private final Map<String, ElfFile> parts = new ConcurrentHashMap<>();
 
   /** {@code name} is the path that the process knew the file by. */
-  public Image(ElfFile file, String name, BinaryFinder finder) {
+  public Image(ElfFile file, String name, FileSearch finder) {
     this.file = file;
     this.name = name;
     this.finder = finder;
@@ -59,7 +59,7 @@ public final class Image {
   }
 
   /** Finds the further files that this one refers to. */
-  public BinaryFinder finder() {
+  public FileSearch finder() {
     return finder;
   }
 }

@@ -6,6 +6,7 @@ import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Text;
+import dev.unspool.base.TreePath;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -52,9 +53,9 @@ public final class JitDump {
     }
   }
 
-  static @Nullable JitDump open(String path) {
+  public static @Nullable JitDump at(TreePath place) {
     try {
-      return new JitDump(MappedFile.open(path));
+      return new JitDump(place.open());
     } catch (IOException | Malformed unusable) {
       return null;
     }

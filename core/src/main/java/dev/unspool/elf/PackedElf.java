@@ -4,7 +4,7 @@ import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
-import dev.unspool.base.Text;
+import dev.unspool.base.TreePath;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,18 +14,19 @@ import java.util.zip.GZIPInputStream;
 import org.tukaani.xz.XZInputStream;
 
 /** Unpacks whole ELF files: MiniDebugInfo, and kernel modules as distributions ship them. */
-final class PackedElf {
+public final class PackedElf {
   private static final int MAX_BYTES = 512 << 20;
   private static final int MAX_XZ_MEMORY_KIB = 128 << 10;
 
   private PackedElf() {}
 
-  static boolean isPackedModule(String path) {
+  public static boolean isPackedModule(String path) {
     return path.endsWith(".ko.xz") || path.endsWith(".ko.zst") || path.endsWith(".ko.gz");
   }
 
-  static MappedFile module(String path) throws IOException {
-    MappedFile file = MappedFile.open(Text.path(path));
+  static MappedFile module(TreePath place) throws IOException {
+    String path = place.path();
+    MappedFile file = place.open();
     ByteBuffer packed = file.window(0, file.size(), ByteOrder.BIG_ENDIAN);
     return unpack(packed, path.substring(path.lastIndexOf('.') + 1));
   }

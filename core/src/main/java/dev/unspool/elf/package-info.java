@@ -1,2 +1,2 @@
-/** ELF files, and how to find the one that a recording means. */
+/** ELF files and jitdumps, and the binaries of a recording that they stand behind. */
 package dev.unspool.elf;

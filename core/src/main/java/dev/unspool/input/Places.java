@@ -1,10 +1,10 @@
 package dev.unspool.input;
 
 import dev.unspool.archive.Archive;
-import dev.unspool.base.Mounts;
+import dev.unspool.base.TreePath;
 import dev.unspool.base.Trust;
-import dev.unspool.elf.BinaryFinder;
-import dev.unspool.elf.Debuginfod;
+import dev.unspool.finder.BinaryFinder;
+import dev.unspool.finder.Debuginfod;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.profile.Analysis;
@@ -21,12 +21,32 @@ import org.jspecify.annotations.Nullable;
  * @param cache this machine's build-id cache, in perf's layout
  */
 public record Places(
-    @Nullable String symfs,
-    List<String> debugFolders,
-    @Nullable String cache,
-    @Nullable String kallsyms,
-    @Nullable String vmlinux,
+    @Nullable TreePath symfs,
+    List<TreePath> debugFolders,
+    @Nullable TreePath cache,
+    @Nullable TreePath kallsyms,
+    @Nullable TreePath vmlinux,
     @Nullable Debuginfod servers) {
+  /** Places that are all on this machine. */
+  public static Places local(
+      @Nullable String symfs,
+      List<String> debugFolders,
+      @Nullable String cache,
+      @Nullable String kallsyms,
+      @Nullable String vmlinux,
+      @Nullable Debuginfod servers) {
+    List<TreePath> folders = new ArrayList<>();
+    for (String folder : debugFolders) {
+      folders.add(TreePath.local(folder));
+    }
+    return new Places(
+        local(symfs), folders, local(cache), local(kallsyms), local(vmlinux), servers);
+  }
+
+  private static @Nullable TreePath local(@Nullable String path) {
+    return path == null ? null : TreePath.local(path);
+  }
+
   /** The folder in which perf keeps copies of binaries, by these environment variables. */
   public static @Nullable String usualCache(Function<String, @Nullable String> variables) {
     String named = variables.apply("PERF_BUILDID_DIR");
@@ -36,7 +56,7 @@ public record Places(
 
   /** An archive's own files come first; a {@link #symfs} is still good for what it lacks. */
   Places within(Archive archive) {
-    List<String> folders = new ArrayList<>(debugFolders);
+    List<TreePath> folders = new ArrayList<>(debugFolders);
     if (symfs != null) {
       folders.addFirst(symfs);
     }
@@ -61,10 +81,11 @@ public record Places(
   }
 
   private BinaryFinder finder(boolean sameKernel) {
-    String own = cache != null && (Mounts.covers(cache) || Trust.allowsCache(cache)) ? cache : null;
-    String cached = symfs != null ? symfs + "/.debug" : own;
+    TreePath own =
+        cache != null && (!cache.isLocal() || Trust.allowsCache(cache.path())) ? cache : null;
+    TreePath cached = symfs != null ? symfs.resolve(".debug") : own;
     return new BinaryFinder(
-            symfs == null ? "" : symfs,
+            symfs == null ? TreePath.ROOT : symfs,
             cached == null ? List.of() : List.of(cached),
             sameKernel,
             false)

@@ -64,7 +64,7 @@ final class Spots {
       names = input.names(null, options.withInlines());
       usesOwnFiles =
           options.spansMachines()
-              && symbolizer.finder().symfs().equals(ownSymbolizer.finder().symfs());
+              && symbolizer.finder().root().equals(ownSymbolizer.finder().root());
       spotOfFrame = new Spot[frames.size()];
     }
 

@@ -1,8 +1,9 @@
 package dev.unspool.profile;
 
+import dev.unspool.base.TreePath;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.perfdata.PerfMaps;
@@ -32,7 +33,7 @@ public final class Analysis {
 
   /** {@code kallsyms} and {@code vmlinux} are files that the user names. */
   public Analysis(
-      PerfData data, BinaryFinder finder, @Nullable String kallsyms, @Nullable String vmlinux) {
+      PerfData data, BinaryFinder finder, @Nullable TreePath kallsyms, @Nullable TreePath vmlinux) {
     this.data = data;
     binaries = new Binaries(finder);
     frames = new FrameTable(binaries);

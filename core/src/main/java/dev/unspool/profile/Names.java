@@ -3,7 +3,7 @@ package dev.unspool.profile;
 import dev.unspool.base.Cores;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.symbol.Symbolizer;
 import dev.unspool.symbol.demangle.Demangler;

@@ -1,7 +1,8 @@
 package dev.unspool.record;
 
+import dev.unspool.base.TreePath;
 import dev.unspool.elf.Binaries;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.linux.Launch;
 import dev.unspool.linux.Proc;
 import dev.unspool.pipeline.SampleSink;
@@ -28,7 +29,7 @@ public final class Recorder {
 
   /** Binaries that are found through the processes that map them. */
   public static Binaries liveBinaries() {
-    return new Binaries(new BinaryFinder("", List.of(), true, true));
+    return new Binaries(new BinaryFinder(TreePath.ROOT, List.of(), true, true));
   }
 
   /**

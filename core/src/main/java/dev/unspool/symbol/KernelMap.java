@@ -1,8 +1,9 @@
 package dev.unspool.symbol;
 
+import dev.unspool.base.TreePath;
 import dev.unspool.elf.Binary;
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.ElfFile;
+import dev.unspool.finder.BinaryFinder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +25,7 @@ public final class KernelMap {
   private @Nullable Binary kernel;
   private @Nullable KernelNames names;
 
-  KernelMap(BinaryFinder finder, @Nullable String kallsyms, @Nullable String vmlinux) {
+  KernelMap(BinaryFinder finder, @Nullable TreePath kallsyms, @Nullable TreePath vmlinux) {
     this.finder = finder;
     source = new KernelSource(kallsyms, vmlinux, TEXT, 0);
   }

@@ -1,12 +1,13 @@
 package dev.unspool.symbol;
 
 import dev.unspool.base.Lazy;
+import dev.unspool.base.TreePath;
 import dev.unspool.elf.Binary;
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.Notes;
+import dev.unspool.finder.BinaryFinder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -71,7 +72,7 @@ final class KernelNames {
   /** The first list that was taken during the recorded boot, or else the first of any. */
   private @Nullable Listed findKallsyms() {
     Listed otherBoot = null;
-    for (String place : kallsymsPlaces()) {
+    for (TreePath place : kallsymsPlaces()) {
       Kallsyms symbols = new Kallsyms(TextTable.read(place));
       if (!symbols.isEmpty()) {
         Listed listed = new Listed(symbols, shiftFrom(symbols.addressOf(source.referenceSymbol())));
@@ -84,16 +85,16 @@ final class KernelNames {
     return otherBoot;
   }
 
-  private List<String> kallsymsPlaces() {
+  private List<TreePath> kallsymsPlaces() {
     if (source.kallsyms() != null) {
       return List.of(source.kallsyms());
     }
-    List<String> places = new ArrayList<>();
+    List<TreePath> places = new ArrayList<>();
     if (buildId != null) {
       places.addAll(finder.cached(buildId, "kallsyms"));
     }
     if (isRunning()) {
-      places.add("/proc/kallsyms");
+      places.add(TreePath.local("/proc/kallsyms"));
     }
     return places;
   }
@@ -103,7 +104,7 @@ final class KernelNames {
     if (buildId != null && running != null) {
       return buildId.matches(running);
     }
-    return finder.sameKernel() && finder.symfs().isEmpty();
+    return finder.sameKernel() && finder.isThisMachine();
   }
 
   private @Nullable Placed findVmlinux(@Nullable Binary kernel) {
@@ -119,12 +120,12 @@ final class KernelNames {
   }
 
   private @Nullable Image namedVmlinux() {
-    String path = source.vmlinux();
-    ElfFile file = path == null ? null : BinaryFinder.open(path);
+    TreePath path = source.vmlinux();
+    ElfFile file = path == null ? null : ElfFile.at(path);
     if (path == null || file == null) {
       return null;
     }
-    return buildId == null || file.isBuild(buildId) ? new Image(file, path, finder) : null;
+    return buildId == null || file.isBuild(buildId) ? new Image(file, path.path(), finder) : null;
   }
 
   private long shiftFrom(long reference) {

@@ -1,5 +1,6 @@
 package dev.unspool.symbol;
 
+import dev.unspool.base.TreePath;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param referenceAddress where that symbol lay, which undoes KASLR; 0 if unknown
  */
 public record KernelSource(
-    @Nullable String kallsyms,
-    @Nullable String vmlinux,
+    @Nullable TreePath kallsyms,
+    @Nullable TreePath vmlinux,
     String referenceSymbol,
     long referenceAddress) {}

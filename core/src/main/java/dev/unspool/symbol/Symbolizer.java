@@ -1,11 +1,12 @@
 package dev.unspool.symbol;
 
+import dev.unspool.base.TreePath;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.JitLoad;
+import dev.unspool.finder.BinaryFinder;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ public final class Symbolizer {
   }
 
   /** {@code kallsyms} and {@code vmlinux} are files that the user names. */
-  public Symbolizer(BinaryFinder finder, @Nullable String kallsyms, @Nullable String vmlinux) {
+  public Symbolizer(BinaryFinder finder, @Nullable TreePath kallsyms, @Nullable TreePath vmlinux) {
     this.finder = finder;
     kernel = new KernelMap(finder, kallsyms, vmlinux);
   }
@@ -173,7 +174,7 @@ public final class Symbolizer {
     if (stored != null) {
       return new PerfMap(TextTable.of(stored));
     }
-    for (String path : finder.perfMapPlaces(binary.name())) {
+    for (TreePath path : finder.perfMapPlaces(binary.name())) {
       TextTable text = TextTable.readPlain(path);
       if (text.hasLine()) {
         return new PerfMap(text);

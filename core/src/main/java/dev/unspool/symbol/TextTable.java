@@ -2,8 +2,8 @@ package dev.unspool.symbol;
 
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
-import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
+import dev.unspool.base.TreePath;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -29,12 +29,12 @@ final class TextTable {
   }
 
   /** Anything but a readable, regular file gives an empty table: a FIFO would block for ever. */
-  static TextTable read(String name) {
+  static TextTable read(TreePath place) {
     try {
-      if (Mounts.covers(name)) {
-        return readPlain(name);
+      if (!place.isLocal()) {
+        return readPlain(place);
       }
-      Path path = Text.path(name);
+      Path path = Text.path(place.path());
       return Files.isRegularFile(path) && Files.size(path) < MAX_BYTES ? read(path) : empty();
     } catch (IOException | Malformed unreadable) {
       return empty();
@@ -42,9 +42,9 @@ final class TextTable {
   }
 
   /** For a path from a recording, which must not lead to one of the kernel's files either. */
-  static TextTable readPlain(String name) {
+  static TextTable readPlain(TreePath place) {
     try {
-      MappedFile file = MappedFile.open(name);
+      MappedFile file = place.open();
       return file.size() < MAX_BYTES
           ? of(file.window(0, file.size(), ByteOrder.BIG_ENDIAN))
           : empty();

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.input.Places;
 import dev.unspool.view.annotate.Sources;
 import java.io.IOException;
@@ -63,7 +63,7 @@ class TrustTest {
   void rootUsesOnlyACacheThatNoOtherUserCanChange(String making, boolean isUsed) {
     requireRoot(dir);
     sh(dir, making);
-    Places places = new Places(null, List.of(), dir + "/home/cache", null, null, null);
+    Places places = Places.local(null, List.of(), dir + "/home/cache", null, null, null);
     assertThat(places.symbolizer().finder().caches()).hasSize(isUsed ? 1 : 0);
   }
 

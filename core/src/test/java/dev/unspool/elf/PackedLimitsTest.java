@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.unspool.base.Malformed;
+import dev.unspool.base.TreePath;
 import dev.unspool.testing.Tools;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ class PackedLimitsTest {
   @Test
   void aHugeModuleIsNotUnpacked() {
     sh(dir, "truncate -s 513M m.ko.gz");
-    assertThatThrownBy(() -> PackedElf.module(dir + "/m.ko.gz"))
+    assertThatThrownBy(() -> PackedElf.module(TreePath.local(dir + "/m.ko.gz")))
         .hasMessageContaining("limit of 512 MiB");
   }
 
@@ -33,7 +34,7 @@ class PackedLimitsTest {
   void aModuleMayNotAskXzForTooMuchMemory() {
     Tools.require("xz");
     sh(dir, "echo | xz -T1 --lzma2=dict=128MiB,mf=hc3 >m.ko.xz");
-    assertThatThrownBy(() -> PackedElf.module(dir + "/m.ko.xz"))
+    assertThatThrownBy(() -> PackedElf.module(TreePath.local(dir + "/m.ko.xz")))
         .hasMessageContaining("limit was 131072");
   }
 

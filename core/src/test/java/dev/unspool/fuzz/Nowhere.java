@@ -1,13 +1,15 @@
 package dev.unspool.fuzz;
 
+import dev.unspool.base.FileTree;
 import dev.unspool.base.MappedFile;
-import dev.unspool.base.Mounts;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.base.TreePath;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.input.Places;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -16,14 +18,21 @@ final class Nowhere {
   /** The one file there is the program that the seeds recorded, if the property names it. */
   private static final MappedFile PROGRAM = program(System.getProperty("program"));
 
-  private static final String ROOT =
-      Mounts.add(name -> name.endsWith("/recorded") ? PROGRAM : null);
+  private static final TreePath ROOT = new TreePath(Nowhere::open, "");
   private static final Path SCRATCH = scratch();
 
   static final BinaryFinder FINDER = new BinaryFinder(ROOT, List.of(), false, false);
-  static final Places PLACES = new Places(ROOT, List.of(), null, ROOT + "/kallsyms", null, null);
+  static final Places PLACES =
+      new Places(ROOT, List.of(), null, ROOT.resolve("kallsyms"), null, null);
 
   private Nowhere() {}
+
+  private static MappedFile open(String path) throws NoSuchFileException {
+    if (PROGRAM == null || !path.endsWith("/recorded")) {
+      throw new NoSuchFileException(path);
+    }
+    return PROGRAM;
+  }
 
   static MappedFile mapped(byte[] bytes) {
     return MappedFile.of(ByteBuffer.allocateDirect(bytes.length).put(bytes).flip());
@@ -41,7 +50,7 @@ final class Nowhere {
 
   private static MappedFile program(String path) {
     try {
-      return path == null ? null : MappedFile.open(path);
+      return path == null ? null : FileTree.LOCAL.open(path);
     } catch (IOException problem) {
       throw new UncheckedIOException(problem);
     }

@@ -3,13 +3,14 @@ package dev.unspool.merge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.unspool.base.TreePath;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.Binary.Kind;
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.BuildId;
 import dev.unspool.exchange.pprof.PprofImporter;
 import dev.unspool.exchange.pprof.PprofWriter;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.AggregateBuilder;
@@ -35,7 +36,8 @@ import org.junit.jupiter.api.Test;
 class MergerTest {
   private static final long KERNEL = 0xffff_ffff_9000_0000L;
 
-  private static final BinaryFinder ELSEWHERE = new BinaryFinder("", List.of(), false, false);
+  private static final BinaryFinder ELSEWHERE =
+      new BinaryFinder(TreePath.ROOT, List.of(), false, false);
 
   private static AggregateBuilder builder() {
     return new AggregateBuilder("made", ELSEWHERE);

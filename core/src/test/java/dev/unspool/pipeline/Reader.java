@@ -1,7 +1,7 @@
 package dev.unspool.pipeline;
 
 import dev.unspool.base.MappedFile;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.profile.Analysis;
 import java.nio.ByteBuffer;

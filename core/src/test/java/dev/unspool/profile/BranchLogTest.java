@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Text;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.pipeline.SampleFilter;

@@ -3,11 +3,12 @@ package dev.unspool.symbol;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.unspool.base.TreePath;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.BuildId;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,7 +53,8 @@ class KernelNamesTest {
 
   @BeforeEach
   void meetAKernelThatIsNotRunning() {
-    BinaryFinder finder = new BinaryFinder("", List.of(dir.toString()), true, false);
+    BinaryFinder finder =
+        new BinaryFinder(TreePath.ROOT, List.of(TreePath.local(dir.toString())), true, false);
     binaries = new Binaries(finder);
     symbolizer = new Symbolizer(finder);
     kernel = binaries.intern(Binary.Kind.KERNEL, "[kernel.kallsyms]", new BuildId(BUILD), 0, -1);
@@ -77,7 +79,7 @@ class KernelNamesTest {
   @Test
   void aListFromAnotherBootNamesTheKernelButNoModule() {
     String list = Tools.write(dir, "list", KALLSYMS).toString();
-    symbolizer.kernel().loaded(new KernelSource(list, null, "_text", TEXT + SLIDE));
+    symbolizer.kernel().loaded(new KernelSource(TreePath.local(list), null, "_text", TEXT + SLIDE));
     assertThat(symbolizer.symbol(kernel, TEXT + SLIDE + 0x100))
         .isEqualTo(new Symbol("schedule", TEXT + SLIDE + 0x100, 0x100));
     assertThat(symbolizer.symbol(module("[my_fs]"), MODULE)).isNull();
@@ -88,7 +90,9 @@ class KernelNamesTest {
     symbolizer.kernel().loaded(new KernelSource(null, null, "_text", TEXT));
     assertThat(symbolizer.symbol(kernel, TEXT + 0x100)).isNull();
     Path hidden = Tools.write(dir, "list", KALLSYMS.replaceAll("(?m)^\\w{16}", "0".repeat(16)));
-    symbolizer.kernel().loaded(new KernelSource(hidden.toString(), null, "_text", 0));
+    symbolizer
+        .kernel()
+        .loaded(new KernelSource(TreePath.local(hidden.toString()), null, "_text", 0));
     assertThat(symbolizer.symbol(kernel, 0x100)).isNull();
   }
 
@@ -110,9 +114,13 @@ class KernelNamesTest {
     sh(dir, link, "other", "ffff");
     Path vmlinux = dir.resolve("vmlinux");
     long late = TEXT + Program.address(vmlinux, "late") - Program.address(vmlinux, "_text");
-    symbolizer.kernel().loaded(new KernelSource(null, vmlinux.toString(), "_text", TEXT));
+    symbolizer
+        .kernel()
+        .loaded(new KernelSource(null, TreePath.local(vmlinux.toString()), "_text", TEXT));
     assertLate(kernel, late);
-    symbolizer.kernel().loaded(new KernelSource(null, dir + "/other", "_text", TEXT));
+    symbolizer
+        .kernel()
+        .loaded(new KernelSource(null, TreePath.local(dir + "/other"), "_text", TEXT));
     assertThat(symbolizer.symbol(kernel, late)).isNull();
   }
 
@@ -139,7 +147,7 @@ class KernelNamesTest {
     Tools.write(dir, "k.c", CODE);
     sh(dir, "gcc -g -O2 -c k.c -o m.ko");
     Path list = Tools.write(dir, "list", "ffffffffc0000800 t late\t[m]\n");
-    symbolizer.kernel().loaded(new KernelSource(list.toString(), null, "_text", 0));
+    symbolizer.kernel().loaded(new KernelSource(TreePath.local(list.toString()), null, "_text", 0));
     assertLate(module(dir + "/m.ko"), MODULE + 0x800);
   }
 

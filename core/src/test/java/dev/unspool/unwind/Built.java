@@ -7,9 +7,9 @@ import static dev.unspool.testing.Tools.write;
 
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Segment;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.isa.Architecture;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
 import dev.unspool.unwind.flow.Analyser;

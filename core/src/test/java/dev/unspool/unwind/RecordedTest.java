@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.base.MappedFile;
 import dev.unspool.elf.Binary;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.StackOptions;

@@ -1,8 +1,8 @@
 package dev.unspool.spark;
 
 import dev.unspool.base.Failure;
-import dev.unspool.base.Mounts;
-import dev.unspool.elf.Debuginfod;
+import dev.unspool.base.TreePath;
+import dev.unspool.finder.Debuginfod;
 import dev.unspool.input.Places;
 import dev.unspool.pipeline.StackOptions;
 import java.io.IOException;
@@ -71,18 +71,18 @@ record Setup(
 
   /** For one task. {@code warnings} hears from any of its threads. */
   Places places(Consumer<String> warnings) throws IOException {
-    String mounted = null;
+    TreePath folder = null;
     if (store != null) {
       Path top = new Path(store);
-      mounted = Mounts.add(new Store(top.getFileSystem(hadoop()), top));
+      folder = new TreePath(new Store(top.getFileSystem(hadoop()), top), "");
     }
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.put(SERVERS, servers);
     environment.put("XDG_CACHE_HOME", Executor.scratch().toString());
     return new Places(
         null,
-        mounted == null ? List.of() : List.of(mounted), // an archive has its own cache
-        mounted,
+        folder == null ? List.of() : List.of(folder), // an archive has its own cache
+        folder,
         null,
         null,
         Debuginfod.of(environment, new Downloads(warnings)));

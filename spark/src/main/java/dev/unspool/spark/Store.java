@@ -1,9 +1,9 @@
 package dev.unspool.spark;
 
+import dev.unspool.base.FileTree;
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
-import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
 import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Makes a folder of binaries on any of Hadoop's file systems look like perf's build-id cache. An
  * executor fetches a file when one of its tasks first needs it, and keeps it for all of them.
  */
-final class Store implements Mounts.Tree {
+final class Store implements FileTree {
   private static final Pattern ASKED =
       Pattern.compile("\\.build-id/(\\p{XDigit}{2})/(\\p{XDigit}+)[./](elf|vdso|debug|kallsyms)");
 
@@ -52,7 +53,15 @@ final class Store implements Mounts.Tree {
 
   /** A fault of the file system fails the task, lest the result depend on the moment. */
   @Override
-  public @Nullable MappedFile file(String name) {
+  public MappedFile open(String path) throws NoSuchFileException {
+    MappedFile file = file(FileTree.normal(path));
+    if (file == null) {
+      throw new NoSuchFileException(path);
+    }
+    return file;
+  }
+
+  @Nullable MappedFile file(String name) {
     Matcher asked = ASKED.matcher(name);
     if (!asked.matches()) {
       return null;

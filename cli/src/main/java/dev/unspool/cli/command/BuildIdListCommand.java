@@ -1,12 +1,12 @@
 package dev.unspool.cli.command;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.TreePath;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Notes;
@@ -41,7 +41,7 @@ final class BuildIdListCommand implements Command {
   @Override
   public int run(Arguments arguments, Console console) {
     String input = InputOptions.inputOf(arguments);
-    ElfFile file = arguments.has(KERNEL) ? null : BinaryFinder.open(input);
+    ElfFile file = arguments.has(KERNEL) ? null : ElfFile.at(TreePath.local(input));
     if (arguments.has(KERNEL) || file != null) {
       BuildId id = file != null ? file.buildId() : Notes.ofRunningKernel();
       if (id == null) {

@@ -7,6 +7,7 @@ import dev.unspool.cli.recording.RecordSummary;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Environment;
 import dev.unspool.elf.Binaries;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.linux.Launch;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.profile.FrameTable;
@@ -54,7 +55,7 @@ final class RecordCommand implements Command {
     StackHealth health = new StackHealth(frames);
     Result result = record(arguments, CallGraph.NONE, health, binaries, console);
     if (!arguments.has(RecordOptions.QUIET)) {
-      String warning = StackWarning.of(health, Names.plain(frames, binaries.finder()));
+      String warning = StackWarning.of(health, Names.plain(frames, BinaryFinder.local()));
       if (warning != null) {
         console.tell(warning);
       }

@@ -3,7 +3,7 @@ package dev.unspool.cli.reading;
 import dev.unspool.base.Text;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Environment;
-import dev.unspool.elf.Debuginfod;
+import dev.unspool.finder.Debuginfod;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -97,7 +97,7 @@ public final class InputOptions {
   }
 
   public static Places places(Arguments arguments, Console console) {
-    return new Places(
+    return Places.local(
         path(arguments, SYMFS),
         paths(arguments, DEBUG_DIR),
         Environment.buildIdCache(),

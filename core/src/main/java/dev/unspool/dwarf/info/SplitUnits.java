@@ -4,7 +4,7 @@ import dev.unspool.base.Cursor;
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.base.TreePath;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.Section;
@@ -46,13 +46,14 @@ final class SplitUnits {
         return unit;
       }
     }
-    List<String> places = objectPlaces(skeleton.root());
-    for (String place : places) {
-      ElfFile dwo = BinaryFinder.open(place);
+    List<TreePath> places = objectPlaces(skeleton.root());
+    for (TreePath place : places) {
+      ElfFile dwo = ElfFile.at(place);
       Unit unit = dwo == null ? null : fromObject(dwo, skeleton);
       if (dwo != null && unit != null) {
-        String rooted = places.get(places.getFirst().startsWith("/") ? 0 : 1);
-        image.addPart(rooted.substring(image.finder().symfs().length()), dwo);
+        String written = places.getFirst().path();
+        String rooted = written.startsWith("/") ? written : places.get(1).path();
+        image.addPart(rooted.substring(image.finder().root().path().length()), dwo);
         return unit;
       }
     }
@@ -61,8 +62,8 @@ final class SplitUnits {
 
   private List<ElfFile> openPackages() {
     List<ElfFile> found = new ArrayList<>();
-    for (String program : programPaths()) {
-      ElfFile dwp = BinaryFinder.open(program + ".dwp");
+    for (TreePath program : programPaths()) {
+      ElfFile dwp = ElfFile.at(program.withSuffix(".dwp"));
       if (dwp != null) {
         found.add(dwp);
       }
@@ -71,31 +72,33 @@ final class SplitUnits {
   }
 
   /** Where the compiler wrote it, then beside the program, which may have been moved with it. */
-  private List<String> objectPlaces(Entry root) {
+  private List<TreePath> objectPlaces(Entry root) {
     String name = root.string(Attribute.DWO_NAME);
     String written = SourceFiles.join(root.string(Attribute.COMP_DIR), name);
-    List<String> places = new ArrayList<>();
+    List<TreePath> places = new ArrayList<>();
     if (name != null && written != null) {
-      places.add(written.startsWith("/") ? image.finder().symfs() + written : written);
-      for (String program : programPaths()) {
-        String folder = program.substring(0, program.lastIndexOf('/') + 1);
-        places.add(folder + name);
-        places.add(folder + Text.baseName(name));
+      places.add(
+          written.startsWith("/")
+              ? image.finder().root().resolve(written)
+              : TreePath.local(written));
+      for (TreePath program : programPaths()) {
+        places.add(program.sibling(name));
+        places.add(program.sibling(Text.baseName(name)));
       }
     }
     return places;
   }
 
-  private List<String> programPaths() {
-    List<String> paths = new ArrayList<>();
-    paths.add(image.finder().symfs() + image.name());
-    for (String folder : image.finder().debugFolders().paths()) {
-      paths.add(folder + "/" + Text.baseName(image.name()));
+  private List<TreePath> programPaths() {
+    List<TreePath> paths = new ArrayList<>();
+    paths.add(image.finder().root().resolve(image.name()));
+    for (TreePath folder : image.finder().folders()) {
+      paths.add(folder.resolve(Text.baseName(image.name())));
     }
     ElfFile debug = image.debugFile();
     Path debugPath = debug == null ? null : debug.path();
     if (debugPath != null) {
-      paths.add(Text.name(debugPath));
+      paths.add(TreePath.local(Text.name(debugPath)));
     }
     return paths;
   }

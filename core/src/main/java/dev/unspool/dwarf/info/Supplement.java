@@ -3,9 +3,10 @@ package dev.unspool.dwarf.info;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.base.TreePath;
 import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
+import dev.unspool.elf.FileSearch;
 import dev.unspool.elf.Image;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,16 +24,16 @@ final class Supplement {
     Link link = link(debug);
     ElfFile shared = link == null ? null : find(link, debug, image.finder());
     if (link != null && shared != null) {
-      image.addPart(BinaryFinder.debugPath(link.id()), shared);
+      image.addPart(link.id().debugPath(), shared);
     }
     return shared;
   }
 
-  private static @Nullable ElfFile find(Link link, ElfFile debug, BinaryFinder finder) {
-    List<String> places = places(link.path(), debug.path(), finder);
-    places.add(finder.symfs() + BinaryFinder.debugPath(link.id()));
-    for (String place : places) {
-      ElfFile shared = BinaryFinder.open(place);
+  private static @Nullable ElfFile find(Link link, ElfFile debug, FileSearch finder) {
+    List<TreePath> places = places(link.path(), debug.path(), finder);
+    places.add(finder.root().resolve(link.id().debugPath()));
+    for (TreePath place : places) {
+      ElfFile shared = ElfFile.at(place);
       if (shared != null && isMeant(shared, link.id())) {
         return shared;
       }
@@ -40,17 +41,16 @@ final class Supplement {
     return finder.debugFile(link.id());
   }
 
-  private static List<String> places(String path, @Nullable Path from, BinaryFinder finder) {
-    List<String> places = new ArrayList<>();
+  private static List<TreePath> places(String path, @Nullable Path from, FileSearch finder) {
+    List<TreePath> places = new ArrayList<>();
     if (path.startsWith("/")) {
-      places.add(finder.symfs() + path);
+      places.add(finder.root().resolve(path));
     }
     try {
       if (from != null) {
         // A build-id folder holds links; the path counts from the file that they lead to.
-        String real = Text.name(from.toRealPath());
-        String folder = real.substring(0, real.lastIndexOf('/'));
-        places.add(folder + "/" + (path.startsWith("/") ? Text.baseName(path) : path));
+        TreePath real = TreePath.local(Text.name(from.toRealPath()));
+        places.add(real.sibling(path.startsWith("/") ? Text.baseName(path) : path));
       }
     } catch (IOException gone) {
       // The build id may still lead to it.

@@ -3,12 +3,12 @@ package dev.unspool.record.store;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.FileTree;
 import dev.unspool.base.MappedFile;
-import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
+import dev.unspool.base.TreePath;
 import dev.unspool.base.Trust;
 import dev.unspool.elf.Binary;
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
@@ -51,7 +51,7 @@ final class BuildIdCache {
       throw new IOException("it is not root's alone");
     }
     String name = binary.name();
-    String folder = "/" + Mounts.normal(name) + "/" + id.hex();
+    String folder = "/" + FileTree.normal(name) + "/" + id.hex();
     Path link = Text.path(root + "/.build-id/" + id.asPath());
     String kind =
         switch (binary.kind()) {
@@ -79,7 +79,7 @@ final class BuildIdCache {
 
   /** A hard link costs nothing, where the file is still at its path and on the cache's disk. */
   private static boolean link(String name, BuildId id, Path entry) throws IOException {
-    ElfFile file = name.startsWith("/") ? BinaryFinder.open(name) : null;
+    ElfFile file = name.startsWith("/") ? ElfFile.at(TreePath.local(name)) : null;
     if (file == null || !file.isBuild(id)) {
       return false;
     }

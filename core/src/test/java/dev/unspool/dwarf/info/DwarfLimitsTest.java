@@ -3,9 +3,9 @@ package dev.unspool.dwarf.info;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Path;

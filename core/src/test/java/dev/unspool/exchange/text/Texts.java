@@ -3,11 +3,11 @@ package dev.unspool.exchange.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.base.Text;
-import dev.unspool.elf.BinaryFinder;
 import dev.unspool.exchange.Export;
 import dev.unspool.exchange.Format;
 import dev.unspool.exchange.Importer;
 import dev.unspool.exchange.Threads;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.AggregateBuilder;
 import java.io.ByteArrayInputStream;

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.unspool.elf.Binaries;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Chunk;

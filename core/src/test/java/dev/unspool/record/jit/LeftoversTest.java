@@ -7,7 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.base.TreePath;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.MmapRecord;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -79,7 +80,8 @@ class LeftoversTest {
 
     assertThat(copiedByTheRecorder(dump)).hasSize(isUsed ? 1 : 0);
     assertThat(BinaryFinder.local().jitDump(dump.toString()) != null).isEqualTo(isUsed);
-    assertThat(new BinaryFinder("/", List.of(), false, false).jitDump(dump.toString()))
+    assertThat(
+            new BinaryFinder(TreePath.local("/"), List.of(), false, false).jitDump(dump.toString()))
         .as("under --symfs")
         .isNotNull();
   }

@@ -3,7 +3,7 @@ package dev.unspool.record.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.elf.Binaries;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Chunk;

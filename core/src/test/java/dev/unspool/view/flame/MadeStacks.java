@@ -2,7 +2,7 @@ package dev.unspool.view.flame;
 
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
-import dev.unspool.elf.BinaryFinder;
+import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Aggregate;

@@ -1,4 +1,4 @@
-package dev.unspool.elf;
+package dev.unspool.finder;
 
 import dev.unspool.base.Text;
 import java.io.IOException;

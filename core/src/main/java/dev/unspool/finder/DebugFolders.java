@@ -1,7 +1,11 @@
-package dev.unspool.elf;
+package dev.unspool.finder;
 
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Text;
+import dev.unspool.base.TreePath;
+import dev.unspool.elf.BuildId;
+import dev.unspool.elf.ElfFile;
+import dev.unspool.elf.PackedElf;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryIteratorException;
@@ -24,36 +28,41 @@ public final class DebugFolders {
 
   private static final byte[] MAGIC = {0x7f, 'E', 'L', 'F'};
 
-  private final List<String> paths;
-  private final Lazy<Map<String, List<String>>> byBuildId = new Lazy<>(this::scan);
+  private final List<TreePath> paths;
+  private final Lazy<Map<String, List<TreePath>>> byBuildId = new Lazy<>(this::scan);
 
-  public DebugFolders(List<String> paths) {
+  public DebugFolders(List<TreePath> paths) {
     this.paths = List.copyOf(paths);
   }
 
-  public List<String> paths() {
+  public List<TreePath> paths() {
     return paths;
   }
 
   /** The files of a build, stripped or not. The first call looks at every file. */
-  List<String> filesOf(BuildId id) {
+  List<TreePath> filesOf(BuildId id) {
     return paths.isEmpty() ? List.of() : byBuildId.get().getOrDefault(id.padded(), List.of());
   }
 
-  private Map<String, List<String>> scan() {
-    Map<String, List<String>> found = new HashMap<>();
+  private Map<String, List<TreePath>> scan() {
+    Map<String, List<TreePath>> found = new HashMap<>();
     Queue<Path> folders = new ArrayDeque<>();
-    paths.forEach(path -> folders.add(Text.path(path)));
+    for (TreePath path : paths) {
+      if (path.isLocal()) { // another tree cannot be listed
+        folders.add(Text.path(path.path()));
+      }
+    }
     for (int seen = 0; !folders.isEmpty() && seen < MAX_ENTRIES; ) {
       for (Path entry : list(folders.remove())) {
         seen++;
         if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
           folders.add(entry);
         } else if (isElf(entry)) {
-          ElfFile file = BinaryFinder.open(Text.name(entry));
+          TreePath place = TreePath.local(Text.name(entry));
+          ElfFile file = ElfFile.at(place);
           BuildId id = file == null ? null : file.buildId();
           if (id != null) {
-            found.computeIfAbsent(id.padded(), _ -> new ArrayList<>()).add(Text.name(entry));
+            found.computeIfAbsent(id.padded(), _ -> new ArrayList<>()).add(place);
           }
         }
       }

@@ -1,10 +1,15 @@
-package dev.unspool.elf;
+package dev.unspool.finder;
 
 import static dev.unspool.testing.Tools.requireRoot;
 import static dev.unspool.testing.Tools.sh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.unspool.base.TreePath;
+import dev.unspool.elf.Binaries;
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.BuildId;
+import dev.unspool.elf.Image;
 import dev.unspool.testing.DebuginfodServer;
 import dev.unspool.testing.Tools;
 import java.io.BufferedReader;
@@ -59,7 +64,7 @@ class FindingTest implements Debuginfod.Listener {
   @Test
   void searchesTheUsersFoldersWhateverTheFilesAreCalled() {
     sh(dir, "mkfifo store/pipe && ln -s . store/loop");
-    BinaryFinder finder = BinaryFinder.local().with(List.of(dir + "/store"), null);
+    BinaryFinder finder = BinaryFinder.local().with(List.of(TreePath.local(dir + "/store")), null);
     Image image = find(finder, BUILD);
     assertThat(image.file().path()).isEqualTo(dir.resolve("store/deep/b"));
     assertThat(image.debugFile().path()).isEqualTo(dir.resolve("store/a"));

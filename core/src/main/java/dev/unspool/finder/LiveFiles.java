@@ -1,6 +1,8 @@
-package dev.unspool.elf;
+package dev.unspool.finder;
 
 import dev.unspool.base.Text;
+import dev.unspool.base.TreePath;
+import dev.unspool.elf.ElfFile;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -20,7 +22,7 @@ public final class LiveFiles {
   /** {@code name} is as in /proc/PID/maps. */
   public static @Nullable ElfFile open(int pid, String name) {
     if (!name.endsWith(DELETED)) {
-      return BinaryFinder.open("/proc/" + pid + "/root" + name);
+      return ElfFile.at(TreePath.local("/proc/" + pid + "/root" + name));
     }
     // Anyone may follow the link to the program, but those to libraries need CAP_SYS_ADMIN.
     List<Path> links = new ArrayList<>(List.of(Path.of("/proc/" + pid + "/exe")));
@@ -32,7 +34,7 @@ public final class LiveFiles {
     }
     for (Path link : links) {
       if (leadsTo(link, name)) {
-        return BinaryFinder.open(link.toString());
+        return ElfFile.at(TreePath.local(link.toString()));
       }
     }
     return null;

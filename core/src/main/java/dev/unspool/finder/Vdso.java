@@ -1,9 +1,10 @@
-package dev.unspool.elf;
+package dev.unspool.finder;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
+import dev.unspool.elf.ElfFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -1,8 +1,11 @@
-package dev.unspool.elf;
+package dev.unspool.finder;
 
 import dev.unspool.base.Text;
+import dev.unspool.base.TreePath;
 import dev.unspool.base.Trust;
-import dev.unspool.elf.Download.Outcome;
+import dev.unspool.elf.BuildId;
+import dev.unspool.elf.ElfFile;
+import dev.unspool.finder.Download.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +69,8 @@ public final class Debuginfod {
   @Nullable ElfFile fetch(BuildId id, String kind, String name) {
     String item = id.hex() + "/" + kind;
     for (String cache : caches()) {
-      ElfFile cached = Trust.allowsCache(cache) ? BinaryFinder.open(cache + "/" + item) : null;
+      ElfFile cached =
+          Trust.allowsCache(cache) ? ElfFile.at(TreePath.local(cache + "/" + item)) : null;
       if (cached != null && cached.isBuild(id)) {
         return cached;
       }
@@ -106,7 +110,7 @@ public final class Debuginfod {
         Outcome outcome = ask(server, item, name, partial);
         if (outcome == Outcome.FETCHED && isMeant(partial, id, server, name)) {
           Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
-          return BinaryFinder.open(Text.name(target));
+          return ElfFile.at(TreePath.local(Text.name(target)));
         }
         if (outcome != Outcome.GIVEN_UP) {
           lacking.add(server);
@@ -136,7 +140,7 @@ public final class Debuginfod {
   }
 
   private boolean isMeant(Path download, BuildId id, String server, String name) {
-    ElfFile file = BinaryFinder.open(Text.name(download));
+    ElfFile file = ElfFile.at(TreePath.local(Text.name(download)));
     if (file == null || !file.isBuild(id)) {
       listener.warning(server + " sent a file for " + name + " that is not of build " + id);
       return false;

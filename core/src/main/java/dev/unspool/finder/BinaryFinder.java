@@ -1,11 +1,15 @@
-package dev.unspool.elf;
+package dev.unspool.finder;
 
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
-import dev.unspool.base.Mounts;
 import dev.unspool.base.Text;
+import dev.unspool.base.TreePath;
 import dev.unspool.base.Trust;
-import java.io.IOException;
+import dev.unspool.elf.Binary;
+import dev.unspool.elf.BuildId;
+import dev.unspool.elf.ElfFile;
+import dev.unspool.elf.FileSearch;
+import dev.unspool.elf.JitDump;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -14,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where files are looked for. A file whose build id differs from the wanted one is never given.
  *
- * @param symfs the folder that stands for the recorded machine's root, or "" for this machine's
+ * @param root the folder that stands for the recorded machine's root
  * @param caches build-id caches in perf's layout
  * @param sameKernel whether the recording may come from the kernel that is running
  * @param live whether the recorded processes are still running here
@@ -22,35 +26,45 @@ import org.jspecify.annotations.Nullable;
  * @param servers asked last
  */
 public record BinaryFinder(
-    String symfs,
-    List<String> caches,
+    TreePath root,
+    List<TreePath> caches,
     boolean sameKernel,
     boolean live,
     DebugFolders debugFolders,
-    @Nullable Debuginfod servers) {
+    @Nullable Debuginfod servers)
+    implements FileSearch {
   private static final String DEBUG_FOLDER = "/usr/lib/debug";
 
-  record Result(@Nullable ElfFile file, boolean mismatch) {}
-
-  public BinaryFinder(String symfs, List<String> caches, boolean sameKernel, boolean live) {
-    this(symfs, caches, sameKernel, live, new DebugFolders(List.of()), null);
+  public BinaryFinder(TreePath root, List<TreePath> caches, boolean sameKernel, boolean live) {
+    this(root, caches, sameKernel, live, new DebugFolders(List.of()), null);
   }
 
   /** Looks on this machine alone, and in no cache. */
   public static BinaryFinder local() {
-    return new BinaryFinder("", List.of(), true, false);
+    return new BinaryFinder(TreePath.ROOT, List.of(), true, false);
   }
 
   /** This finder, with further places to look. */
-  public BinaryFinder with(List<String> folders, @Nullable Debuginfod debuginfod) {
-    return new BinaryFinder(symfs, caches, sameKernel, live, new DebugFolders(folders), debuginfod);
+  public BinaryFinder with(List<TreePath> folders, @Nullable Debuginfod debuginfod) {
+    return new BinaryFinder(root, caches, sameKernel, live, new DebugFolders(folders), debuginfod);
   }
 
-  Result find(Binary binary, long inode, int pid) {
+  /** Whether recorded paths are taken for this machine's own. */
+  public boolean isThisMachine() {
+    return root.equals(TreePath.ROOT);
+  }
+
+  @Override
+  public List<TreePath> folders() {
+    return debugFolders.paths();
+  }
+
+  @Override
+  public Result find(Binary binary, long inode, int pid) {
     BuildId wanted = binary.buildId();
     boolean mismatch = false;
-    for (String path : places(binary, inode, pid)) {
-      ElfFile file = open(path);
+    for (TreePath path : places(binary, inode, pid)) {
+      ElfFile file = ElfFile.at(path);
       if (file != null && (wanted == null || file.isBuild(wanted))) {
         return new Result(file, false);
       }
@@ -64,7 +78,7 @@ public record BinaryFinder(
         return new Result(removed, false);
       }
     }
-    if (binary.kind() == Binary.Kind.VDSO && (wanted != null || (sameKernel && symfs.isEmpty()))) {
+    if (binary.kind() == Binary.Kind.VDSO && (wanted != null || (sameKernel && isThisMachine()))) {
       ElfFile own = Vdso.of(live && inode == 4 ? Integer.toString(pid) : "self");
       if (own != null && (wanted == null ? own.wordSize() == inode : own.isBuild(wanted))) {
         return new Result(own, false);
@@ -74,43 +88,44 @@ public record BinaryFinder(
     return new Result(found, found == null && mismatch);
   }
 
-  private List<String> places(Binary binary, long inode, int pid) {
-    List<String> places = new ArrayList<>();
+  private List<TreePath> places(Binary binary, long inode, int pid) {
+    List<TreePath> places = new ArrayList<>();
     Binary.Kind kind = binary.kind();
     if ((kind == Binary.Kind.FILE || kind == Binary.Kind.MODULE) && binary.name().startsWith("/")) {
       if (live) {
-        places.add("/proc/" + pid + "/root" + binary.name());
+        places.add(TreePath.local("/proc/" + pid + "/root" + binary.name()));
       }
-      places.add(symfs + binary.name());
-    } else if (kind == Binary.Kind.VDSO && !symfs.isEmpty()) {
-      places.add(symfs + vdsoPath(inode));
+      places.add(root.resolve(binary.name()));
+    } else if (kind == Binary.Kind.VDSO && !isThisMachine()) {
+      places.add(root.resolve(vdsoPath(inode)));
     }
     BuildId id = binary.buildId();
     if (id != null) {
       places.addAll(cached(id, kind == Binary.Kind.VDSO ? "vdso" : "elf"));
-      places.add(symfs + DEBUG_FOLDER + "/.build-id/" + id.asPath());
+      places.add(root.resolve(DEBUG_FOLDER + "/.build-id/" + id.asPath()));
       if (kind == Binary.Kind.KERNEL) {
-        places.addAll(List.of("vmlinux", symfs + "/boot/vmlinux"));
+        places.addAll(List.of(TreePath.local("vmlinux"), root.resolve("/boot/vmlinux")));
       }
     }
     return places;
   }
 
-  /** The jitdump that a process mapped from this path, or one of its name in the user's folders. */
+  @Override
   public @Nullable JitDump jitDump(String path) {
-    JitDump dump = !symfs.isEmpty() || isRuntimesOwn(path) ? JitDump.open(symfs + path) : null;
-    for (String folder : debugFolders.paths()) {
-      dump = dump != null ? dump : JitDump.open(folder + "/" + Text.baseName(path));
+    JitDump dump = !isThisMachine() || isRuntimesOwn(path) ? JitDump.at(root.resolve(path)) : null;
+    for (TreePath folder : folders()) {
+      dump = dump != null ? dump : JitDump.at(folder.resolve(Text.baseName(path)));
     }
     return dump;
   }
 
   /** Where the perf map with this recorded path may be read from. */
-  public List<String> perfMapPlaces(String path) {
-    List<String> places = new ArrayList<>(symfs.isEmpty() ? List.of() : List.of(symfs + path));
+  public List<TreePath> perfMapPlaces(String path) {
+    List<TreePath> places =
+        new ArrayList<>(isThisMachine() ? List.of() : List.of(root.resolve(path)));
     // For an archive, that pid was another process's here.
-    if (!Mounts.covers(symfs) && isRuntimesOwn(path)) {
-      places.add(path);
+    if (root.isLocal() && isRuntimesOwn(path)) {
+      places.add(TreePath.local(path));
     }
     return places;
   }
@@ -123,14 +138,9 @@ public record BinaryFinder(
         && Trust.allowsLeftover(Text.path(path), Trust.ownerOf(pid));
   }
 
-  /** Where under {@link #symfs} the vdso is looked for. */
+  /** Where under {@link #root} the vdso is looked for. */
   public static String vdsoPath(long wordSize) {
     return wordSize == 4 ? "/[vdso32]" : "/[vdso]";
-  }
-
-  /** Where under {@link #symfs} a build's debug file is looked for first. */
-  public static String debugPath(BuildId id) {
-    return DEBUG_FOLDER + "/.build-id/" + id.asPath() + ".debug";
   }
 
   private @Nullable ElfFile findByBuildId(Binary binary, BuildId id) {
@@ -147,22 +157,23 @@ public record BinaryFinder(
   /**
    * The paths at which the caches may hold a file: in the build's folder, or of old in its place.
    */
-  public List<String> cached(BuildId id, String name) {
-    List<String> places = new ArrayList<>();
-    for (String cache : caches) {
-      places.add(cache + "/.build-id/" + id.asPath() + "/" + name);
-      places.add(cache + "/.build-id/" + id.asPath());
+  public List<TreePath> cached(BuildId id, String name) {
+    List<TreePath> places = new ArrayList<>();
+    for (TreePath cache : caches) {
+      places.add(cache.resolve(".build-id/" + id.asPath() + "/" + name));
+      places.add(cache.resolve(".build-id/" + id.asPath()));
     }
     return places;
   }
 
-  /** The debug file of a build, from the build-id folders, the user's folders or a server. */
+  @Override
   public @Nullable ElfFile debugFile(BuildId id) {
     ElfFile found = localDebugFile(id);
     return found != null ? found : fetch(id, Debuginfod.DEBUG_INFO, id.hex());
   }
 
-  @Nullable ElfFile debugFile(ElfFile file, String name) {
+  @Override
+  public @Nullable ElfFile debugFile(ElfFile file, String name) {
     BuildId id = file.buildId();
     ElfFile found = id == null ? null : localDebugFile(id);
     found = found != null ? found : linkedDebugFile(file, name);
@@ -173,17 +184,17 @@ public record BinaryFinder(
   }
 
   private @Nullable ElfFile localDebugFile(BuildId id) {
-    List<String> places = new ArrayList<>();
-    places.add(symfs + debugPath(id));
-    for (String folder : debugFolders.paths()) {
-      places.add(folder + "/.build-id/" + id.asPath() + ".debug");
+    List<TreePath> places = new ArrayList<>();
+    places.add(root.resolve(id.debugPath()));
+    for (TreePath folder : folders()) {
+      places.add(folder.resolve(".build-id/" + id.asPath() + ".debug"));
     }
     places.addAll(cached(id, "debug"));
     ElfFile found = firstOfBuild(places, id, _ -> true);
-    if (found != null || debugFolders.paths().isEmpty()) {
+    if (found != null || folders().isEmpty()) {
       return found;
     }
-    List<String> copies = debugFolders.filesOf(id);
+    List<TreePath> copies = debugFolders.filesOf(id);
     found = firstOfBuild(copies, id, ElfFile::hasDwarf);
     return found != null
         ? found
@@ -201,17 +212,17 @@ public record BinaryFinder(
       return null;
     }
     String folder = name.substring(0, name.lastIndexOf('/') + 1);
-    List<String> places = new ArrayList<>();
+    List<TreePath> places = new ArrayList<>();
     for (String place : List.of(folder, folder + ".debug/", DEBUG_FOLDER + folder)) {
-      places.add(symfs + place + linked);
+      places.add(root.resolve(place + linked));
     }
-    for (String place : debugFolders.paths()) {
-      places.add(place + "/" + linked);
+    for (TreePath place : folders()) {
+      places.add(place.resolve(linked));
     }
-    places.remove(symfs + name);
+    places.remove(root.resolve(name));
     BuildId id = file.buildId();
-    for (String path : places) {
-      ElfFile debug = open(path);
+    for (TreePath path : places) {
+      ElfFile debug = ElfFile.at(path);
       if (debug != null && (id != null ? debug.isBuild(id) : debug.content().crc32() == checksum)) {
         return debug;
       }
@@ -224,27 +235,13 @@ public record BinaryFinder(
   }
 
   private static @Nullable ElfFile firstOfBuild(
-      List<String> paths, BuildId id, Predicate<ElfFile> suits) {
-    for (String path : paths) {
-      ElfFile file = open(path);
+      List<TreePath> paths, BuildId id, Predicate<ElfFile> suits) {
+    for (TreePath path : paths) {
+      ElfFile file = ElfFile.at(path);
       if (file != null && file.isBuild(id) && suits.test(file)) {
         return file;
       }
     }
     return null;
-  }
-
-  /** The ELF file at a path of this machine, if there is a readable one. */
-  public static @Nullable ElfFile open(String path) {
-    try {
-      if (Mounts.covers(path)) {
-        return ElfFile.of(Mounts.open(path));
-      }
-      return PackedElf.isPackedModule(path)
-          ? ElfFile.of(PackedElf.module(path))
-          : ElfFile.open(Text.path(path));
-    } catch (IOException | Malformed unusable) {
-      return null;
-    }
   }
 }
