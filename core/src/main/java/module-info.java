@@ -9,6 +9,7 @@ module dev.unspool {
   requires com.carrotsearch.hppc;
   requires com.github.icedland.iced.x86;
   requires com.github.luben.zstd_jni;
+  requires java.net.http;
   requires org.tukaani.xz;
   requires jdk.unsupported; // the one way to handle a signal
 

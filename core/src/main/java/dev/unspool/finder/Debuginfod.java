@@ -36,11 +36,10 @@ public final class Debuginfod {
 
   private static final long MISS_LIFETIME_SECONDS = 600;
 
-  private final List<String> servers = new ArrayList<>();
-  private final List<String> signedServers = new ArrayList<>();
+  private final List<Server> servers = new ArrayList<>();
   private final Map<String, String> environment;
   private final Listener listener;
-  private final Set<String> failedServers = ConcurrentHashMap.newKeySet();
+  private final Set<Server> failedServers = ConcurrentHashMap.newKeySet();
 
   /** Null unless the environment names a server. */
   public static @Nullable Debuginfod of(Map<String, String> environment, Listener listener) {
@@ -56,11 +55,7 @@ public final class Debuginfod {
       if (url.startsWith("ima:")) { // elfutils' policy for the servers that follow
         needsSignatures = url.equals("ima:enforcing");
       } else if (!url.isEmpty()) {
-        String server = url.contains("://") ? url : "http://" + url;
-        servers.add(server.endsWith("/") ? server : server + "/");
-        if (needsSignatures) {
-          signedServers.add(servers.getLast());
-        }
+        servers.add(Server.of(url, needsSignatures));
       }
     }
   }
@@ -99,8 +94,8 @@ public final class Debuginfod {
     Path folder = Text.path(home + "/unspool/debuginfod/" + id.hex());
     Path misses = target.resolveSibling(target.getFileName() + ".missing");
     List<String> lacking = recentMisses(misses);
-    for (String server : servers) {
-      if (failedServers.contains(server) || lacking.contains(server)) {
+    for (Server server : servers) {
+      if (failedServers.contains(server) || lacking.contains(server.url())) {
         continue;
       }
       Files.createDirectories(folder);
@@ -113,7 +108,7 @@ public final class Debuginfod {
           return ElfFile.at(TreePath.local(Text.name(target)));
         }
         if (outcome != Outcome.GIVEN_UP) {
-          lacking.add(server);
+          lacking.add(server.url());
           Files.write(misses, lacking);
         }
       } finally {
@@ -124,12 +119,12 @@ public final class Debuginfod {
   }
 
   /** A server that fails is left alone for the rest of the run, so that it costs one time-out. */
-  private Outcome ask(String server, String item, String name, Path into) {
+  private Outcome ask(Server server, String item, String name, Path into) {
     try {
-      if (signedServers.contains(server)) {
+      if (server.needsSignatures()) {
         throw new IOException("ima:enforcing is set, and unspool cannot check signatures");
       }
-      return new Download(environment, listener).run(server + "buildid/" + item, name, into);
+      return new Download(environment, listener, name, into).run(server, "buildid/" + item);
     } catch (IOException problem) {
       if (failedServers.add(server)) {
         listener.warning(
@@ -139,7 +134,7 @@ public final class Debuginfod {
     }
   }
 
-  private boolean isMeant(Path download, BuildId id, String server, String name) {
+  private boolean isMeant(Path download, BuildId id, Server server, String name) {
     ElfFile file = ElfFile.at(TreePath.local(Text.name(download)));
     if (file == null || !file.isBuild(id)) {
       listener.warning(server + " sent a file for " + name + " that is not of build " + id);

@@ -2,19 +2,28 @@ package dev.unspool.finder;
 
 import dev.unspool.base.Text;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
-import java.net.Proxy;
+import java.net.ProxySelector;
 import java.net.URI;
-import java.net.UnknownHostException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodySubscriber;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** One request to a debuginfod server, within the limits that its environment variables set. */
 final class Download {
@@ -25,6 +34,8 @@ final class Download {
     GIVEN_UP
   }
 
+  private static final int OK = 200;
+  private static final int NOT_FOUND = 404;
   private static final int CONNECT_SECONDS = 10;
 
   /** A server may have to unpack a whole package before its first byte. */
@@ -33,112 +44,142 @@ final class Download {
   private static final int MAX_SECONDS = 3600;
   private static final long MAX_BYTES = 16L << 30;
   private static final int MAX_REDIRECTS = 10;
+  private static final int POLL_MILLIS = 100;
   private static final String LOCAL = "file://";
 
   private final Map<String, String> environment;
   private final Debuginfod.Listener listener;
+  private final String name;
+  private final Path into;
+  private final long started = System.nanoTime();
+  private volatile long total = -1;
 
-  Download(Map<String, String> environment, Debuginfod.Listener listener) {
+  /** {@code name} is for messages. */
+  Download(Map<String, String> environment, Debuginfod.Listener listener, String name, Path into) {
     this.environment = environment;
     this.listener = listener;
+    this.name = name;
+    this.into = into;
   }
 
-  Outcome run(String url, String name, Path into) throws IOException {
-    return url.startsWith(LOCAL) ? runLocal(url, name, into) : run(url, name, into, MAX_REDIRECTS);
+  Outcome run(Server server, String item) throws IOException {
+    String url = server.url() + item;
+    try {
+      return url.startsWith(LOCAL)
+          ? copy(Text.path(url.substring(LOCAL.length())))
+          : fetch(URI.create(url), server.authorization());
+    } catch (IllegalArgumentException problem) { // whose message may quote a secret
+      throw new IOException("its address, the proxy's or a header is not valid for HTTP", problem);
+    } finally {
+      listener.finished();
+    }
   }
 
-  private Outcome runLocal(String url, String name, Path into) throws IOException {
-    Path file = Text.path(url.substring(LOCAL.length()));
+  private Outcome copy(Path file) throws IOException {
     if (!Files.isRegularFile(file)) {
       return Outcome.ABSENT;
+    } else if (isTooLarge(Files.size(file))) {
+      return Outcome.GIVEN_UP;
     }
-    try (InputStream in = Files.newInputStream(file);
-        OutputStream out = Files.newOutputStream(into)) {
-      return copy(in, out, name, Files.size(file));
-    } finally {
-      listener.finished();
-    }
-  }
-
-  private Outcome run(String url, String name, Path into, int redirects) throws IOException {
-    HttpURLConnection connection = open(url, redirects == MAX_REDIRECTS);
-    try {
-      listener.progress(name, 0, -1);
-      int status = connection.getResponseCode();
-      String target = connection.getHeaderField("Location");
-      if (status / 100 == 3 && target != null && redirects > 0) {
-        return run(URI.create(url).resolve(target).toString(), name, into, redirects - 1);
-      }
-      if (status == HttpURLConnection.HTTP_NOT_FOUND) {
-        return Outcome.ABSENT;
-      }
-      if (status != HttpURLConnection.HTTP_OK) {
-        throw new IOException("HTTP status " + status);
-      }
-      try (InputStream in = connection.getInputStream();
-          OutputStream out = Files.newOutputStream(into)) {
-        return copy(in, out, name, connection.getContentLengthLong());
-      }
-    } catch (IllegalArgumentException problem) {
-      throw new IOException(problem.getMessage(), problem);
-    } catch (UnknownHostException problem) {
-      throw new IOException("unknown host " + problem.getMessage(), problem);
-    } finally {
-      connection.disconnect();
-      listener.finished();
-    }
-  }
-
-  private Outcome copy(InputStream in, OutputStream out, String name, long total)
-      throws IOException {
-    long maxBytes = setting("DEBUGINFOD_MAXSIZE", MAX_BYTES);
-    long maxSeconds = setting("DEBUGINFOD_MAXTIME", MAX_SECONDS);
-    long started = System.nanoTime();
-    byte[] buffer = new byte[1 << 16];
-    long done = 0;
-    for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-      done += count;
-      if (Math.max(done, total) > maxBytes) {
-        listener.warning(
-            name + " is not fetched: it is over " + maxBytes + " bytes (DEBUGINFOD_MAXSIZE)");
-        return Outcome.GIVEN_UP;
-      }
-      if (TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - started) >= maxSeconds) {
-        throw new IOException(name + " takes over " + maxSeconds + " s (DEBUGINFOD_MAXTIME)");
-      }
-      out.write(buffer, 0, count);
-      listener.progress(name, done, total);
-    }
-    if (done < total) {
-      throw new IOException(name + " broke off after " + done + " of " + total + " bytes");
+    try (OutputStream out = Files.newOutputStream(into)) {
+      Files.copy(file, out);
     }
     return Outcome.FETCHED;
   }
 
-  /** The user's headers may be secrets, so they do not follow a redirect. */
-  private HttpURLConnection open(String url, boolean withHeaders) throws IOException {
-    try {
-      URI uri = URI.create(url);
-      if (uri.getHost() == null || !(url.startsWith("http://") || url.startsWith("https://"))) {
-        throw new IOException("it is no http or https address");
+  /** Redirects are followed here, since the client would pass the user's headers on. */
+  private Outcome fetch(URI first, @Nullable String authorization) throws IOException {
+    URI uri = first;
+    for (int redirects = 0; ; redirects++) {
+      HttpRequest.Builder request = HttpRequest.newBuilder(uri).header("User-Agent", "unspool");
+      if (authorization != null && uri.resolve("/").equals(first.resolve("/"))) {
+        request.header("Authorization", authorization);
       }
-      HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection(proxy(uri));
-      int silence = (int) Math.min(setting("DEBUGINFOD_TIMEOUT", SILENCE_SECONDS), MAX_SECONDS);
-      connection.setConnectTimeout(1000 * Math.min(silence, CONNECT_SECONDS));
-      connection.setReadTimeout(1000 * silence);
-      connection.setRequestProperty("User-Agent", "unspool");
-      connection.setInstanceFollowRedirects(false); // it would not go from http to https
-      for (String header : withHeaders ? headers() : List.<String>of()) {
-        int colon = header.indexOf(':');
-        if (colon > 0) {
-          connection.addRequestProperty(
-              header.substring(0, colon).strip(), header.substring(colon + 1).strip());
+      for (String header : redirects == 0 ? headers() : List.<String>of()) {
+        String[] parts = header.split(":", 2);
+        if (parts.length == 2) {
+          request.header(parts[0].strip(), parts[1].strip());
         }
       }
-      return connection;
-    } catch (IllegalArgumentException problem) {
-      throw new IOException(problem.getMessage(), problem);
+      HttpResponse<Path> response = send(request.build());
+      if (response == null) {
+        return Outcome.GIVEN_UP;
+      }
+      int status = response.statusCode();
+      String target = response.headers().firstValue("Location").orElse(null);
+      if (status == OK || status == NOT_FOUND) {
+        return status == OK ? Outcome.FETCHED : Outcome.ABSENT;
+      } else if (status / 100 != 3 || target == null || redirects == MAX_REDIRECTS) {
+        throw new IOException("HTTP status " + status);
+      }
+      uri = uri.resolve(target);
     }
+  }
+
+  /** Null for a file that is too large. The client has no limits on a body, so we watch it grow. */
+  private @Nullable HttpResponse<Path> send(HttpRequest request) throws IOException {
+    long silence = Math.min(setting("DEBUGINFOD_TIMEOUT", SILENCE_SECONDS), MAX_SECONDS);
+    long maxSeconds = setting("DEBUGINFOD_MAXTIME", MAX_SECONDS);
+    HttpClient client =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(proxy(request.uri()))
+            .connectTimeout(Duration.ofSeconds(Math.min(silence, CONNECT_SECONDS)))
+            .build();
+    try {
+      Future<HttpResponse<Path>> answer = client.sendAsync(request, this::bodyOf);
+      for (long done = 0, heard = System.nanoTime(); ; ) {
+        HttpResponse<Path> response = poll(answer);
+        long size = Files.size(into);
+        heard = size > done ? System.nanoTime() : heard;
+        done = size;
+        listener.progress(name, done, total);
+        if (isTooLarge(Math.max(done, total))) {
+          return null;
+        } else if (response != null) {
+          return response;
+        } else if (secondsSince(heard) >= silence) {
+          throw new IOException("it timed out after " + silence + " s (DEBUGINFOD_TIMEOUT)");
+        } else if (secondsSince(started) >= maxSeconds) {
+          throw new IOException(name + " takes over " + maxSeconds + " s (DEBUGINFOD_MAXTIME)");
+        }
+      }
+    } finally {
+      client.shutdownNow();
+    }
+  }
+
+  private BodySubscriber<Path> bodyOf(HttpResponse.ResponseInfo answer) {
+    if (answer.statusCode() != OK) {
+      return BodySubscribers.replacing(into);
+    }
+    total = answer.headers().firstValueAsLong("Content-Length").orElse(-1);
+    return BodySubscribers.ofFile(into, StandardOpenOption.WRITE);
+  }
+
+  private static <T> @Nullable T poll(Future<T> answer) throws IOException {
+    try {
+      return answer.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (TimeoutException notYet) {
+      return null;
+    } catch (ExecutionException | InterruptedException problem) {
+      Throwable cause = Objects.requireNonNullElse(problem.getCause(), problem);
+      throw new IOException(
+          Objects.requireNonNullElse(cause.getMessage(), "it cannot be reached"), problem);
+    }
+  }
+
+  private boolean isTooLarge(long size) {
+    long most = setting("DEBUGINFOD_MAXSIZE", MAX_BYTES);
+    if (size > most) {
+      listener.warning(
+          name + " is not fetched: it is over " + most + " bytes (DEBUGINFOD_MAXSIZE)");
+    }
+    return size > most;
+  }
+
+  private static long secondsSince(long nanos) {
+    return TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - nanos);
   }
 
   private List<String> headers() throws IOException {
@@ -151,20 +192,20 @@ final class Download {
   }
 
   /** As curl chooses one, which elfutils' client is built on. */
-  private Proxy proxy(URI target) {
+  private ProxySelector proxy(URI target) {
     for (String exempt : variable("no_proxy").split(",", -1)) {
       String suffix = exempt.strip().startsWith(".") ? exempt.strip() : "." + exempt.strip();
       if (suffix.equals(".*") || ("." + target.getHost()).endsWith(suffix)) {
-        return Proxy.NO_PROXY;
+        return HttpClient.Builder.NO_PROXY;
       }
     }
     String named = variable(target.getScheme() + "_proxy");
     if (named.isEmpty()) {
-      return Proxy.NO_PROXY;
+      return HttpClient.Builder.NO_PROXY;
     }
     URI proxy = URI.create(named.contains("://") ? named : "http://" + named);
     int port = proxy.getPort() < 0 ? 1080 : proxy.getPort();
-    return new Proxy(Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), port));
+    return ProxySelector.of(new InetSocketAddress(proxy.getHost(), port));
   }
 
   private String variable(String name) {

@@ -22,6 +22,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -171,6 +172,34 @@ class FindingTest implements Debuginfod.Listener {
     assertThat(requests).containsExactly("/moved" + item, "X-Key: 1", "/here");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"me:s%40cret/+", "me:s@cret/+"})
+  void theCredentialsOfAUrlAreSentAndNeverShown(String user) throws IOException {
+    serve(200);
+    String url = environment.get("DEBUGINFOD_URLS");
+    environment.put("DEBUGINFOD_URLS", url.replace("//", "//" + user + "@") + "moved");
+
+    assertThat(fetch(OTHER)).isNull();
+
+    String sent =
+        "Authorization: Basic " + Base64.getEncoder().encodeToString("me:s@cret/+".getBytes(UTF_8));
+    assertThat(requests)
+        .containsExactly("/moved/buildid/" + OTHER + "/executable", sent, "/here", sent);
+    assertThat(warnings).singleElement().asString().startsWith(url).doesNotContain("cret");
+    assertThat(dir.resolve(".cache/unspool/debuginfod/" + OTHER + "/executable.missing"))
+        .hasContent(url + "moved/");
+  }
+
+  @Test
+  void credentialsDoNotFollowARedirectToAnotherServer() throws IOException {
+    serve(200);
+    String url = environment.get("DEBUGINFOD_URLS");
+    environment.put("DEBUGINFOD_URLS", url.replace("//", "//me:secret@") + "away");
+
+    assertThat(fetch(BUILD)).isNotNull();
+    assertThat(requests).hasSize(3).endsWith("/here");
+  }
+
   @Test
   void aFolderCanStandForAServer() {
     sh(dir, "mkdir -p buildid/$1 && cp p buildid/$1/executable", BUILD);
@@ -216,6 +245,8 @@ class FindingTest implements Debuginfod.Listener {
     byte[] program = Files.readAllBytes(dir.resolve("p"));
     byte[] head = ("HTTP/1.0 " + status + " \r\n\r\n").getBytes(UTF_8);
     mock = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    String elsewhere = "http://localhost:" + mock.getLocalPort() + "/here";
+    byte[] away = ("HTTP/1.0 302 \r\nLocation: " + elsewhere + "\r\n\r\n").getBytes(UTF_8);
     environment.put("DEBUGINFOD_URLS", "http://127.0.0.1:" + mock.getLocalPort() + "/");
     Thread.startVirtualThread(
         () -> {
@@ -227,9 +258,14 @@ class FindingTest implements Debuginfod.Listener {
               requests.add(path);
               in.lines()
                   .takeWhile(line -> !line.isEmpty())
-                  .filter(line -> line.startsWith("X-"))
+                  .filter(line -> line.startsWith("X-") || line.startsWith("Authorization"))
                   .forEach(requests::add);
-              client.getOutputStream().write(path.startsWith("/moved") ? redirect : head);
+              client
+                  .getOutputStream()
+                  .write(
+                      path.startsWith("/moved")
+                          ? redirect
+                          : path.startsWith("/away") ? away : head);
               client.getOutputStream().write(program);
             } catch (IOException | UncheckedIOException closed) {
               // The client has heard enough, or the test is over.
