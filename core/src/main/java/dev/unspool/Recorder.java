@@ -178,7 +178,7 @@ public final class Recorder {
             false,
             false,
             0,
-            Sampling.KERNEL_CLOCK);
+            Sampling.USUAL_CLOCK);
     return new Settings(
         sampling, target, true, new Capture.Schedule(0, millis), 0, true, true, storage);
   }

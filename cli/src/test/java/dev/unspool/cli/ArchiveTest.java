@@ -165,8 +165,8 @@ class ArchiveTest {
 
   @Test
   void whatIsNoSoundArchiveIsRefused() throws IOException {
-    copyWith(Map.of("unspool-archive", "2\n"));
-    assertRefused(SCRIPT + "a.zip", "version 2");
+    copyWith(Map.of("unspool-archive", "3\n"));
+    assertRefused(SCRIPT + "a.zip", "version 3");
     assertRefused("head -c -30 \"$1\" >cut.zip; " + SCRIPT + "cut.zip", "truncated or damaged");
     byte[] bytes = Files.readAllBytes(VERSION_1);
     bytes[bytes.length - 600] ^= 1; // in the last member, which a worker is the first to need

@@ -150,15 +150,18 @@ class RecordEventsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "-e cpu-clock:u -F 1234 --sample-cpu -k mono",
+        "-e cpu-clock:u -F 1234 --sample-cpu -k boottime",
         "-e faults:u -c 77 -d -e 'task-clock/freq=55/u,cs/period=3,name=x/u'",
         "-e '{task-clock,minor-faults}:u' -F 99 --call-graph fp,17",
         "-e software/config=5/u -F 99 --call-graph dwarf,4099 -d",
       })
   void attributesAreThoseOfPerf(String options) {
     String keep = options.contains("dwarf") ? " --keep-stacks" : "";
+    String clock = options.contains("-k") ? "" : " -k mono"; // which is our default
     sh(folder, RECORD + options + keep + " -o ours true");
-    sh(folder, "perf record -N --no-bpf-event --user-callchains " + options + " -o theirs true");
+    sh(
+        folder,
+        "perf record -N --no-bpf-event --user-callchains " + options + clock + " -o theirs true");
     List<Event> ours = PerfData.open(folder + "/ours").header().events().all();
     List<Event> theirs = PerfData.open(folder + "/theirs").header().events().all();
     assertThat(ours).hasSameSizeAs(theirs);

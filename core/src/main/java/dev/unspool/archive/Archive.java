@@ -6,6 +6,7 @@ import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Text;
 import dev.unspool.base.TreePath;
+import dev.unspool.base.Zip;
 import dev.unspool.perfdata.PerfData;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -22,7 +23,10 @@ import org.jspecify.annotations.Nullable;
  * no name can do harm.
  */
 public final class Archive {
-  static final String VERSION = "1";
+  static final String FIRST_VERSION = "1";
+
+  /** It has places for files that share a build id or a name, and for those known by checksum. */
+  static final String SECOND_VERSION = "2";
 
   // The members.
   static final String MARK = "unspool-archive";
@@ -43,7 +47,7 @@ public final class Archive {
     }
     int size = (int) Math.min(mark.size(), MAX_VERSION_BYTES);
     String version = Text.terminated(mark.window(0, size, ByteOrder.BIG_ENDIAN), 0, size).strip();
-    if (!version.equals(VERSION)) {
+    if (!version.equals(FIRST_VERSION) && !version.equals(SECOND_VERSION)) {
       throw new Malformed(
           "it is an archive of version " + version + ", which needs a later unspool");
     }

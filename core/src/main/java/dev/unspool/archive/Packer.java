@@ -7,9 +7,12 @@ import dev.unspool.base.FileTree;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
+import dev.unspool.base.Zip;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
+import dev.unspool.elf.FileSearch;
+import dev.unspool.elf.Fingerprint;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.JitDump;
 import dev.unspool.finder.BinaryFinder;
@@ -19,9 +22,12 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.LocalDateTime;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -35,11 +41,18 @@ public final class Packer {
 
   private final Analysis analysis;
   private final Map<String, MappedFile> members = new LinkedHashMap<>();
+  private final Map<String, Long> layouts = new HashMap<>(); // of the file in each build's place
+  private final Set<String> refusedNames = new HashSet<>();
 
   /** The analysis has been run into {@link Needs}. */
   public Packer(List<MappedFile> recording, Analysis analysis) {
     this.analysis = analysis;
-    members.put(Archive.MARK, MappedFile.of(ByteBuffer.wrap(Text.encode(Archive.VERSION + "\n"))));
+    mark(Archive.FIRST_VERSION);
+    for (Binary binary : analysis.binaries().all()) {
+      if (analysis.symbolizer().lacks(binary) && !binary.identity().isVerifiable()) {
+        refusedNames.add(binary.name());
+      }
+    }
     for (int i = 0; i < recording.size(); i++) {
       members.put(Archive.recordingMember(i, recording.size()), recording.get(i));
     }
@@ -53,6 +66,10 @@ public final class Packer {
     }
   }
 
+  private void mark(String version) {
+    members.put(Archive.MARK, MappedFile.of(ByteBuffer.wrap(Text.encode(version + "\n"))));
+  }
+
   /** How many files come with the recording. */
   public long fileCount() {
     return members.keySet().stream().filter(name -> !name.startsWith(Archive.RECORDING)).count()
@@ -61,15 +78,15 @@ public final class Packer {
 
   private void add(Binary binary) {
     ByteBuffer list = analysis.symbolizer().listInUse(binary);
-    if (list != null) {
-      String name = binary.kind().isKernel() ? Archive.KALLSYMS : rooted(binary.name());
+    if (list != null && !list.equals(binary.perfMap())) { // the recording has that one
+      String name = binary.kind().isKernel() ? Archive.KALLSYMS : rooted(ownPath(binary));
       members.put(name, MappedFile.of(list));
     }
     switch (binary.kind()) {
       case FILE, VDSO, MODULE -> {
         Image image = binary.wasSought() ? binary.image() : null;
         if (image != null) {
-          members.put(rooted(placeOf(binary, image.file())), image.file().content());
+          addFile(binary, image.file());
           addDebugFiles(image, binary.name());
         }
       }
@@ -78,14 +95,44 @@ public final class Packer {
     }
   }
 
+  private void addFile(Binary binary, ElfFile file) {
+    int member = binary.name().indexOf(FileSearch.IN_ZIP);
+    String container = member < 0 ? null : binary.name().substring(0, member);
+    Zip zip =
+        container == null || binary.identity().isVerifiable()
+            ? null
+            : analysis.binaries().finder().zipAt(container);
+    if (container != null && zip != null) { // it takes all of it to tell which member was mapped
+      members.put(rooted(container), zip.content());
+    } else {
+      members.put(rooted(placeOf(binary, file)), file.content());
+    }
+  }
+
   /** Several builds can have had one path, so those with an id go where perf's cache has them. */
-  private static String placeOf(Binary binary, ElfFile file) {
+  private String placeOf(Binary binary, ElfFile file) {
     boolean isVdso = binary.kind() == Binary.Kind.VDSO;
     BuildId id = binary.buildId();
     if (id != null) {
-      return "/.debug/.build-id/" + id.asPath() + (isVdso ? "/vdso" : "/elf");
+      long layout = Fingerprint.of(file);
+      if (layouts.computeIfAbsent(id.hex(), _ -> layout) == layout) {
+        return "/.debug/.build-id/" + id.asPath() + (isVdso ? "/vdso" : "/elf");
+      }
     }
-    return isVdso ? BinaryFinder.vdsoPath(file.wordSize()) : binary.name();
+    if (Fingerprint.isKnown(binary.identity().fingerprint())) {
+      mark(Archive.SECOND_VERSION);
+      return "/.debug/" + binary.identity().cachePath();
+    }
+    return isVdso ? BinaryFinder.vdsoPath(file.wordSize()) : ownPath(binary);
+  }
+
+  /** An archive has no dates, so there a file must not lie where one that was refused is sought. */
+  private String ownPath(Binary binary) {
+    if (!refusedNames.contains(binary.name())) {
+      return binary.name();
+    }
+    mark(Archive.SECOND_VERSION);
+    return BinaryFinder.pathOfOne(binary);
   }
 
   /** {@code path} is one of those that the image was known by. */

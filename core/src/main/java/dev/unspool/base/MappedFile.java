@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.zip.CRC32;
+import java.util.zip.Checksum;
 
 /**
  * A file of any size in memory, unmapped when nothing refers to it. It is read through {@link
@@ -107,10 +108,20 @@ public final class MappedFile {
 
   public long crc32() {
     CRC32 crc = new CRC32();
+    addTo(crc);
+    return crc.getValue();
+  }
+
+  public void addTo(Checksum crc) {
     for (long at = 0; at < size; at += PIECE) {
       crc.update(pieceAt(at));
     }
-    return crc.getValue();
+  }
+
+  /** A copy in memory, which no later write to the file changes. */
+  public MappedFile snapshot() {
+    ByteBuffer all = window(0, size, ByteOrder.BIG_ENDIAN);
+    return of(ByteBuffer.allocateDirect(all.limit()).put(all).flip());
   }
 
   /** A part of this file that is a file in its own right. */

@@ -1,12 +1,10 @@
 package dev.unspool.elf;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +16,7 @@ public final class Binaries {
   private final FileSearch finder;
   private final List<Binary> all = new ArrayList<>();
   private final Map<String, Binary> byIdentity = new HashMap<>();
-  private final Map<String, Image> byBuildId = new ConcurrentHashMap<>();
-
-  /** The live processes that files have been looked for through. */
-  private final Set<Integer> witnesses = ConcurrentHashMap.newKeySet();
+  private final Map<String, Image> images = new ConcurrentHashMap<>();
 
   public Binaries(FileSearch finder) {
     this.finder = finder;
@@ -40,69 +35,61 @@ public final class Binaries {
     return List.copyOf(all);
   }
 
-  /**
-   * The one binary with this name and build id.
-   *
-   * @param inode tells apart the files that had one path, where there is no build id; for the vdso,
-   *     the word size of the process
-   * @param pid a process that mapped it
-   */
-  public Binary intern(
-      Binary.Kind kind, String name, @Nullable BuildId buildId, long inode, int pid) {
-    String identity = kind + " " + (buildId == null ? inode : buildId.hex()) + " " + name;
-    Binary binary = byIdentity.get(identity);
+  /** The one binary of this name and identity. Only its first sighting is kept. */
+  public Binary intern(Binary.Kind kind, String name, FileIdentity identity, Sighting sighting) {
+    Binary binary = known(kind, name, identity);
     if (binary == null) {
-      binary =
-          new Binary(
-              all.size(), kind, name, buildId, pid, null, wanted -> search(wanted, inode, pid));
-      all.add(binary);
-      byIdentity.put(identity, binary);
+      binary = add(kind, name, identity, sighting);
+      byIdentity.put(keyOf(kind, name, identity), binary);
     }
     return binary;
+  }
+
+  /** The same where nothing more is known. */
+  public Binary intern(
+      Binary.Kind kind, String name, @Nullable BuildId buildId, long inode, int pid) {
+    FileIdentity identity = new FileIdentity(buildId, Fingerprint.NONE, inode, 0, 0);
+    return intern(kind, name, identity, Sighting.in(pid));
+  }
+
+  public @Nullable Binary known(Binary.Kind kind, String name, FileIdentity identity) {
+    return byIdentity.get(keyOf(kind, name, identity));
+  }
+
+  private static String keyOf(Binary.Kind kind, String name, FileIdentity identity) {
+    return kind + " " + identity.key() + " " + name;
   }
 
   /** A new binary for a piece of code from the jitdump at {@code path}. */
   public Binary add(String path, JitLoad code) {
     Binary binary =
-        new Binary(
-            all.size(),
-            Binary.Kind.JIT_LOAD,
-            path,
-            null,
-            -1,
-            code,
-            _ -> new Binary.Search(new Image(code.asProgram(), path, finder), false));
-    all.add(binary);
+        add(Binary.Kind.JIT_LOAD, path, FileIdentity.of(null, Fingerprint.NONE), Sighting.in(-1));
+    binary.jitLoad = code;
     return binary;
   }
 
-  /** A process may be gone before its files are opened, while another of its container lives on. */
-  private @Nullable ElfFile findThroughOthers(Binary binary, long inode) {
-    if (binary.kind() == Binary.Kind.FILE && binary.buildId() != null) {
-      witnesses.removeIf(pid -> !Files.exists(Path.of("/proc/" + pid)));
-      for (int pid : witnesses) {
-        ElfFile file = finder.find(binary, inode, pid).file();
-        if (file != null) {
-          return file;
-        }
-      }
-    }
-    return null;
+  /** A new binary for the code that one line of a process's perf map names. */
+  public Binary add(Binary process, ByteBuffer line) {
+    Binary binary = add(Binary.Kind.JIT, process.name(), process.identity(), process.sighting());
+    binary.nameBy(line);
+    return binary;
   }
 
-  private Binary.Search search(Binary binary, long inode, int pid) {
-    FileSearch.Result result = finder.find(binary, inode, pid);
-    ElfFile file = result.file();
-    if (finder.live()) {
-      file = file != null ? file : findThroughOthers(binary, inode);
-      witnesses.add(pid);
+  private Binary add(Binary.Kind kind, String name, FileIdentity identity, Sighting sighting) {
+    all.add(new Binary(all.size(), kind, name, identity, sighting, this::search));
+    return all.getLast();
+  }
+
+  private Binary.Search search(Binary binary) {
+    ElfFile own = binary.jitLoad != null ? binary.jitLoad.asProgram() : binary.supplied;
+    FileSearch.Found found =
+        own != null ? new FileSearch.Found(own, FileProblem.ABSENT) : finder.find(binary);
+    ElfFile file = found.file();
+    Image image = file == null ? null : new Image(file, binary.name(), finder);
+    if (file != null && file.buildId() != null) {
+      Image first = images.putIfAbsent(file.buildId() + "-" + Fingerprint.of(file), image);
+      image = first != null ? first : image;
     }
-    if (file == null) {
-      return new Binary.Search(null, result.mismatch());
-    }
-    Image image = new Image(file, binary.name(), finder);
-    BuildId id = file.buildId();
-    return new Binary.Search(
-        id == null ? image : byBuildId.computeIfAbsent(id.hex(), _ -> image), false);
+    return new Binary.Search(image, found.problem());
   }
 }

@@ -2,6 +2,7 @@ package dev.unspool.elf;
 
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Text;
+import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,31 +31,35 @@ public final class Binary {
     }
   }
 
-  /** The outcome of the search. {@code mismatch}: only a file of another build was found. */
-  record Search(@Nullable Image image, boolean mismatch) {}
+  /** The outcome of the search. {@code problem} holds where there is no image. */
+  record Search(@Nullable Image image, FileProblem problem) {}
 
   private final int number;
   private final Kind kind;
   private final String name;
-  private final @Nullable BuildId buildId;
-  private final int pid;
-  private final @Nullable JitLoad jitLoad;
+  private final FileIdentity identity;
+  private final Sighting sighting;
   private final Lazy<Search> search;
+
+  // The thread that orders records sets these before any sample can refer to them.
+  @Nullable JitLoad jitLoad;
+  @Nullable ElfFile supplied;
+  private @Nullable ByteBuffer perfMap;
+  private @Nullable MappedCode firstCode;
+  private volatile long succeeded = Long.MAX_VALUE;
 
   Binary(
       int number,
       Kind kind,
       String name,
-      @Nullable BuildId buildId,
-      int pid,
-      @Nullable JitLoad jitLoad,
+      FileIdentity identity,
+      Sighting sighting,
       Function<Binary, Search> searcher) {
     this.number = number;
     this.kind = kind;
     this.name = name;
-    this.buildId = buildId;
-    this.pid = pid;
-    this.jitLoad = jitLoad;
+    this.identity = identity;
+    this.sighting = sighting;
     search = new Lazy<>(() -> searcher.apply(this));
   }
 
@@ -95,7 +100,54 @@ public final class Binary {
 
   /** The build id that the recording gives. */
   public @Nullable BuildId buildId() {
-    return buildId;
+    return identity.buildId();
+  }
+
+  public FileIdentity identity() {
+    return identity;
+  }
+
+  public Sighting sighting() {
+    return sighting;
+  }
+
+  /** Its first executable mapping, if it comes from a recording. */
+  public @Nullable MappedCode firstCode() {
+    return firstCode;
+  }
+
+  /** Whether its offsets hold for a file of its build, as far as the recording can tell. */
+  public boolean isLaidOutAs(ElfFile build) {
+    return Fingerprint.isKnown(identity.fingerprint())
+        ? Fingerprint.of(build) == identity.fingerprint()
+        : firstCode == null || firstCode.fits(build);
+  }
+
+  public void mappedAs(MappedCode code) {
+    firstCode = firstCode == null ? code : firstCode;
+  }
+
+  /** Spares it the search: a recorder has the very file that was mapped. */
+  public void supply(ElfFile file) {
+    supplied = supplied == null ? file : supplied;
+  }
+
+  /** The lines that the recording has for a binary of kind {@code JIT}. */
+  public @Nullable ByteBuffer perfMap() {
+    return perfMap;
+  }
+
+  /** For generated code, the earliest time of day at which another program can have had its pid. */
+  public long succeeded() {
+    return succeeded;
+  }
+
+  public void succeededAt(long timeOfDay) {
+    succeeded = timeOfDay;
+  }
+
+  public void nameBy(ByteBuffer lines) {
+    perfMap = lines;
   }
 
   /**
@@ -103,7 +155,7 @@ public final class Binary {
    * it, or -1.
    */
   public int pid() {
-    return pid;
+    return sighting.pid();
   }
 
   /** The name and lines of a binary of kind {@code JIT_LOAD}. */
@@ -120,9 +172,14 @@ public final class Binary {
     return search.peek() != null;
   }
 
-  /** True when there is no {@link #image} because the file at its path is of another build. */
+  /** Why there is no {@link #image}, where there is none. */
+  public FileProblem problem() {
+    return search.get().problem();
+  }
+
+  /** True when there is no {@link #image} because the file at its path is another. */
   public boolean isMismatched() {
-    return search.get().mismatch();
+    return image() == null && problem().isMismatch();
   }
 
   @Override

@@ -25,6 +25,7 @@ public final class ElfFile {
 
   private static final int MAGIC = 0x7f454c46;
   private static final int RELOCATABLE = 1;
+  private static final int EXECUTABLE = 2;
   private static final int SHARED = 3;
 
   private final MappedFile file;
@@ -138,6 +139,11 @@ public final class ElfFile {
   /** True of an object file or a kernel module, whose addresses count from its first code. */
   public boolean isRelocatable() {
     return type == RELOCATABLE;
+  }
+
+  /** True of a program that is not position-independent. */
+  public boolean isAtFixedAddress() {
+    return type == EXECUTABLE;
   }
 
   public long entry() {

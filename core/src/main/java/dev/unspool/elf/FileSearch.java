@@ -1,17 +1,22 @@
 package dev.unspool.elf;
 
 import dev.unspool.base.TreePath;
+import dev.unspool.base.Zip;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files behind a recording's binaries, and the further files that those refer to. */
 public interface FileSearch {
-  /** The outcome of a search. {@code mismatch}: only a file of another build was found. */
-  record Result(@Nullable ElfFile file, boolean mismatch) {}
+  /** Joins the path of a zip file and the name of a member, as simpleperf does. */
+  String IN_ZIP = "!/";
 
-  Result find(Binary binary, long inode, int pid);
+  /** The outcome of a search. {@code problem} holds where there is no file. */
+  record Found(@Nullable ElfFile file, FileProblem problem) {}
 
-  boolean live();
+  Found find(Binary binary);
+
+  /** The zip file at a recorded path, if that is one. */
+  @Nullable Zip zipAt(String path);
 
   /** The separate debug file of a file that a process knew by the path {@code name}. */
   @Nullable ElfFile debugFile(ElfFile file, String name);

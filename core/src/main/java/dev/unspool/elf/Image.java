@@ -9,8 +9,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A binary's file and its separate debug file. There is one for each build id, however many paths
- * and processes lead to it, so it is the key under which tables and names are cached.
+ * A binary's file and its separate debug file. There is one for each build id and layout, however
+ * many paths and processes lead to it, so it is the key under which tables and names are cached.
  */
 public final class Image {
   private final ElfFile file;

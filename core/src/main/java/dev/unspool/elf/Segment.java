@@ -10,6 +10,7 @@ public record Segment(int type, int flags, long offset, long address, long size)
   public static final int ARM_EXIDX = 0x70000001;
 
   private static final int EXECUTABLE = 1;
+  private static final int WRITABLE = 2;
 
   /** Code whose address is its offset in the file. */
   static Segment code(long offset, long size) {
@@ -18,6 +19,10 @@ public record Segment(int type, int flags, long offset, long address, long size)
 
   public boolean isCode() {
     return type == LOAD && (flags & EXECUTABLE) != 0;
+  }
+
+  public boolean isWritable() {
+    return (flags & WRITABLE) != 0;
   }
 
   public boolean contains(long virtualAddress) {

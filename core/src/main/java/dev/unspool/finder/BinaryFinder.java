@@ -1,27 +1,32 @@
 package dev.unspool.finder;
 
 import dev.unspool.base.Cursor;
+import dev.unspool.base.FileStat;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
 import dev.unspool.base.TreePath;
 import dev.unspool.base.Trust;
+import dev.unspool.base.Zip;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.FileSearch;
+import dev.unspool.elf.Fingerprint;
 import dev.unspool.elf.JitDump;
+import dev.unspool.elf.Sighting;
+import dev.unspool.linux.Proc;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where files are looked for. A file whose build id differs from the wanted one is never given.
+ * Where files are looked for. {@link Candidates} says which of them will do.
  *
  * @param root the folder that stands for the recorded machine's root
  * @param caches build-id caches in perf's layout
  * @param sameKernel whether the recording may come from the kernel that is running
- * @param live whether the recorded processes are still running here
  * @param debugFolders further places, searched when the usual ones fail
  * @param servers asked last
  */
@@ -29,24 +34,23 @@ public record BinaryFinder(
     TreePath root,
     List<TreePath> caches,
     boolean sameKernel,
-    boolean live,
     DebugFolders debugFolders,
     @Nullable Debuginfod servers)
     implements FileSearch {
   private static final String DEBUG_FOLDER = "/usr/lib/debug";
 
-  public BinaryFinder(TreePath root, List<TreePath> caches, boolean sameKernel, boolean live) {
-    this(root, caches, sameKernel, live, new DebugFolders(List.of()), null);
+  public BinaryFinder(TreePath root, List<TreePath> caches, boolean sameKernel) {
+    this(root, caches, sameKernel, new DebugFolders(List.of()), null);
   }
 
   /** Looks on this machine alone, and in no cache. */
   public static BinaryFinder local() {
-    return new BinaryFinder(TreePath.ROOT, List.of(), true, false);
+    return new BinaryFinder(TreePath.ROOT, List.of(), true);
   }
 
   /** This finder, with further places to look. */
   public BinaryFinder with(List<TreePath> folders, @Nullable Debuginfod debuginfod) {
-    return new BinaryFinder(root, caches, sameKernel, live, new DebugFolders(folders), debuginfod);
+    return new BinaryFinder(root, caches, sameKernel, new DebugFolders(folders), debuginfod);
   }
 
   /** Whether recorded paths are taken for this machine's own. */
@@ -60,54 +64,77 @@ public record BinaryFinder(
   }
 
   @Override
-  public Result find(Binary binary, long inode, int pid) {
-    BuildId wanted = binary.buildId();
-    boolean mismatch = false;
-    for (TreePath path : places(binary, inode, pid)) {
-      ElfFile file = ElfFile.at(path);
-      if (file != null && (wanted == null || file.isBuild(wanted))) {
-        return new Result(file, false);
-      }
-      mismatch |= file != null;
-    }
-    if (live && binary.kind() == Binary.Kind.FILE) {
-      String name = binary.name();
-      ElfFile removed =
-          LiveFiles.open(pid, name.endsWith(LiveFiles.DELETED) ? name : name + LiveFiles.DELETED);
-      if (removed != null && (wanted == null || removed.isBuild(wanted))) {
-        return new Result(removed, false);
-      }
-    }
-    if (binary.kind() == Binary.Kind.VDSO && (wanted != null || (sameKernel && isThisMachine()))) {
-      ElfFile own = Vdso.of(live && inode == 4 ? Integer.toString(pid) : "self");
-      if (own != null && (wanted == null ? own.wordSize() == inode : own.isBuild(wanted))) {
-        return new Result(own, false);
-      }
-    }
-    ElfFile found = wanted == null ? null : findByBuildId(binary, wanted);
-    return new Result(found, found == null && mismatch);
-  }
-
-  private List<TreePath> places(Binary binary, long inode, int pid) {
-    List<TreePath> places = new ArrayList<>();
-    Binary.Kind kind = binary.kind();
-    if ((kind == Binary.Kind.FILE || kind == Binary.Kind.MODULE) && binary.name().startsWith("/")) {
-      if (live) {
-        places.add(TreePath.local("/proc/" + pid + "/root" + binary.name()));
-      }
-      places.add(root.resolve(binary.name()));
-    } else if (kind == Binary.Kind.VDSO && !isThisMachine()) {
-      places.add(root.resolve(vdsoPath(inode)));
+  public Found find(Binary binary) {
+    Candidates candidates = new Candidates(binary, isThisMachine());
+    ElfFile file = atItsPath(binary, candidates);
+    file = file != null ? file : candidates.firstOf(keptCopies(binary));
+    if (file == null && binary.kind() == Binary.Kind.VDSO) {
+      file = runningVdso(binary);
     }
     BuildId id = binary.buildId();
+    if (file == null && id != null) {
+      file = findByBuildId(binary, id, candidates);
+    } else if (file == null && binary.identity().isVerifiable()) {
+      List<TreePath> namesakes = new ArrayList<>();
+      folders().forEach(folder -> namesakes.add(folder.resolve(Text.baseName(binary.name()))));
+      file = new Candidates(binary, false).firstOf(namesakes);
+    }
+    return new Found(file, candidates.problem());
+  }
+
+  private @Nullable ElfFile atItsPath(Binary binary, Candidates candidates) {
+    Binary.Kind kind = binary.kind();
+    if (kind == Binary.Kind.VDSO && !isThisMachine()) {
+      return candidates.atOwn(root.resolve(vdsoPath(binary.identity().wordSize())));
+    } else if ((kind != Binary.Kind.FILE && kind != Binary.Kind.MODULE)
+        || !binary.name().startsWith("/")) {
+      return null;
+    }
+    ElfFile file = root.isLocal() ? null : candidates.atOwn(root.resolve(pathOfOne(binary)));
+    return file != null ? file : candidates.atOwn(root.resolve(binary.name()));
+  }
+
+  /** Where an archive has a file that must not pass for the others of its name. */
+  public static String pathOfOne(Binary binary) {
+    return binary.name() + "@" + binary.identity().key();
+  }
+
+  private List<TreePath> keptCopies(Binary binary) {
+    List<TreePath> places = new ArrayList<>();
+    BuildId id = binary.buildId();
     if (id != null) {
-      places.addAll(cached(id, kind == Binary.Kind.VDSO ? "vdso" : "elf"));
+      places.addAll(cached(id, binary.kind() == Binary.Kind.VDSO ? "vdso" : "elf"));
       places.add(root.resolve(DEBUG_FOLDER + "/.build-id/" + id.asPath()));
-      if (kind == Binary.Kind.KERNEL) {
+      if (binary.kind() == Binary.Kind.KERNEL) {
         places.addAll(List.of(TreePath.local("vmlinux"), root.resolve("/boot/vmlinux")));
       }
     }
+    if (Fingerprint.isKnown(binary.identity().fingerprint())) {
+      for (TreePath cache : caches) {
+        places.add(cache.resolve(binary.identity().cachePath()));
+      }
+    }
     return places;
+  }
+
+  private @Nullable ElfFile runningVdso(Binary binary) {
+    BuildId wanted = binary.buildId();
+    ElfFile own = wanted != null || (sameKernel && isThisMachine()) ? Vdso.of("self") : null;
+    return own != null
+            && (wanted == null
+                ? own.wordSize() == binary.identity().wordSize()
+                : own.isBuild(wanted))
+        ? own
+        : null;
+  }
+
+  @Override
+  public @Nullable Zip zipAt(String path) {
+    try {
+      return Zip.of(path, root.resolve(path).open());
+    } catch (IOException | Malformed unreadable) {
+      return null;
+    }
   }
 
   @Override
@@ -119,15 +146,32 @@ public record BinaryFinder(
     return dump;
   }
 
-  /** Where the perf map with this recorded path may be read from. */
-  public List<TreePath> perfMapPlaces(String path) {
+  /** Where the perf map of a binary of kind {@code JIT} may be read from. */
+  public List<TreePath> perfMapPlaces(Binary code) {
+    String path = code.name();
+    if (!root.isLocal()) { // for an archive, that pid was another process's here
+      return List.of(root.resolve(pathOfOne(code)), root.resolve(path));
+    }
     List<TreePath> places =
         new ArrayList<>(isThisMachine() ? List.of() : List.of(root.resolve(path)));
-    // For an archive, that pid was another process's here.
-    if (root.isLocal() && isRuntimesOwn(path)) {
+    if (code.perfMap() == null && isRuntimesOwn(path) && !isAnotherHolders(code)) {
       places.add(TreePath.local(path));
     }
     return places;
+  }
+
+  /** By its date. For a process that was attached to, only /proc can tell when it started. */
+  private static boolean isAnotherHolders(Binary code) {
+    Sighting start = code.sighting();
+    long started = start.earliest();
+    if (code.identity().generation() == 0 && start.latest() != Long.MAX_VALUE) {
+      long running = Proc.started(start.pid());
+      started = running <= start.latest() ? running : started;
+    }
+    FileStat map = FileStat.at(code.name());
+    return map != null
+        && (map.modified() + 2 * FileStat.TICK < started
+            || map.modified() + 2 * FileStat.TICK >= code.succeeded());
   }
 
   /** A recording knows no users, so only a process that still runs can vouch for its file. */
@@ -139,19 +183,21 @@ public record BinaryFinder(
   }
 
   /** Where under {@link #root} the vdso is looked for. */
-  public static String vdsoPath(long wordSize) {
+  public static String vdsoPath(int wordSize) {
     return wordSize == 4 ? "/[vdso32]" : "/[vdso]";
   }
 
-  private @Nullable ElfFile findByBuildId(Binary binary, BuildId id) {
+  private @Nullable ElfFile findByBuildId(Binary binary, BuildId id, Candidates candidates) {
     if (binary.kind().isKernel()) {
       // Its addresses are no file offsets, so a debug file will do. No server is asked: kallsyms
       // has the names, and a kernel's debug file takes minutes to fetch.
       ElfFile debug = localDebugFile(id);
       return debug != null ? debug : firstOfBuild(debugFolders.filesOf(id), id, _ -> true);
     }
-    ElfFile file = firstOfBuild(debugFolders.filesOf(id), id, ElfFile::hasCode);
-    return file != null ? file : fetch(id, Debuginfod.EXECUTABLE, binary.name());
+    ElfFile file =
+        firstOfBuild(
+            debugFolders.filesOf(id), id, copy -> copy.hasCode() && candidates.check(copy) != null);
+    return file != null ? file : candidates.check(fetch(id, Debuginfod.EXECUTABLE, binary.name()));
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.unspool.input;
 import dev.unspool.archive.Archive;
 import dev.unspool.base.Expansion;
 import dev.unspool.base.Failure;
+import dev.unspool.base.FileStat;
 import dev.unspool.base.Malformed;
 import dev.unspool.exchange.Importer;
 import dev.unspool.exchange.pprof.PprofImporter;
@@ -117,6 +118,10 @@ final class Opener {
           throw new Malformed("not a perf.data file: it holds " + importer.name());
         }
         AggregateBuilder builder = new AggregateBuilder(PerfData.shown(name), places.symbolizer());
+        Path path = PerfData.pathOf(name);
+        if (Files.isRegularFile(path)) {
+          builder.madeBy(FileStat.of(path).modified());
+        }
         importer.read(joined(preview, in), builder);
         return new Imported(importer.name(), builder.build(), builder.warnings());
       }

@@ -87,8 +87,7 @@ public record Places(
     return new BinaryFinder(
             symfs == null ? TreePath.ROOT : symfs,
             cached == null ? List.of() : List.of(cached),
-            sameKernel,
-            false)
+            sameKernel)
         .with(debugFolders, servers);
   }
 }

@@ -1,8 +1,10 @@
 package dev.unspool.input;
 
 import dev.unspool.archive.Archive;
+import dev.unspool.base.FileStat;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
+import dev.unspool.base.Text;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
@@ -17,6 +19,8 @@ import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.MissingFiles;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackHealth;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +49,11 @@ public final class Recorded implements Input {
     this.title = PerfData.shown(name);
     this.files = files;
     this.closer = closer;
+    if (archive == null) {
+      Path path = PerfData.pathOf(name);
+      Path last = Files.isDirectory(path) ? path.resolve("data") : path;
+      data.header().liesIn(Files.isRegularFile(last) ? FileStat.at(Text.name(last)) : null);
+    }
     analysis = (archive != null ? places.within(archive) : places).analysisOf(data);
     this.archive = archive;
     missing = new MissingFiles(analysis.binaries(), analysis.symbolizer());

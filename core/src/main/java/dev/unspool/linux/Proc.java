@@ -1,6 +1,7 @@
 package dev.unspool.linux;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.FileStat;
 import dev.unspool.base.Text;
 import java.io.File;
 import java.io.FileInputStream;
@@ -18,6 +19,9 @@ public final class Proc {
 
   /** A sysctl gives nothing to a second read, so the first must take it all. */
   private static final int FIRST_READ = 4096;
+
+  /** The place of the start time among the fields after the name in /proc/PID/stat. */
+  private static final int START_TIME = 20;
 
   private Proc() {}
 
@@ -87,6 +91,22 @@ public final class Proc {
     String label = "\n" + name + ":\t";
     int at = status.indexOf(label) + label.length();
     return at < label.length() ? 0 : Long.parseUnsignedLong(status, at, at + 16, 16);
+  }
+
+  /**
+   * The time of day at which a running process was forked, or a little before, in nanoseconds since
+   * 1970. {@link Long#MIN_VALUE} if there is no such process.
+   */
+  public static long started(int pid) {
+    long now = FileStat.now();
+    String uptime = text("/proc/uptime");
+    String stat = text("/proc/" + pid + "/stat");
+    String[] fields = stat.substring(stat.lastIndexOf(')') + 1).split(" ", -1);
+    if (fields.length <= START_TIME || uptime.isEmpty()) {
+      return Long.MIN_VALUE;
+    }
+    long hundredths = Long.parseLong(uptime.substring(0, uptime.indexOf(' ')).replace(".", ""));
+    return now - (hundredths + 1 - Long.parseLong(fields[START_TIME])) * 10_000_000;
   }
 
   public static boolean hasSeccompFilter() {

@@ -55,11 +55,14 @@ final class Canon {
                 0);
     for (int frame : sorted(frames.length, order)) {
       Spot spot = spots.get(sums.frames.first(frame));
-      Binary binary = builder.binary(spot.code.kind, spot.code.name, spot.code.buildId);
+      Binary binary =
+          builder.binary(spot.code.kind, spot.code.name, spot.code.buildId, spot.code.layout);
       builder.symbolizer().kernel().hasPortableAddresses(binary);
       Origin origin = ORIGINS[(int) sums.frames.second(frame)];
+      // The file that has this path later need not be the one that was recorded.
+      boolean isLost = spot.code.kind == Binary.Kind.FILE && spot.code.buildId == null;
       frames[frame] =
-          spot.levels.isEmpty() && spot.address != 0
+          spot.levels.isEmpty() && spot.address != 0 && !isLost
               ? builder.frame(binary, spot.address, origin)
               : builder.frame(binary, spot.address, origin, spot.levels);
     }

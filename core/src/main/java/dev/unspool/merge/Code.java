@@ -5,24 +5,30 @@ import static java.util.Comparator.nullsFirst;
 
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
+import dev.unspool.elf.Fingerprint;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** A binary as a whole fleet knows it: by its build id, or else by its name. */
+/** A binary as a whole fleet knows it: by its build id and layout, or else by its name. */
 final class Code {
   static final Comparator<Code> ORDER =
       comparing((Code code) -> code.name)
           .thenComparing(code -> code.kind)
-          .thenComparing(code -> code.buildId, nullsFirst(comparing(BuildId::hex)));
+          .thenComparing(code -> code.buildId, nullsFirst(comparing(BuildId::hex)))
+          .thenComparingLong(code -> code.layout);
 
   final int number;
   final Binary.Kind kind;
   final @Nullable BuildId buildId;
 
+  /** The {@link Fingerprint} of a file with a build id, where that is known. */
+  final long layout;
+
   /** The first in alphabetical order, of all that this build has had. */
   String name;
 
-  Code(int number, Binary.Kind kind, @Nullable BuildId buildId, String name) {
+  Code(int number, Binary.Kind kind, @Nullable BuildId buildId, long layout, String name) {
+    this.layout = layout;
     this.number = number;
     this.kind = kind;
     this.buildId = buildId;

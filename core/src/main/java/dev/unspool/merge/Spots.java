@@ -7,6 +7,10 @@ import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.Binary.Kind;
 import dev.unspool.elf.BuildId;
+import dev.unspool.elf.FileIdentity;
+import dev.unspool.elf.Fingerprint;
+import dev.unspool.elf.Image;
+import dev.unspool.elf.Sighting;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Location;
@@ -55,6 +59,7 @@ final class Spots {
     private final Names names;
     private final boolean usesOwnFiles;
     private final Map<Binary, Code> codeOfBinary = new HashMap<>();
+    private final Map<Binary, Code> codeOfFile = new HashMap<>();
     private final Map<Binary, Binary> ownBinaries = new HashMap<>();
     private final @Nullable Spot[] spotOfFrame;
 
@@ -79,7 +84,14 @@ final class Spots {
 
     private Spot find(int frame) {
       Binary binary = frames.binary(frame);
-      Code code = codeOfBinary.computeIfAbsent(binary, this::codeOf);
+      // Names that came with a frame need no file, and we fetch none for their sake.
+      boolean seeksFile =
+          binary.firstCode() != null || (options.withNames() && !frames.isNamed(frame));
+      Code code =
+          seeksFile
+              ? codeOfFile.computeIfAbsent(binary, _ -> codeOf(binary, layoutOf(binary)))
+              : codeOfBinary.computeIfAbsent(
+                  binary, _ -> codeOf(binary, binary.identity().fingerprint()));
       long address = portableAddress(binary, frames.address(frame));
       if (!options.spansMachines() || code.buildId == null || address == 0) {
         // Only its names tell it from other code that has had this address.
@@ -91,25 +103,36 @@ final class Spots {
       Spot spot = spot(code, -1, address);
       if (frames.isNamed(frame) || code.kind == Kind.MODULE) {
         spot.offer(levelsOf(names, frame));
-      } else if (options.withNames() && usesOwnFiles) {
-        lookUp(spot, ownBinaries.computeIfAbsent(binary, Spots.this::ownCopyOf));
+      } else if (options.withNames()
+          && usesOwnFiles
+          && (code.kind != Kind.FILE || code.layout != Fingerprint.NONE)) {
+        lookUp(spot, ownBinaries.computeIfAbsent(binary, _ -> ownCopyOf(binary, code)));
       } else if (options.withNames()) {
         spot.offer(levelsOf(names, frame));
       }
       return spot;
     }
 
-    private Code codeOf(Binary binary) {
+    /** An address is an offset in the file, and so holds for one layout of a build. */
+    private long layoutOf(Binary binary) {
+      long recorded = binary.identity().fingerprint();
+      boolean isOpen =
+          recorded == Fingerprint.NONE && binary.kind() == Kind.FILE && binary.buildId() != null;
+      Image image = isOpen && options.spansMachines() ? binary.image() : null;
+      return image == null ? recorded : Fingerprint.of(image.file());
+    }
+
+    private Code codeOf(Binary binary, long layout) {
       boolean isGenerated = binary.kind() == Kind.JIT || binary.kind() == Kind.JIT_LOAD;
       // Without its load address, a kernel's addresses mean nothing to another boot.
       boolean isAdrift =
           binary.kind() == Kind.KERNEL && !symbolizer.kernel().knowsLoadAddress(binary);
       if (binary.kind() == Kind.MEMORY && !binary.name().startsWith("[")) {
-        return code(Kind.MEMORY, null, Location.UNKNOWN); // a path would pass for a file's
+        return code(Kind.MEMORY, null, layout, Location.UNKNOWN); // a path would pass for a file's
       }
       return isGenerated
-          ? code(Kind.JIT, null, GENERATED)
-          : code(binary.kind(), isAdrift ? null : binary.buildId(), binary.name());
+          ? code(Kind.JIT, null, layout, GENERATED)
+          : code(binary.kind(), isAdrift ? null : binary.buildId(), layout, binary.name());
     }
 
     /** 0 where the address holds for one process alone. */
@@ -122,13 +145,14 @@ final class Spots {
     }
   }
 
-  private Code code(Kind kind, @Nullable BuildId id, String name) {
+  private Code code(Kind kind, @Nullable BuildId id, long layout, String name) {
     // Older versions of perf pad a short build id with zeros.
     BuildId bare = id == null ? null : id.withoutPadding();
     Code code =
         codesByIdentity.computeIfAbsent(
-            kind + (bare == null ? " named " + name : " built " + bare),
-            _ -> new Code(codes.size(), kind, bare, name));
+            kind + (bare == null ? " named " + name : " built " + bare + " " + layout),
+            _ ->
+                new Code(codes.size(), kind, bare, bare == null ? Fingerprint.NONE : layout, name));
     if (code.number == codes.size()) {
       codes.add(code);
     }
@@ -144,8 +168,10 @@ final class Spots {
     return spots.get(number);
   }
 
-  private Binary ownCopyOf(Binary binary) {
-    Binary own = ownFrames.binaries().intern(binary.kind(), binary.name(), binary.buildId(), 0, -1);
+  private Binary ownCopyOf(Binary binary, Code code) {
+    FileIdentity identity = FileIdentity.of(binary.buildId(), code.layout);
+    Binary own =
+        ownFrames.binaries().intern(binary.kind(), binary.name(), identity, Sighting.in(-1));
     ownSymbolizer.kernel().hasPortableAddresses(own);
     return own;
   }

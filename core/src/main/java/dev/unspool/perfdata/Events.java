@@ -106,7 +106,7 @@ public final class Events {
   }
 
   /** The time by which a record is ordered. Without trailers there is no order but the file's. */
-  long timeOf(RawRecord record) {
+  public long timeOf(RawRecord record) {
     if (!hasTrailers || !RecordType.isKernels(record.type())) {
       return NO_TIME;
     }

@@ -1,6 +1,7 @@
 package dev.unspool.perfdata;
 
 import dev.unspool.base.Cursor;
+import dev.unspool.base.FileStat;
 import dev.unspool.base.Malformed;
 import dev.unspool.perfdata.trace.Tracepoint;
 import dev.unspool.perfdata.trace.TracingData;
@@ -27,6 +28,8 @@ public final class Header {
   private final Map<Integer, String> describedNames = new HashMap<>();
   private @Nullable TracingData tracing;
 
+  private @Nullable FileStat file;
+
   // Where the records lie in a file. A pipe has zeros.
   long recordsAt;
   long recordsSize;
@@ -41,6 +44,15 @@ public final class Header {
 
   public Events events() {
     return events;
+  }
+
+  /** The recording's own file, whose times tell when it was made. A pipe or an archive has none. */
+  public @Nullable FileStat file() {
+    return file;
+  }
+
+  public void liesIn(@Nullable FileStat stat) {
+    file = stat;
   }
 
   public long recordsAt() {

@@ -1,5 +1,6 @@
 package dev.unspool.perfdata;
 
+import dev.unspool.base.Cursor;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -25,6 +26,20 @@ public final class MadeUpRecords {
 
   /** A pid of -1 stands for the kernel. */
   public void add(MmapRecord mmap) {
+    put(out, mmap, trailer);
+  }
+
+  /** A record for {@code mmap} that has the time and the event of {@code original}. */
+  public static RawRecord inPlaceOf(RawRecord original, Events events, MmapRecord mmap) {
+    int size = 8 * Long.bitCount(events.of(original).sampleType & Trailer.FIELDS);
+    Cursor body = original.body();
+    Payload out = new Payload();
+    put(out, mmap, body.skip(body.remaining() - size).copy(size));
+    Chunk chunk = new Chunk(ByteBuffer.wrap(out.toBytes()).order(ByteOrder.nativeOrder()), null);
+    return new RawRecord.Pool().take(chunk, 0, out.size(), original.position());
+  }
+
+  private static void put(Payload out, MmapRecord mmap, byte[] trailer) {
     int misc = mmap.pid() == -1 ? RawRecord.KERNEL_MODE : RawRecord.USER_MODE;
     Payload body = new Payload().u32(mmap.pid()).u32(mmap.tid());
     body.u64(mmap.start()).u64(mmap.length()).u64(mmap.offset());
@@ -34,10 +49,11 @@ public final class MadeUpRecords {
       body.u32(file.major()).u32(file.minor()).u64(file.inode()).u64(file.generation());
     } else {
       misc |= MmapRecord.HAS_BUILD_ID;
-      body.u8(id.length).bytes(new byte[3]).bytes(Arrays.copyOf(id, Header.BUILD_ID_BYTES));
+      body.u8(id.length).u8((int) file.generation() >> 16).u16((int) file.generation());
+      body.bytes(Arrays.copyOf(id, Header.BUILD_ID_BYTES));
     }
     body.u32(mmap.protection()).u32(mmap.shared() ? MAP_SHARED : MAP_PRIVATE);
-    add(RecordType.MMAP2, misc, body.padded(mmap.name(), 8));
+    out.record(RecordType.MMAP2, misc, body.padded(mmap.name(), 8).bytes(trailer));
   }
 
   public void addLoss(long eventId, long count) {

@@ -22,14 +22,52 @@ public record MmapRecord(
   public static final int WRITE = 2;
   public static final int EXECUTE = 4;
 
+  /** Where an MMAP2 record that has an inode has its generation. */
+  public static final int GENERATION_AT = 56;
+
   private static final int IS_DATA = 0x2000;
   static final int HAS_BUILD_ID = 0x4000;
 
-  /** Either the device and inode, or a build id in hexadecimal that is not empty. */
+  /** What the kernel appends to the path of a file that has been removed or replaced. */
+  public static final String DELETED = " (deleted)";
+
+  /**
+   * Either the device and inode, or a build id in hexadecimal that is not empty.
+   *
+   * @param generation beside a build id, the three bytes that the kernel leaves unused there
+   */
   public record FileId(int major, int minor, long inode, long generation, String buildId) {
+    /** The fingerprint of bytes that the recorder could find in no file. */
+    public static final long NO_FILE = 1;
+
+    // A fingerprint of version 1 has this above it. A real generation has 32 bits.
+    private static final long BESIDE_INODE = 0x51L << 56;
+    private static final long BESIDE_BUILD_ID = 1L << 22;
+
     /** Whether two files of one path are the same. */
     public boolean isSame(FileId other) {
-      return inode == other.inode && buildId.equals(other.buildId);
+      return inode == other.inode
+          && generation == other.generation
+          && buildId.equals(other.buildId);
+    }
+
+    /** What unspool's recorder has noted of the file's content or layout, or 0. */
+    public long fingerprint() {
+      long mark = buildId.isEmpty() ? BESIDE_INODE : BESIDE_BUILD_ID;
+      long bits = Long.lowestOneBit(mark) - 1;
+      return (generation & ~bits) == mark ? generation & bits : 0;
+    }
+
+    /** {@code id} is empty for a file that has no build id. */
+    public FileId with(String id, long fingerprint) {
+      return id.isEmpty()
+          ? new FileId(major, minor, inode, BESIDE_INODE | fingerprint, id)
+          : new FileId(
+              0,
+              0,
+              0,
+              BESIDE_BUILD_ID | fingerprint,
+              id.substring(0, Math.min(id.length(), 2 * Header.BUILD_ID_BYTES)));
     }
   }
 
@@ -62,13 +100,65 @@ public record MmapRecord(
       return new FileId(in.s32(), in.s32(), in.u64(), in.u64(), "");
     }
     int size = in.u8();
-    byte[] id = in.skip(3).take(Header.BUILD_ID_BYTES).copy(size);
-    return new FileId(0, 0, 0, 0, HexFormat.of().formatHex(id));
+    int unused = in.u8() << 16 | in.u16();
+    byte[] id = in.take(Header.BUILD_ID_BYTES).copy(size);
+    return new FileId(0, 0, 0, id.length == 0 ? 0 : unused, HexFormat.of().formatHex(id));
   }
 
   /** The same mapping in another process, which has inherited it. */
   public MmapRecord in(int heir) {
     return new MmapRecord(heir, heir, start, length, offset, file, protection, shared, name);
+  }
+
+  /** The same addresses, as a part of another file. */
+  public MmapRecord showing(String path, long from, FileId id) {
+    return new MmapRecord(pid, tid, start, length, from, id, protection, shared, path);
+  }
+
+  public MmapRecord with(FileId id) {
+    return showing(name, offset, id);
+  }
+
+  /** Its part between two addresses. */
+  public MmapRecord between(long from, long to) {
+    long moved = offset + (from - start);
+    return new MmapRecord(pid, tid, from, to - from, moved, file, protection, shared, name);
+  }
+
+  public long end() {
+    return start + length;
+  }
+
+  /** Whether it is memory that no file stands behind. */
+  public boolean isAnonymous() {
+    return name.equals("//anon")
+        || name.equals("[heap]")
+        || name.startsWith("[anon:")
+        || name.startsWith("[stack")
+        || name.startsWith("/dev/zero")
+        || name.startsWith("/anon_hugepage")
+        || name.startsWith("/SYSV");
+  }
+
+  public boolean isMemfd() {
+    return name.startsWith("/memfd:");
+  }
+
+  /**
+   * A memfd holds generated code, as .NET's does, unless a recorder has found an ELF file in it.
+   */
+  public boolean hasFile() {
+    return isMemfd()
+        ? !file.buildId().isEmpty() || file.fingerprint() > FileId.NO_FILE
+        : !isAnonymous() && !name.startsWith("[");
+  }
+
+  public boolean isGeneratedCode() {
+    return isExecutable() && !hasFile() && (isAnonymous() || isMemfd());
+  }
+
+  public boolean isWritable() {
+    return (protection & WRITE) != 0;
   }
 
   public boolean isExecutable() {

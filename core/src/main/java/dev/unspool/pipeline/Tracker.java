@@ -5,42 +5,40 @@ import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.Binary.Kind;
 import dev.unspool.elf.BuildId;
+import dev.unspool.elf.Fingerprint;
 import dev.unspool.elf.JitDump;
-import dev.unspool.perfdata.Attr;
+import dev.unspool.elf.Sighting;
 import dev.unspool.perfdata.CommRecord;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.MmapRecord;
-import dev.unspool.perfdata.PerfMaps;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.TaskRecord;
+import dev.unspool.perfdata.TimeOfDay;
 import dev.unspool.perfdata.Trailer;
-import dev.unspool.process.GeneratedCode;
 import dev.unspool.process.Machine;
 import dev.unspool.process.Mapping;
+import dev.unspool.process.ProgramText;
 import dev.unspool.process.Task;
-import java.nio.ByteBuffer;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a recording's mmap, comm, fork and exit records to a {@link Machine}. */
 final class Tracker {
   private static final String KERNEL = "[kernel.kallsyms]";
-  private static final String VDSO = "[vdso]";
+
   private static final int KSYMBOL_REMOVED = 1;
-  private static final int CLOCK_MONOTONIC = 1;
 
-  private record KnownFile(MmapRecord.FileId id, Binary binary) {}
-
-  private final Map<String, KnownFile> files = new HashMap<>();
+  private final MappedBinaries mapped;
+  private final JitTracker jit;
   private final Machine machine;
   private final InputMode mode;
   private final Header header;
   private final Binaries binaries;
   private final KernelListener listener;
+  private @Nullable MmapRecord previous;
+  private long firstTime;
 
   Tracker(InputMode mode, Header header, Binaries binaries, KernelListener listener) {
     this.mode = mode;
@@ -48,7 +46,9 @@ final class Tracker {
     this.binaries = binaries;
     this.listener = listener;
     machine = new Machine(Objects.requireNonNullElse(header.text(Feature.HOSTNAME), ""));
-    mapKernel(recordedId(KERNEL));
+    mapped = new MappedBinaries(header, binaries);
+    jit = new JitTracker(header, binaries, machine);
+    mapKernel(mapped.recordedId(KERNEL));
   }
 
   Machine machine() {
@@ -62,30 +62,31 @@ final class Tracker {
           mapInKernel(MmapRecord.of(record));
         } else {
           MmapRecord mmap = MmapRecord.of(record);
-          mapInProcess(mmap);
+          mapInProcess(mmap, header.events().timeOf(record));
           if (JitDump.isNamed(mmap.name()) && mode == InputMode.STORED) {
-            addGeneratedCode(mmap, record);
+            jit.addDump(mmap, record);
           }
         }
       }
       case RecordType.COMM -> {
         CommRecord comm = CommRecord.of(record);
         if (comm.isExec()) {
-          machine.exec(comm.pid(), comm.tid());
+          machine.exec(comm.pid(), comm.tid(), header.events().timeOf(record));
         }
         machine.rename(comm.pid(), comm.tid(), comm.name());
       }
       case RecordType.FORK -> {
         TaskRecord fork = TaskRecord.of(record);
         Machine.ThreadState parent = machine.thread(fork.parentPid(), fork.parentTid());
-        machine.fork(parent, fork.pid(), fork.tid(), !fork.isMadeUp());
+        machine.fork(
+            parent, fork.pid(), fork.tid(), !fork.isMadeUp(), header.events().timeOf(record));
       }
       case RecordType.EXIT -> {
         TaskRecord exit = TaskRecord.of(record);
         machine.exit(exit.pid(), exit.tid());
       }
       case RecordType.KSYMBOL -> addKernelSymbol(record.body());
-      case RecordType.BUILD_ID, RecordType.HEADER_FEATURE -> files.clear(); // ids from a pipe
+      case RecordType.BUILD_ID, RecordType.HEADER_FEATURE -> mapped.forget(); // ids from a pipe
       default -> {}
     }
   }
@@ -103,81 +104,50 @@ final class Tracker {
     return thread.task();
   }
 
-  private void mapInProcess(MmapRecord mmap) {
-    Binary binary = binaryOf(mmap);
-    long end = mmap.start() + mmap.length();
-    long offset = binary.kind() == Kind.VDSO ? 0 : mmap.offset();
-    machine.map(
-        mmap.pid(),
-        mmap.tid(),
-        new Mapping(mmap.start(), end, offset, binary, mmap.isExecutable()));
-    if (mode == InputMode.LIVE && mmap.isExecutable()) {
-      var _ = binary.image(); // now, while the process and its root can still be reached
-    }
-  }
-
-  private void addGeneratedCode(MmapRecord mmap, RawRecord record) {
-    ByteBuffer kept = PerfMaps.read(header).get(mmap.name());
-    JitDump dump = kept != null ? JitDump.of(kept) : binaries.finder().jitDump(mmap.name());
-    if (dump != null) {
-      Attr attr = header.events().of(record).attr();
-      boolean isMonotonic =
-          attr.has(Attr.Field.USE_CLOCKID) && attr.get(Attr.Field.CLOCKID) == CLOCK_MONOTONIC;
-      long time = Trailer.of(record, header.events()).time();
+  private void mapInProcess(MmapRecord mmap, long time) {
+    if (mmap.isGeneratedCode()) {
+      Binary code = jit.binaryOf(mmap, timeOfDay(time));
       machine.map(
-          mmap.pid(),
-          mmap.tid(),
-          new GeneratedCode(dump, mmap.name(), binaries, isMonotonic, time));
+          mmap.pid(), mmap.tid(), new Mapping(mmap.start(), mmap.end(), mmap.offset(), code, true));
+      restoreProgram(mmap);
+    } else {
+      Sighting sighting = new Sighting(mmap.pid(), Long.MIN_VALUE, timeOfDay(time).latest(time));
+      machine.map(mmap.pid(), mmap.tid(), mapped.mappingOf(mmap, sighting));
+      // A recorder that attaches finds moved code as a gap between two parts of the program.
+      MmapRecord gap = previous;
+      if (gap != null
+          && gap.isGeneratedCode()
+          && gap.pid() == mmap.pid()
+          && gap.end() == mmap.start()) {
+        restoreProgram(gap);
+      }
+    }
+    previous = mmap;
+  }
+
+  /** Takes anonymous code for the program's own, unless a recorder has compared the bytes. */
+  private void restoreProgram(MmapRecord anonymous) {
+    ProgramText program = machine.thread(anonymous.pid(), anonymous.tid()).program();
+    if (program != null && anonymous.file().fingerprint() == Fingerprint.NONE) {
+      Mapping text = program.between(anonymous.start(), anonymous.end());
+      if (text != null) {
+        machine.map(anonymous.pid(), anonymous.tid(), text);
+      }
     }
   }
 
-  /** A build maps the same few files tens of thousands of times. */
-  private Binary binaryOf(MmapRecord mmap) {
-    KnownFile known = files.get(mmap.name());
-    if (known != null && known.id().isSame(mmap.file())) {
-      return known.binary();
-    }
-    Binary binary = identify(mmap);
-    if (binary.kind() == Kind.FILE) {
-      files.put(mmap.name(), new KnownFile(mmap.file(), binary));
-    }
-    return binary;
-  }
-
-  private Binary identify(MmapRecord mmap) {
-    String name = mmap.name();
-    int pid = mmap.pid();
-    if (name.equals(VDSO)) {
-      boolean isNarrow = mmap.start() >>> 32 == 0;
-      BuildId compat = isNarrow ? recordedId("[vdso32]") : null;
-      return binaries.intern(
-          Kind.VDSO, name, compat != null ? compat : idOf(mmap, name), isNarrow ? 4 : 8, pid);
-    } else if (mmap.isExecutable() && isAnonymous(name)) {
-      return binaries.intern(Kind.JIT, "/tmp/perf-" + pid + ".map", null, 0, pid);
-    } else if (name.startsWith("[") || isAnonymous(name)) {
-      return binaries.intern(Kind.MEMORY, name, null, 0, pid);
-    }
-    return binaries.intern(Kind.FILE, name, idOf(mmap, name), mmap.file().inode(), pid);
-  }
-
-  private static boolean isAnonymous(String name) {
-    return name.equals("//anon")
-        || name.equals("[heap]")
-        || name.startsWith("[anon:")
-        || name.startsWith("[stack")
-        || name.startsWith("/dev/zero")
-        || name.startsWith("/anon_hugepage")
-        || name.startsWith("/memfd:")
-        || name.startsWith("/SYSV");
+  private TimeOfDay timeOfDay(long time) {
+    firstTime = firstTime > 0 ? firstTime : time;
+    return new TimeOfDay(header, firstTime);
   }
 
   private void mapInKernel(MmapRecord mmap) {
     String name = mmap.name();
     if (name.startsWith(KERNEL)) {
-      mapKernel(idOf(mmap, KERNEL));
+      mapKernel(mapped.idOf(mmap, KERNEL));
       listener.loaded(name.substring(KERNEL.length()), mmap.offset());
     } else if (name.startsWith("/") || name.startsWith("[")) {
-      addKernelCode(name, idOf(mmap, name), mmap.start(), mmap.length());
+      addKernelCode(name, mapped.idOf(mmap, name), mmap.start(), mmap.length());
     }
   }
 
@@ -206,20 +176,5 @@ final class Tracker {
     Binary code = binaries.intern(Kind.MODULE, name, id, 0, -1);
     machine.mapInKernel(new Mapping(start, start + size, 0, code, true));
     listener.added(code, start, size);
-  }
-
-  private @Nullable BuildId idOf(MmapRecord mmap, String name) {
-    String own = mmap.file().buildId();
-    return own.isEmpty() ? recordedId(name) : new BuildId(own);
-  }
-
-  private @Nullable BuildId recordedId(String name) {
-    byte[] id = header.buildIds().get(name);
-    for (int i = 0; id != null && i < id.length; i++) {
-      if (id[i] != 0) { // simpleperf writes zeros for a file that has none
-        return BuildId.of(id);
-      }
-    }
-    return null;
   }
 }

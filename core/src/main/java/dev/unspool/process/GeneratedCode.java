@@ -1,84 +1,73 @@
 package dev.unspool.process;
 
-import dev.unspool.base.RangeIndex;
-import dev.unspool.elf.Binaries;
-import dev.unspool.elf.Binary;
-import dev.unspool.elf.JitDump;
-import dev.unspool.elf.JitLoad;
-import java.util.IdentityHashMap;
+import dev.unspool.base.Overlays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a runtime had its generated code through time, from a jitdump. Addresses are reused, so
- * each load of code is a binary of its own. A moment is known by how many placements have happened.
+ * Where a runtime has its generated code at one moment, by a jitdump or by a perf map with times.
+ * Addresses are reused, so each piece of code is a binary of its own. It never changes.
  */
 public final class GeneratedCode {
-  private final Mapping[] mappings;
-  private final long[] times; // on the samples' clock, and never falling
-  private final RangeIndex index; // each value is a place among the mappings
-  private final int lastMoment;
+  /** Code that came to its address between two times on the samples' clock. */
+  public record Placement(long after, long by, Mapping mapping) {}
 
-  /**
-   * Adds the dump's code to {@code binaries}.
-   *
-   * @param sameClock whether samples are timed by CLOCK_MONOTONIC, as the dump is
-   * @param mapped when the runtime mapped the dump, on the samples' clock; 0 if unknown
-   */
-  public GeneratedCode(
-      JitDump dump, String path, Binaries binaries, boolean sameClock, long mapped) {
-    List<JitDump.Placement> placements = dump.placements();
-    mappings = new Mapping[placements.size()];
-    times = new long[mappings.length];
-    // A runtime writes its first record just after mapping the file, which ties the two clocks.
-    // With nothing to tie them all code counts as present, and the last at an address wins.
-    boolean timed = dump.hasClockTimes() && (sameClock || mapped != 0);
-    long shift = sameClock || placements.isEmpty() ? 0 : mapped - placements.getFirst().time();
-    IdentityHashMap<JitLoad, Binary> known = new IdentityHashMap<>();
-    RangeIndex.Builder ranges = new RangeIndex.Builder();
-    for (int i = 0; i < mappings.length; i++) {
-      JitDump.Placement placement = placements.get(i);
-      JitLoad code = placement.code();
-      Binary binary = known.computeIfAbsent(code, _ -> binaries.add(path, code));
-      long start = placement.address();
-      mappings[i] = new Mapping(start, start + code.size(), code.codeOffset(), binary, true);
-      times[i] = Math.max(i == 0 ? 0 : times[i - 1], timed ? placement.time() + shift : 0);
-      ranges.add(start, start + code.size(), i);
+  private final List<Placement> placements;
+  private final Overlays overlays;
+  private final int limit;
+
+  // How many placements have happened for certain, and how many may have.
+  private final int certain;
+  private final int possible;
+
+  /** The moment before all of these, which are in the order in which they happened. */
+  public GeneratedCode(List<Placement> placements) {
+    long[] starts = new long[placements.size()];
+    long[] ends = new long[starts.length];
+    for (int i = 0; i < starts.length; i++) {
+      starts[i] = placements.get(i).mapping().start();
+      ends[i] = placements.get(i).mapping().end();
     }
-    index = ranges.build();
-    lastMoment = mappings.length;
+    this.placements = placements;
+    overlays = new Overlays(starts, ends);
+    limit = starts.length;
+    certain = 0;
+    possible = 0;
   }
 
-  private GeneratedCode(GeneratedCode whole, int end) {
-    mappings = whole.mappings;
-    times = whole.times;
-    lastMoment = end;
-    index = whole.index;
+  private GeneratedCode(GeneratedCode other, int certain, int possible, int limit) {
+    placements = other.placements;
+    overlays = other.overlays;
+    this.certain = certain;
+    this.possible = possible;
+    this.limit = limit;
   }
 
-  GeneratedCode until(int moment) {
-    return new GeneratedCode(this, moment);
+  /** The same for ever. */
+  GeneratedCode frozen() {
+    return new GeneratedCode(this, certain, possible, 0);
   }
 
-  /**
-   * The moment of a time, which is not before the moment {@code from}. Without a time, the last.
-   */
-  int momentAt(long time, int from) {
-    int moment = from;
-    while (moment < lastMoment && (times[moment] <= time || time <= 0)) {
-      moment++;
+  /** At a later time; without a time, at the last. Null if nothing has changed by then. */
+  @Nullable GeneratedCode advancedTo(long time) {
+    long now = time > 0 ? time : Long.MAX_VALUE;
+    int begun = possible;
+    while (begun < limit && placements.get(begun).after() <= now) {
+      begun++;
     }
-    return moment;
+    int done = certain;
+    while (done < Math.min(begun, limit) && placements.get(done).by() <= now) {
+      done++;
+    }
+    return done == certain && begun == possible
+        ? null
+        : new GeneratedCode(this, done, begun, limit);
   }
 
-  /** The code that had last been put at an address by a moment. */
-  @Nullable Mapping at(long address, int moment) {
-    long last = -1;
-    for (int slot = index.find(address);
-        slot != RangeIndex.NONE;
-        slot = index.findBefore(slot, address)) {
-      last = index.value(slot) < moment ? Math.max(last, index.value(slot)) : last;
-    }
-    return last < 0 ? null : mappings[(int) last];
+  /** Null also while one piece of code may or may not have replaced another. */
+  @Nullable Mapping at(long address) {
+    int top = overlays.top(address, possible);
+    boolean isInDoubt = top >= certain && overlays.top(address, top) != Overlays.NONE;
+    return top == Overlays.NONE || isInDoubt ? null : placements.get(top).mapping();
   }
 }

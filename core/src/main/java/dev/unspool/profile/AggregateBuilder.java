@@ -7,6 +7,9 @@ import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.Binary.Kind;
 import dev.unspool.elf.BuildId;
+import dev.unspool.elf.FileIdentity;
+import dev.unspool.elf.Fingerprint;
+import dev.unspool.elf.Sighting;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Event;
@@ -40,6 +43,7 @@ public final class AggregateBuilder {
   private final Map<Task, Task> tasks = new HashMap<>();
   private final List<String> warnings = new ArrayList<>();
   private long lostSamples;
+  private long madeBy = Long.MAX_VALUE;
 
   public AggregateBuilder(String title, BinaryFinder finder) {
     this(title, new Symbolizer(finder));
@@ -86,7 +90,17 @@ public final class AggregateBuilder {
   }
 
   public Binary binary(Kind kind, String name, @Nullable BuildId id) {
-    return binaries.intern(kind, name, id, 0, NONE);
+    return binary(kind, name, id, Fingerprint.NONE);
+  }
+
+  public Binary binary(Kind kind, String name, @Nullable BuildId id, long fingerprint) {
+    FileIdentity identity = FileIdentity.of(id, fingerprint);
+    return binaries.intern(kind, name, identity, new Sighting(NONE, Long.MIN_VALUE, madeBy));
+  }
+
+  /** The date of the input. A binary without a build id that is newer is not the one that ran. */
+  public void madeBy(long timeOfDay) {
+    madeBy = timeOfDay;
   }
 
   public static Kind kindOf(String name) {

@@ -6,7 +6,6 @@ import dev.unspool.elf.Binary;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.PerfData;
-import dev.unspool.perfdata.PerfMaps;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.pipeline.InputMode;
@@ -38,7 +37,7 @@ public final class Analysis {
     binaries = new Binaries(finder);
     frames = new FrameTable(binaries);
     symbolizer = new Symbolizer(finder);
-    symbolizer.perfMaps(PerfMaps.read(data.header()));
+
     kernelListener =
         new KernelListener() {
           @Override

@@ -31,10 +31,6 @@ public final class FrameTable {
     this.binaries = binaries;
   }
 
-  boolean isLive() {
-    return binaries.finder().live();
-  }
-
   public int size() {
     return index.size();
   }

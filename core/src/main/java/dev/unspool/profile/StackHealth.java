@@ -5,6 +5,7 @@ import dev.unspool.base.PairIndex;
 import dev.unspool.elf.Binaries;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Event;
+import dev.unspool.pipeline.InputMode;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.unwind.End;
@@ -88,8 +89,12 @@ public final class StackHealth implements SampleSink {
   private long shortDumpLead;
 
   public StackHealth(FrameTable frames) {
+    this(frames, InputMode.STORED);
+  }
+
+  public StackHealth(FrameTable frames, InputMode mode) {
     this.frames = frames;
-    this.isLive = frames.isLive();
+    this.isLive = mode == InputMode.LIVE;
   }
 
   /** Counts stacks that have been added up already. Those of other tools are taken on trust. */

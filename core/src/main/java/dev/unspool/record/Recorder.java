@@ -1,6 +1,5 @@
 package dev.unspool.record;
 
-import dev.unspool.base.TreePath;
 import dev.unspool.elf.Binaries;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.linux.Launch;
@@ -27,9 +26,9 @@ public final class Recorder {
     this.warnings = warnings;
   }
 
-  /** Binaries that are found through the processes that map them. */
+  /** Binaries for a recorder, which supplies the files that it sees mapped. */
   public static Binaries liveBinaries() {
-    return new Binaries(new BinaryFinder(TreePath.ROOT, List.of(), true, true));
+    return new Binaries(BinaryFinder.local());
   }
 
   /**
@@ -37,7 +36,7 @@ public final class Recorder {
    *
    * @param command may be null unless it is the target
    * @param observer sees each record and each unwound sample, after the file has
-   * @param binaries whose finder is live
+   * @param binaries from {@link #liveBinaries}
    */
   public Result run(@Nullable Launch command, SampleSink observer, Binaries binaries) {
     return run(command, observer.and(new HeapTrimmer()), binaries, null);

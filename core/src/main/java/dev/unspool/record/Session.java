@@ -3,6 +3,7 @@ package dev.unspool.record;
 import dev.unspool.base.Failure;
 import dev.unspool.elf.Binaries;
 import dev.unspool.linux.Child;
+import dev.unspool.linux.EventClock;
 import dev.unspool.linux.Launch;
 import dev.unspool.linux.Proc;
 import dev.unspool.linux.Signals;
@@ -23,6 +24,7 @@ import dev.unspool.record.capture.Prologue;
 import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.jit.JitNames;
+import dev.unspool.record.mapping.MappingCorrector;
 import dev.unspool.record.step.SoftwareBranches;
 import dev.unspool.record.store.OutputFile;
 import dev.unspool.record.store.Store;
@@ -68,8 +70,9 @@ final class Session {
       Binaries binaries,
       @Nullable CompletionStage<?> stop) {
     warnOfMissingKernel();
+    EventClock clock = new EventClock((int) events.getFirst().kernelAttr().get(Field.CLOCKID));
     try (Signals signals = new Signals();
-        JitNames jit = new JitNames(settings.asksJvms())) {
+        JitNames jit = new JitNames(settings.asksJvms(), clock)) {
       if (stop == null) {
         signals.onStop(this::interrupt);
         signals.keepChildren();
@@ -90,7 +93,14 @@ final class Session {
       }
       try {
         Store store = new Store(file, settings.storage(), events, capture, binaries, jit, warnings);
-        pump(prologue.before(capture.records()), store, observer, binaries);
+        RecordSource records =
+            new MappingCorrector(
+                prologue.before(capture.records()),
+                capture.header(),
+                binaries,
+                clock,
+                settings.storage().buildIds());
+        pump(jit.watching(records, capture.header().events()), store, observer, binaries);
         jit.askLast();
         return finish(store, Math.max(0, capture.stoppedAt() - begin), stop != null);
       } catch (Failure failure) {

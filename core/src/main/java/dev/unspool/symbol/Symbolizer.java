@@ -3,6 +3,7 @@ package dev.unspool.symbol;
 import dev.unspool.base.TreePath;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
+import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.JitLoad;
@@ -26,7 +27,7 @@ public final class Symbolizer {
   private final BinaryFinder finder;
   private final Map<Image, ImageNames> images = new ConcurrentHashMap<>();
   private final Map<Binary, PerfMap> perfMaps = new ConcurrentHashMap<>();
-  private final Map<String, ByteBuffer> storedMaps = new ConcurrentHashMap<>();
+
   private final KernelMap kernel;
 
   public Symbolizer(BinaryFinder finder) {
@@ -46,11 +47,6 @@ public final class Symbolizer {
 
   public BinaryFinder finder() {
     return finder;
-  }
-
-  /** Takes copies of perf maps, by their paths, in the place of the files. */
-  public void perfMaps(Map<String, ByteBuffer> copies) {
-    storedMaps.putAll(copies);
   }
 
   public KernelMap kernel() {
@@ -106,7 +102,13 @@ public final class Symbolizer {
         return placed == null ? ElfFile.NO_ADDRESS : relative - placed.shift();
       };
     }
-    return names.image.file()::addressOf;
+    ElfFile given = names.image.file();
+    BuildId id = binary.buildId();
+    if (id != null && given.isBuild(id) && !binary.isLaidOutAs(given)) {
+      Image mapped = binary.image(); // whose virtual addresses are the same
+      return mapped != null ? mapped.file()::addressOf : _ -> ElfFile.NO_ADDRESS;
+    }
+    return given::addressOf;
   }
 
   /** The perf map or the kallsyms from which a binary's names have been taken so far, if any. */
@@ -170,11 +172,11 @@ public final class Symbolizer {
   }
 
   private PerfMap readPerfMap(Binary binary) {
-    ByteBuffer stored = storedMaps.get(binary.name());
-    if (stored != null) {
-      return new PerfMap(TextTable.of(stored));
+    ByteBuffer stored = binary.perfMap();
+    if (stored != null && stored.hasRemaining()) {
+      return new PerfMap(stored);
     }
-    for (TreePath path : finder.perfMapPlaces(binary.name())) {
+    for (TreePath path : finder.perfMapPlaces(binary)) {
       TextTable text = TextTable.readPlain(path);
       if (text.hasLine()) {
         return new PerfMap(text);

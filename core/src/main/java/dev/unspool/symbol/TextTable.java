@@ -80,6 +80,11 @@ final class TextTable {
     return ByteBuffer.wrap(bytes, 0, limit);
   }
 
+  /** From an offset to the end of its line. */
+  ByteBuffer line(int offset) {
+    return content().slice(offset, endOf(offset, '\n') - offset);
+  }
+
   boolean hasLine() {
     return position < limit;
   }

@@ -2,10 +2,12 @@ package dev.unspool.trim;
 
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Failure;
+import dev.unspool.elf.Binaries;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.Features;
 import dev.unspool.perfdata.Header;
+import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.perfdata.PerfDataWriter;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
@@ -30,6 +32,7 @@ public final class Trimmer implements SampleSink {
   private final Events events;
   private final Cuts cuts;
   private final KeptEvents kept;
+  private final Fingerprinter fingerprints;
   private final KeptFeatures features;
   private final boolean isPipe;
   private final PerfDataWriter writer;
@@ -47,7 +50,9 @@ public final class Trimmer implements SampleSink {
    */
   public record Result(long bytes, long samples, long unwound, long whole, List<String> losses) {}
 
-  public Trimmer(Header header, Cuts cuts, FileChannel out, boolean isPipe) throws IOException {
+  public Trimmer(Header header, Binaries binaries, Cuts cuts, FileChannel out, boolean isPipe)
+      throws IOException {
+    fingerprints = new Fingerprinter(header, binaries);
     this.events = header.events();
     this.cuts = cuts;
     this.isPipe = isPipe;
@@ -123,10 +128,16 @@ public final class Trimmer implements SampleSink {
             || type == RecordType.LOST_SAMPLES;
     if (type == RecordType.CALLCHAIN_DEFERRED) {
       return; // its samples have it now
-    } else if (!events.hasTrailers() || kept.keeps(events.of(record))) {
-      copy(record);
+    }
+    ByteBuffer out = room();
+    int start = out.position();
+    if (!events.hasTrailers() || kept.keeps(events.of(record))) {
+      record.copyTo(out, record.at(), record.end());
     } else if (!isAboutEvent) {
-      Trailer.transfer(record, events, kept.stored().getFirst(), room());
+      Trailer.transfer(record, events, kept.stored().getFirst(), out);
+    }
+    if (type == RecordType.MMAP2 && !record.isInKernel()) {
+      fingerprints.addTo(out, start, MmapRecord.of(record));
     }
   }
 

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.unspool.elf.Binaries;
+import dev.unspool.elf.Binary;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.input.Places;
 import dev.unspool.view.annotate.Sources;
@@ -78,7 +80,8 @@ class TrustTest {
     requireRoot(dir);
     String map = dir + "/perf-" + ProcessHandle.current().pid() + ".map";
     sh(dir, making, map);
-    assertThat(BinaryFinder.local().perfMapPlaces(map)).hasSize(isRead ? 1 : 0);
+    Binary code = new Binaries(BinaryFinder.local()).intern(Binary.Kind.JIT, map, null, 0, 1);
+    assertThat(BinaryFinder.local().perfMapPlaces(code)).hasSize(isRead ? 1 : 0);
   }
 
   @Test

@@ -21,7 +21,7 @@ final class Nowhere {
   private static final TreePath ROOT = new TreePath(Nowhere::open, "");
   private static final Path SCRATCH = scratch();
 
-  static final BinaryFinder FINDER = new BinaryFinder(ROOT, List.of(), false, false);
+  static final BinaryFinder FINDER = new BinaryFinder(ROOT, List.of(), false);
   static final Places PLACES =
       new Places(ROOT, List.of(), null, ROOT.resolve("kallsyms"), null, null);
 

@@ -11,11 +11,11 @@ import dev.unspool.elf.JitDump;
 import dev.unspool.elf.Section;
 import dev.unspool.isa.Architecture;
 import dev.unspool.symbol.ImageNames;
+import dev.unspool.symbol.PerfMap;
 import dev.unspool.symbol.Symbolizer;
 import dev.unspool.unwind.table.Method;
 import dev.unspool.unwind.table.Table;
 import java.nio.ByteBuffer;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
@@ -113,8 +113,10 @@ final class Programs {
     Binaries binaries = new Binaries(Nowhere.FINDER);
     JitDump dump = JitDump.of(ByteBuffer.wrap(input));
     if (dump == null) {
-      symbolizer.perfMaps(Map.of("/perf-1.map", ByteBuffer.wrap(input)));
+
       Binary map = binaries.intern(Binary.Kind.JIT, "/perf-1.map", null, 0, 1);
+      map.nameBy(ByteBuffer.wrap(input));
+      var _ = new PerfMap(ByteBuffer.wrap(input)).overlappingLines();
       LongStream.of(0, 0x1000, 0x1010, 0x2000, -1).forEach(at -> symbolizer.symbol(map, at));
       return;
     }

@@ -36,8 +36,7 @@ import org.junit.jupiter.api.Test;
 class MergerTest {
   private static final long KERNEL = 0xffff_ffff_9000_0000L;
 
-  private static final BinaryFinder ELSEWHERE =
-      new BinaryFinder(TreePath.ROOT, List.of(), false, false);
+  private static final BinaryFinder ELSEWHERE = new BinaryFinder(TreePath.ROOT, List.of(), false);
 
   private static AggregateBuilder builder() {
     return new AggregateBuilder("made", ELSEWHERE);

@@ -143,7 +143,7 @@ class JitTest {
   }
 
   @Test
-  void aPerfMapGivesTheLastLineThatHoldsAnAddress() {
+  void aPerfMapNamesAnAddressUnlessItsLinesDisagree() {
     Path map =
         Tools.write(
             dir,
@@ -155,7 +155,8 @@ class JitTest {
             3000 10
             3000 8 cut off\
             """);
-    assertThat(jit(map, 0x2010)).isEqualTo(new Symbol("void A.run(int, long)", 0x1f00, 0x180));
+    assertThat(jit(map, 0x2010)).isNull();
+    assertThat(jit(map, 0x1f10)).isEqualTo(new Symbol("void A.run(int, long)", 0x1f00, 0x180));
     assertThat(jit(map, 0x2080)).isEqualTo(new Symbol("old", 0x2000, 0x100));
     assertThat(jit(map, 0x3007)).isEqualTo(new Symbol("cut off", 0x3000, 8));
     assertThat(jit(map, 0x3008)).isNull();

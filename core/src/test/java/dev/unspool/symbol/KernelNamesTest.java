@@ -54,7 +54,7 @@ class KernelNamesTest {
   @BeforeEach
   void meetAKernelThatIsNotRunning() {
     BinaryFinder finder =
-        new BinaryFinder(TreePath.ROOT, List.of(TreePath.local(dir.toString())), true, false);
+        new BinaryFinder(TreePath.ROOT, List.of(TreePath.local(dir.toString())), true);
     binaries = new Binaries(finder);
     symbolizer = new Symbolizer(finder);
     kernel = binaries.intern(Binary.Kind.KERNEL, "[kernel.kallsyms]", new BuildId(BUILD), 0, -1);

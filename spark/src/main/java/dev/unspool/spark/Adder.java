@@ -3,6 +3,7 @@ package dev.unspool.spark;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.elf.Binary;
+import dev.unspool.elf.FileProblem;
 import dev.unspool.exchange.pprof.PprofWriter;
 import dev.unspool.input.Fleet;
 import dev.unspool.profile.Aggregate;
@@ -105,12 +106,16 @@ final class Adder {
       Binary binary = one.binary();
       lines.add(
           one.samples()
-              + " samples have frames in a missing file: "
+              + " samples have frames in "
+              + (binary.problem() == FileProblem.ABSENT
+                  ? "a missing file"
+                  : "a file that " + binary.problem().text())
+              + ": "
               + binary.name()
               + (binary.buildId() == null ? ", no build id" : ", build id " + binary.buildId()));
     }
     if (missing.size() > lines.size()) {
-      lines.add(missing.size() - lines.size() + " more files are missing, with fewer samples");
+      lines.add(missing.size() - lines.size() + " more files are lacking, with fewer samples");
     }
     return lines;
   }

@@ -9,6 +9,7 @@ import dev.unspool.cli.terminal.Environment;
 import dev.unspool.elf.Binaries;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.linux.Launch;
+import dev.unspool.pipeline.InputMode;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
@@ -52,7 +53,7 @@ final class RecordCommand implements Command {
   public int run(Arguments arguments, Console console) {
     Binaries binaries = Recorder.liveBinaries();
     FrameTable frames = new FrameTable(binaries);
-    StackHealth health = new StackHealth(frames);
+    StackHealth health = new StackHealth(frames, InputMode.LIVE);
     Result result = record(arguments, CallGraph.NONE, health, binaries, console);
     if (!arguments.has(RecordOptions.QUIET)) {
       String warning = StackWarning.of(health, Names.plain(frames, BinaryFinder.local()));

@@ -69,7 +69,7 @@ final class TrimCommand implements Command {
     write(
         output,
         (out, canSeek) -> {
-          Trimmer trimmer = new Trimmer(header, cuts, out, !canSeek);
+          Trimmer trimmer = new Trimmer(header, reading.analysis().binaries(), cuts, out, !canSeek);
           reading.run(stacks, trimmer::keeps, trimmer.and(health), false);
           written.add(trimmer.finish());
         });

@@ -157,7 +157,7 @@ public final class RecordOptions {
   private static int clock(Arguments arguments) {
     String given = arguments.value(CLOCK);
     if (given == null) {
-      return Sampling.KERNEL_CLOCK;
+      return Sampling.USUAL_CLOCK;
     }
     String name = given.toLowerCase(Locale.ROOT).replace("clock_", "");
     for (int id = 0; id < CLOCKS.size(); id++) {

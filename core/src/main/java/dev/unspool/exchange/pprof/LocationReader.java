@@ -7,6 +7,7 @@ import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.Binary.Kind;
 import dev.unspool.elf.BuildId;
+import dev.unspool.elf.Fingerprint;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.Location;
@@ -60,7 +61,10 @@ final class LocationReader {
       Binary binary = place.mapping.binary();
       long address = place.address + place.mapping.shift();
       boolean canBeNamed =
-          binary.kind().isKernel() ? outline.isOurs() : binary.kind().countsFromFile();
+          binary.kind().isKernel()
+              ? outline.isOurs()
+              : binary.kind().countsFromFile()
+                  && binary.identity().fingerprint() != Fingerprint.UNKNOWN;
       place.frameByOrigin[origin.ordinal()] =
           place.levels.isEmpty() && canBeNamed && address != 0
               ? builder.frame(binary, address, origin)
@@ -81,7 +85,7 @@ final class LocationReader {
   }
 
   private void readMapping(Message in) {
-    long[] fields = in.numbers(Schema.MAPPING_HAS_FUNCTIONS);
+    long[] fields = in.numbers(Schema.MAPPING_LAYOUT + 1);
     String file = outline.string(fields[Schema.MAPPING_FILE]);
     String name = file.isEmpty() ? Location.UNKNOWN : file;
     BuildId id = buildId(outline.string(fields[Schema.MAPPING_BUILD_ID]));
@@ -91,7 +95,7 @@ final class LocationReader {
     } else if (outline.isOurs() && fields[Schema.MAPPING_START] >= 0 && !name.startsWith("[")) {
       kind = Kind.FILE; // whatever its name suggests
     }
-    Binary binary = builder.binary(kind, name, id);
+    Binary binary = builder.binary(kind, name, id, fields[Schema.MAPPING_LAYOUT]);
     if (outline.isOurs()) {
       builder.symbolizer().kernel().hasPortableAddresses(binary);
     }

@@ -4,6 +4,7 @@ import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
+import dev.unspool.elf.Fingerprint;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
 import java.util.ArrayList;
@@ -118,6 +119,11 @@ final class LocationWriter {
     entry.number(Schema.MAPPING_OFFSET, isKernel ? start : 0);
     entry.number(Schema.MAPPING_FILE, strings.of(binary.name()));
     entry.number(Schema.MAPPING_BUILD_ID, id == null ? 0 : strings.of(id.hex()));
+    if (binary.kind() == Binary.Kind.FILE) {
+      entry.number(
+          Schema.MAPPING_LAYOUT,
+          id == null ? Fingerprint.UNKNOWN : binary.identity().fingerprint());
+    }
     // This keeps pprof from looking for names that it has.
     profile.message(
         Schema.MAPPING, entry.number(Schema.MAPPING_HAS_FUNCTIONS, mapping.isNamed ? 1 : 0));

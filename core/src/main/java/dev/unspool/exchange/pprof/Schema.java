@@ -32,6 +32,9 @@ final class Schema {
   static final int MAPPING_BUILD_ID = 6;
   static final int MAPPING_HAS_FUNCTIONS = 7;
 
+  /** Our own, which pprof passes over: see docs/merge.md. */
+  static final int MAPPING_LAYOUT = 100;
+
   static final int LOCATION_MAPPING = 2;
   static final int LOCATION_ADDRESS = 3;
   static final int LOCATION_LINE = 4;

@@ -2,14 +2,13 @@ package dev.unspool.record.capture;
 
 import dev.unspool.base.Text;
 import dev.unspool.elf.BuildId;
-import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Notes;
-import dev.unspool.finder.LiveFiles;
 import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.MadeUpRecords;
 import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.perfdata.MmapRecord.FileId;
+import dev.unspool.record.mapping.MovedCode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -28,7 +27,6 @@ public final class Prologue {
 
   private final MadeUpRecords records;
   private final boolean withBuildIds;
-  private final Map<String, String> buildIds = new HashMap<>();
 
   public Prologue(Event first, boolean withBuildIds) {
     records = new MadeUpRecords(first);
@@ -96,46 +94,55 @@ public final class Prologue {
   }
 
   private boolean addMappings(int pid, int tid) {
-    List<String> lines = Proc.lines("/proc/" + tid + "/maps");
-    for (String line : lines) {
+    List<MmapRecord> all = new ArrayList<>();
+    Map<String, MmapRecord> firstOfFile = new HashMap<>();
+    for (String line : Proc.lines("/proc/" + tid + "/maps")) {
       String[] fields = line.split(" ", 6); // range permissions offset device inode name
-      if (fields.length >= 5 && fields[1].charAt(2) == 'x') {
-        records.add(mapping(pid, tid, fields));
+      if (fields.length >= 5) {
+        all.add(mapping(pid, tid, fields));
+        firstOfFile.putIfAbsent(all.getLast().name(), all.getLast());
       }
     }
-    return !lines.isEmpty();
+    for (int i = 0; i < all.size(); i++) {
+      MmapRecord mapping = all.get(i);
+      if (mapping.isGeneratedCode()) {
+        addReplaced(
+            mapping, all.subList(Math.max(0, i - 1), Math.min(all.size(), i + 2)), firstOfFile);
+      }
+      if (mapping.isExecutable()) {
+        records.add(mapping);
+      }
+    }
+    return !all.isEmpty();
   }
 
-  private MmapRecord mapping(int pid, int tid, String[] fields) {
+  /** Where anonymous code has taken the place of a file's, tells of that file first. */
+  private void addReplaced(
+      MmapRecord anonymous, List<MmapRecord> neighbours, Map<String, MmapRecord> firstOfFile) {
+    for (MmapRecord neighbour : neighbours) {
+      MmapRecord first = neighbour.hasFile() ? firstOfFile.get(neighbour.name()) : null;
+      MmapRecord replaced = first == null ? null : MovedCode.loadedAt(anonymous, first);
+      if (replaced != null) {
+        records.add(replaced);
+        return;
+      }
+    }
+  }
+
+  private static MmapRecord mapping(int pid, int tid, String[] fields) {
     String[] range = fields[0].split("-", -1);
     String[] device = fields[3].split(":", -1);
     String name = fields.length < 6 || fields[5].isBlank() ? "//anon" : fields[5].stripLeading();
-    String id =
-        withBuildIds && name.startsWith("/") && !fields[4].equals("0")
-            ? buildIdOf(tid, name, fields[3] + " " + fields[4])
-            : "";
-    if (!id.isEmpty()
-        && name.endsWith(LiveFiles.DELETED)) { // the id keeps it apart from a successor
-      name = name.substring(0, name.length() - LiveFiles.DELETED.length());
-    }
     long inode = Long.parseUnsignedLong(fields[4]);
-    FileId file = new FileId((int) hex(device[0]), (int) hex(device[1]), inode, 0, id);
-    int protection = CODE | (fields[1].charAt(1) == 'w' ? MmapRecord.WRITE : 0);
+    FileId file = new FileId((int) hex(device[0]), (int) hex(device[1]), inode, 0, "");
+    int protection =
+        MmapRecord.READ
+            | (fields[1].charAt(1) == 'w' ? MmapRecord.WRITE : 0)
+            | (fields[1].charAt(2) == 'x' ? MmapRecord.EXECUTE : 0);
     long start = hex(range[0]);
     long size = hex(range[1]) - start;
     boolean shared = fields[1].charAt(3) == 's';
-    return new MmapRecord(pid, pid, start, size, hex(fields[2]), file, protection, shared, name);
-  }
-
-  private String buildIdOf(int tid, String name, String identity) {
-    String known = buildIds.get(identity);
-    if (known == null) {
-      ElfFile file = LiveFiles.open(tid, name);
-      BuildId id = file == null ? null : file.buildId();
-      known = id == null ? "" : id.hex();
-      buildIds.put(identity, known);
-    }
-    return known;
+    return new MmapRecord(pid, tid, start, size, hex(fields[2]), file, protection, shared, name);
   }
 
   private static long hex(String digits) {

@@ -2,7 +2,6 @@ package dev.unspool.record.event;
 
 import dev.unspool.base.Failure;
 import dev.unspool.isa.Architectures;
-import dev.unspool.linux.Host;
 import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
@@ -126,12 +125,9 @@ public final class Planner {
       spec.set(Field.DISABLED, 1);
       spec.set(Field.ENABLE_ON_EXEC, opening.atExec() && !waits ? 1 : 0);
     }
-    boolean namesClock = sampling.clock() != Sampling.KERNEL_CLOCK;
-    // Stepped samples, and the waits that outlast a recording, get their times from us.
-    if (namesClock || sampling.offCpu() || sampling.branches().areStepped()) {
-      spec.set(Field.USE_CLOCKID, 1);
-      spec.set(Field.CLOCKID, namesClock ? sampling.clock() : Host.CLOCK_MONOTONIC);
-    }
+    // The kernel's default clock cannot be read, and we relate records to the times of files.
+    spec.set(Field.USE_CLOCKID, 1);
+    spec.set(Field.CLOCKID, sampling.clock());
     boolean unwinds = graph.mode() == Mode.DWARF && !sampling.keepsStacks();
     return new PlannedEvent(spec, role, specs.indexOf(leader), graph.depth(), unwinds);
   }

@@ -1,5 +1,6 @@
 package dev.unspool.record.event;
 
+import dev.unspool.linux.Host;
 import java.util.List;
 
 /**
@@ -11,7 +12,7 @@ import java.util.List;
  * @param keepsStacks store registers and dumps, instead of the stacks unwound from them
  * @param offCpu add an event for the time that threads spend waiting
  * @param fields further {@link dev.unspool.perfdata.SampleType} bits of every sample
- * @param clock the id of the clock for the times, or {@link #KERNEL_CLOCK}
+ * @param clock the id of the clock for the times
  */
 public record Sampling(
     List<String> events,
@@ -23,6 +24,6 @@ public record Sampling(
     boolean offCpu,
     long fields,
     int clock) {
-  public static final int KERNEL_CLOCK = -1;
+  public static final int USUAL_CLOCK = Host.CLOCK_MONOTONIC;
   public static final long HIGHEST_FREQUENCY = Long.MAX_VALUE;
 }

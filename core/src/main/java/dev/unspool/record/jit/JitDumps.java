@@ -4,12 +4,15 @@ import dev.unspool.base.Text;
 import dev.unspool.base.Trust;
 import dev.unspool.elf.JitDump;
 import dev.unspool.perfdata.MmapRecord;
+import dev.unspool.perfdata.PerfMaps;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -46,16 +49,17 @@ final class JitDumps {
   }
 
   /** Adds each file under its path, as far as there is room. */
-  void copyInto(Map<String, byte[]> copies) {
+  void copyInto(List<PerfMaps.Copy> copies) {
     long room = MAX_BYTES;
     for (Map.Entry<String, FileChannel> entry : files.entrySet()) {
       try {
         long size = entry.getValue().size();
         if (size <= room) {
           room -= size;
-          copies.put(
-              entry.getKey(),
-              Channels.newInputStream(entry.getValue().position(0)).readNBytes((int) size));
+          byte[] dump =
+              Channels.newInputStream(entry.getValue().position(0)).readNBytes((int) size);
+          copies.add(
+              new PerfMaps.Copy(entry.getKey(), PerfMaps.NEVER, List.of(), ByteBuffer.wrap(dump)));
         }
       } catch (IOException _) {
         // Likewise.

@@ -19,7 +19,6 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /** One file of a recording, which is all of it unless the output rotates. */
 final class Part {
@@ -27,6 +26,7 @@ final class Part {
   private final Storage storage;
   private final Binaries binaries;
   private final JitNames jit;
+  private final BuildIdCache cache;
   private final PerfDataWriter writer;
   private final long begun = System.nanoTime();
   private final BitSet sampledBinaries = new BitSet();
@@ -39,10 +39,12 @@ final class Part {
       List<Event> events,
       Features known,
       Binaries binaries,
-      JitNames jit)
+      JitNames jit,
+      BuildIdCache cache)
       throws IOException {
     this.binaries = binaries;
     this.jit = jit;
+    this.cache = cache;
     this.file = file;
     this.storage = storage;
     file.commit();
@@ -73,6 +75,7 @@ final class Part {
     if (!sampledBinaries.get(binary)) {
       sampledBinaries.set(binary);
       jit.sampled(binaries.get(binary));
+      cache.addFile(binaries.get(binary));
     }
   }
 
@@ -104,7 +107,7 @@ final class Part {
     return ids;
   }
 
-  void finish(Features late, Consumer<String> warnings) throws IOException {
+  void finish(Features late) throws IOException {
     Map<Binary, BuildId> ids = storage.buildIds() ? buildIds() : Map.of();
     if (storage.buildIds()) {
       Payload section = new Payload();
@@ -113,16 +116,13 @@ final class Part {
               Features.addBuildId(section, binary.name(), id.bytes(), binary.kind().isKernel()));
       late.put(Feature.BUILD_ID, section);
     }
-    Map<String, byte[]> maps = jit.mapsOf(sampled());
+    List<PerfMaps.Copy> maps = jit.mapsOf(sampled());
     if (!maps.isEmpty()) {
       late.put(Feature.PERF_MAPS, PerfMaps.write(maps));
     }
     late.put(Feature.SAMPLE_TIME, new Payload().u64(firstTime).u64(lastTime));
     writer.finish(late);
     file.close();
-    String cache = storage.cache();
-    if (cache != null) {
-      new BuildIdCache(cache).addAll(ids, warnings);
-    }
+    ids.forEach(cache::addKernelCode);
   }
 }

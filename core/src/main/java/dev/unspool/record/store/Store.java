@@ -10,7 +10,6 @@ import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Features;
 import dev.unspool.perfdata.MadeUpRecords;
-import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
@@ -20,6 +19,7 @@ import dev.unspool.process.Task;
 import dev.unspool.record.capture.Capture;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.jit.JitNames;
+import dev.unspool.record.mapping.LiveTasks;
 import dev.unspool.unwind.End;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -39,9 +39,10 @@ public final class Store implements SampleSink {
   private final Capture capture;
   private final Binaries binaries;
   private final JitNames jit;
+  private final BuildIdCache cache;
   private final Consumer<String> warnings;
   private final @Nullable Series series;
-  private final @Nullable Survivors survivors;
+  private final @Nullable LiveTasks living;
   private final Events stored = new Events();
   private final List<SampleEncoder> encoders = new ArrayList<>();
   private final Features known;
@@ -67,10 +68,11 @@ public final class Store implements SampleSink {
     this.binaries = binaries;
     this.jit = jit;
     this.warnings = warnings;
+    cache = new BuildIdCache(storage.cache(), warnings);
     path = storage.path();
     boolean rotates = storage.rotation().isOn();
     series = rotates ? new Series(path, storage.rotation().files()) : null;
-    survivors = rotates ? new Survivors() : null;
+    living = rotates ? new LiveTasks() : null;
     int attrSize = 0;
     for (PlannedEvent event : planned) {
       attrSize = Math.max(attrSize, event.storedAttr().toBytes().length);
@@ -83,7 +85,7 @@ public final class Store implements SampleSink {
     known = Description.of(storage, planned);
     tally = new Tally(planned.size());
     try {
-      part = new Part(file, storage, stored.all(), known, binaries, jit);
+      part = new Part(file, storage, stored.all(), known, binaries, jit, cache);
     } catch (IOException problem) {
       throw failure(problem);
     }
@@ -114,13 +116,9 @@ public final class Store implements SampleSink {
       return;
     } else if (record.type() == RecordType.LOST) {
       lossesTold += record.body().skip(8).u64();
-    } else if (record.type() == RecordType.EXIT && task.pid() == task.tid()) {
-      jit.exited(task.pid());
-    } else if (record.type() == RecordType.MMAP2) {
-      jit.mapped(MmapRecord.of(record));
     }
-    if (survivors != null) {
-      survivors.apply(record);
+    if (living != null) {
+      living.apply(record);
     }
     record.copyTo(room(), record.at(), record.end());
   }
@@ -132,12 +130,14 @@ public final class Store implements SampleSink {
         part.writer().flush();
         flushed = now;
       }
-      if (survivors != null && part.isDue()) {
+      if (living != null && part.isDue()) {
         finishPart(new Features());
         warnings.accept("wrote " + path);
-        part = new Part(OutputFile.create(storage), storage, stored.all(), known, binaries, jit);
+        part =
+            new Part(
+                OutputFile.create(storage), storage, stored.all(), known, binaries, jit, cache);
         MadeUpRecords prologue = new MadeUpRecords(stored.all().getFirst());
-        survivors.addTo(prologue);
+        living.addTo(prologue);
         write(prologue);
       }
     } catch (IOException problem) {
@@ -179,7 +179,7 @@ public final class Store implements SampleSink {
   }
 
   private void finishPart(Features late) throws IOException {
-    part.finish(late, warnings);
+    part.finish(late);
     finishedBytes += part.writer().size();
     if (series != null) {
       path = series.add();

@@ -2,6 +2,7 @@ package dev.unspool.view.stacks;
 
 import dev.unspool.base.Figures;
 import dev.unspool.elf.Binary;
+import dev.unspool.elf.FileProblem;
 import dev.unspool.profile.MissingFiles;
 import dev.unspool.profile.MissingFiles.Generator;
 import dev.unspool.profile.MissingFiles.Missing;
@@ -16,20 +17,27 @@ public final class MissingWarning {
 
   private MissingWarning() {}
 
-  /** One message for the files, and one for each runtime whose code has no names. */
+  /**
+   * One message for the absent files, one for those that are there, and one for each runtime whose
+   * code has no names.
+   */
   public static List<String> of(MissingFiles missing) {
     List<Missing> files = new ArrayList<>();
+    List<Missing> unusable = new ArrayList<>();
     Map<Generator, Long> generated = new LinkedHashMap<>();
     for (Missing one : missing.list()) {
       if (one.binary().kind() == Binary.Kind.JIT) {
         generated.merge(one.generator(), one.samples(), Long::sum);
       } else {
-        files.add(one);
+        (one.binary().problem() == FileProblem.ABSENT ? files : unusable).add(one);
       }
     }
     List<String> messages = new ArrayList<>();
     if (!files.isEmpty()) {
-      messages.add(ofFiles(files, missing.samples()));
+      messages.add(ofFiles("a missing file", files, missing.samples()));
+    }
+    if (!unusable.isEmpty()) {
+      messages.add(ofFiles("a file that cannot be used", unusable, missing.samples()));
     }
     for (Map.Entry<Generator, Long> code : generated.entrySet()) {
       messages.add(
@@ -40,9 +48,9 @@ public final class MissingWarning {
     return messages;
   }
 
-  private static String ofFiles(List<Missing> files, long samples) {
+  private static String ofFiles(String what, List<Missing> files, long samples) {
     StringBuilder text =
-        new StringBuilder("these shares of the samples have frames in a missing file:");
+        new StringBuilder("these shares of the samples have frames in " + what + ":");
     boolean lacksKernel = false;
     boolean lacksOthers = false;
     for (Missing file : files.subList(0, Math.min(files.size(), MOST_LISTED))) {
@@ -51,9 +59,10 @@ public final class MissingWarning {
       text.append('\n').repeat(' ', "100.0%".length() - share.length()).append(share);
       text.append("  ").append(binary.name().replace('\n', ' '));
       text.append(binary.buildId() == null ? ", no build id" : ", build id " + binary.buildId());
-      text.append(binary.isMismatched() ? " (the file there is of another build)" : "");
+      FileProblem problem = binary.problem();
+      text.append(problem == FileProblem.ABSENT ? "" : " (the file there " + problem.text() + ")");
       lacksKernel |= binary.kind() == Binary.Kind.KERNEL;
-      lacksOthers |= binary.kind() != Binary.Kind.KERNEL;
+      lacksOthers |= binary.kind() != Binary.Kind.KERNEL && problem != FileProblem.NOT_ELF;
     }
     if (files.size() > MOST_LISTED) {
       text.append("\nand ").append(files.size() - MOST_LISTED);

@@ -56,7 +56,7 @@ public record Place(End end, Location location, long stacks, Dumps dumps) {
               : "stop at the end of the "
                   + (dumps.size() < 1024 ? "" : (dumps.size() + 512) / 1024 + " KB ")
                   + "copy of the stack";
-      case NO_BINARY -> "stop in a binary that was not found";
+      case NO_BINARY -> "stop in a binary that " + location.binary().problem().text();
       case WRONG_BINARY -> "stop in a binary that has changed since the recording";
       case NO_TABLE ->
           isGenerated()

@@ -41,7 +41,7 @@ class BranchPlannerTest {
             false,
             false,
             0,
-            Sampling.KERNEL_CLOCK);
+            Sampling.USUAL_CLOCK);
     Planner.Opening opening = new Planner.Opening(true, true, false, false, true);
     return new Planner(sampling, opening, new EventSources(folder.toString(), null), _ -> {})
         .plan();

@@ -57,7 +57,7 @@ public final class MadeMachine {
             false,
             false,
             0,
-            Sampling.KERNEL_CLOCK);
+            Sampling.USUAL_CLOCK);
     Planner.Opening opening = new Planner.Opening(true, true, false, false, true);
     return new Planner(sampling, opening, sources(machine), _ -> {}).plan();
   }

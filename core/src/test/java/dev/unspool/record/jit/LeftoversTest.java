@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.unspool.base.TreePath;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.MmapRecord;
+import dev.unspool.perfdata.PerfMaps;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -19,9 +20,8 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -80,18 +80,17 @@ class LeftoversTest {
 
     assertThat(copiedByTheRecorder(dump)).hasSize(isUsed ? 1 : 0);
     assertThat(BinaryFinder.local().jitDump(dump.toString()) != null).isEqualTo(isUsed);
-    assertThat(
-            new BinaryFinder(TreePath.local("/"), List.of(), false, false).jitDump(dump.toString()))
+    assertThat(new BinaryFinder(TreePath.local("/"), List.of(), false).jitDump(dump.toString()))
         .as("under --symfs")
         .isNotNull();
   }
 
-  private Map<String, byte[]> copiedByTheRecorder(Path dump) throws IOException {
+  private List<PerfMaps.Copy> copiedByTheRecorder(Path dump) throws IOException {
     var file = new MmapRecord.FileId(0, 0, (Long) Files.getAttribute(dump, "unix:ino"), 0, "");
     JitDumps dumps = new JitDumps();
     dumps.mapped(
         new MmapRecord(pid, pid, 0, 0, 0, file, MmapRecord.EXECUTE, false, dump.toString()));
-    Map<String, byte[]> copies = new HashMap<>();
+    List<PerfMaps.Copy> copies = new ArrayList<>();
     dumps.copyInto(copies);
     dumps.close();
     return copies;

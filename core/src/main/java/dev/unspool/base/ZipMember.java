@@ -1,7 +1,5 @@
-package dev.unspool.archive;
+package dev.unspool.base;
 
-import dev.unspool.base.Malformed;
-import dev.unspool.base.MappedFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -9,8 +7,10 @@ import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 import java.util.zip.ZipEntry;
 
-/** What a zip file's directory says of a member. {@code offset} is that of its local header. */
-record Member(int method, long checksum, long size, long packedSize, long offset) {
+/**
+ * What a zip file's central directory says of a member. {@code offset} is that of its local header.
+ */
+record ZipMember(String name, int method, long checksum, long size, long packedSize, long offset) {
   /** A larger member is inflated into a temporary file. */
   private static final int MAX_IN_MEMORY = 8 << 20;
 

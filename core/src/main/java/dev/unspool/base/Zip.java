@@ -1,23 +1,20 @@
-package dev.unspool.archive;
+package dev.unspool.base;
 
-import dev.unspool.base.Cursor;
-import dev.unspool.base.Failure;
-import dev.unspool.base.Lazy;
-import dev.unspool.base.Malformed;
-import dev.unspool.base.MappedFile;
-import dev.unspool.base.Text;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a mapped zip file, each member once and on first use. The JDK's reader can neither open
- * every path nor give a stored member in place.
+ * Reads a mapped zip file through its central directory, each member once and on first use. The
+ * JDK's readers do not tell where a member lies, which it takes to read a stored one in place and
+ * to know which library a process has mapped out of an APK.
  */
-final class Zip {
+public final class Zip {
   private static final int LOCAL_HEADER = 0x04034b50;
   private static final int DIRECTORY_ENTRY = 0x02014b50;
   private static final int END = 0x06054b50;
@@ -31,15 +28,28 @@ final class Zip {
   /** In a 32-bit field, this says that the value is in the entry's 64-bit extra. */
   private static final long WIDE = 0xffffffffL;
 
+  /** A member that is not compressed. Its bytes lie in the zip file from {@code start} on. */
+  public record Stored(String name, long start, MappedFile content) {}
+
   private final String shownName;
   private final MappedFile file;
   private final Map<String, Lazy<MappedFile>> members = new HashMap<>();
+  private final TreeMap<Long, ZipMember> stored = new TreeMap<>(); // by their local headers
 
-  static boolean startsLikeOne(MappedFile file) {
+  public static boolean startsLikeOne(MappedFile file) {
     return file.size() >= 4 && file.window(0, 4, ByteOrder.LITTLE_ENDIAN).getInt() == LOCAL_HEADER;
   }
 
-  Zip(String shownName, MappedFile file) {
+  /** Null unless the bytes are a sound zip file. */
+  public static @Nullable Zip of(String shownName, MappedFile file) {
+    try {
+      return startsLikeOne(file) ? new Zip(shownName, file) : null;
+    } catch (Malformed damaged) {
+      return null;
+    }
+  }
+
+  public Zip(String shownName, MappedFile file) {
     this.shownName = shownName;
     this.file = file;
     try {
@@ -51,18 +61,53 @@ final class Zip {
     }
   }
 
-  boolean has(String name) {
+  public boolean has(String name) {
     return members.containsKey(name);
   }
 
   /** A damaged member ends the command, lest it pass for a file that was never packed. */
-  @Nullable MappedFile file(String name) {
+  public @Nullable MappedFile file(String name) {
     Lazy<MappedFile> member = members.get(name);
     return member == null ? null : member.get();
   }
 
-  void readAll() {
+  public void readAll() {
     members.values().forEach(Lazy::get);
+  }
+
+  public MappedFile content() {
+    return file;
+  }
+
+  /** The uncompressed member that has the byte at an offset of the zip file. */
+  public @Nullable Stored storedAt(long offset) {
+    Map.Entry<Long, ZipMember> before = stored.floorEntry(offset);
+    Stored member = before == null ? null : inPlace(before.getValue());
+    return member != null && member.content().holds(offset - member.start(), 1) ? member : null;
+  }
+
+  /** The member of this name, if it is not compressed. */
+  public @Nullable Stored stored(String name) {
+    for (ZipMember member : stored.values()) {
+      if (member.name().equals(name)) {
+        return inPlace(member);
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Stored inPlace(ZipMember member) {
+    try {
+      long start = startOf(member);
+      return new Stored(member.name(), start, file.part(start, member.size()));
+    } catch (Malformed cut) {
+      return null;
+    }
+  }
+
+  private long startOf(ZipMember member) {
+    Cursor header = at(member.offset(), LOCAL_HEADER_SIZE).skip(26);
+    return member.offset() + LOCAL_HEADER_SIZE + header.u16() + header.u16();
   }
 
   private Cursor at(long offset, long size) {
@@ -77,7 +122,7 @@ final class Zip {
       end--;
     }
     if (end < 0) {
-      throw new Malformed("its list of members is missing");
+      throw new Malformed("its central directory is missing");
     }
     boolean isWide = end >= LOCATOR_SIZE && tail.getInt(end - LOCATOR_SIZE) == END_64_LOCATOR;
     Cursor place =
@@ -88,7 +133,7 @@ final class Zip {
 
   private void readEntry(Cursor in) {
     if (in.s32() != DIRECTORY_ENTRY) {
-      throw new Malformed("its list of members has an entry that is none");
+      throw new Malformed("its central directory has an entry that is none");
     }
     int method = in.skip(6).u16();
     long checksum = in.skip(4).u32();
@@ -101,10 +146,18 @@ final class Zip {
     String name = Text.decode(in.copy(nameSize));
     Cursor wide = wideValues(in.take(extraSize));
     in.skip(commentSize);
-    Member member =
-        new Member(
-            method, checksum, widen(size, wide), widen(packedSize, wide), widen(offset, wide));
-    members.put(name, new Lazy<>(() -> read(name, member)));
+    ZipMember member =
+        new ZipMember(
+            name,
+            method,
+            checksum,
+            widen(size, wide),
+            widen(packedSize, wide),
+            widen(offset, wide));
+    members.put(name, new Lazy<>(() -> read(member)));
+    if (method == ZipEntry.STORED) {
+      stored.put(member.offset(), member);
+    }
   }
 
   private static Cursor wideValues(Cursor extras) {
@@ -122,12 +175,10 @@ final class Zip {
     return value == WIDE ? wide.u64() : value;
   }
 
-  private MappedFile read(String name, Member member) {
-    String attempt = "cannot unpack " + name + " from " + shownName;
+  private MappedFile read(ZipMember member) {
+    String attempt = "cannot unpack " + member.name() + " from " + shownName;
     try {
-      Cursor header = at(member.offset(), LOCAL_HEADER_SIZE).skip(26);
-      long start = member.offset() + LOCAL_HEADER_SIZE + header.u16() + header.u16();
-      return member.unpack(file.part(start, member.packedSize()));
+      return member.unpack(file.part(startOf(member), member.packedSize()));
     } catch (Malformed problem) {
       throw new Failure(attempt + ", which is damaged: " + problem.message());
     } catch (IOException problem) {
