@@ -127,6 +127,15 @@ class WhichBytesTest {
   }
 
   @Test
+  void aClosedMemfdIsCopiedOutOfTheProcessAlsoInLldsLayout() {
+    require("ld.lld");
+    build("-fuse-ld=lld");
+    sh(folder, UNPRIVILEGED + RECORD + "./loader closed-memfd");
+
+    assertThat(hot("hot", "perf.data")).isEqualTo("spin_in_library run");
+  }
+
+  @Test
   void perfNamesTheMovedCodeAndTheMemfdsOfOurRecordings() {
     build("");
     sh(folder, RECORD + "sh -c './loader moved-library; ./loader memfd-program'");

@@ -1,6 +1,7 @@
 package dev.unspool.perfdata;
 
 import dev.unspool.base.Cursor;
+import java.nio.ByteBuffer;
 import java.util.HexFormat;
 
 /**
@@ -22,8 +23,9 @@ public record MmapRecord(
   public static final int WRITE = 2;
   public static final int EXECUTE = 4;
 
-  /** Where an MMAP2 record that has an inode has its generation. */
-  public static final int GENERATION_AT = 56;
+  // Places in an MMAP2 record.
+  private static final int BESIDE_BUILD_ID_AT = 41;
+  private static final int GENERATION_AT = 56;
 
   private static final int IS_DATA = 0x2000;
   static final int HAS_BUILD_ID = 0x4000;
@@ -56,6 +58,16 @@ public record MmapRecord(
       long mark = buildId.isEmpty() ? BESIDE_INODE : BESIDE_BUILD_ID;
       long bits = Long.lowestOneBit(mark) - 1;
       return (generation & ~bits) == mark ? generation & bits : 0;
+    }
+
+    /** Puts its fingerprint into an MMAP2 record of the same file, which starts at {@code at}. */
+    public void putFingerprint(ByteBuffer record, int at) {
+      if (buildId.isEmpty()) {
+        record.putLong(at + GENERATION_AT, generation);
+      } else {
+        record.put(at + BESIDE_BUILD_ID_AT, (byte) (generation >> 16));
+        record.putShort(at + BESIDE_BUILD_ID_AT + 1, (short) generation);
+      }
     }
 
     /** {@code id} is empty for a file that has no build id. */

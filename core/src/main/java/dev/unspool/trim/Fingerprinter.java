@@ -30,8 +30,7 @@ final class Fingerprinter {
       Binary binary = binaries.of(mmap, Sighting.in(mmap.pid()));
       long fingerprint = known.computeIfAbsent(binary, Fingerprinter::fingerprintOf);
       if (fingerprint != Fingerprint.NONE) {
-        out.putLong(
-            start + MmapRecord.GENERATION_AT, mmap.file().with("", fingerprint).generation());
+        mmap.file().with("", fingerprint).putFingerprint(out, start);
       }
     }
   }

@@ -58,25 +58,28 @@ public final class LoadedImage {
 
   /** Null if the mapping is no part of a loaded ELF file, or the process cannot be read. */
   static @Nullable ElfFile of(MmapRecord mmap) {
-    String deleted = mmap.name().replace(MmapRecord.DELETED, "") + MmapRecord.DELETED;
-    long inode = mmap.file().inode();
-    long base = 0;
-    for (String line : Proc.lines("/proc/" + mmap.pid() + "/maps")) {
-      if (line.endsWith(deleted)) {
-        String[] fields = line.split(" ", 6); // range permissions offset device inode name
-        long start = Long.parseUnsignedLong(line, 0, line.indexOf('-'), 16);
-        boolean isSame = inode == 0 || inode == Long.parseUnsignedLong(fields[4]);
-        base =
-            isSame && start <= mmap.start() && Long.parseUnsignedLong(fields[2], 16) == 0
-                ? start
-                : base;
-      }
-    }
+    long base = baseOf(mmap);
     try (FileChannel memory = FileChannel.open(Path.of("/proc/" + mmap.pid() + "/mem"))) {
       return base == 0 ? null : new LoadedImage(memory, base).assemble(mmap);
     } catch (IOException | Malformed unusable) {
       return null;
     }
+  }
+
+  /** Where the file's start is mapped, or 0. With lld, several mappings have the offset 0. */
+  private static long baseOf(MmapRecord mmap) {
+    String deleted = mmap.name().replace(MmapRecord.DELETED, "") + MmapRecord.DELETED;
+    Map<Long, Long> byInode = new HashMap<>();
+    long inode = 0;
+    for (String line : Proc.lines("/proc/" + mmap.pid() + "/maps")) {
+      long start = line.endsWith(deleted) ? Long.parseLong(line, 0, line.indexOf('-'), 16) : -1;
+      if (start >= 0 && start <= mmap.start()) {
+        String[] fields = line.split(" ", 6); // range permissions offset device inode name
+        inode = Long.parseUnsignedLong(fields[4]);
+        byInode.putIfAbsent(inode, Long.parseUnsignedLong(fields[2], 16) == 0 ? start : 0);
+      }
+    }
+    return byInode.getOrDefault(mmap.file().inode() != 0 ? mmap.file().inode() : inode, 0L);
   }
 
   private @Nullable ElfFile assemble(MmapRecord mmap) throws IOException {

@@ -74,6 +74,13 @@ public final class MappingCorrector implements RecordSource {
     if (corrected.isEmpty()) {
       return record;
     }
+    MmapRecord first = corrected.getFirst();
+    if (corrected.size() == 1
+        && first.name().equals(mmap.name())
+        && first.file().buildId().equals(mmap.file().buildId())) {
+      first.file().putFingerprint(record.bytes(), record.at()); // the usual case
+      return record;
+    }
     for (MmapRecord part : corrected) {
       pending.add(MadeUpRecords.inPlaceOf(record, events, part));
     }
