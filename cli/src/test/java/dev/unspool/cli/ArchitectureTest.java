@@ -24,8 +24,8 @@ class ArchitectureTest {
           "archive",
           "profile",
           "pipeline",
-          "unwind",
           "symbol",
+          "unwind",
           "process",
           "perfdata",
           "finder",
@@ -80,7 +80,8 @@ class ArchitectureTest {
 
   @Test
   void packagesKeepToTheirOwnKnowledge() {
-    forbid("unwind", List.of("perfdata", "symbol"));
+    forbid("view", List.of("exchange"));
+    forbid("unwind", List.of("perfdata"));
     forbid("symbol", List.of("perfdata", "process"));
     forbid("process", List.of("perfdata", "dwarf"));
     forbid("perfdata", List.of("elf", "dwarf"));

@@ -196,7 +196,20 @@ class MergeTest {
                             + " "
                             + counts.runs(row)))
         .containsExactly("1000-1012 30", "1022-1022 33", "1027-1034 30");
-    sh(folder, "unspool merge $1 -o branches; cmp <(zcat $1) <(zcat branches)", stored);
+    sh(
+        folder,
+        "unspool merge $1 -o branches; cmp <(zcat $1 | sed 's/version 1/version 2/') <(zcat branches)",
+        stored);
+  }
+
+  /** It is of a program with two static functions of one name, and of a stripped library. */
+  @Test
+  void version2KeepsWhereFunctionsAreDefined() {
+    Path stored =
+        PROJECT.resolve("cli/src/test/resources/dev/unspool/cli/version-2-functions.pb.gz");
+    assertThat(sh(folder, "unspool export --format folded -i $1", stored))
+        .contains(";helper (a.c) ", ";helper (b.c) ", ";[libbare.so+0x1000] ");
+    sh(folder, "unspool merge $1 -o again; cmp <(zcat $1) <(zcat again)", stored);
   }
 
   @Test
@@ -204,8 +217,11 @@ class MergeTest {
     Path stored = PROJECT.resolve("cli/src/test/resources/dev/unspool/cli/version-1.pb.gz");
     assertThat(sh(folder, "unspool export --format folded -i $1", stored))
         .contains("demo;_start;spin;inner 50000000");
-    sh(folder, "unspool merge $1 -o again; cmp <(zcat $1) <(zcat again)", stored);
-    assertThat(run(folder, "zcat $1 | sed 's/version 1/version 2/' | unspool report", stored).err())
-        .contains("version 2, which needs a later unspool");
+    sh(
+        folder,
+        "unspool merge $1 -o again; cmp <(zcat $1 | sed 's/version 1/version 2/') <(zcat again)",
+        stored);
+    assertThat(run(folder, "zcat $1 | sed 's/version 1/version 3/' | unspool report", stored).err())
+        .contains("version 3, which needs a later unspool");
   }
 }

@@ -9,10 +9,10 @@ import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Paths;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
 import dev.unspool.symbol.Symbolizer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +26,6 @@ public final class Merger {
    * @param withNames look up the names that could be looked up later too
    */
   public record Options(boolean spansMachines, boolean withNames, boolean withInlines) {}
-
-  private static final int UNSEEN = -2;
 
   private final Symbolizer symbolizer;
   private final Spots spots;
@@ -77,8 +75,7 @@ public final class Merger {
     private final Profile profile;
     private final FrameTable frames;
     private final Spots.OfInput found;
-    private final int[] stacks;
-    private final int[] path;
+    private final Paths paths;
 
     Addition(Aggregate input, UnaryOperator<Task> kept) {
       this.input = input;
@@ -86,9 +83,7 @@ public final class Merger {
       profile = input.profile();
       frames = input.frames();
       found = spots.new OfInput(input);
-      stacks = new int[profile.stacks().size()];
-      path = new int[stacks.length];
-      Arrays.fill(stacks, UNSEEN);
+      paths = new Paths(profile, (path, frame) -> sums.stacks.push(path, frameOf(frame)));
     }
 
     void run() {
@@ -97,7 +92,7 @@ public final class Merger {
         sums.addSamples(
             labels[profile.labelsNumber(row)],
             frameOf(profile.leaf(row)),
-            stackOf(profile.stack(row)),
+            paths.ofStack(StackTree.EMPTY, profile.stack(row)),
             profile.samples(row),
             profile.period(row));
       }
@@ -121,22 +116,6 @@ public final class Merger {
 
     private int frameOf(int frame) {
       return sums.frames.intern(found.of(frame).number, frames.origin(frame).ordinal());
-    }
-
-    /** Only the stacks that rows have are taken over, as a filter may have left others behind. */
-    private int stackOf(int stack) {
-      int depth = 0;
-      int at = stack;
-      for (; at != StackTree.EMPTY && stacks[at] == UNSEEN; at = profile.stacks().caller(at)) {
-        path[depth++] = at;
-      }
-      int merged = at == StackTree.EMPTY ? at : stacks[at];
-      while (depth > 0) {
-        at = path[--depth];
-        merged = sums.stacks.push(merged, frameOf(profile.stacks().frame(at)));
-        stacks[at] = merged;
-      }
-      return merged;
     }
   }
 }

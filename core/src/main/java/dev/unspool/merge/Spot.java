@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.naturalOrder;
 import static java.util.Comparator.nullsFirst;
 
+import dev.unspool.dwarf.info.Definition;
 import dev.unspool.dwarf.info.SourceFrame;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -15,7 +16,10 @@ final class Spot {
       comparing(SourceFrame::function, nullsFirst(Comparator.<String>naturalOrder()))
           .thenComparing(SourceFrame::file, nullsFirst(naturalOrder()))
           .thenComparingInt(SourceFrame::line)
-          .thenComparingInt(SourceFrame::functionLine);
+          .thenComparingInt(SourceFrame::functionLine)
+          .thenComparing(
+              SourceFrame::definition,
+              nullsFirst(comparing(Definition::file).thenComparingLong(Definition::start)));
 
   /** A total order in which more knowledge comes later, so that all merges pick the same names. */
   private static final Comparator<List<SourceFrame>> RICHNESS =

@@ -2,6 +2,7 @@ package dev.unspool.merge;
 
 import com.carrotsearch.hppc.LongHashSet;
 import dev.unspool.base.PairIndex;
+import dev.unspool.dwarf.info.Definition;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
@@ -95,20 +96,20 @@ final class Spots {
       long address = portableAddress(binary, frames.address(frame));
       if (!options.spansMachines() || code.buildId == null || address == 0) {
         // Only its names tell it from other code that has had this address.
-        List<SourceFrame> levels = levelsOf(names, frame);
+        List<SourceFrame> levels = levelsOf(names, frame, address);
         Spot spot = spot(code, namings.computeIfAbsent(levels, _ -> namings.size()), address);
         spot.offer(levels);
         return spot;
       }
       Spot spot = spot(code, -1, address);
       if (frames.isNamed(frame) || code.kind == Kind.MODULE) {
-        spot.offer(levelsOf(names, frame));
+        spot.offer(levelsOf(names, frame, address));
       } else if (options.withNames()
           && usesOwnFiles
           && (code.kind != Kind.FILE || code.layout != Fingerprint.NONE)) {
         lookUp(spot, ownBinaries.computeIfAbsent(binary, _ -> ownCopyOf(binary, code)));
       } else if (options.withNames()) {
-        spot.offer(levelsOf(names, frame));
+        spot.offer(levelsOf(names, frame, address));
       }
       return spot;
     }
@@ -178,12 +179,18 @@ final class Spots {
 
   private void lookUp(Spot spot, Binary own) {
     if (lookedUp.add((long) own.number() << 32 | spot.number)) {
-      spot.offer(levelsOf(ownNames, ownFrames.intern(own, spot.address, Origin.SAMPLED)));
+      spot.offer(
+          levelsOf(ownNames, ownFrames.intern(own, spot.address, Origin.SAMPLED), spot.address));
     }
   }
 
-  /** All that pprof's format can hold of a frame's names; empty if it has none. */
-  private static List<SourceFrame> levelsOf(Names names, int frame) {
+  /**
+   * All that a merged profile can hold of a frame's names; empty if it has none.
+   *
+   * @param address its portable one, with which the start of its function moves
+   */
+  private static List<SourceFrame> levelsOf(Names names, int frame, long address) {
+    long shift = address - names.frames().address(frame);
     List<SourceFrame> levels = names.spelledLevels(frame);
     levels.replaceAll(
         level ->
@@ -192,8 +199,16 @@ final class Spots {
                 orNull(level.file()),
                 level.line(),
                 0,
-                level.functionLine()));
+                level.functionLine(),
+                moved(level.definition(), shift, address)));
     return levels.equals(List.of(SourceFrame.UNKNOWN)) ? List.of() : List.copyOf(levels);
+  }
+
+  private static @Nullable Definition moved(
+      @Nullable Definition definition, long shift, long address) {
+    return definition == null || definition.start() == 0 || shift == 0
+        ? definition
+        : new Definition(definition.file(), address == 0 ? 0 : definition.start() + shift);
   }
 
   private static @Nullable String orNull(@Nullable String text) {

@@ -1,6 +1,8 @@
 package dev.unspool.profile;
 
 import dev.unspool.base.Cores;
+import dev.unspool.base.Extent;
+import dev.unspool.dwarf.info.Definition;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.finder.BinaryFinder;
@@ -26,6 +28,7 @@ public final class Names {
   private final boolean withInlines;
   private final Map<String, String> demangled = new ConcurrentHashMap<>();
   private @Nullable Location[] locations = new Location[1024];
+  private @Nullable Functions functions;
 
   /** {@code form} is null for names as the binaries spell them. */
   public Names(
@@ -54,6 +57,18 @@ public final class Names {
 
   public boolean hasInlines() {
     return withInlines;
+  }
+
+  /** The same names with inlined functions. */
+  public Names withInlines() {
+    return withInlines ? this : new Names(frames, symbolizer, form, true);
+  }
+
+  public Functions functions() {
+    if (functions == null) {
+      functions = new Functions(this, Binary::shortName);
+    }
+    return functions;
   }
 
   public Location of(int frame) {
@@ -95,7 +110,7 @@ public final class Names {
 
   /** File and line at each level of inlining, the innermost first. Empty if they are unknown. */
   public List<SourceFrame> source(int frame) {
-    Naming naming = frames.naming(frame);
+    Naming naming = naming(frame);
     return naming != null
         ? naming.levels()
         : symbolizer.source(frames.binary(frame), frames.address(frame));
@@ -113,18 +128,67 @@ public final class Names {
 
   /** The same as the binary spells them, so mangled, and null where they are unknown. */
   public List<SourceFrame> spelledLevels(int frame) {
-    List<SourceFrame> source = source(frame);
+    return spelled(frame, source(frame));
+  }
+
+  /** The same for less work: they need have no files and lines. */
+  List<SourceFrame> spelledFunctions(int frame) {
+    return spelled(frame, of(frame).chain());
+  }
+
+  /**
+   * The last of those, as debug information describes it even if inlined functions are not shown.
+   */
+  SourceFrame describedHost(int frame) {
+    return withInlines || naming(frame) != null
+        ? spelledFunctions(frame).getLast()
+        : spelled(frame, symbolizer.inlines(frames.binary(frame), frames.address(frame))).getLast();
+  }
+
+  private List<SourceFrame> spelled(int frame, List<SourceFrame> chain) {
     List<SourceFrame> levels =
-        new ArrayList<>(withInlines || source.isEmpty() ? source : List.of(source.getLast()));
-    SourceFrame host = levels.isEmpty() ? SourceFrame.UNKNOWN : levels.removeLast();
-    Symbol symbol = of(frame).symbol();
-    levels.add(symbol == null ? host : host.called(symbol.name()));
+        new ArrayList<>(withInlines || chain.isEmpty() ? chain : List.of(chain.getLast()));
+    levels.add(host(frame, levels.isEmpty() ? SourceFrame.UNKNOWN : levels.removeLast()));
     return levels;
+  }
+
+  /**
+   * The symbol names the physical function. Where there is none, an unwind table tells its start.
+   */
+  private SourceFrame host(int frame, SourceFrame described) {
+    Location at = of(frame);
+    Symbol symbol = at.symbol();
+    if (symbol != null) {
+      String file = symbol.file();
+      Definition definition =
+          described.definition() != null
+              ? described.definition()
+              : file == null ? Definition.EXTERNAL : new Definition(file, symbol.start());
+      return described.called(symbol.name()).definedAt(definition);
+    }
+    boolean isStripped = described.function() == null && !frames.isNamed(frame);
+    Extent code = isStripped ? symbolizer.extent(at.binary(), at.address()) : null;
+    return code == null ? described : described.definedAt(new Definition("", code.start()));
+  }
+
+  /**
+   * Null for a frame that is named from its binary. A stripped one's debug file may be here now.
+   */
+  private @Nullable Naming naming(int frame) {
+    Naming naming = frames.naming(frame);
+    Binary binary = frames.binary(frame);
+    boolean isStripped = naming != null && naming.isStripped() && binary.buildId() != null;
+    return isStripped && symbolizer.symbol(binary, frames.address(frame)) != null ? null : naming;
   }
 
   /** The same for an address that need not be a frame's. */
   public List<SourceFrame> source(Binary binary, long address) {
     return symbolizer.source(binary, address);
+  }
+
+  /** Of a function without a symbol, if an unwind table knows it. */
+  public @Nullable Extent extent(Binary binary, long address) {
+    return symbolizer.extent(binary, address);
   }
 
   public @Nullable Symbol symbol(Binary binary, long address) {
@@ -146,7 +210,7 @@ public final class Names {
   private Location locate(int frame) {
     Binary binary = frames.binary(frame);
     long address = frames.address(frame);
-    Naming naming = frames.naming(frame);
+    Naming naming = naming(frame);
     Symbol symbol = naming != null ? naming.symbol() : symbolizer.symbol(binary, address);
     List<SourceFrame> chain =
         naming != null
@@ -158,7 +222,7 @@ public final class Names {
     }
     String physical = chain.isEmpty() ? null : chain.getLast().function();
     return new Location(
-        binary, address, symbol, nameOf(symbol == null ? physical : symbol.name()), inlined);
+        binary, address, symbol, nameOf(symbol == null ? physical : symbol.name()), inlined, chain);
   }
 
   private String nameOf(@Nullable String symbol) {

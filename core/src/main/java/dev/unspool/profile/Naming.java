@@ -10,4 +10,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param levels the innermost first
  */
-record Naming(@Nullable Symbol symbol, List<SourceFrame> levels) {}
+record Naming(@Nullable Symbol symbol, List<SourceFrame> levels) {
+  /** Whether it tells where a function starts, but not what it is called. */
+  boolean isStripped() {
+    return levels.size() == 1
+        && levels.getFirst().function() == null
+        && levels.getFirst().functionStart() != 0;
+  }
+}

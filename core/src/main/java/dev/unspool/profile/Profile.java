@@ -1,5 +1,7 @@
 package dev.unspool.profile;
 
+import com.carrotsearch.hppc.DoubleArrayList;
+import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.PairIndex;
 import dev.unspool.perfdata.Event;
@@ -9,6 +11,7 @@ import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.Task;
 import dev.unspool.unwind.End;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -42,6 +45,7 @@ public final class Profile implements SampleSink {
   private final PairIndex rows = new PairIndex();
   private final LongArrayList samples = new LongArrayList();
   private final LongArrayList periods = new LongArrayList();
+  private final DoubleArrayList squares = new DoubleArrayList();
 
   public Profile(FrameTable frames) {
     this(frames, false);
@@ -93,9 +97,11 @@ public final class Profile implements SampleSink {
     if (row == samples.size()) {
       samples.add(0);
       periods.add(0);
+      squares.add(0);
     }
     samples.buffer[row] += count;
     periods.buffer[row] += period;
+    squares.buffer[row] += (double) period * (double) period / (double) Math.max(1, count);
     return row;
   }
 
@@ -122,6 +128,12 @@ public final class Profile implements SampleSink {
           row == null
               ? DROPPED
               : result.add(row.labels, row.leaf, row.stack, samples(old), period(old));
+    }
+    Arrays.fill(result.squares.buffer, 0); // they were estimated, but are known
+    for (int old = 0; old < moved.length; old++) {
+      if (moved[old] != DROPPED) {
+        result.squares.buffer[moved[old]] += squares(old);
+      }
     }
     for (int i = 0; i < timeline.size(); i++) {
       if (moved[timeline.row(i)] != DROPPED) {
@@ -165,6 +177,16 @@ public final class Profile implements SampleSink {
     return rows.size();
   }
 
+  public int[] rowsOf(Event event) {
+    IntArrayList chosen = new IntArrayList();
+    for (int row = 0; row < rowCount(); row++) {
+      if (labels(row).event().index() == event.index()) {
+        chosen.add(row);
+      }
+    }
+    return chosen.toArray();
+  }
+
   public Labels labels(int row) {
     return labels.get(rows.first(row));
   }
@@ -194,5 +216,10 @@ public final class Profile implements SampleSink {
 
   public long period(int row) {
     return periods.get(row);
+  }
+
+  /** The sum of the squares of the periods. Samples that came added up are taken to be alike. */
+  double squares(int row) {
+    return squares.get(row);
   }
 }

@@ -35,7 +35,7 @@ final class Pruner {
   private final StackTree pruned;
   private final Level[][] levelsOfFrame;
   private final Map<String, Integer> marksOfText = new HashMap<>();
-  private final Map<String, Integer> functions = new HashMap<>();
+
   private final IntArrayList path = new IntArrayList();
   private final List<Level> kept = new ArrayList<>();
 
@@ -165,26 +165,25 @@ final class Pruner {
     if (levelsOfFrame[frame] == null) {
       List<SourceFrame> source = names.levels(frame);
       Binary binary = frames.binary(frame);
-      Level[] levels = new Level[source.size()];
-      for (int index = 0; index < levels.length; index++) {
-        String function = String.valueOf(source.get(index).function());
-        int marks = marksOf(function) | marksOf(source.get(index).file());
-        marks |= binary == frames.unknownBinary() ? 0 : marksOf(binary.name());
-        levels[levels.length - 1 - index] =
-            new Level(frame, index, numberOf(binary, function), marks);
+      Functions functions = names.functions();
+      int[] numbers = functions.of(frame);
+      places.resize(functions.size());
+      Level[] levels = new Level[numbers.length];
+      for (int depth = 0; depth < levels.length; depth++) {
+        int function = numbers[depth];
+        int index = levels.length - 1 - depth;
+        SourceFrame level = source.get(index);
+        int marks = marksOf(level.function()) | marksOf(level.file());
+        if (binary != frames.unknownBinary()) {
+          marks |= marksOf(binary.name());
+        }
+        boolean isKnown = functions.isKnown(function);
+        marks |= isKnown ? marksOf(functions.name(function)) : 0;
+        levels[depth] = new Level(frame, index, isKnown ? function : UNNAMED, marks);
       }
       levelsOfFrame[frame] = levels;
     }
     return levelsOfFrame[frame];
-  }
-
-  private int numberOf(Binary binary, String function) {
-    if (function.equals(Location.UNKNOWN)) {
-      return UNNAMED;
-    }
-    int number = functions.computeIfAbsent(binary.number() + " " + function, _ -> functions.size());
-    places.resize(functions.size());
-    return number;
   }
 
   private int marksOf(@Nullable String text) {

@@ -18,6 +18,28 @@ public final class StackTree {
     return nodes.child(caller, frame);
   }
 
+  /** {@code frames} has the outermost first. */
+  public int push(int caller, int[] frames) {
+    int stack = caller;
+    for (int frame : frames) {
+      stack = push(stack, frame);
+    }
+    return stack;
+  }
+
+  /** The outermost first. */
+  public int[] frames(int stack) {
+    int depth = 0;
+    for (int at = stack; at != EMPTY; at = caller(at)) {
+      depth++;
+    }
+    int[] all = new int[depth];
+    for (int at = stack; at != EMPTY; at = caller(at)) {
+      all[--depth] = frame(at);
+    }
+    return all;
+  }
+
   public int caller(int stack) {
     return nodes.parent(stack);
   }

@@ -1,7 +1,11 @@
 package dev.unspool.symbol;
 
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.procedures.LongLongProcedure;
+import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.RangeIndex;
+import dev.unspool.base.Text;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.Section;
@@ -9,7 +13,11 @@ import dev.unspool.elf.SymbolTable;
 import dev.unspool.isa.Architecture;
 import dev.unspool.symbol.demangle.Demangler;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +25,24 @@ import org.jspecify.annotations.Nullable;
  * and aliases weighed, when an address is asked for.
  */
 final class ElfSymbols {
+  private static final int FILE = 4; // a symbol's type
+
+  /** One of the symbols at an address. {@code file} is as a {@link Symbol} has it. */
+  record Alias(String name, @Nullable String file, boolean isWeak) {}
+
+  private final @Nullable FunctionBounds bounds;
+
+  /** The first table's symbols that name a source file. Its local symbols follow each. */
+  private final IntArrayList files = new IntArrayList();
+
+  private boolean hasLocalCode;
+  private final Map<Integer, Symbol> labels = new ConcurrentHashMap<>(); // by slot
   private final List<SymbolTable> tables = new ArrayList<>();
   private final RangeIndex index; // each value is a table's number, then a symbol's
   private final @Nullable Symbol[] chosen; // by slot; at worst two threads make the same one
 
-  ElfSymbols(Image image) {
+  ElfSymbols(Image image, @Nullable FunctionBounds bounds) {
+    this.bounds = bounds;
     ElfFile file = image.file();
     ElfFile debug = image.debugFile();
     if (!(debug != null && addTable(debug, Section.SYMTAB)) && !addTable(file, Section.SYMTAB)) {
@@ -37,6 +58,13 @@ final class ElfSymbols {
         if (namesAPlace(table, symbol, arm)) {
           long start = table.address(symbol);
           ranges.add(start, start + table.size(symbol), (long) number << 32 | symbol);
+          hasLocalCode =
+              hasLocalCode
+                  || (table.binding(symbol) == SymbolTable.LOCAL
+                      && table.type(symbol) != SymbolTable.OBJECT
+                      && Objects.requireNonNull(table.section(symbol)).isCode());
+        } else if (number == 0 && table.type(symbol) == FILE) {
+          files.add(symbol);
         }
       }
     }
@@ -87,16 +115,64 @@ final class ElfSymbols {
       return null;
     }
     if (!hasSizedAlias(nearest) && (around == RangeIndex.NONE || !isLocalLabel(nearest))) {
-      long end = endOfUnsized(nearest, around);
-      if (Long.compareUnsigned(address, end) < 0) {
-        return new Symbol(name(nearest), index.start(nearest), end - index.start(nearest));
+      Symbol label = label(nearest);
+      if (label.contains(address)) {
+        return label;
       }
     }
     return around == RangeIndex.NONE ? null : bestAlias(around, address);
   }
 
+  /** The stretch around an address without a symbol that no symbol has a part of. */
+  Extent gapAround(long address) {
+    int last = index.floor(address);
+    Symbol before = last == RangeIndex.NONE ? null : at(index.start(last));
+    long end = last + 1 < index.size() ? index.start(last + 1) : -1;
+    return new Extent(before == null ? 0 : Math.min(address, before.start() + before.size()), end);
+  }
+
+  /** The functions that have the start and the size of this one, the likeliest name first. */
+  List<Alias> aliases(Symbol function) {
+    List<Integer> slots = new ArrayList<>();
+    for (int slot = index.floor(function.start());
+        slot >= 0 && index.start(slot) == function.start();
+        slot--) {
+      if (isFunction(slot) && index.end(slot) - index.start(slot) == function.size()) {
+        slots.addFirst(slot);
+      }
+    }
+    if (slots.size() > 1) {
+      slots.sort((a, b) -> rank(b) - rank(a));
+    }
+    List<Alias> aliases = new ArrayList<>();
+    for (int slot : slots) {
+      aliases.add(
+          new Alias(name(slot), file(slot), table(slot).binding(symbol(slot)) == SymbolTable.WEAK));
+    }
+    return aliases;
+  }
+
+  /** The starts and sizes of the functions that are no longer than this. */
+  void forEachUpTo(int size, LongLongProcedure action) {
+    for (int slot = 0; slot < index.size(); slot++) {
+      long own = index.end(slot) - index.start(slot);
+      if (own > 0 && own <= size && isFunction(slot)) {
+        action.apply(index.start(slot), own);
+      }
+    }
+  }
+
+  /** Those that were compiled into the file, without their folders. */
+  List<String> sourceFiles() {
+    List<String> names = new ArrayList<>();
+    for (int symbol : files.toArray()) {
+      names.add(Text.baseName(tables.getFirst().name(symbol)));
+    }
+    return names;
+  }
+
   /**
-   * The address of the symbol with this name, or {@link ElfFile#NO_ADDRESS}. It reads every name.
+   * * The address of the symbol with this name, or {@link ElfFile#NO_ADDRESS}. It reads every name.
    */
   long addressOf(String name) {
     for (int slot = 0; slot < index.size(); slot++) {
@@ -116,15 +192,28 @@ final class ElfSymbols {
     return false;
   }
 
-  /** A symbol without a size reaches to the next, within its section and its function. */
-  private long endOfUnsized(int slot, int around) {
-    Section section = table(slot).section(symbol(slot));
-    long end = section == null ? 0 : section.address() + section.size();
+  /** A symbol without a size reaches at most to the next, within its section and its function. */
+  private Symbol label(int slot) {
+    Symbol known = labels.get(slot);
+    if (known != null) {
+      return known;
+    }
+    long start = index.start(slot);
+    Section section = Objects.requireNonNull(table(slot).section(symbol(slot)));
+    long end = section.address() + section.size();
     if (slot + 1 < index.size()) {
       end = lower(end, index.start(slot + 1));
     }
-    int enclosing = around != RangeIndex.NONE ? around : index.find(index.start(slot));
-    return enclosing == RangeIndex.NONE ? end : lower(end, index.end(enclosing));
+    int enclosing = index.find(start);
+    if (enclosing != RangeIndex.NONE) {
+      end = lower(end, index.end(enclosing));
+    } else if (bounds != null && section.isCode()) {
+      end = bounds.endOfLabel(start, end, !hasLocalCode);
+    }
+    Symbol label =
+        new Symbol(name(slot), start, lower(start, end) == end ? 0 : end - start, file(slot));
+    labels.put(slot, label);
+    return label;
   }
 
   private Symbol bestAlias(int last, long address) {
@@ -141,7 +230,7 @@ final class ElfSymbols {
         best = slot;
       }
     }
-    Symbol symbol = new Symbol(name(best), start, index.end(best) - start);
+    Symbol symbol = new Symbol(name(best), start, index.end(best) - start, file(best));
     chosen[last] = haveOneSize ? symbol : null;
     return symbol;
   }
@@ -166,6 +255,23 @@ final class ElfSymbols {
   private boolean isLocalLabel(int slot) {
     return table(slot).type(symbol(slot)) == SymbolTable.NOTYPE
         && table(slot).binding(symbol(slot)) == SymbolTable.LOCAL;
+  }
+
+  private boolean isFunction(int slot) {
+    return table(slot).type(symbol(slot)) == SymbolTable.FUNC;
+  }
+
+  /**
+   * A linker makes hidden symbols local too. GNU ld lists those last, under a file without a name.
+   */
+  private @Nullable String file(int slot) {
+    if (table(slot).binding(symbol(slot)) != SymbolTable.LOCAL
+        || table(slot).isHidden(symbol(slot))) {
+      return null;
+    }
+    int before = -Arrays.binarySearch(files.buffer, 0, files.size(), symbol(slot)) - 2;
+    String file = before < 0 ? "" : tables.getFirst().name(files.get(before));
+    return file.isEmpty() && before >= 0 && before == files.size() - 1 ? null : file;
   }
 
   private String name(int slot) {

@@ -1,5 +1,6 @@
 package dev.unspool.symbol;
 
+import dev.unspool.base.Extent;
 import dev.unspool.base.Lazy;
 import dev.unspool.dwarf.info.DebugInfo;
 import dev.unspool.dwarf.info.SourceFrame;
@@ -7,6 +8,7 @@ import dev.unspool.elf.Image;
 import dev.unspool.elf.Imports;
 import dev.unspool.elf.Section;
 import dev.unspool.golang.GoTable;
+import dev.unspool.isa.Architecture;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +24,8 @@ public final class ImageNames {
   private final Lazy<PltStubs> stubs;
   private final Lazy<Optional<DebugInfo>> debugInfo;
   private final Lazy<GoNames> go;
+  private final Lazy<FoldedCode> folded;
+  private final @Nullable FunctionBounds bounds;
 
   public ImageNames(Image image) {
     this.image = image;
@@ -30,10 +34,38 @@ public final class ImageNames {
         stubSections.add(section);
       }
     }
-    symbols = new Lazy<>(() -> new ElfSymbols(image));
+    Architecture architecture = image.file().architecture();
+    bounds = architecture == null ? null : new FunctionBounds(image, architecture);
+    symbols = new Lazy<>(() -> new ElfSymbols(image, bounds));
     stubs = new Lazy<>(() -> new PltStubs(new Imports(image.file()), symbols.get()));
     debugInfo = new Lazy<>(() -> Optional.ofNullable(DebugInfo.of(image)));
     go = new Lazy<>(() -> new GoNames(GoTable.of(image.file())));
+    folded = new Lazy<>(() -> new FoldedCode(image, symbols.get(), bounds, debugInfo));
+  }
+
+  /** As {@link #symbol}, but folded code has the names of all its functions. */
+  @Nullable Symbol function(long address) {
+    Symbol symbol = symbol(address);
+    return symbol == null ? null : folded.get().named(symbol);
+  }
+
+  /** As {@link #source}, but without what holds for only one of the functions of folded code. */
+  List<SourceFrame> levels(long address, boolean withLines) {
+    List<SourceFrame> chain = source(address, withLines);
+    Symbol symbol = chain.isEmpty() ? null : symbols.get().at(address);
+    return symbol == null ? chain : folded.get().trueOfAll(symbol, chain);
+  }
+
+  /** The function around an address that has no symbol, if an unwind table knows it. */
+  @Nullable Extent extent(long address) {
+    Extent entry = bounds == null ? null : bounds.entryAt(address);
+    if (entry == null) {
+      return null;
+    }
+    Extent gap = symbols.get().gapAround(address);
+    return new Extent(
+        gap.contains(entry.start()) ? entry.start() : gap.start(),
+        gap.contains(entry.end()) ? entry.end() : gap.end());
   }
 
   public @Nullable Symbol symbol(long address) {

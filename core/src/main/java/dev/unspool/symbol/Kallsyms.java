@@ -65,7 +65,8 @@ final class Kallsyms {
     long start = index.start(slot);
     long end = slot + 1 < index.size() ? index.start(slot + 1) : (start + 2 * PAGE - 1) & -PAGE;
     boolean within = Long.compareUnsigned(address - start, end - start) < 0;
-    return within ? new Symbol(name(index, slot), start, end - start) : null;
+    boolean isLocal = text.byteAt((int) index.value(slot) - 2) == 't';
+    return within ? new Symbol(name(index, slot), start, end - start, isLocal ? "" : null) : null;
   }
 
   /** The address of one of the kernel's own symbols, or {@link ElfFile#NO_ADDRESS}. */

@@ -1,5 +1,6 @@
 package dev.unspool.symbol;
 
+import dev.unspool.base.Extent;
 import dev.unspool.base.TreePath;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
@@ -64,6 +65,16 @@ public final class Symbolizer {
     };
   }
 
+  /** The code of a function that has no symbol, if an unwind table knows it. */
+  public @Nullable Extent extent(Binary binary, long relative) {
+    boolean isFile = binary.kind() == Binary.Kind.FILE || binary.kind() == Binary.Kind.VDSO;
+    Placed placed = isFile ? place(binary, relative) : null;
+    Extent code = placed == null ? null : placed.names().extent(relative - placed.shift());
+    return placed == null || code == null
+        ? null
+        : new Extent(code.start() + placed.shift(), code.end() + placed.shift());
+  }
+
   /** The innermost inlined function first and the physical one last; empty if unknown. */
   public List<SourceFrame> source(Binary binary, long relative) {
     return source(binary, relative, true);
@@ -84,7 +95,7 @@ public final class Symbolizer {
               new SourceFrame(code.name(), line.file(), line.number(), line.discriminator(), 0));
     }
     Placed placed = place(binary, relative);
-    return placed == null ? List.of() : placed.names().source(relative - placed.shift(), withLines);
+    return placed == null ? List.of() : placed.names().levels(relative - placed.shift(), withLines);
   }
 
   /**

@@ -72,7 +72,8 @@ class ElfSymbolsTest {
             """);
     long start = Program.address(dir.resolve("lib"), "bare");
     assertThat(program.symbolizer.symbol(program.binary, program.relative(start + 15)))
-        .isEqualTo(new Symbol("bare", program.relative(start), 16));
+        .extracting(Symbol::name, Symbol::start, Symbol::size)
+        .containsExactly("bare", program.relative(start), 16L);
     assertThat(program.name(start + 25)).as("a label of a loop").isEqualTo("sized");
     assertThat(program.name(start + 33)).as("a second entry point").isEqualTo("entry");
     assertThat(program.name(start + 40)).as("past the size").isNull();

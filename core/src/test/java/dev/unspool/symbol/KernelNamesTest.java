@@ -4,6 +4,7 @@ import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.base.TreePath;
+import dev.unspool.dwarf.info.Definition;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
@@ -68,10 +69,10 @@ class KernelNamesTest {
     symbolizer.kernel().loaded(new KernelSource(null, null, "_text", TEXT));
     Binary module = module("/absent/my-fs.ko.xz");
     assertThat(symbolizer.symbol(module, MODULE + 0x50))
-        .isEqualTo(new Symbol("first", MODULE, 0x80));
+        .isEqualTo(new Symbol("first", MODULE, 0x80, ""));
     assertThat(symbolizer.symbol(kernel, TEXT + 1).name()).isEqualTo("startup_64");
     assertThat(symbolizer.symbol(kernel, TEXT + 0x150))
-        .isEqualTo(new Symbol("schedule", TEXT + 0x100, 0x100));
+        .isEqualTo(new Symbol("schedule", TEXT + 0x100, 0x100, ""));
     assertThat(symbolizer.symbol(kernel, TEXT - 1)).isNull();
     assertThat(symbolizer.symbol(kernel, TEXT + 0x10000)).isNull();
   }
@@ -81,7 +82,7 @@ class KernelNamesTest {
     String list = Tools.write(dir, "list", KALLSYMS).toString();
     symbolizer.kernel().loaded(new KernelSource(TreePath.local(list), null, "_text", TEXT + SLIDE));
     assertThat(symbolizer.symbol(kernel, TEXT + SLIDE + 0x100))
-        .isEqualTo(new Symbol("schedule", TEXT + SLIDE + 0x100, 0x100));
+        .isEqualTo(new Symbol("schedule", TEXT + SLIDE + 0x100, 0x100, ""));
     assertThat(symbolizer.symbol(module("[my_fs]"), MODULE)).isNull();
   }
 
@@ -157,8 +158,8 @@ class KernelNamesTest {
         .containsExactly("late", address);
     assertThat(symbolizer.source(binary, address))
         .containsExactly(
-            new SourceFrame("poke", dir + "/k.c", 2, 0, 2),
-            new SourceFrame("late", dir + "/k.c", 5, 0, 5));
+            new SourceFrame("poke", dir + "/k.c", 2, 0, 2, new Definition(dir + "/k.c", 0)),
+            new SourceFrame("late", dir + "/k.c", 5, 0, 5, Definition.EXTERNAL));
   }
 
   private Binary module(String name) {

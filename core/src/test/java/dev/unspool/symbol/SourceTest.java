@@ -3,6 +3,7 @@ package dev.unspool.symbol;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.unspool.dwarf.info.Definition;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Section;
@@ -158,8 +159,8 @@ class SourceTest {
     }
     assertThat(all)
         .contains(
-            new SourceFrame("main", null, 0, 0, 6),
-            new SourceFrame("_ZNK6shapes3BoxIiE6volumeEv", null, 0, 0, 10));
+            new SourceFrame("main", null, 0, 0, 6, Definition.EXTERNAL),
+            new SourceFrame("_ZNK6shapes3BoxIiE6volumeEv", null, 0, 0, 10, Definition.EXTERNAL));
   }
 
   @Test

@@ -107,7 +107,7 @@ final class AnnotateCommand implements Command {
             syntax.equals("intel"));
     Annotation annotation;
     try {
-      annotation = new Annotation(profile, reading.names(Demangler.Form.SHORT, false), options);
+      annotation = new Annotation(profile, reading.names(Demangler.Form.NAME, false), options);
     } finally {
       reading.warnOfMissingFiles(); // they may be why the function is not found
     }

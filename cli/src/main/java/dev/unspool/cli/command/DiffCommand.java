@@ -19,6 +19,7 @@ import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.Output;
 import dev.unspool.view.diff.Comparison;
 import dev.unspool.view.diff.DiffText;
+import dev.unspool.view.diff.Matching;
 import dev.unspool.view.diff.Pairing;
 import dev.unspool.view.diff.Scale;
 import dev.unspool.view.diff.Side;
@@ -61,8 +62,7 @@ final class DiffCommand implements Command {
       return new Loaded(loading, aggregate.with(Shortening.toLeaves(aggregate.profile())), names);
     }
 
-    List<Side> sides() {
-      List<Side> sides = Side.of(aggregate, names);
+    List<Side> checked(List<Side> sides) {
       loading.warn(aggregate); // only now is it known which files the names lack
       if (sides.isEmpty()) {
         throw new Failure("the samples of " + aggregate.title() + " have no weight to compare");
@@ -119,7 +119,11 @@ final class DiffCommand implements Command {
       before = before.withoutCallers();
       after = after.withoutCallers();
     }
-    Pairing pairing = new Pairing(before.sides(), after.sides());
+    Matching matching = new Matching(before.names(), after.names());
+    Pairing pairing =
+        new Pairing(
+            before.checked(matching.before(before.aggregate())),
+            after.checked(matching.after(after.aggregate())));
     pairing.remarks().forEach(console::tell);
     List<DiffText> tables = new ArrayList<>();
     List<Comparison> comparisons = new ArrayList<>();
@@ -128,11 +132,7 @@ final class DiffCommand implements Command {
       tables.add(new DiffText(comparisons.getLast()));
     }
     if (page != null) {
-      page.write(
-          Page.ofChange(
-                  before.aggregate(), before.names(), after.aggregate(), after.names(), comparisons)
-              ::write,
-          console);
+      page.write(Page.ofChange(comparisons)::write, console);
     }
     List<String> failures = new ArrayList<>();
     for (DiffText table : tables) {

@@ -61,7 +61,7 @@ final class FlameCommand implements Command {
     loading.requireSamples(aggregate, "draw");
     List<Event> events = aggregate.events();
     String title = arguments.value(TITLE, Text.baseName(aggregate.title()));
-    Names names = loading.names(aggregate, isPicture ? Demangler.Form.SHORT : Demangler.Form.NAME);
+    Names names = loading.names(aggregate, Demangler.Form.NAME);
     names.nameAhead();
     Event first = events.getFirst();
     if (isPicture) {

@@ -81,7 +81,8 @@ final class RunCommand implements Command {
     Summary summary = new Summary(console.out(), Integer.getInteger("unspool.columns", PIPE_WIDTH));
     summary.printTimes(
         command, result.wallNanos(), result.cpuNanos(), arguments.has(RecordOptions.OFF_CPU));
-    Names names = loading.names(aggregate, Demangler.Form.SHORT, false);
+    Names names = aggregate.names(Demangler.Form.NAME, true);
+    names.nameAhead();
     List<Event> events = aggregate.header().events().all();
     for (Event event : events) {
       if (event.index() == 0 || health.of(event).samples() > 0) {
@@ -96,7 +97,7 @@ final class RunCommand implements Command {
       }
     }
     String page = result.path() + ".html";
-    boolean hasPage = profile.rowCount() > 0 && writePage(page, command, aggregate, console);
+    boolean hasPage = profile.rowCount() > 0 && writePage(page, command, aggregate, names, console);
     if (!arguments.has(RecordOptions.QUIET)) {
       loading.warn(aggregate);
       console.tell(
@@ -111,9 +112,7 @@ final class RunCommand implements Command {
 
   /** A page that cannot be written is no reason to hide the workload's status. */
   private static boolean writePage(
-      String path, String title, Aggregate aggregate, Console console) {
-    Names names = aggregate.names(Demangler.Form.NAME, true);
-    names.nameAhead();
+      String path, String title, Aggregate aggregate, Names names, Console console) {
     try {
       WholeFile.write(path, Page.of(title, aggregate, names, null)::write);
       return true;

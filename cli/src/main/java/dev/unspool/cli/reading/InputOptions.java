@@ -44,7 +44,7 @@ public final class InputOptions {
   private static final Option INLINE =
       Option.flag(LONG_ONLY, "inline", "show inlined functions (on; --no-inline)");
   private static final Option DEMANGLE =
-      Option.flag(LONG_ONLY, "demangle", "demangle C++ and Rust names (on; --no-demangle)");
+      Option.flag(LONG_ONLY, "demangle", "demangle C++, Rust and OCaml (on; --no-demangle)");
   private static final Option NO_ITRACE =
       Option.flag(LONG_ONLY, "no-itrace", "do not decode hardware traces, which is never done");
 

@@ -57,6 +57,17 @@ public final class FrameTable {
     return fde == null ? null : new Extent(fde.start(), fde.start() + fde.size());
   }
 
+  /** The extent of the entry for an address, or else of the first one after it. */
+  public @Nullable Extent extentFrom(long address) {
+    Extent around = extentAt(address);
+    if (around != null || header == null || !isSorted(header)) {
+      return around != null ? around : scanned().extentAfter(address);
+    }
+    int entry = header.entryFor(address);
+    entry += header.functionStart(entry) <= address ? 1 : 0;
+    return entry < header.count() ? extentAt(header.functionStart(entry)) : null;
+  }
+
   private @Nullable Fde find(long address) {
     if (header != null) {
       Fde fde = listed(header, header.entryFor(address));

@@ -1,5 +1,6 @@
 package dev.unspool.dwarf.frame;
 
+import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.RangeIndex;
 import dev.unspool.dwarf.frame.FrameSection.Fde;
@@ -34,6 +35,11 @@ final class ScannedIndex {
     }
     Fde fde = slot == RangeIndex.NONE ? null : section.fdeAt(index.value(slot));
     return fde != null && fde.covers(address) ? fde : null;
+  }
+
+  @Nullable Extent extentAfter(long address) {
+    int slot = index.floor(address) + 1;
+    return slot < index.size() ? new Extent(index.start(slot), index.end(slot)) : null;
   }
 
   private @Nullable Fde soundFde(int offset) {

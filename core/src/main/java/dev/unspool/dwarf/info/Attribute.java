@@ -24,7 +24,11 @@ final class Attribute {
   static final int GNU_RANGES_BASE = 17;
   static final int DWO_NAME = 18;
   static final int GNU_DWO_ID = 19;
-  static final int COUNT = 20;
+  static final int DECL_FILE = 20;
+  static final int DECLARATION = 21;
+  static final int EXTERNAL = 22;
+  static final int LANGUAGE = 23;
+  static final int COUNT = 24;
 
   private Attribute() {}
 
@@ -35,9 +39,13 @@ final class Attribute {
       case 0x10 -> STMT_LIST;
       case 0x11 -> LOW_PC;
       case 0x12 -> HIGH_PC;
+      case 0x13 -> LANGUAGE;
       case 0x1b -> COMP_DIR;
       case 0x31 -> ABSTRACT_ORIGIN;
+      case 0x3a -> DECL_FILE;
       case 0x3b -> DECL_LINE;
+      case 0x3c -> DECLARATION;
+      case 0x3f -> EXTERNAL;
       case 0x47 -> SPECIFICATION;
       case 0x55 -> RANGES;
       case 0x58 -> CALL_FILE;

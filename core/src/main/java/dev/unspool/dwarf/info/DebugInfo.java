@@ -1,9 +1,12 @@
 package dev.unspool.dwarf.info;
 
+import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Malformed;
+import dev.unspool.base.Text;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * frames. Chains run from the innermost inlined function to the physical one.
  */
 public final class DebugInfo {
+  /** Each unit that uses an inline function claims its one copy, and reading them all is slow. */
+  private static final int MAX_CLAIMS = 16;
+
   private final DwarfFile file;
   private final UnitIndex index;
   private final SplitUnits splitUnits;
@@ -43,11 +49,59 @@ public final class DebugInfo {
     return unit == null ? List.of() : unit.inlines(address);
   }
 
+  /** The functions that claim an address. gold leaves several where it has folded them. */
+  public List<String> functionsAt(long address) {
+    List<String> names = new ArrayList<>();
+    LongArrayList claims = index.unitsAt(address);
+    try {
+      for (int i = 0; i < Math.min(claims.size(), MAX_CLAIMS); i++) {
+        UnitCode unit = unit(claims.get(i));
+        names.addAll(unit == null ? List.of() : unit.functionsAt(address));
+      }
+    } catch (Malformed damaged) {
+      // The names before the damage are still true.
+    }
+    return names;
+  }
+
+  /**
+   * False if the unit of an address has no definition of this function, not even one without code.
+   */
+  public boolean mayDefineBeside(long address, String function) {
+    try {
+      UnitCode unit = unitAt(address);
+      return unit == null || unit.mayDefine(function);
+    } catch (Malformed damaged) {
+      return true;
+    }
+  }
+
+  /**
+   * False if no unit defines the function, and each of these source files is the main one of a
+   * unit.
+   */
+  public boolean mayDefine(String function, List<String> sourceFiles) {
+    List<String> undescribed = new ArrayList<>(sourceFiles);
+    try {
+      for (long at = 0; at < file.section(DwarfFile.INFO).size(); at = file.after(at)) {
+        UnitCode unit = unit(at);
+        if (unit == null || unit.mayDefine(function)) {
+          return true;
+        }
+        undescribed.remove(Text.baseName(String.valueOf(unit.name())));
+      }
+      return !undescribed.isEmpty();
+    } catch (Malformed damaged) {
+      return true;
+    }
+  }
+
   private @Nullable UnitCode unitAt(long address) {
     long offset = index.unitAt(address);
-    if (offset == UnitIndex.NONE) {
-      return null;
-    }
+    return offset == UnitIndex.NONE ? null : unit(offset);
+  }
+
+  private @Nullable UnitCode unit(long offset) {
     return units.computeIfAbsent(offset, _ -> new Lazy<>(() -> parse(offset))).get().orElse(null);
   }
 

@@ -6,6 +6,7 @@ import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.RangeIndex;
 import dev.unspool.elf.SectionData;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that a unit's line program makes. They come in sequences of rising addresses. */
@@ -27,18 +28,15 @@ final class LineTable {
   private final LongArrayList addresses = new LongArrayList();
   private final IntArrayList places = new IntArrayList(); // for each row: file, line, discriminator
   private final RangeIndex sequences; // each value is a first row, then the row after the last
-  private @Nullable SourceFiles files;
+
+  private final Unit unit;
 
   LineTable(Unit unit) {
+    this.unit = unit;
     Ranges found = new Ranges(unit.file());
     try {
       if (unit.root().has(Attribute.STMT_LIST)) {
-        SectionData section = unit.file().section(DwarfFile.LINE);
-        long offset = unit.root().value(Attribute.STMT_LIST);
-        Cursor in = new Cursor(section.window(offset, Encoding.extent(section, offset)));
-        Program program = new Program(unit, in, found);
-        files = program.files;
-        program.run();
+        new Program(new Header(unit), found).run();
       }
     } catch (Malformed damaged) {
       // The sequences before the damage are still true.
@@ -46,8 +44,15 @@ final class LineTable {
     sequences = found.index();
   }
 
-  @Nullable String file(long number) {
-    return files == null ? null : files.path(number);
+  /** Reads no more than the header. */
+  static Optional<SourceFiles> filesOf(Unit unit) {
+    try {
+      return unit.root().has(Attribute.STMT_LIST)
+          ? Optional.of(new Header(unit).files())
+          : Optional.empty();
+    } catch (Malformed damaged) {
+      return Optional.empty();
+    }
   }
 
   /** The last row at or below the address, as a frame without a function. */
@@ -66,42 +71,62 @@ final class LineTable {
       }
     }
     int at = FIELDS * row;
-    return new SourceFrame(null, file(places.get(at)), places.get(at + 1), places.get(at + 2), 0);
+    return new SourceFrame(
+        null, unit.sourceFile(places.get(at)), places.get(at + 1), places.get(at + 2), 0);
+  }
+
+  /** What precedes a unit's line program. */
+  private static final class Header {
+    final Cursor program;
+    final int instructionSize;
+    final int lineBase;
+    final int lineRange;
+    final int opcodeBase;
+    final byte[] operandCounts;
+    private final Unit unit;
+    private final Encoding encoding;
+    private final Cursor in;
+
+    Header(Unit unit) {
+      this.unit = unit;
+      SectionData section = unit.file().section(DwarfFile.LINE);
+      long offset = unit.root().value(Attribute.STMT_LIST);
+      program = new Cursor(section.window(offset, Encoding.extent(section, offset)));
+      int offsetSize = Encoding.readOffsetSize(program);
+      encoding = new Encoding(program.u16(), offsetSize, unit.encoding().addressSize());
+      program.skip(encoding.version() >= 5 ? 2 : 0); // the sizes of addresses and segments
+      in = program.take(program.unsigned(offsetSize));
+      instructionSize = in.u8();
+      in.skip(encoding.version() >= 4 ? 2 : 1); // operations per instruction, and is_stmt
+      lineBase = in.s8();
+      lineRange = in.u8();
+      opcodeBase = in.u8();
+      operandCounts = in.copy(opcodeBase - 1);
+      if (lineRange == 0) {
+        throw new Malformed("a line table has a line range of 0");
+      }
+    }
+
+    SourceFiles files() {
+      return new SourceFiles(unit, in, encoding);
+    }
   }
 
   /** The state machine that writes the rows. */
   private final class Program {
-    final SourceFiles files;
+    private final Header header;
     private final Cursor in;
     private final Ranges found;
-    private final int instructionSize;
-    private final int lineBase;
-    private final int lineRange;
-    private final int opcodeBase;
-    private final byte[] operandCounts;
     private int firstRow;
     private long address;
     private int file = 1;
     private int line = 1;
     private int discriminator;
 
-    Program(Unit unit, Cursor in, Ranges found) {
-      this.in = in;
+    Program(Header header, Ranges found) {
+      this.header = header;
       this.found = found;
-      int offsetSize = Encoding.readOffsetSize(in);
-      Encoding encoding = new Encoding(in.u16(), offsetSize, unit.encoding().addressSize());
-      in.skip(encoding.version() >= 5 ? 2 : 0); // the sizes of addresses and segments
-      Cursor header = in.take(in.unsigned(offsetSize));
-      instructionSize = header.u8();
-      header.skip(encoding.version() >= 4 ? 2 : 1); // operations per instruction, and is_stmt
-      lineBase = header.s8();
-      lineRange = header.u8();
-      opcodeBase = header.u8();
-      operandCounts = header.copy(opcodeBase - 1);
-      if (lineRange == 0) {
-        throw new Malformed("a line table has a line range of 0");
-      }
-      files = new SourceFiles(unit, header, encoding);
+      in = header.program;
     }
 
     void run() {
@@ -111,9 +136,9 @@ final class LineTable {
     }
 
     private void step(int opcode) {
-      if (opcode >= opcodeBase) {
-        advance((opcode - opcodeBase) / lineRange);
-        line += lineBase + (opcode - opcodeBase) % lineRange;
+      if (opcode >= header.opcodeBase) {
+        advance((opcode - header.opcodeBase) / header.lineRange);
+        line += header.lineBase + (opcode - header.opcodeBase) % header.lineRange;
         addRow();
         return;
       }
@@ -123,10 +148,10 @@ final class LineTable {
         case ADVANCE_PC -> advance(in.uleb());
         case ADVANCE_LINE -> line += (int) in.sleb();
         case SET_FILE -> file = (int) in.uleb();
-        case CONST_ADD_PC -> advance((255 - opcodeBase) / lineRange);
+        case CONST_ADD_PC -> advance((255 - header.opcodeBase) / header.lineRange);
         case FIXED_ADVANCE_PC -> address += in.u16();
         default -> {
-          for (int i = 0; i < operandCounts[opcode - 1]; i++) {
+          for (int i = 0; i < header.operandCounts[opcode - 1]; i++) {
             in.uleb();
           }
         }
@@ -143,7 +168,7 @@ final class LineTable {
     }
 
     private void advance(long instructions) {
-      address += instructions * instructionSize;
+      address += instructions * header.instructionSize;
     }
 
     private void addRow() {

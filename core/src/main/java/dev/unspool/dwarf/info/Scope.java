@@ -21,6 +21,7 @@ final class Scope {
   private boolean named;
   private @Nullable String name;
   private int functionLine;
+  private @Nullable Definition definition;
 
   Scope(Entry entry, @Nullable Scope caller) {
     this.caller = caller;
@@ -41,27 +42,38 @@ final class Scope {
         // The frame stays, with what was learnt on the way.
       }
     }
-    return new SourceFrame(name, file, line, discriminator, functionLine);
+    return new SourceFrame(name, file, line, discriminator, functionLine, definition);
   }
 
   /** Code refers to its abstract function, and that to its declaration. Any may hold a name. */
   private void readName() {
     Entry entry = unit.entry(offset);
     boolean hasLinkageName = false;
+    boolean isExternal = false;
+    Entry withFile = null;
     for (int step = 0; entry != null && step < MAX_REFERENCES; step++) {
       String linkageName = hasLinkageName ? null : entry.string(Attribute.LINKAGE_NAME);
       hasLinkageName |= linkageName != null;
       name = linkageName != null ? linkageName : name != null ? name : entry.string(Attribute.NAME);
       functionLine = functionLine != 0 ? functionLine : (int) entry.value(Attribute.DECL_LINE);
-      if (hasLinkageName && functionLine != 0) {
-        return;
+      isExternal |= entry.value(Attribute.EXTERNAL) != 0;
+      withFile = withFile == null && entry.has(Attribute.DECL_FILE) ? entry : withFile;
+      if (hasLinkageName && functionLine != 0 && isExternal) {
+        break;
       }
       boolean isInstance = entry.has(Attribute.ABSTRACT_ORIGIN);
       if (functionLine == 0 && !isInstance && !entry.has(Attribute.SPECIFICATION)) {
         // GCC gives no line to a lambda or an implicit member, which start where their class does.
-        functionLine = entry.unit().functions().classLine(entry);
+        Entry owner = entry.unit().functions().classOf(entry);
+        functionLine = owner == null ? 0 : (int) owner.value(Attribute.DECL_LINE);
+        withFile = owner != null && owner.has(Attribute.DECL_FILE) ? owner : withFile;
       }
       entry = entry.follow(isInstance ? Attribute.ABSTRACT_ORIGIN : Attribute.SPECIFICATION);
     }
+    String file =
+        isExternal || withFile == null
+            ? null
+            : withFile.unit().sourceFile(withFile.value(Attribute.DECL_FILE));
+    definition = isExternal ? Definition.EXTERNAL : file == null ? null : new Definition(file, 0);
   }
 }

@@ -4,6 +4,7 @@ import dev.unspool.base.Cursor;
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Malformed;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A unit of {@code .debug_info}: its header, its root entry, and the tables that those name. */
@@ -21,6 +22,7 @@ final class Unit {
   private final long splitId;
   private final Lazy<@Nullable Abbreviation[]> abbreviations;
   private final Lazy<UnitFunctions> functions = new Lazy<>(() -> new UnitFunctions(this));
+  private final Lazy<Optional<SourceFiles>> files = new Lazy<>(() -> LineTable.filesOf(this));
 
   /** Reads no more than the root, since indexing may have to open every unit of a file. */
   Unit(DwarfFile file, ByteBuffer bytes) {
@@ -67,6 +69,12 @@ final class Unit {
 
   UnitFunctions functions() {
     return functions.get();
+  }
+
+  /** By its number in the line table's header. */
+  @Nullable String sourceFile(long number) {
+    SourceFiles all = linked().files.get().orElse(null);
+    return all == null ? null : all.path(number);
   }
 
   /** What a skeleton and its split unit have in common; 0 in other units. */

@@ -3,16 +3,24 @@ package dev.unspool.dwarf.info;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.RangeIndex;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Answers for the addresses of one unit. It parses its functions, then only those that are hit. */
 final class UnitCode {
+  private static final String LTO_UNIT = "<artificial>";
+
+  private static final int ASSEMBLY = 0x8001;
+
   private final Unit unit;
   private final Unit linked;
   private final RangeIndex functions; // each value is the offset of an entry
   private final LongObjectHashMap<InlineTree> trees = new LongObjectHashMap<>();
   private @Nullable LineTable lines;
+  private @Nullable Set<String> defined;
 
   UnitCode(Unit unit) {
     this.unit = unit;
@@ -44,9 +52,45 @@ final class UnitCode {
             : scope.frame(row.file(), row.line(), row.discriminator()));
     for (; scope.caller != null; scope = scope.caller) {
       frames.add(
-          scope.caller.frame(lines.file(scope.callFile), scope.callLine, scope.callDiscriminator));
+          scope.caller.frame(
+              unit.sourceFile(scope.callFile), scope.callLine, scope.callDiscriminator));
     }
     return frames;
+  }
+
+  /** All of its functions that claim an address. */
+  List<String> functionsAt(long address) {
+    List<String> names = new ArrayList<>();
+    for (int slot = functions.find(address);
+        slot != RangeIndex.NONE;
+        slot = functions.findBefore(slot, address)) {
+      addName(functions.value(slot), names);
+    }
+    return names;
+  }
+
+  /** With or without code. Link-time optimisation leaves some in other units, so then it may. */
+  synchronized boolean mayDefine(String function) {
+    if (defined == null) {
+      defined = new HashSet<>();
+      for (int offset : unit.functions().definitions.toArray()) {
+        addName(offset, defined);
+      }
+    }
+    return defined.contains(function) || LTO_UNIT.equals(name());
+  }
+
+  /** That of its main source file. */
+  @Nullable String name() {
+    return unit.root().string(Attribute.NAME);
+  }
+
+  /** An assembler describes each alias as a function, so its word counts for nothing. */
+  private void addName(long offset, Collection<String> names) {
+    String name = new Scope(unit.entry(offset), null).frame(null, 0, 0).function();
+    if (name != null && unit.root().value(Attribute.LANGUAGE) != ASSEMBLY) {
+      names.add(name);
+    }
   }
 
   private @Nullable Scope innermost(long address) {

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.RangeIndex;
+import org.jspecify.annotations.Nullable;
 
 /** What one pass over a unit's entries shows of its functions. */
 final class UnitFunctions {
@@ -11,6 +12,9 @@ final class UnitFunctions {
 
   /** Each value is the offset of an entry. */
   final RangeIndex byAddress;
+
+  /** The offsets of the functions that it defines, with or without code. */
+  final IntArrayList definitions = new IntArrayList();
 
   private final Unit unit;
 
@@ -29,6 +33,9 @@ final class UnitFunctions {
         if (entry.tag() != Entry.SUBPROGRAM) {
           continue;
         }
+        if (!entry.has(Attribute.DECLARATION)) {
+          definitions.add(entry.offset());
+        }
         if (entry.hasCode()) {
           ranges.add(entry, entry.offset());
         }
@@ -43,9 +50,9 @@ final class UnitFunctions {
     byAddress = ranges.index();
   }
 
-  /** The line of the class of a member function that states none of its own; or 0. */
-  int classLine(Entry member) {
+  /** The class of a member function that states no line of its own. */
+  @Nullable Entry classOf(Entry member) {
     int owner = classes.getOrDefault(member.offset(), NO_CLASS);
-    return owner == NO_CLASS ? 0 : (int) unit.entry(owner).value(Attribute.DECL_LINE);
+    return owner == NO_CLASS ? null : unit.entry(owner);
   }
 }

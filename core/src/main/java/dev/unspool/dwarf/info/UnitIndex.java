@@ -1,10 +1,12 @@
 package dev.unspool.dwarf.info;
 
+import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongHashSet;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.RangeIndex;
+import java.util.List;
 
 /**
  * Which unit an address belongs to. {@code .debug_aranges} answers without touching the units, but
@@ -39,6 +41,19 @@ final class UnitIndex {
     RangeIndex index = listed.find(address) != RangeIndex.NONE ? listed : unlisted.get();
     int slot = index.findHighest(address);
     return slot == RangeIndex.NONE ? NONE : -index.value(slot);
+  }
+
+  /** The offsets of all units that claim an address. */
+  LongArrayList unitsAt(long address) {
+    LongArrayList units = new LongArrayList();
+    for (RangeIndex index : List.of(listed, unlisted.get())) {
+      for (int slot = index.find(address);
+          slot != RangeIndex.NONE;
+          slot = index.findBefore(slot, address)) {
+        units.add(-index.value(slot));
+      }
+    }
+    return units;
   }
 
   private void readSet(Cursor in, Ranges ranges) {

@@ -5,9 +5,9 @@ import dev.unspool.base.Json;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.exchange.Export;
-import dev.unspool.exchange.Functions;
 import dev.unspool.exchange.Track;
 import dev.unspool.process.Task;
+import dev.unspool.profile.Functions;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.Timeline;
 import java.io.OutputStream;
@@ -38,7 +38,7 @@ public final class Firefox {
 
   private Firefox(Export export, OutputStream out) {
     profile = export.profile();
-    functions = Functions.byNameAndBinary(export.names());
+    functions = Functions.ofEachBuild(export.names());
     tracks = export.tracks();
     json = new Json(out);
     long earliest = Long.MAX_VALUE;

@@ -2,12 +2,12 @@ package dev.unspool.exchange.json;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.unspool.base.Json;
+import dev.unspool.base.Numbering;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
-import dev.unspool.exchange.Functions;
-import dev.unspool.exchange.Numbering;
-import dev.unspool.exchange.Paths;
+import dev.unspool.profile.Functions;
 import dev.unspool.profile.Location;
+import dev.unspool.profile.Paths;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
 import java.util.ArrayList;
@@ -58,6 +58,7 @@ final class FirefoxTables {
 
   private final Functions functions;
   private final Shared shared;
+  private final StackTree tree = new StackTree();
   private final Paths paths;
   private final IntObjectHashMap<int[]> ofFrame = new IntObjectHashMap<>();
   private final Numbering<Frame> frames = new Numbering<>();
@@ -68,11 +69,11 @@ final class FirefoxTables {
   FirefoxTables(Profile profile, Functions functions, Shared shared) {
     this.functions = functions;
     this.shared = shared;
-    paths = new Paths(profile, functions, this::framesOf);
+    paths = new Paths(profile, tree, this::framesOf);
   }
 
   int stackOf(int row) {
-    return paths.of(row);
+    return paths.ofRow(StackTree.EMPTY, row, functions);
   }
 
   private int[] framesOf(int frame) {
@@ -94,7 +95,7 @@ final class FirefoxTables {
 
   /** To be called when all stacks have been asked for. */
   void write(Json json) {
-    StackTree tree = paths.tree();
+
     json.object("stackTable").member("length", tree.size());
     column(json, "frame", tree.size(), tree::frame);
     column(

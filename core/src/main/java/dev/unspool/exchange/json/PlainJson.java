@@ -2,21 +2,21 @@ package dev.unspool.exchange.json;
 
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Json;
+import dev.unspool.base.Numbering;
 import dev.unspool.base.PairIndex;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.exchange.Export;
-import dev.unspool.exchange.Functions;
-import dev.unspool.exchange.Numbering;
-import dev.unspool.exchange.Paths;
 import dev.unspool.exchange.Threads;
 import dev.unspool.exchange.Track;
 import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
+import dev.unspool.profile.Functions;
 import dev.unspool.profile.Location;
-import dev.unspool.profile.Names;
+import dev.unspool.profile.Paths;
 import dev.unspool.profile.Profile;
+import dev.unspool.profile.StackTree;
 import dev.unspool.unwind.End;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
@@ -27,20 +27,20 @@ public final class PlainJson {
   private static final End[] ENDS = End.values();
 
   private final Profile profile;
-  private final Names names;
+  private final Functions functions;
   private final Json json;
   private final Numbering<Event> events = new Numbering<>();
   private final Numbering<Task> threads = new Numbering<>();
   private final Numbering<Binary> binaries = new Numbering<>();
   private final PairIndex frames = new PairIndex();
+  private final StackTree tree = new StackTree();
   private final Paths paths;
 
   private PlainJson(Export export, OutputStream out) {
     profile = export.profile();
-    names = export.names();
+    functions = export.names().functions();
     json = new Json(out, 2);
-    paths =
-        new Paths(profile, Functions.byName(names), frame -> new int[] {frames.intern(frame, 0)});
+    paths = new Paths(profile, (path, frame) -> tree.push(path, frames.intern(frame, 0)));
   }
 
   public static void write(Export export, OutputStream out) {
@@ -77,7 +77,9 @@ public final class PlainJson {
     LongArrayList samples = new LongArrayList();
     LongArrayList periods = new LongArrayList();
     for (int row : track.rows()) {
-      int stack = stacks.intern(profile.labels(row).end().ordinal(), paths.of(row));
+      int stack =
+          stacks.intern(
+              profile.labels(row).end().ordinal(), paths.ofRow(StackTree.EMPTY, row, functions));
       samples.resize(stacks.size());
       periods.resize(stacks.size());
       samples.buffer[stack] += profile.samples(row);
@@ -89,7 +91,7 @@ public final class PlainJson {
       json.object().member("event", event).member("thread", thread);
       json.member("samples", samples.get(stack)).member("period", periods.get(stack));
       json.member("end", ENDS[stacks.first(stack)].label());
-      json.name("frames").values(paths.steps((int) stacks.second(stack))).end();
+      json.name("frames").values(tree.frames((int) stacks.second(stack))).end();
     }
   }
 
@@ -106,8 +108,12 @@ public final class PlainJson {
     boolean hasAddress = address != 0 || !profile.frames().isNamed(frame);
     json.member("address", hasAddress ? "0x" + Long.toHexString(address) : null);
     json.member("origin", profile.frames().origin(frame).label()).array("functions");
-    for (SourceFrame level : names.levels(frame).reversed()) {
-      json.object().member("name", known(level.function())).member("file", level.file());
+    int depth = 0;
+    for (int function : functions.of(frame)) {
+      SourceFrame level = functions.source(frame, depth++);
+      json.object()
+          .member("name", functions.isKnown(function) ? functions.name(function) : null)
+          .member("file", level.file());
       number("line", level.line(), level.line() > 0);
       json.end();
     }

@@ -4,13 +4,15 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Json;
+import dev.unspool.base.Numbering;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.exchange.Export;
-import dev.unspool.exchange.Functions;
-import dev.unspool.exchange.Paths;
 import dev.unspool.exchange.Track;
+import dev.unspool.profile.Functions;
 import dev.unspool.profile.Location;
+import dev.unspool.profile.Paths;
 import dev.unspool.profile.Profile;
+import dev.unspool.profile.StackTree;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
@@ -22,16 +24,18 @@ public final class Speedscope {
 
   private final Profile profile;
   private final Functions functions;
-  private final Paths paths;
+  private final StackTree tree = new StackTree();
+  private final Numbering<Integer> used = new Numbering<>();
   private final int[] pathOfRow;
   private final Json json;
 
   private Speedscope(Export export, OutputStream out) {
     profile = export.profile();
-    functions = Functions.byNameAndBinary(export.names());
-    paths = new Paths(profile, functions);
+    functions = export.names().functions();
+    Paths paths = new Paths(profile, functions, tree, used::of);
     pathOfRow = new int[profile.rowCount()];
-    Arrays.setAll(pathOfRow, paths::of);
+    Arrays.setAll(pathOfRow, row -> paths.ofRow(StackTree.EMPTY, row, functions));
+
     json = new Json(out, 1);
   }
 
@@ -43,9 +47,7 @@ public final class Speedscope {
     json.object().member("$schema", "https://www.speedscope.app/file-format-schema.json");
     json.member("exporter", "unspool").member("name", title).member("activeProfileIndex", 0);
     json.object("shared").array("frames");
-    for (int function = 0; function < functions.size(); function++) {
-      frame(function);
-    }
+    used.all().forEach(this::frame);
     json.end().end().array("profiles");
     boolean keepsOrder = framesOfAllSamples() <= MAX_FRAMES_IN_TIME_ORDER;
     for (Track track : tracks) {
@@ -68,9 +70,9 @@ public final class Speedscope {
   }
 
   private long framesOfAllSamples() {
-    int[] depths = new int[paths.tree().size()];
+    int[] depths = new int[tree.size()];
     for (int path = 0; path < depths.length; path++) {
-      int caller = paths.tree().caller(path);
+      int caller = tree.caller(path);
       depths[path] = caller < 0 ? 1 : depths[caller] + 1;
     }
     long frames = 0;
@@ -95,7 +97,7 @@ public final class Speedscope {
     json.member("unit", track.event().isTime() || unit.equals("bytes") ? unit : "none");
     json.member("startValue", 0).member("endValue", track.period()).array("samples");
     for (int i = 0; i < stacks.size(); i++) {
-      json.values(paths.steps(stacks.get(i)));
+      json.values(tree.frames(stacks.get(i)));
     }
     json.end().name("weights").values(weights.toArray()).end();
   }

@@ -3,6 +3,7 @@ package dev.unspool.exchange.pprof;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.Malformed;
+import dev.unspool.dwarf.info.Definition;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.Binary.Kind;
@@ -111,7 +112,18 @@ final class LocationReader {
   }
 
   private void readFunction(Message in) {
-    long[] fields = in.numbers(Schema.FUNCTION_LINE + 1);
+    long[] fields = new long[Schema.FUNCTION_LINE + 1];
+    Definition definition = null;
+    while (in.next()) {
+      if (in.field() < fields.length && in.isNumber()) {
+        fields[in.field()] = in.number();
+      } else if (in.field() == Schema.FUNCTION_DEFINITION && outline.isOurs()) {
+        long[] place = in.message().numbers(Schema.DEFINITION_START + 1);
+        definition =
+            new Definition(
+                outline.string(place[Schema.DEFINITION_FILE]), place[Schema.DEFINITION_START]);
+      }
+    }
     String shown = outline.string(fields[Schema.FUNCTION_NAME]);
     String spelled = outline.string(fields[Schema.FUNCTION_SYSTEM_NAME]);
     boolean isMangled = spelled.startsWith("_Z") || spelled.startsWith("_R");
@@ -124,7 +136,8 @@ final class LocationReader {
             file.isEmpty() ? null : file,
             0,
             0,
-            (int) fields[Schema.FUNCTION_LINE]));
+            (int) fields[Schema.FUNCTION_LINE],
+            definition));
   }
 
   private void readLocation(Message in) {
@@ -150,12 +163,7 @@ final class LocationReader {
         line[Schema.LINE_FUNCTION] == 0
             ? SourceFrame.UNKNOWN
             : known(functions, "function", line[Schema.LINE_FUNCTION]);
-    return new SourceFrame(
-        function.function(),
-        function.file(),
-        (int) line[Schema.LINE_NUMBER],
-        0,
-        function.functionLine());
+    return function.at(function.file(), (int) line[Schema.LINE_NUMBER]);
   }
 
   private static <T> T known(LongObjectHashMap<T> table, String kind, long id) {

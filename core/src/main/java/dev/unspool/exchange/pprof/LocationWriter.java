@@ -1,5 +1,6 @@
 package dev.unspool.exchange.pprof;
 
+import dev.unspool.dwarf.info.Definition;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
@@ -25,7 +26,7 @@ final class LocationWriter {
 
   private record Place(Binary binary, long address, List<SourceFrame> levels) {}
 
-  private record Function(SourceFrame level, Binary binary) {}
+  private record Function(SourceFrame level, Binary binary, String name) {}
 
   private static final class Mapping {
     final int id;
@@ -60,12 +61,12 @@ final class LocationWriter {
     if (idOfFrame[frame] == 0) {
       List<SourceFrame> levels = frames.isNamed(frame) ? names.source(frame) : List.of();
       Place place = new Place(frames.binary(frame), frames.address(frame), levels);
-      idOfFrame[frame] = places.computeIfAbsent(place, this::write);
+      idOfFrame[frame] = places.computeIfAbsent(place, _ -> write(place, frame));
     }
     return idOfFrame[frame];
   }
 
-  private int write(Place place) {
+  private int write(Place place, int frame) {
     int id = places.size() + 1;
     Draft location = new Draft().number(Schema.ID, id);
     if (place.binary().number() != Binaries.UNKNOWN) {
@@ -76,10 +77,13 @@ final class LocationWriter {
       location.number(Schema.LOCATION_MAPPING, mapping.id);
       location.number(Schema.LOCATION_ADDRESS, base + place.address());
     }
+    int depth = place.levels().size();
     for (SourceFrame level : place.levels()) {
-      SourceFrame declared =
-          new SourceFrame(level.function(), level.file(), 0, 0, level.functionLine());
-      int function = functions.computeIfAbsent(new Function(declared, place.binary()), this::write);
+      int number = names.functions().of(frame)[--depth];
+      String name = names.functions().isKnown(number) ? names.functions().name(number) : "";
+      int function =
+          functions.computeIfAbsent(
+              new Function(level.at(level.file(), 0), place.binary(), name), this::write);
       line.number(Schema.LINE_FUNCTION, function).number(Schema.LINE_NUMBER, level.line());
       location.message(Schema.LOCATION_LINE, line);
     }
@@ -89,13 +93,18 @@ final class LocationWriter {
 
   private int write(Function function) {
     int id = functions.size() + 1;
-    String name = function.level().function();
     entry.number(Schema.ID, id);
-    entry.number(Schema.FUNCTION_NAME, name == null ? 0 : strings.of(names.demangle(name)));
-    entry.number(Schema.FUNCTION_SYSTEM_NAME, strings.of(name));
+    entry.number(Schema.FUNCTION_NAME, strings.of(function.name()));
+    entry.number(Schema.FUNCTION_SYSTEM_NAME, strings.of(function.level().function()));
     entry.number(Schema.FUNCTION_FILE, strings.of(function.level().file()));
-    profile.message(
-        Schema.FUNCTION, entry.number(Schema.FUNCTION_LINE, function.level().functionLine()));
+    entry.number(Schema.FUNCTION_LINE, function.level().functionLine());
+    Definition definition = function.level().definition();
+    if (definition != null) {
+      Draft place = new Draft().number(Schema.DEFINITION_FILE, strings.of(definition.file()));
+      entry.message(
+          Schema.FUNCTION_DEFINITION, place.number(Schema.DEFINITION_START, definition.start()));
+    }
+    profile.message(Schema.FUNCTION, entry);
     return id;
   }
 

@@ -47,6 +47,10 @@ final class Message {
     return field;
   }
 
+  boolean isNumber() {
+    return type == NUMBER;
+  }
+
   long number() {
     if (type != NUMBER) {
       throw unexpected();

@@ -32,7 +32,9 @@ final class Outline {
     for (long number : commentNumbers.toArray()) {
       comments.add(string(number));
     }
-    if (isOurs() && !comments.getFirst().equals(Schema.MARK + Schema.VERSION)) {
+    if (isOurs()
+        && !Schema.READABLE_VERSIONS.contains(
+            comments.getFirst().substring(Schema.MARK.length()))) {
       throw new Malformed("it is an " + comments.getFirst() + ", which needs a later unspool");
     }
   }

@@ -1,5 +1,7 @@
 package dev.unspool.exchange.pprof;
 
+import java.util.List;
+
 /** The field numbers of pprof's {@code profile.proto}, and the words that unspool puts in it. */
 final class Schema {
   static final int SAMPLE_TYPE = 1;
@@ -47,10 +49,17 @@ final class Schema {
   static final int FUNCTION_FILE = 4;
   static final int FUNCTION_LINE = 5;
 
+  /** A message of our own, since version 2. pprof passes over fields that it does not know. */
+  static final int FUNCTION_DEFINITION = 100;
+
+  static final int DEFINITION_FILE = 1;
+  static final int DEFINITION_START = 2;
+
   /** The first comment, which the version follows. */
   static final String MARK = "unspool profile, version ";
 
-  static final String VERSION = "1";
+  static final String VERSION = "2";
+  static final List<String> READABLE_VERSIONS = List.of("1", VERSION);
 
   /** The comment of a profile whose events have all of the {@link Column}s. */
   static final String WITH_BRANCHES = "with branch counts";

@@ -4,16 +4,15 @@ import dev.unspool.base.Text;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
-import dev.unspool.exchange.Costs;
-import dev.unspool.exchange.Costs.Cost;
 import dev.unspool.exchange.Export;
-import dev.unspool.exchange.Functions;
 import dev.unspool.exchange.Track;
 import dev.unspool.process.Task;
+import dev.unspool.profile.CallTree;
+import dev.unspool.profile.Costs;
+import dev.unspool.profile.Functions;
 import dev.unspool.profile.Location;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A row for each event and function, quoted as in RFC 4180. */
@@ -28,36 +27,32 @@ public final class Csv {
   private Csv() {}
 
   public static void write(Export export, OutputStream out) throws IOException {
-    Functions functions = Functions.byNameAndBinary(export.names());
-    Costs costs = new Costs(export.profile(), functions);
+    Functions functions = Functions.ofEachBuild(export.names());
+
     out.write(Text.encode(HEADINGS));
     for (Track track : export.tracks()) {
-      List<Cost> rows = costs.of(track);
-      rows.sort(
-          (a, b) ->
-              a.self.period() != b.self.period()
-                  ? Long.compare(b.self.period(), a.self.period())
-                  : Long.compare(b.total.period(), a.total.period()));
-      for (Cost cost : rows) {
-        out.write(Text.encode(row(track, cost, functions) + "\n"));
+      Costs costs =
+          CallTree.of(export.profile(), track.rows(), functions, function -> function).sum();
+      for (int function : costs.bySelf()) {
+        out.write(Text.encode(row(track, function, costs, functions) + "\n"));
       }
     }
   }
 
-  private static String row(Track track, Cost cost, Functions functions) {
-    Binary binary = functions.binary(cost.function);
+  private static String row(Track track, int function, Costs costs, Functions functions) {
+    Binary binary = functions.binary(function);
     BuildId id = binary.buildId();
-    SourceFrame source = functions.source(cost.function);
+    SourceFrame source = functions.source(function);
     Task task = track.task();
     return String.join(
         ",",
         cell(track.event().name()),
-        cell(functions.name(cost.function)),
-        Long.toString(cost.self.period()),
-        Long.toString(cost.total.period()),
+        cell(functions.name(function)),
+        Long.toString(costs.self(function).period()),
+        Long.toString(costs.total(function).period()),
         cell(track.event().unit()),
-        Long.toString(cost.self.samples()),
-        Long.toString(cost.total.samples()),
+        Long.toString(costs.self(function).samples()),
+        Long.toString(costs.total(function).samples()),
         known(binary.name()),
         id == null ? "" : cell(id.hex()),
         known(source.file()),

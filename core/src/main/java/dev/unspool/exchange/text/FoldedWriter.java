@@ -6,14 +6,16 @@ import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.cursors.IntLongCursor;
 import dev.unspool.base.Text;
 import dev.unspool.exchange.Export;
-import dev.unspool.exchange.Functions;
-import dev.unspool.exchange.Paths;
 import dev.unspool.exchange.Track;
+import dev.unspool.profile.Functions;
+import dev.unspool.profile.Paths;
+import dev.unspool.profile.StackTree;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.TreeSet;
 
 /** A line for each stack, {@code thread;outer;inner PERIOD}, sorted so that two files compare. */
 public final class FoldedWriter {
@@ -24,24 +26,19 @@ public final class FoldedWriter {
   private FoldedWriter() {}
 
   public static void write(Export export, OutputStream out) throws IOException {
-    Functions functions = Functions.byName(export.names());
-    Paths paths = new Paths(export.profile(), functions);
-    int[] pathOfRow = new int[export.profile().rowCount()];
-    Arrays.setAll(pathOfRow, paths::of);
-
-    Integer[] sorted = new Integer[functions.size()];
-    Arrays.setAll(sorted, function -> function);
-    Arrays.sort(sorted, (a, b) -> functions.name(a).compareTo(functions.name(b)));
-    int[] ranks = new int[sorted.length];
+    Functions functions = export.names().functions();
+    // The format knows no binaries, so a function is the rank of its name.
+    String[] names = new String[functions.size()];
+    Arrays.setAll(names, functions::name);
+    String[] sorted = new TreeSet<>(List.of(names)).toArray(new String[0]);
+    int[] ranks = new int[names.length];
+    Arrays.setAll(ranks, function -> Arrays.binarySearch(sorted, names[function]));
     byte[][] callers = new byte[sorted.length][];
     byte[][] leaves = new byte[sorted.length][];
-    for (int rank = 0; rank < sorted.length; rank++) {
-      String name = functions.name(sorted[rank]);
-      ranks[sorted[rank]] = rank;
-      callers[rank] = Text.encode(FoldedNames.escaped(name, false) + ";");
-      leaves[rank] = Text.encode(FoldedNames.escaped(name, true) + " ");
-    }
-
+    Arrays.setAll(callers, rank -> Text.encode(FoldedNames.escaped(sorted[rank], false) + ";"));
+    Arrays.setAll(leaves, rank -> Text.encode(FoldedNames.escaped(sorted[rank], true) + " "));
+    StackTree tree = new StackTree();
+    Paths paths = new Paths(export.profile(), functions, tree, function -> ranks[function]);
     List<Track> tracks = export.tracks();
     boolean namesEvents = Track.mixEvents(tracks);
     tracks.sort((a, b) -> rootOf(a, namesEvents).compareTo(rootOf(b, namesEvents)));
@@ -49,10 +46,10 @@ public final class FoldedWriter {
     for (Track track : tracks) {
       IntLongHashMap periods = new IntLongHashMap();
       for (int row : track.rows()) {
-        periods.addTo(pathOfRow[row], export.profile().period(row));
+        periods.addTo(paths.ofRow(StackTree.EMPTY, row, functions), export.profile().period(row));
       }
       byte[] root = Text.encode(rootOf(track, namesEvents));
-      for (Line line : sortedLines(periods, paths, ranks)) {
+      for (Line line : sortedLines(periods, tree)) {
         buffer.add(root);
         for (int depth = 0; depth < line.ranks.length; depth++) {
           buffer.add((depth < line.ranks.length - 1 ? callers : leaves)[line.ranks[depth]]);
@@ -63,14 +60,10 @@ public final class FoldedWriter {
     buffer.drain();
   }
 
-  private static List<Line> sortedLines(IntLongHashMap periods, Paths paths, int[] ranks) {
+  private static List<Line> sortedLines(IntLongHashMap periods, StackTree tree) {
     List<Line> lines = new ArrayList<>();
     for (IntLongCursor path : periods) {
-      int[] steps = paths.steps(path.key);
-      for (int depth = 0; depth < steps.length; depth++) {
-        steps[depth] = ranks[steps[depth]];
-      }
-      lines.add(new Line(steps, path.value));
+      lines.add(new Line(tree.frames(path.key), path.value));
     }
     lines.sort((a, b) -> Arrays.compare(a.ranks, b.ranks));
     return lines;

@@ -3,9 +3,17 @@ package dev.unspool.symbol.demangle;
 import dev.unspool.base.Malformed;
 import dev.unspool.symbol.demangle.itanium.Itanium;
 import dev.unspool.symbol.demangle.rust.Rust;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
-/** Demangles C++ and Rust symbols. It keeps no state, so any thread may call it. */
+/** Demangles C++, Rust and OCaml symbols. It keeps no state, so any thread may call it. */
 public final class Demangler {
+  /** What stands between the names of functions that share their code. */
+  public static final String FOLDED = " | ";
+
   public enum Form {
     /** As {@code c++filt} prints it; Rust without hashes, crate disambiguators and suffixes. */
     FULL,
@@ -14,6 +22,10 @@ public final class Demangler {
      * suffix. Rust is as in {@link #FULL}.
      */
     NAME,
+    /**
+     * {@link #NAME} with what tells namesakes apart: the parameters, or the start of Rust's hash.
+     */
+    SIGNATURE,
     /** For people: no template arguments, ABI tags or inline namespaces. */
     SHORT
   }
@@ -25,8 +37,25 @@ public final class Demangler {
    * such as {@code @plt} or {@code @@GLIBCXX_3.4} stays after the name.
    */
   public static String demangle(String symbol, Form form) {
+    if (!symbol.contains(FOLDED)) {
+      return single(symbol, form);
+    }
+    List<String> parts = List.of(symbol.split(" \\| ", -1));
+    List<String> names = new ArrayList<>(parts);
+    names.replaceAll(part -> single(part, form));
+    return names.equals(parts) ? symbol : String.join(FOLDED, new LinkedHashSet<>(names));
+  }
+
+  /** Whether a user's list has a name, or one of the names of folded code. */
+  public static boolean isAmong(String name, Set<String> wanted) {
+    return wanted.contains(name)
+        || (name.contains(FOLDED)
+            && !Collections.disjoint(wanted, List.of(name.split(" \\| ", -1))));
+  }
+
+  private static String single(String symbol, Form form) {
     if (!symbol.startsWith("_")) {
-      return symbol;
+      return Ocaml.owns(symbol) ? Ocaml.demangle(symbol) : symbol;
     }
     int at = symbol.indexOf('@');
     try {
@@ -41,14 +70,17 @@ public final class Demangler {
   private static String unversioned(String symbol, Form form) {
     // Rust's legacy symbols are valid C++ symbols too, so Rust has the first say.
     if (Rust.owns(symbol)) {
-      return Rust.demangle(symbol, form == Form.SHORT);
+      return Rust.demangle(symbol, form == Form.SHORT)
+          + (form == Form.SIGNATURE ? Rust.instance(symbol) : "");
     }
     if (!Itanium.owns(symbol)) {
       return symbol;
     }
-    if (form == Form.FULL) {
-      return Itanium.full(symbol);
-    }
-    return form == Form.NAME ? Itanium.name(symbol) : Itanium.brief(symbol);
+    return switch (form) {
+      case FULL -> Itanium.full(symbol);
+      case NAME -> Itanium.name(symbol);
+      case SIGNATURE -> Itanium.signature(symbol);
+      case SHORT -> Itanium.brief(symbol);
+    };
   }
 }

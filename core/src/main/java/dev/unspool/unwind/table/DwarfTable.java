@@ -1,5 +1,6 @@
 package dev.unspool.unwind.table;
 
+import dev.unspool.base.Extent;
 import dev.unspool.dwarf.frame.FrameTable;
 import dev.unspool.dwarf.frame.Row;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 record DwarfTable(FrameTable frames) implements Table {
   static @Nullable Table of(@Nullable FrameTable frames) {
     return frames == null ? null : new DwarfTable(frames);
+  }
+
+  @Override
+  public @Nullable Extent extentFrom(long address) {
+    return frames.extentFrom(address);
   }
 
   @Override

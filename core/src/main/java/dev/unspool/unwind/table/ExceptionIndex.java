@@ -1,6 +1,7 @@
 package dev.unspool.unwind.table;
 
 import dev.unspool.base.Cursor;
+import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.elf.ElfFile;
@@ -33,24 +34,44 @@ final class ExceptionIndex implements Table {
     return segment == null ? null : new ExceptionIndex(file, segment);
   }
 
+  /** An entry reaches to the next. Linkers make one of neighbours that are alike. */
+  @Override
+  public @Nullable Extent extentFrom(long wanted) {
+    int entry = Math.max(0, entryFor(wanted));
+    int count = entries.limit() / ENTRY_SIZE;
+    return count == 0
+        ? null
+        : new Extent(start(entry), entry + 1 < count ? start(entry + 1) : Long.MAX_VALUE);
+  }
+
   @Override
   public @Nullable Row rowAt(long wanted) {
-    int low = -1;
-    int high = entries.limit() / ENTRY_SIZE - 1;
-    while (low < high) {
-      int middle = (low + high + 1) >>> 1;
-      if ((target(middle * ENTRY_SIZE) & ~1) <= wanted) {
-        low = middle;
-      } else {
-        high = middle - 1;
-      }
-    }
+    int low = entryFor(wanted);
     int at = low * ENTRY_SIZE + Integer.BYTES;
     if (low < 0 || entries.getInt(at) == CANNOT_UNWIND) {
       return null;
     }
     Cursor words = entries.getInt(at) < 0 ? new Cursor(entries, at, at + 4L) : wordsAt(target(at));
     return ExceptionOpcodes.run(opcodes(words));
+  }
+
+  /** The last that starts at or before an address, or -1. */
+  private int entryFor(long wanted) {
+    int low = -1;
+    int high = entries.limit() / ENTRY_SIZE - 1;
+    while (low < high) {
+      int middle = (low + high + 1) >>> 1;
+      if (start(middle) <= wanted) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return low;
+  }
+
+  private long start(int entry) {
+    return target(entry * ENTRY_SIZE) & ~1;
   }
 
   /** The address that a word refers to, by a distance of 31 bits. */

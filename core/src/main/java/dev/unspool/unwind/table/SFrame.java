@@ -1,6 +1,7 @@
 package dev.unspool.unwind.table;
 
 import dev.unspool.base.Cursor;
+import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
 import dev.unspool.dwarf.frame.Location;
 import dev.unspool.dwarf.frame.Row;
@@ -85,6 +86,20 @@ final class SFrame implements Table {
 
   @Override
   public @Nullable Row rowAt(long wanted) {
+    int index = indexFrom(wanted);
+    return index < 0 || !extent(index).contains(wanted)
+        ? null
+        : rowIn(function(index).skip(version == 3 ? 12 : 8), wanted - extent(index).start());
+  }
+
+  @Override
+  public @Nullable Extent extentFrom(long wanted) {
+    int index = indexFrom(wanted);
+    return index < 0 ? null : extent(index);
+  }
+
+  /** The function that holds an address, or else the first after it, or -1. */
+  private int indexFrom(long wanted) {
     int low = 0;
     int high = count - 1;
     while ((flags & SORTED) != 0 && low < high) {
@@ -95,14 +110,22 @@ final class SFrame implements Table {
         high = middle - 1;
       }
     }
-    for (int index = low; index <= high; index++) {
-      Cursor in = function(index);
-      long offset = wanted - start(in);
-      if (Long.compareUnsigned(offset, in.u32()) < 0) {
-        return rowIn(in, offset);
+    int next = -1;
+    for (int index = low; index <= Math.min(high + 1, count - 1); index++) {
+      Extent code = extent(index);
+      if (code.contains(wanted)) {
+        return index;
       }
+      next =
+          code.start() > wanted && (next < 0 || code.start() < extent(next).start()) ? index : next;
     }
-    return null;
+    return next;
+  }
+
+  private Extent extent(int index) {
+    Cursor in = function(index);
+    long start = start(in);
+    return new Extent(start, start + in.u32());
   }
 
   private Cursor function(int index) {

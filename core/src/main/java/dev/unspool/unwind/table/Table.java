@@ -1,5 +1,6 @@
 package dev.unspool.unwind.table;
 
+import dev.unspool.base.Extent;
 import dev.unspool.dwarf.frame.Location;
 import dev.unspool.dwarf.frame.Row;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,13 @@ import org.jspecify.annotations.Nullable;
 public interface Table {
   /** Stands in for the row of a function that may have moved to another stack. */
   Row SWITCHES_STACK = new Row.Builder().build(Location.atCfa(0), false);
+
+  /**
+   * The code of the entry for an address, or else of the first entry after it, if it tells that.
+   */
+  default @Nullable Extent extentFrom(long address) {
+    return null;
+  }
 
   /**
    * The row at a virtual address, if the table covers it. Throws {@link dev.unspool.base.Malformed}

@@ -3,6 +3,7 @@ package dev.unspool.view.annotate;
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.unspool.base.Failure;
 import dev.unspool.perfdata.Event;
+import dev.unspool.profile.Costs;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.symbol.Symbol;
@@ -73,11 +74,11 @@ public final class Annotation {
     boolean withChildren = options.withChildren() && event.hasStacks();
     out.text("# ").name(function.name()).text(function.symbol == null ? " (inlined)" : "");
     out.text(" in ").name(function.binary.name()).put('\n');
-    out.text("# Samples: ").unsigned(whole.samples[0], 0);
+    out.text("# Samples: ").unsigned(whole.total(0).samples(), 0);
     out.text(withChildren ? " in it and its callees, " : ", ");
-    shares.print(whole.withCallees[0], totalPeriod(), 0);
+    shares.print(whole.total(0).period(), whole.whole().period(), 0);
     out.text(" of event '").name(event.name()).line("'. Below they make 100%.");
-    Margin margin = new Margin(out, shares, profile, event, whole.withCallees[0], withChildren);
+    Margin margin = new Margin(out, shares, profile, event, whole.total(0).period(), withChildren);
     if (source != null) {
       source.print(margin);
     }
@@ -106,7 +107,7 @@ public final class Annotation {
 
   private Event firstEventWithSamples() {
     for (Event candidate : options.events()) {
-      if (costOfFunction(candidate).samples[0] > 0) {
+      if (costOfFunction(candidate).total(0).samples() > 0) {
         return candidate;
       }
     }
@@ -118,14 +119,6 @@ public final class Annotation {
     for (int frame : function.frames.toArray()) {
       places.put(frame, 0);
     }
-    return new Costs(profile, of, places, 1);
-  }
-
-  private long totalPeriod() {
-    long total = 0;
-    for (int row = 0; row < profile.rowCount(); row++) {
-      total += profile.labels(row).event().index() == event.index() ? profile.period(row) : 0;
-    }
-    return total;
+    return Margin.measure(profile, of, places);
   }
 }

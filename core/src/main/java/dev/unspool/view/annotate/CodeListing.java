@@ -3,6 +3,7 @@ package dev.unspool.view.annotate;
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.unspool.base.Text;
 import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.profile.Costs;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
 import dev.unspool.symbol.Symbol;
@@ -52,7 +53,7 @@ final class CodeListing {
   }
 
   void print(Margin margin) {
-    Costs costs = margin.measure(placeOfFrame(), instructions.size());
+    Costs costs = margin.measure(placeOfFrame());
     String last = Long.toHexString(start + instructions.getLast().offset());
     int width = Math.max("Address".length(), last.length());
     margin.heading().text("Address", width).line(isDecoded ? "  Instruction" : "");

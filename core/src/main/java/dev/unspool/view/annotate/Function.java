@@ -12,12 +12,16 @@ import org.jspecify.annotations.Nullable;
  * A function that has samples in it or under it: a symbol, or else all copies of an inlined one.
  */
 final class Function {
+  /** What other views call it. */
+  final String shownName;
+
   final Binary binary;
   final String mangled;
   final @Nullable Symbol symbol;
   final IntArrayList frames = new IntArrayList();
 
-  Function(Binary binary, String mangled, @Nullable Symbol symbol) {
+  Function(String shownName, Binary binary, String mangled, @Nullable Symbol symbol) {
+    this.shownName = shownName;
     this.binary = binary;
     this.mangled = mangled;
     this.symbol = symbol;

@@ -2,6 +2,8 @@ package dev.unspool.view.annotate;
 
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.unspool.perfdata.Event;
+import dev.unspool.profile.CallTree;
+import dev.unspool.profile.Costs;
 import dev.unspool.profile.Profile;
 import dev.unspool.view.Output;
 import dev.unspool.view.Shares;
@@ -27,8 +29,26 @@ final class Margin {
     this.withChildren = withChildren;
   }
 
-  Costs measure(IntIntHashMap placeOfFrame, int placeCount) {
-    return new Costs(profile, event, placeOfFrame, placeCount);
+  Costs measure(IntIntHashMap placeOfFrame) {
+    return measure(profile, event, placeOfFrame);
+  }
+
+  /**
+   * What an event spent at some numbered places, such as lines, each of which is a set of frames.
+   */
+  static Costs measure(Profile profile, Event event, IntIntHashMap placeOfFrame) {
+    int[] nowhere = {};
+    CallTree tree =
+        new CallTree(
+            profile,
+            frame ->
+                placeOfFrame.containsKey(frame) ? new int[] {placeOfFrame.get(frame)} : nowhere,
+            (_, place) -> place);
+    for (int row : profile.rowsOf(event)) {
+      int sampled = placeOfFrame.getOrDefault(profile.leaf(row), CallTree.NONE);
+      tree.add(0, CallTree.NONE, profile.stack(row), sampled, row);
+    }
+    return tree.sum();
   }
 
   Output heading() {
@@ -37,9 +57,9 @@ final class Margin {
 
   Output print(Costs costs, int place) {
     if (withChildren) {
-      share(costs.withCallees[place]);
+      share(costs.total(place).period());
     }
-    return share(costs.self[place]).spaces(2);
+    return share(costs.self(place).period()).spaces(2);
   }
 
   Output blank() {

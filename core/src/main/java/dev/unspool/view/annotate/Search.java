@@ -1,8 +1,10 @@
 package dev.unspool.view.annotate;
 
+import dev.unspool.base.Extent;
 import dev.unspool.base.Failure;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
+import dev.unspool.profile.Functions;
+import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.symbol.demangle.Demangler;
@@ -61,32 +63,44 @@ final class Search {
                 : "'; these have a similar name:" + list(physical)));
   }
 
+  /** Each symbol stands alone, so that its instructions can be listed. */
   private List<Function> functions(boolean inlined) {
+    Names source = inlined ? names.withInlines() : names;
+    Functions model = source.functions();
     Map<String, Function> found = new LinkedHashMap<>();
     for (int frame = 0; frame < names.frames().size(); frame++) {
       Binary binary = names.frames().binary(frame);
       if (!binaries.isEmpty() && !binary.isAmong(binaries)) {
         continue;
       }
-      Symbol symbol = names.of(frame).symbol();
-      if (inlined) {
-        for (SourceFrame level : names.source(frame)) {
-          add(found, frame, level.function(), null);
+      int[] numbers = model.of(frame);
+      for (int depth = 0; depth < numbers.length; depth++) {
+        String shown = model.name(numbers[depth]);
+        Symbol symbol = inlined ? null : symbolOf(frame, shown);
+        String mangled =
+            symbol != null ? symbol.name() : inlined ? model.source(frame, depth).function() : null;
+        if (mangled != null) {
+          String key =
+              binary.number()
+                  + " "
+                  + numbers[depth]
+                  + " "
+                  + (symbol == null ? mangled : symbol.start());
+          found
+              .computeIfAbsent(key, _ -> new Function(shown, binary, mangled, symbol))
+              .frames
+              .add(frame);
         }
-      } else if (symbol != null) {
-        add(found, frame, symbol.name(), symbol);
       }
     }
     return new ArrayList<>(found.values());
   }
 
-  private void add(
-      Map<String, Function> found, int frame, @Nullable String name, @Nullable Symbol symbol) {
-    if (name != null) {
-      Binary binary = names.frames().binary(frame);
-      String key = binary.number() + " " + (symbol == null ? 0 : symbol.start()) + " " + name;
-      found.computeIfAbsent(key, _ -> new Function(binary, name, symbol)).frames.add(frame);
-    }
+  /** One is made up for a stripped function. */
+  private @Nullable Symbol symbolOf(int frame, String shown) {
+    Location at = names.of(frame);
+    Extent code = at.symbol() != null ? null : names.extent(at.binary(), at.address());
+    return code == null ? at.symbol() : new Symbol(shown, code.start(), code.end() - code.start());
   }
 
   private static List<Function> closest(List<Function> functions, String wanted) {
@@ -109,8 +123,10 @@ final class Search {
       case EXACT ->
           wanted.equals(function.mangled)
               || wanted.equals(function.name())
+              || wanted.equals(function.shownName)
               || (wanted.contains(AT_ADDRESS) && wanted.equals(withAddress(function)));
-      case WITHOUT_PARAMETERS -> wanted.equals(Demangler.demangle(function.mangled, Form.NAME));
+      case WITHOUT_PARAMETERS ->
+          Demangler.isAmong(Demangler.demangle(function.mangled, Form.NAME), Set.of(wanted));
       case WITHOUT_SCOPE_OR_SUFFIX -> {
         String brief = "::" + Demangler.demangle(function.mangled, Form.SHORT);
         String tail = "::" + wanted;

@@ -5,6 +5,7 @@ import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Image;
+import dev.unspool.profile.Costs;
 import dev.unspool.profile.Names;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.view.Output;
@@ -73,12 +74,12 @@ final class SourceListing {
   }
 
   void print(Margin margin) {
-    Costs costs = margin.measure(placeOfFrame, placeCount);
+    Costs costs = margin.measure(placeOfFrame);
     for (Map.Entry<String, TreeMap<Integer, Integer>> file : placesByFile.entrySet()) {
       margin.heading().text("Line", NUMBER_WIDTH).spaces(2).name(file.getKey()).put('\n');
       printFile(margin, costs, file.getValue(), texts.getOrDefault(file.getKey(), List.of()));
     }
-    if (costs.samples[LINELESS] > 0) {
+    if (costs.total(LINELESS).samples() > 0) {
       margin.print(costs, LINELESS).spaces(NUMBER_WIDTH + 2).line("(code without a line)");
     }
   }
@@ -95,7 +96,7 @@ final class SourceListing {
       for (; next < line && next <= text.size(); next++) {
         printLine(margin.blank(), next, text);
       }
-      if (line <= text.size() || costs.samples[entry.getValue()] > 0) {
+      if (line <= text.size() || costs.total(entry.getValue()).samples() > 0) {
         printLine(margin.print(costs, entry.getValue()), line, text);
       }
       next = line + 1;

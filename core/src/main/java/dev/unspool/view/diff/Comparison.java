@@ -2,8 +2,7 @@ package dev.unspool.view.diff;
 
 import dev.unspool.base.Failure;
 import dev.unspool.elf.Binary;
-import dev.unspool.exchange.Costs.Cost;
-import dev.unspool.exchange.Costs.Weight;
+import dev.unspool.profile.Weight;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -68,12 +67,12 @@ public final class Comparison {
               + (" and that of " + after.title() + " is " + after.event().unit()));
     }
     noise = new Noise(scale, before.whole(), after.whole());
-    Set<String> functions = new LinkedHashSet<>(after.costs().keySet());
-    functions.addAll(before.costs().keySet());
+    Set<String> functions = new LinkedHashSet<>(after.rows());
+    functions.addAll(before.rows());
     functions.removeIf(
         name ->
-            before.percent(before.costOf(name).total) < percentLimit
-                && after.percent(after.costOf(name).total) < percentLimit);
+            before.percent(before.total(name)) < percentLimit
+                && after.percent(after.total(name)) < percentLimit);
     threshold = Noise.threshold(testsAmong(functions));
     for (String function : functions) {
       rows.add(rowOf(function));
@@ -144,23 +143,22 @@ public final class Comparison {
   private int testsAmong(Set<String> functions) {
     int tests = 0;
     for (String function : functions) {
-      Cost old = before.costOf(function);
-      Cost now = after.costOf(function);
-      long self = old.self.samples() + now.self.samples();
-      tests += self > 0 && self < old.total.samples() + now.total.samples() ? 2 : 1;
+      long self = before.self(function).samples() + after.self(function).samples();
+      tests +=
+          self > 0 && self < before.total(function).samples() + after.total(function).samples()
+              ? 2
+              : 1;
     }
     return tests;
   }
 
   private Row rowOf(String function) {
-    Cost old = before.costOf(function);
-    Cost now = after.costOf(function);
     Binary binary = binaryOf(function);
     return new Row(
         function,
         binary == null ? "" : binary.shortName(),
-        change(old.self, now.self),
-        change(old.total, now.total));
+        change(before.self(function), after.self(function)),
+        change(before.total(function), after.total(function)));
   }
 
   private Change change(Weight old, Weight now) {

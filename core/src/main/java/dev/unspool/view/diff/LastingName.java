@@ -3,7 +3,7 @@ package dev.unspool.view.diff;
 import java.util.Set;
 
 /** A function's name without the parts that change from one build or run to the next. */
-public final class LastingName {
+final class LastingName {
   /** What compilers put after a dot for a copy or a part of a function. */
   private static final Set<String> CLONES =
       Set.of(
@@ -25,8 +25,27 @@ public final class LastingName {
 
   private LastingName() {}
 
-  public static String of(String name) {
+  static String of(String name) {
     return withoutTier(withoutAddress(withoutHash(withoutClone(withoutVersion(name)))));
+  }
+
+  /** Without what tells namesakes apart: parameters, a place in brackets, or a stripped start. */
+  static String withoutDetail(String name) {
+    int start = name.lastIndexOf("+0x");
+    if (name.startsWith("[") && start > 0) {
+      return name.substring(0, start) + "]";
+    }
+    int at = name.lastIndexOf(')');
+    if (at < name.lastIndexOf("::")) {
+      return name;
+    }
+    for (int depth = 0; at > 0; at--) {
+      depth += name.charAt(at) == ')' ? 1 : name.charAt(at) == '(' ? -1 : 0;
+      if (depth == 0) {
+        return name.substring(0, at).stripTrailing();
+      }
+    }
+    return name;
   }
 
   /** As in {@code memcpy@@GLIBC_2.14}. */

@@ -1,6 +1,6 @@
 package dev.unspool.view.diff;
 
-import dev.unspool.exchange.Costs.Weight;
+import dev.unspool.profile.Weight;
 
 /**
  * Tells a change from the luck of sampling, by a likelihood-ratio test (the G-test), which unlike a

@@ -5,13 +5,15 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Json;
 import dev.unspool.base.PairIndex;
 import dev.unspool.base.Text;
-import dev.unspool.exchange.Numbering;
 import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Profile;
+import dev.unspool.profile.ThreadNames;
 import dev.unspool.profile.Timeline;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * One profile's cost by all that the page can choose: the node, the slot of time, and the lane,
@@ -21,7 +23,7 @@ final class Cells {
   /** Finer than a screen can select, and few enough that a long recording makes a small page. */
   private static final int MAX_SLOTS = 2000;
 
-  private final Numbering<String> hosts = new Numbering<>();
+  private final Set<String> hosts = new HashSet<>();
   private final List<Task> threads = new ArrayList<>();
   private final PairIndex lanes = new PairIndex();
   private final PairIndex cells = new PairIndex();
@@ -38,7 +40,7 @@ final class Cells {
    */
   Cells(Profile profile, int[] nodes, List<Event> events, boolean isCompared) {
     this.isCompared = isCompared;
-    int[] laneOf = lanesOf(profile.allLabels(), events);
+    int[] laneOf = lanesOf(profile, events);
     long sampleCount = 0;
     for (int row = 0; row < nodes.length; row++) {
       sampleCount += profile.samples(row);
@@ -71,7 +73,7 @@ final class Cells {
     for (Task thread : threads) {
       json.object().member("pid", thread.pid()).member("tid", thread.tid());
       json.member("name", Text.printable(thread.comm()));
-      json.member("host", hosts.all().size() > 1 ? Text.printable(thread.host()) : "").end();
+      json.member("host", hosts.size() > 1 ? Text.printable(thread.host()) : "").end();
     }
     json.end().array("lanes");
     for (int lane = 0; lane < lanes.size(); lane++) {
@@ -97,20 +99,17 @@ final class Cells {
     json.end().end();
   }
 
-  /** A thread that has had several names goes by the last. One without an id has only its name. */
-  private int[] lanesOf(List<Profile.Labels> labels, List<Event> events) {
-    PairIndex ids = new PairIndex();
-    Numbering<String> names = new Numbering<>();
+  private int[] lanesOf(Profile profile, List<Event> events) {
+    ThreadNames names = new ThreadNames(profile);
+    List<Profile.Labels> labels = profile.allLabels();
+    PairIndex numbers = new PairIndex();
     int[] laneOf = new int[labels.size()];
     for (int i = 0; i < laneOf.length; i++) {
-      Task task = labels.get(i).task();
-      int id = task.tid() >= 0 ? task.tid() : ~names.of(task.comm());
-      int thread =
-          ids.intern(hosts.of(task.host()), (long) task.pid() << 32 | Integer.toUnsignedLong(id));
+      Task task = names.thread(labels.get(i).task());
+      int thread = numbers.intern(task.number(), 0);
       if (thread == threads.size()) {
         threads.add(task);
-      } else if (task.number() > threads.get(thread).number()) {
-        threads.set(thread, task);
+        hosts.add(task.host());
       }
       laneOf[i] = lanes.intern(events.indexOf(labels.get(i).event()), thread);
     }

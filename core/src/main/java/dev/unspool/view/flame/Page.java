@@ -2,13 +2,16 @@ package dev.unspool.view.flame;
 
 import dev.unspool.base.Json;
 import dev.unspool.base.Text;
+import dev.unspool.elf.Binary;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Functions;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.diff.Comparison;
 import dev.unspool.view.diff.Scale;
+import dev.unspool.view.diff.Side;
 import dev.unspool.view.stacks.Place;
 import dev.unspool.view.stacks.StackWarning;
 import dev.unspool.view.stacks.StacksJson;
@@ -16,6 +19,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The flame graph of a profile, or of the change from one to another. Only its script reads it. */
@@ -32,7 +36,7 @@ public final class Page {
   private Page(String title, List<Comparison> comparisons, @Nullable SourceLines lines) {
     this.title = title;
     this.comparisons = comparisons;
-    sites = new Sites(comparisons, lines);
+    sites = new Sites(lines);
     tree = new Tree(sites);
   }
 
@@ -40,30 +44,49 @@ public final class Page {
   public static Page of(
       String title, Aggregate aggregate, Names names, @Nullable SourceLines lines) {
     Page page = new Page(title, List.of(), lines);
-    page.add(aggregate, names, aggregate.events());
+    Functions functions = names.functions();
+    page.add(
+        aggregate,
+        names,
+        aggregate.events(),
+        function -> Sites.Caption.of(functions.name(function), functions.binary(function)));
     return page;
   }
 
   /** There is a comparison for each event. */
-  public static Page ofChange(
-      Aggregate before,
-      Names oldNames,
-      Aggregate after,
-      Names newNames,
-      List<Comparison> comparisons) {
-    String title = Text.baseName(before.title()) + " → " + Text.baseName(after.title());
+  public static Page ofChange(List<Comparison> comparisons) {
+    List<Side> before = comparisons.stream().map(Comparison::before).toList();
+    List<Side> after = comparisons.stream().map(Comparison::after).toList();
+    String title =
+        Text.baseName(before.getFirst().title()) + " → " + Text.baseName(after.getFirst().title());
     Page page = new Page(title, comparisons, null);
-    page.add(before, oldNames, comparisons.stream().map(pair -> pair.before().event()).toList());
-    page.add(after, newNames, comparisons.stream().map(pair -> pair.after().event()).toList());
+    for (List<Side> sides : List.of(before, after)) {
+      Side side = sides.getFirst();
+      page.add(
+          side.aggregate(),
+          side.names(),
+          sides.stream().map(Side::event).toList(),
+          function -> page.compared(side.rowOf(function)));
+    }
     return page;
+  }
+
+  /** With the binary that the table of the change names. */
+  private Sites.Caption compared(String row) {
+    Binary binary = null;
+    for (int i = 0; binary == null && i < comparisons.size(); i++) {
+      binary = comparisons.get(i).binaryOf(row);
+    }
+    return Sites.Caption.of(row, binary);
   }
 
   public void write(OutputStream out) throws IOException {
     Document.write(this::writeData, out);
   }
 
-  private void add(Aggregate aggregate, Names names, List<Event> events) {
-    int[] nodes = tree.add(aggregate.profile(), names);
+  private void add(
+      Aggregate aggregate, Names names, List<Event> events, IntFunction<Sites.Caption> captions) {
+    int[] nodes = tree.add(aggregate.profile(), names, captions);
     Cells cells = new Cells(aggregate.profile(), nodes, events, !comparisons.isEmpty());
     runs.add(new Run(aggregate, events, cells));
   }

@@ -4,11 +4,12 @@ import dev.unspool.base.Figures;
 import dev.unspool.base.Text;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Functions;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
+import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.Output;
 import java.io.OutputStream;
-import java.util.List;
 
 /** The flame graph of one event as a still SVG picture, without any script. */
 public final class Picture {
@@ -39,7 +40,7 @@ public final class Picture {
       <rect width="100%" height="100%" fill="#fff"/>
       """;
 
-  private final Sites sites = new Sites(List.of(), null);
+  private final Sites sites = new Sites(null);
   private final Output out;
   private final Event event;
   private final Box root;
@@ -50,7 +51,13 @@ public final class Picture {
     out = new Output(sink, false);
     Profile profile = aggregate.profile();
     Tree tree = new Tree(sites);
-    int[] nodes = tree.add(profile, names);
+    Functions functions = names.functions();
+    int[] nodes =
+        tree.add(
+            profile,
+            names,
+            function ->
+                Sites.Caption.of(functions.briefName(function), functions.binary(function)));
     long[] totals = new long[tree.size()];
     for (int row = 0; row < nodes.length; row++) {
       if (profile.labels(row).event().equals(event)) {
@@ -93,7 +100,7 @@ public final class Picture {
     double x = MARGIN + start * scale;
     double width = box.weight * scale - Math.min(1, box.weight * scale / 4);
     int y = TOP + row * ROW;
-    Sites.Function function = sites.function(box.site);
+    Sites.Caption function = sites.function(box.site);
     out.text("<g><title>").text(escaped(function.name() + " (" + amount(box.weight)));
     out.text(", " + Figures.percent(box.weight, root.weight) + ")</title>");
     rectangle(
@@ -153,7 +160,9 @@ public final class Picture {
 
   private static String fitted(String name, int room) {
     String shown = Text.printable(name);
-    for (int scope; shown.length() > room && (scope = endOfScope(shown)) >= 0; ) {
+    // The last name of folded code must not stand alone.
+    boolean isFolded = name.contains(Demangler.FOLDED);
+    for (int scope; !isFolded && shown.length() > room && (scope = endOfScope(shown)) >= 0; ) {
       shown = shown.substring(scope + 2);
     }
     if (shown.codePointCount(0, shown.length()) <= room) {

@@ -1,15 +1,16 @@
 package dev.unspool.view.flame;
 
 import dev.unspool.base.Json;
-import dev.unspool.exchange.Paths;
+import dev.unspool.profile.Functions;
 import dev.unspool.profile.Names;
+import dev.unspool.profile.Paths;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
 import dev.unspool.unwind.End;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.IntUnaryOperator;
 
 /** The stacks of one or more profiles as one tree of {@link Sites}. A node follows its caller. */
 final class Tree {
@@ -24,18 +25,19 @@ final class Tree {
   }
 
   /** Gives the node at which each row of the profile ends. Cut stacks lie below their reason. */
-  int[] add(Profile profile, Names names) {
-    IntFunction<int[]> sitesOf = sites.ofFrames(names);
-    IntUnaryOperator lookOf = frame -> sites.look(sitesOf.apply(frame)[0]);
-    Map<Integer, Paths> byRoot = new HashMap<>();
+  int[] add(Profile profile, Names names, IntFunction<Sites.Caption> captions) {
+    Functions functions = names.functions();
+    Paths paths = new Paths(profile, nodes, sites.ofFrames(names, captions));
+    Map<End, Integer> roots = new EnumMap<>(End.class);
+    Function<End, Integer> rootOf =
+        end ->
+            end.isCut()
+                ? nodes.push(ROOT, sites.heading(functions.name(functions.cut(end))))
+                : ROOT;
     int[] ends = new int[profile.rowCount()];
     for (int row = 0; row < ends.length; row++) {
-      End end = profile.labels(row).end();
-      Paths paths =
-          byRoot.computeIfAbsent(
-              end.isCut() ? nodes.push(ROOT, sites.of(end)) : ROOT,
-              root -> new Paths(profile, lookOf, sitesOf, nodes, root));
-      ends[row] = paths.of(row);
+      ends[row] =
+          paths.ofRow(roots.computeIfAbsent(profile.labels(row).end(), rootOf), row, functions);
     }
     return ends;
   }

@@ -38,8 +38,7 @@ final class BranchKeys {
   int of(int branch) {
     if (keys[branch] == UNSEEN) {
       boolean isHidden =
-          hidesUnresolved
-              && !(sites.at(log.from(branch)).isNamed() && sites.at(log.to(branch)).isNamed());
+          hidesUnresolved && !(sites.isNamed(log.from(branch)) && sites.isNamed(log.to(branch)));
       keys[branch] = isHidden ? HIDDEN : keyOf(branch);
     }
     return keys[branch];

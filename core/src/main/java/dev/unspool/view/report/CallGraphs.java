@@ -1,7 +1,9 @@
 package dev.unspool.view.report;
 
-import static dev.unspool.view.report.CallTree.NONE;
+import static dev.unspool.profile.CallTree.NONE;
 
+import dev.unspool.profile.CallTree;
+import dev.unspool.profile.Costs;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +33,8 @@ final class CallGraphs {
   }
 
   private final CallTree tree;
-  private final Occurrences occurrences;
+  private final Costs costs;
+  private final Sites sites;
   private final GraphStyle style;
   private final boolean startsAtCallers;
 
@@ -42,26 +45,44 @@ final class CallGraphs {
   private final @Nullable Branch[] forkOfCall;
   private final List<Branch> forks = new ArrayList<>();
 
-  CallGraphs(
-      CallTree tree,
-      Occurrences occurrences,
-      int callCount,
-      GraphStyle style,
-      boolean startsAtCallers) {
-    this.tree = tree;
-    this.occurrences = occurrences;
-    this.style = style;
-    this.startsAtCallers = startsAtCallers;
+  CallGraphs(Tally tally, Plan plan) {
+    tree = tally.tree;
+    costs = tally.costs();
+    sites = plan.sites;
+    style = plan.options.graph();
+    startsAtCallers = plan.startsAtCallers;
     ownPeriods = new long[tree.size()];
     ownCounts = new long[tree.size()];
-    forkOfCall = new Branch[callCount];
+    forkOfCall = new Branch[sites.callCount()];
+  }
+
+  /** For each row, the number of calls in the longest path of its graph. */
+  int[] longestPaths(int rowCount) {
+    int[] depths = new int[tree.size()];
+    int[] heights = new int[tree.size()];
+    for (int node = 0, last = tree.size() - 1; node < tree.size(); node++, last--) {
+      depths[node] = tree.parent(node) == NONE ? 0 : depths[tree.parent(node)] + 1;
+      if (tree.parent(last) != NONE) {
+        heights[tree.parent(last)] = Math.max(heights[tree.parent(last)], heights[last] + 1);
+      }
+    }
+    int[] longest = new int[rowCount];
+    for (int node = 0; node < tree.size(); node++) {
+      int row = tree.key(node);
+      if (row != NONE) {
+        int length =
+            tree.isEnding(node) ? depths[node] - 1 : (startsAtCallers ? heights : depths)[node];
+        longest[row] = Math.max(longest[row], length);
+      }
+    }
+    return longest;
   }
 
   /** The root, which stands for no call. {@code total} is the weight of the whole table. */
   Branch of(int row, int group, long total) {
     Branch root = new Branch(null, NONE);
 
-    if (style.mode != GraphStyle.Mode.FRACTAL && occurrences.total(row) < style.least(total)) {
+    if (style.mode != GraphStyle.Mode.FRACTAL && costs.total(row).period() < style.least(total)) {
       return root;
     }
     markOwn(row, 1);
@@ -84,7 +105,7 @@ final class CallGraphs {
 
   /** Adds the row's own samples to the nodes above them, or with {@code sign} -1 undoes that. */
   private void markOwn(int row, int sign) {
-    for (int node = occurrences.first(row); node != NONE; node = occurrences.next(node)) {
+    for (int node = costs.first(row); node != NONE; node = costs.next(node)) {
       if (tree.isEnding(node)) {
         long period = sign * tree.period(node);
         long count = sign * tree.count(node);
@@ -98,8 +119,8 @@ final class CallGraphs {
 
   private void startDownward(Branch root, int row, int group) {
     descend(root, tree.root(group), true);
-    for (int node = occurrences.first(row); node != NONE; node = occurrences.next(node)) {
-      if (occurrences.enclosing(node) == NONE) {
+    for (int node = costs.first(row); node != NONE; node = costs.next(node)) {
+      if (costs.enclosing(node) == NONE) {
         fork(root, node, false);
       }
     }
@@ -109,14 +130,14 @@ final class CallGraphs {
     // Passing samples start at their innermost call, so a call loses what passes those that it
     // encloses. They are listed before it, and wait on this stack under its number.
     ArrayDeque<Strand> inner = new ArrayDeque<>();
-    for (int node = occurrences.first(row); node != NONE; node = occurrences.next(node)) {
+    for (int node = costs.first(row); node != NONE; node = costs.next(node)) {
       if (tree.isEnding(node)) {
         ascend(root, new Strand(node, true, tree.period(node), tree.count(node)));
         continue;
       }
       long period = tree.period(node) - ownPeriods[node];
       long count = tree.count(node) - ownCounts[node];
-      Strand whole = new Strand(occurrences.enclosing(node), false, period, count);
+      Strand whole = new Strand(costs.enclosing(node), false, period, count);
       while (!inner.isEmpty() && inner.getLast().node == node) {
         period -= inner.getLast().period;
         count -= inner.removeLast().count;
@@ -143,9 +164,7 @@ final class CallGraphs {
   }
 
   private void descend(Branch branch, int node, boolean isOwn) {
-    for (int child = occurrences.firstChild(node);
-        child != NONE;
-        child = occurrences.nextSibling(child)) {
+    for (int child = costs.firstChild(node); child != NONE; child = costs.nextSibling(child)) {
       fork(branch, child, isOwn);
     }
   }
@@ -167,7 +186,7 @@ final class CallGraphs {
   }
 
   private void fork(Branch branch, Strand strand) {
-    int call = tree.call(strand.node);
+    int call = sites.call(tree.call(strand.node));
     Branch fork = forkOfCall[call];
     if (fork == null) {
       fork = new Branch(branch, call);

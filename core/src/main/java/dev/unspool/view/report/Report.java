@@ -1,6 +1,5 @@
 package dev.unspool.view.report;
 
-import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.SampleType;
@@ -65,12 +64,12 @@ public final class Report {
       }
       out.text("#\n# Total Lost Samples: ").unsigned(lostSamples, 0).text("\n#\n");
     }
-    int[][] entries = entriesByEvent();
+
     for (Subject subject : subjects) {
-      if (subjects.size() > 1 && !hasSamples(subject, entries)) {
+      if (subjects.size() > 1 && !hasSamples(subject)) {
         continue;
       }
-      Table table = new Table(profile, plan, subject, entries);
+      Table table = new Table(profile, plan, subject);
       if (!isQuiet) {
         printTotals(out, subject, table);
       }
@@ -98,26 +97,10 @@ public final class Report {
     out.text("\n# Event count (approx.): ").unsigned(period, 0).text("\n#\n");
   }
 
-  /** The rows of the profile, for each event. */
-  private int[][] entriesByEvent() {
-    IntArrayList[] lists = new IntArrayList[header.events().all().size()];
-    for (int event = 0; event < lists.length; event++) {
-      lists[event] = new IntArrayList();
-    }
-    for (int entry = 0; entry < profile.rowCount(); entry++) {
-      lists[profile.labels(entry).event().index()].add(entry);
-    }
-    int[][] entries = new int[lists.length][];
-    for (int event = 0; event < lists.length; event++) {
-      entries[event] = lists[event].toArray();
-    }
-    return entries;
-  }
-
-  private boolean hasSamples(Subject subject, int[][] entries) {
+  private boolean hasSamples(Subject subject) {
     for (Event event : subject.events()) {
       boolean hasRows = options.mode() != Mode.BRANCHES || event.has(SampleType.BRANCH_STACK);
-      if (hasRows && entries[event.index()].length > 0) {
+      if (hasRows && profile.rowsOf(event).length > 0) {
         return true;
       }
     }

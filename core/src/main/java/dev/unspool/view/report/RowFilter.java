@@ -4,7 +4,7 @@ import static dev.unspool.profile.Selection.allows;
 
 import dev.unspool.elf.Binary;
 import dev.unspool.process.Task;
-import dev.unspool.profile.Location;
+import dev.unspool.profile.Functions;
 import java.util.BitSet;
 import java.util.Set;
 
@@ -28,11 +28,11 @@ public record RowFilter(
     }
   }
 
-  boolean accepts(Binary binary, String function) {
+  boolean accepts(Binary binary, Functions functions, int function) {
     return (binaries.isEmpty() || binary.isAmong(binaries))
-        && allows(symbols, function)
+        && (symbols.isEmpty() || functions.isAmong(function, symbols))
         && (symbolPart.isEmpty()
-            || (!function.equals(Location.UNKNOWN) && function.contains(symbolPart)));
+            || (functions.hasSymbol(function) && functions.name(function).contains(symbolPart)));
   }
 
   boolean acceptsAllCode() {

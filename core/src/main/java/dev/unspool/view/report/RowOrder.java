@@ -62,8 +62,9 @@ final class RowOrder implements Comparator<Integer> {
   /** This puts a caller before a callee of the same weight. */
   private void addPathLengths(Table table, int sign) {
     long[] weights = addCriterion(table);
+    int[] lengths = table.longestPaths();
     for (int row = 0; row < weights.length; row++) {
-      weights[row] = (long) sign * table.longestPath(row);
+      weights[row] = (long) sign * lengths[row];
     }
   }
 

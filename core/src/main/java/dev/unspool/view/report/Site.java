@@ -1,6 +1,6 @@
 package dev.unspool.view.report;
 
-import dev.unspool.profile.Location;
+import dev.unspool.profile.Functions;
 import dev.unspool.symbol.Symbol;
 import org.jspecify.annotations.Nullable;
 
@@ -10,14 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param frame {@link #NO_FRAME} for the root of cut stacks
  * @param level 0 for the innermost inlined function
  * @param symbol of the physical function
+ * @param function its number in {@link Functions}, and {@code host} that of the physical function
  */
 record Site(
     int frame,
     int level,
-    String binary,
     long address,
     @Nullable Symbol symbol,
-    String function,
+    int function,
+    int host,
     boolean isInlined,
     boolean isKernel) {
   static final int NO_FRAME = -1;
@@ -25,9 +26,5 @@ record Site(
   /** Of the physical function; 0 if it is unknown. */
   long size() {
     return symbol == null ? 0 : symbol.size();
-  }
-
-  boolean isNamed() {
-    return isInlined || !function.equals(Location.UNKNOWN);
   }
 }

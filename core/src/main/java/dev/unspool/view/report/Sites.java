@@ -2,10 +2,9 @@ package dev.unspool.view.report;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.base.PairIndex;
-import dev.unspool.elf.Binary;
+import dev.unspool.profile.Functions;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
-import dev.unspool.symbol.Symbol;
 import dev.unspool.unwind.End;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,6 +23,7 @@ final class Sites {
   private static final int UNSEEN = -2;
 
   private final Names names;
+  private final Functions functions;
   private final Spelling spelling;
   private final List<Column> columns;
   private final GraphStyle.Key graphKey;
@@ -31,7 +31,7 @@ final class Sites {
 
   private final int[][] ofFrame;
   private final int[] sampled;
-  private final Map<Binary, String> shortNames = new HashMap<>();
+
   private final Map<String, Integer> texts = new HashMap<>();
   private final PairIndex tuples = new PairIndex();
   private final PairIndex calls = new PairIndex();
@@ -41,6 +41,7 @@ final class Sites {
 
   Sites(Names names, Spelling spelling, List<Column> columns, Report.Options options) {
     this.names = names;
+    functions = names.functions();
     this.spelling = spelling;
     this.columns = columns;
     graphKey = options.graph().key;
@@ -73,8 +74,8 @@ final class Sites {
 
   /** The pseudo-frame under which the stacks with this end are gathered. */
   int rootOf(End end) {
-    String name = "[cut: " + end.label() + "]";
-    Site root = new Site(Site.NO_FRAME, 0, "[cut]", 0, null, name, false, false);
+    int function = functions.cut(end);
+    Site root = new Site(Site.NO_FRAME, 0, 0, null, function, function, false, false);
     return number(root, filter.acceptsAllCode());
   }
 
@@ -100,7 +101,7 @@ final class Sites {
   }
 
   private int[] expand(int frame) {
-    int[] levels = new int[isHidden(frame) ? 0 : names.of(frame).inlined().size() + 1];
+    int[] levels = new int[isHidden(frame) ? 0 : functions.of(frame).length];
     for (int i = 0; i < levels.length; i++) {
       levels[i] = number(frame, levels.length - 1 - i, i > 0);
     }
@@ -108,7 +109,11 @@ final class Sites {
   }
 
   private boolean isHidden(int frame) {
-    return filter.hidesUnresolved() && names.of(frame).function().equals(Location.UNKNOWN);
+    return filter.hidesUnresolved() && !isNamed(frame);
+  }
+
+  boolean isNamed(int frame) {
+    return functions.hasSymbol(functions.physical(frame));
   }
 
   /** A frame's own site, which unlike a numbered one stands for no other. */
@@ -118,16 +123,16 @@ final class Sites {
 
   private int number(int frame, int level, boolean isInlined) {
     Site site = siteOf(frame, level, isInlined);
-    return number(site, filter.accepts(names.of(frame).binary(), site.function()));
+    return number(site, filter.accepts(names.of(frame).binary(), functions, site.function()));
   }
 
   private Site siteOf(int frame, int level, boolean isInlined) {
     Location at = names.of(frame);
-    String binary = shortName(at.binary());
-    String function = isInlined ? at.inlined().get(level) : at.function();
+    int[] levels = functions.of(frame);
+    int function = levels[isInlined ? levels.length - 1 - level : 0];
     long address = names.frames().shownAddress(frame);
     boolean isKernel = at.binary().kind().isKernel() || address < 0;
-    return new Site(frame, level, binary, address, at.symbol(), function, isInlined, isKernel);
+    return new Site(frame, level, address, at.symbol(), function, levels[0], isInlined, isKernel);
   }
 
   private int number(Site site, boolean hasRow) {
@@ -156,7 +161,7 @@ final class Sites {
 
   /** As in perf, a graph knows an inlined function by its name alone, and a row by its host too. */
   private int callOf(Site site) {
-    int function = site.isInlined() ? ~text(site.function()) : function(site);
+    int function = site.isInlined() ? ~text(functions.name(site.function())) : function(site);
     long place =
         switch (graphKey) {
           case FUNCTION -> 0;
@@ -168,9 +173,10 @@ final class Sites {
 
   /** A number that is equal for the sites of one function. */
   int function(Site site) {
-    Symbol symbol = site.symbol();
-    long start = symbol != null ? symbol.start() : site.isNamed() ? 0 : site.address();
-    return tuples.intern(tuples.intern(~text(site.binary()), start), text(site.function()));
+    long address = functions.isKnown(site.host()) || site.isInlined() ? 0 : site.address();
+    // Frames that came with their names have one row for all copies of a function.
+    int host = site.symbol() == null ? site.function() : site.host();
+    return tuples.intern(tuples.intern(~site.function(), host), address);
   }
 
   int text(String text) {
@@ -180,14 +186,5 @@ final class Sites {
       texts.put(text, number);
     }
     return number;
-  }
-
-  private String shortName(Binary binary) {
-    String name = shortNames.get(binary);
-    if (name == null) {
-      name = binary.shortName();
-      shortNames.put(binary, name);
-    }
-    return name;
   }
 }

@@ -2,9 +2,9 @@ package dev.unspool.view.report;
 
 import dev.unspool.base.Text;
 import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.profile.Functions;
 import dev.unspool.profile.Names;
 import dev.unspool.symbol.Symbol;
-import dev.unspool.symbol.demangle.Demangler;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +19,13 @@ final class Spelling {
   private static final int LEAST_ROOM = 24;
 
   private final Names names;
+  private final Functions functions;
   private final GraphStyle.Key graphKey;
   private final boolean fullPaths;
 
   Spelling(Names names, GraphStyle.Key graphKey, boolean fullPaths) {
     this.names = names;
+    functions = names.functions();
     this.graphKey = graphKey;
     this.fullPaths = fullPaths;
   }
@@ -31,10 +33,11 @@ final class Spelling {
   String cell(Column column, Site site) {
     Symbol symbol = site.symbol();
     return switch (column) {
-      case DSO -> site.binary();
+      case DSO -> functions.binaryName(site.function());
       case SYMBOL -> symbol(site, ANY_LENGTH);
       case SYMOFF ->
-          symbol(site, ANY_LENGTH) + (symbol == null ? "" : "+0x" + Long.toHexString(offset(site)));
+          symbol(site, site.address(), ANY_LENGTH)
+              + (symbol == null ? "" : "+0x" + Long.toHexString(offset(site)));
       case SYMBOL_SIZE -> symbol == null ? "unknown" : Long.toString(symbol.size());
       case SRCLINE -> sourceLine(site);
       case SRCFILE -> sourceFile(site);
@@ -44,19 +47,24 @@ final class Spelling {
 
   /** As in {@code [k] schedule}. */
   String symbol(Site site, int room) {
+    return symbol(site, startOf(site), room);
+  }
+
+  private String symbol(Site site, long address, int room) {
     String side = site.isKernel() ? "[k] " : "[.] ";
-    if (site.isNamed()) {
+    if (isNamed(site)) {
       return side + function(site, site.isInlined() ? INLINED : "", room - side.length());
     }
-    String digits = Long.toHexString(site.address());
+    String digits = Long.toHexString(address);
     String zeros = "0".repeat(ADDRESS_DIGITS - digits.length());
-    return side + (site.address() == 0 ? "" : "0x") + zeros + digits;
+    return side + (address == 0 ? "" : "0x") + zeros + digits;
   }
 
   /** A line of a call graph. */
   String call(Site site, int room) {
-    if (!site.isNamed()) {
-      return site.address() == 0 ? "0" : "0x" + Long.toHexString(site.address());
+    if (!isNamed(site)) {
+      long address = graphKey == GraphStyle.Key.ADDRESS ? site.address() : startOf(site);
+      return address == 0 ? "0" : "0x" + Long.toHexString(address);
     }
     String place = graphKey == GraphStyle.Key.FUNCTION ? "" : placeOfCall(site);
     return function(site, site.isInlined() ? place + INLINED : place, room);
@@ -72,10 +80,10 @@ final class Spelling {
   }
 
   private String function(Site site, String suffix, int room) {
-    String name = site.function();
+    String name = functions.name(site.function());
     int most = Math.max(LEAST_ROOM, room - suffix.length());
     if (name.length() > most) {
-      name = brief(site);
+      name = functions.briefName(site.function());
     }
     if (name.length() > most) {
       // The end of a qualified name says the most.
@@ -84,21 +92,14 @@ final class Spelling {
     return suffix.isEmpty() ? name : name + suffix;
   }
 
-  private String brief(Site site) {
-    Symbol symbol = site.symbol();
-    String mangled = symbol == null ? null : symbol.name();
-    if (site.isInlined()) {
-      List<SourceFrame> levels = names.source(site.frame());
-      mangled = site.level() < levels.size() ? levels.get(site.level()).function() : null;
-    }
-    if (mangled != null && !mangled.equals(site.function())) {
-      return Demangler.demangle(mangled, Demangler.Form.SHORT);
-    }
-    // Where there is no linkage name, DWARF has an identifier followed by its template arguments.
-    String name = site.function();
-    int arguments = name.indexOf('<');
-    boolean isTemplate = site.isInlined() && arguments > 0 && !name.startsWith("operator");
-    return isTemplate && name.endsWith(">") ? name.substring(0, arguments) : name;
+  private boolean isNamed(Site site) {
+    return site.isInlined() || functions.hasSymbol(site.function());
+  }
+
+  /** perf's layout has an address for code without a name. A stripped function shows its first. */
+  private long startOf(Site site) {
+    long start = functions.start(site.function());
+    return start != 0 ? start : site.address();
   }
 
   private String sourceLine(Site site) {
@@ -106,11 +107,11 @@ final class Spelling {
     if (source != null) {
       return file(source) + ":" + source.line();
     } else if (site.frame() == Site.NO_FRAME) {
-      return site.function();
+      return functions.name(site.function());
     }
     return site.symbol() != null
-        ? site.function() + "+" + offset(site)
-        : site.binary() + "[" + Long.toHexString(site.address()) + "]";
+        ? functions.name(site.function()) + "+" + offset(site)
+        : functions.binaryName(site.function()) + "[" + Long.toHexString(site.address()) + "]";
   }
 
   private String sourceFile(Site site) {

@@ -2,6 +2,7 @@ package dev.unspool.view.report;
 
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.BranchLog;
+import dev.unspool.profile.CallTree;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
 import dev.unspool.unwind.End;
@@ -17,37 +18,28 @@ final class Table {
   private final Rows rows;
   private final List<Tally> tallies = new ArrayList<>();
   private final Map<Column, String[]> cells = new HashMap<>();
-  private final Occurrences occurrences;
+
   private final CallGraphs graphs;
   private final HistoryGraphs histories;
 
-  /** {@code entries} lists, for each event, its rows of the profile. */
-  Table(Profile profile, Plan plan, Subject subject, int[][] entries) {
+  Table(Profile profile, Plan plan, Subject subject) {
     this.profile = profile;
     this.plan = plan;
     rows = new Rows(plan.sites);
     histories = new HistoryGraphs(plan.log, plan);
     for (List<Event> part : subject.parts()) {
-      Tally tally = new Tally(new CallTree(profile.stacks(), plan.sites, rows, plan.withChildren));
+      Tally tally =
+          new Tally(
+              new CallTree(
+                  profile, plan.sites::of, plan.withChildren ? rows::of : (_, _) -> Rows.NONE));
       tallies.add(tally);
       for (Event event : part) {
-        for (int entry : entries[event.index()]) {
+        for (int entry : profile.rowsOf(event)) {
           add(tally, entry);
         }
       }
     }
-    for (Tally follower : tallies.subList(1, tallies.size())) {
-      follower.finish(rows.size(), plan.startsAtCallers);
-    }
-    Tally leader = tallies.getFirst();
-    occurrences = leader.finish(rows.size(), plan.startsAtCallers);
-    graphs =
-        new CallGraphs(
-            leader.tree,
-            occurrences,
-            plan.sites.callCount(),
-            plan.options.graph(),
-            plan.startsAtCallers);
+    graphs = new CallGraphs(tallies.getFirst(), plan);
   }
 
   private void add(Tally tally, int entry) {
@@ -61,7 +53,13 @@ final class Table {
       return;
     }
     int row = group == Threads.NONE ? Rows.NONE : rows.of(group, leaf);
-    add(tally, entry, group, leaf, row, profile.period(entry), profile.samples(entry));
+    addTotals(tally, leaf, row, profile.period(entry), profile.samples(entry));
+    if (group != Threads.NONE && (row != Rows.NONE || plan.withChildren)) {
+      End end = profile.labels(entry).end();
+      int top = plan.options.showsCuts() && end.isCut() ? plan.sites.rootOf(end) : CallTree.NONE;
+      tally.tree.add(
+          group, top, plan.needsStacks() ? profile.stack(entry) : StackTree.EMPTY, row, entry);
+    }
     if (plan.options.mode() == Mode.BRANCH_HISTORY && row != Rows.NONE && tallies.size() == 1) {
       histories.add(row, entry);
     }
@@ -77,25 +75,22 @@ final class Table {
         int target = plan.sites.sampled(log.to(branch));
         if (key != BranchKeys.HIDDEN && target != Sites.NONE) {
           int row = group == Threads.NONE ? Rows.NONE : rows.of(group, target, key, branch);
-          add(tally, entry, group, target, row, 1, 1);
+          addTotals(tally, target, row, 1, 1);
+          if (row != Rows.NONE) {
+            tally.tree.count(group, row);
+          }
         }
       }
     }
   }
 
-  private void add(Tally tally, int entry, int group, int leaf, int row, long period, long count) {
+  private void addTotals(Tally tally, int leaf, int row, long period, long count) {
     if (row != Rows.NONE || !plan.options.filter().isRelative()) {
       tally.totalPeriod += period;
       tally.totalCount += count;
     }
-    if (row != Rows.NONE) {
-      tally.addSelf(row, period, count, plan.sites.get(leaf).isKernel());
-    }
-    if (group != Threads.NONE && (row != Rows.NONE || plan.withChildren)) {
-      End end = profile.labels(entry).end();
-      int top = plan.options.showsCuts() && end.isCut() ? plan.sites.rootOf(end) : Sites.NONE;
-      int stack = plan.needsStacks() ? profile.stack(entry) : StackTree.EMPTY;
-      tally.tree.add(group, top, stack, row, period, count);
+    if (row != Rows.NONE && plan.sites.get(leaf).isKernel()) {
+      tally.addKernel(row, period);
     }
   }
 
@@ -134,11 +129,11 @@ final class Table {
 
   /** What the row's graph adds up to: its weight in the first part, with callees if they count. */
   long weight(int row) {
-    return occurrences.total(row);
+    return tallies.getFirst().costs().total(row).period();
   }
 
-  int longestPath(int row) {
-    return occurrences.longestPath(row);
+  int[] longestPaths() {
+    return graphs.longestPaths(size());
   }
 
   Branch graph(int row) {

@@ -1,6 +1,9 @@
 package dev.unspool.view.report;
 
 import com.carrotsearch.hppc.LongArrayList;
+import dev.unspool.base.Lazy;
+import dev.unspool.profile.CallTree;
+import dev.unspool.profile.Costs;
 
 /** What one event weighs in the rows of a table, and in all. */
 final class Tally {
@@ -8,47 +11,33 @@ final class Tally {
   long totalPeriod;
   long totalCount;
 
-  private final LongArrayList periods = new LongArrayList();
   private final LongArrayList kernelPeriods = new LongArrayList();
-  private final LongArrayList counts = new LongArrayList();
-  private final LongArrayList withCallees = new LongArrayList();
+  private final Lazy<Costs> costs;
 
   Tally(CallTree tree) {
     this.tree = tree;
+    costs = new Lazy<>(tree::sum);
   }
 
-  void addSelf(int row, long period, long count, boolean isKernel) {
-    add(periods, row, period);
-    add(counts, row, count);
-    add(kernelPeriods, row, isKernel ? period : 0);
+  void addKernel(int row, long period) {
+    kernelPeriods.resize(Math.max(kernelPeriods.size(), row + 1));
+    kernelPeriods.buffer[row] += period;
   }
 
-  /** Ends the adding, once the table has all of its rows. */
-  Occurrences finish(int rowCount, boolean startsAtCallers) {
-    tree.sum();
-    Occurrences occurrences = new Occurrences(tree, rowCount, startsAtCallers);
-    for (int row = 0; row < rowCount; row++) {
-      addSelf(row, 0, 0, false);
-      withCallees.add(occurrences.total(row));
-    }
-    return occurrences;
+  /** Asking for them ends the adding. */
+  Costs costs() {
+    return costs.get();
   }
 
   long weight(Column column, int row) {
+    long inKernel = row < kernelPeriods.size() ? kernelPeriods.get(row) : 0;
     return switch (column) {
-      case OVERHEAD, PERIOD -> periods.get(row);
-      case OVERHEAD_SYS -> kernelPeriods.get(row);
-      case OVERHEAD_US -> periods.get(row) - kernelPeriods.get(row);
-      case OVERHEAD_CHILDREN -> withCallees.get(row);
-      case SAMPLE -> counts.get(row);
+      case OVERHEAD, PERIOD -> costs().self(row).period();
+      case OVERHEAD_SYS -> inKernel;
+      case OVERHEAD_US -> costs().self(row).period() - inKernel;
+      case OVERHEAD_CHILDREN -> costs().total(row).period();
+      case SAMPLE -> costs().self(row).samples();
       default -> throw new IllegalArgumentException(column + " is no weight");
     };
-  }
-
-  private static void add(LongArrayList sums, int row, long value) {
-    if (row >= sums.size()) {
-      sums.resize(row + 1);
-    }
-    sums.buffer[row] += value;
   }
 }

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.Profile.Labels;
+import dev.unspool.profile.ThreadNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,15 +16,12 @@ final class Threads {
 
   private static final int ID_WIDTH = 7;
 
-  private final Map<Integer, Task> latestOfThread = new HashMap<>();
-  private final Map<Integer, Task> ofProcess = new HashMap<>();
+  private final ThreadNames names;
   private final IntArrayList groupOfLabels = new IntArrayList();
   private final List<Labels> groups = new ArrayList<>();
 
   Threads(Profile profile, List<Column> columns, RowFilter.Tasks filter) {
-    for (Labels labels : profile.allLabels()) {
-      remember(labels.task());
-    }
+    names = new ThreadNames(profile);
     Map<List<String>, Integer> numbers = new HashMap<>();
     for (Labels labels : profile.allLabels()) {
       if (!filter.accepts(labels.task())) {
@@ -58,22 +56,11 @@ final class Threads {
     return switch (column) {
       case COMM -> task.comm();
       case HOST -> task.host();
-      case PID, TID -> idAndName(task.tid(), latestOfThread.getOrDefault(task.tid(), task));
-      case TGID -> idAndName(task.pid(), ofProcess.getOrDefault(task.pid(), task));
+      case PID, TID -> idAndName(task.tid(), names.thread(task));
+      case TGID -> idAndName(task.pid(), names.process(task));
       case CPU -> labels.cpu() < 0 ? "-001" : padded(labels.cpu(), 3, "0");
       default -> throw new IllegalArgumentException(column + " does not describe a thread");
     };
-  }
-
-  /** A thread goes by its last name, and a process by its main thread's if that has samples. */
-  private void remember(Task task) {
-    Task known = latestOfThread.get(task.tid());
-    if (known == null || known.number() < task.number()) {
-      latestOfThread.put(task.tid(), task);
-      if (task.tid() == task.pid() || !ofProcess.containsKey(task.pid())) {
-        ofProcess.put(task.pid(), task);
-      }
-    }
   }
 
   private static String idAndName(int id, Task task) {

@@ -3,6 +3,7 @@ package dev.unspool.view.script;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.profile.Names;
+import dev.unspool.symbol.demangle.Demangler;
 import java.util.BitSet;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -24,7 +25,7 @@ public final class FrameSet implements SampleFilter {
   }
 
   public static FrameSet inFunctions(Names names, Set<String> wanted) {
-    return new FrameSet(names, frame -> wanted.contains(names.of(frame).function()));
+    return new FrameSet(names, frame -> Demangler.isAmong(names.of(frame).function(), wanted));
   }
 
   boolean contains(int frame) {

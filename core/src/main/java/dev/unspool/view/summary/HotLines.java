@@ -1,6 +1,5 @@
 package dev.unspool.view.summary;
 
-import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.base.Text;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.profile.Names;
@@ -18,19 +17,21 @@ final class HotLines {
 
   private HotLines() {}
 
-  static List<Line> of(Profile profile, IntArrayList rows, Names names) {
+  static List<Line> of(Profile profile, int[] rows, Names names) {
     Map<Integer, Long> byFrame = new LinkedHashMap<>();
-    for (int row : rows.toArray()) {
+    for (int row : rows) {
       byFrame.merge(profile.leaf(row), profile.period(row), Long::sum);
     }
     Map<String, Line> byPlace = new LinkedHashMap<>();
     byFrame.forEach(
         (frame, weight) -> {
-          SourceFrame source = ownLevel(names.source(frame));
+          List<SourceFrame> chain = names.source(frame);
+          SourceFrame source = ownLevel(chain);
           String file = source == null ? null : source.file();
           if (source != null && file != null) {
-            String function = source.function();
-            String name = function == null ? names.of(frame).function() : names.demangle(function);
+            int[] levels = names.functions().of(frame);
+            int depth = chain.size() - 1 - chain.indexOf(source);
+            String name = names.functions().briefName(levels[Math.min(depth, levels.length - 1)]);
             byPlace.merge(
                 file + ":" + source.line(),
                 new Line(Text.baseName(file) + ":" + source.line(), name, weight),

@@ -1,8 +1,17 @@
 package dev.unspool.view.summary;
 
-import dev.unspool.view.summary.CallTree.Node;
+import com.carrotsearch.hppc.LongArrayList;
+import dev.unspool.perfdata.Event;
+import dev.unspool.profile.Functions;
+import dev.unspool.profile.Paths;
+import dev.unspool.profile.Profile;
+import dev.unspool.profile.StackTree;
+import dev.unspool.unwind.End;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The heaviest parts of a call tree, in as much detail as a number of lines can hold. */
 final class HotPaths {
@@ -24,20 +33,51 @@ final class HotPaths {
           new Detail(0.1, 0.7),
           new Detail(0.15, 1));
 
-  private final List<Line> lines = new ArrayList<>();
-  private final long least;
-  private final double slack;
+  private final Profile profile;
+  private final Functions functions;
+  private final boolean areWaits;
+  private final StackTree tree = new StackTree();
+  private final long[] weights;
 
-  private HotPaths(Node root, Detail detail) {
-    least = Math.max(1, Math.round(root.weight * detail.least()));
-    slack = detail.slack();
-    addAll(root.children(least), 0);
+  /** By their caller, the paths that any detail would show. */
+  private final Map<Integer, List<Integer>> heavy = new HashMap<>();
+
+  private long whole;
+
+  HotPaths(Profile profile, Event event, Functions functions) {
+    this.profile = profile;
+    this.functions = functions;
+    areWaits = event.isOffCpu();
+    Paths paths = new Paths(profile, (path, frame) -> isTelling(frame) ? step(path, frame) : path);
+    LongArrayList sums = new LongArrayList();
+    for (int row : profile.rowsOf(event)) {
+      End end = profile.labels(row).end();
+      int root = end.isCut() ? tree.push(StackTree.EMPTY, functions.cut(end)) : StackTree.EMPTY;
+      int path = step(paths.ofStack(root, profile.stack(row)), innermost(row));
+      sums.resize(tree.size());
+      sums.buffer[path] += profile.period(row);
+      whole += profile.period(row);
+    }
+    weights = sums.toArray();
+    for (int path = weights.length - 1; path >= 0; path--) {
+      if (tree.caller(path) != StackTree.EMPTY) {
+        weights[tree.caller(path)] += weights[path];
+      }
+      if (weights[path] >= least(FINE_TO_COARSE.getFirst())) {
+        heavy.computeIfAbsent(tree.caller(path), _ -> new ArrayList<>()).addFirst(path);
+      }
+    }
   }
 
-  static List<Line> of(Node root, int maxLines) {
-    List<Line> lines = List.of();
+  long whole() {
+    return whole;
+  }
+
+  List<Line> lines(int maxLines) {
+    List<Line> lines = new ArrayList<>();
     for (Detail detail : FINE_TO_COARSE) {
-      lines = new HotPaths(root, detail).lines;
+      lines.clear();
+      addAll(callees(StackTree.EMPTY, detail), 0, detail, lines);
       if (lines.size() <= maxLines) {
         break;
       }
@@ -45,19 +85,59 @@ final class HotPaths {
     return lines;
   }
 
-  /** Each level weighs less than the last by a fixed share, which bounds the recursion. */
-  private void addAll(List<Node> siblings, int indent) {
-    for (Node first : siblings) {
-      List<String> calls = new ArrayList<>(List.of(first.function.name));
-      Node last = first;
-      List<Node> children = last.children(least);
-      while (children.size() == 1 && children.getFirst().weight >= first.weight * (1 - slack)) {
-        last = children.getFirst();
-        calls.add(last.function.name);
-        children = last.children(least);
+  /** A recursion is one step. */
+  private int step(int path, int frame) {
+    int function = functions.physical(frame);
+    return path != StackTree.EMPTY && tree.frame(path) == function
+        ? path
+        : tree.push(path, function);
+  }
+
+  /** A caller without a name says nothing. */
+  private boolean isTelling(int frame) {
+    return functions.hasSymbol(functions.physical(frame)) && !isScheduler(frame);
+  }
+
+  /** Every wait ends in the scheduler. What tells them apart is the user's code. */
+  private boolean isScheduler(int frame) {
+    return areWaits && profile.frames().binary(frame).kind().isKernel();
+  }
+
+  private int innermost(int row) {
+    StackTree stacks = profile.stacks();
+    for (int at = profile.stack(row); at != StackTree.EMPTY; at = stacks.caller(at)) {
+      if (!isScheduler(stacks.frame(at))) {
+        return stacks.frame(at);
       }
-      lines.add(new Line(indent, calls, last.weight));
-      addAll(children, indent + 1);
+    }
+    return profile.leaf(row);
+  }
+
+  private long least(Detail detail) {
+    return Math.max(1, Math.round(whole * detail.least()));
+  }
+
+  private List<Integer> callees(int caller, Detail detail) {
+    List<Integer> callees = new ArrayList<>(heavy.getOrDefault(caller, List.of()));
+    callees.removeIf(path -> weights[path] < least(detail));
+    callees.sort(Comparator.comparingLong(path -> -weights[path]));
+    return callees;
+  }
+
+  /** Each level weighs less than the last by a fixed share, which bounds the recursion. */
+  private void addAll(List<Integer> siblings, int indent, Detail detail, List<Line> lines) {
+    for (int first : siblings) {
+      List<String> calls = new ArrayList<>(List.of(functions.briefName(tree.frame(first))));
+      int last = first;
+      List<Integer> callees = callees(last, detail);
+      while (callees.size() == 1
+          && weights[callees.getFirst()] >= weights[first] * (1 - detail.slack())) {
+        last = callees.getFirst();
+        calls.add(functions.briefName(tree.frame(last)));
+        callees = callees(last, detail);
+      }
+      lines.add(new Line(indent, calls, weights[last]));
+      addAll(callees, indent + 1, detail, lines);
     }
   }
 }

@@ -1,13 +1,16 @@
 package dev.unspool.view.summary;
 
-import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.base.Figures;
 import dev.unspool.perfdata.Event;
+import dev.unspool.profile.CallTree;
+import dev.unspool.profile.Costs;
+import dev.unspool.profile.Functions;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.unwind.End;
 import dev.unspool.view.Output;
+import java.util.Arrays;
 import java.util.List;
 
 /** Prints the screen: the times, the hottest functions, paths and lines, and the stacks' health. */
@@ -43,14 +46,9 @@ public final class Summary {
   }
 
   public void printEvent(Event event, Profile profile, StackHealth health, Names names) {
-    IntArrayList rows = new IntArrayList();
-    for (int row = 0; row < profile.rowCount(); row++) {
-      if (profile.labels(row).event().equals(event)) {
-        rows.add(row);
-      }
-    }
-    CallTree tree = new CallTree(profile, rows, names);
-    long whole = tree.root().weight;
+    Functions functions = names.functions();
+    HotPaths paths = new HotPaths(profile, event, functions);
+    long whole = paths.whole();
     if (event.isOffCpu()) {
       out.put('\n');
       heading(
@@ -61,13 +59,14 @@ public final class Summary {
       if (health.of(event).frames() == 0) {
         out.line("Their stacks need kernel.perf_event_paranoid 1 or less.");
       } else {
-        printPaths(HotPaths.of(tree.root(), PATH_LINES), whole, "longest waits");
+        printPaths(paths.lines(PATH_LINES), whole, "longest waits");
       }
       return;
     }
     printHealth(event, health.of(event));
-    printFunctions(first(FUNCTIONS, tree.bySelf()), whole);
-    printPaths(HotPaths.of(tree.root(), PATH_LINES), whole, "hottest call paths");
+    int[] rows = profile.rowsOf(event);
+    printFunctions(functions, CallTree.of(profile, rows, functions, function -> function).sum());
+    printPaths(paths.lines(PATH_LINES), whole, "hottest call paths");
     printLines(first(SOURCE_LINES, HotLines.of(profile, rows, names)), whole);
   }
 
@@ -88,16 +87,21 @@ public final class Summary {
     }
   }
 
-  private void printFunctions(List<CallTree.Function> functions, long whole) {
-    if (!functions.isEmpty()) {
+  private void printFunctions(Functions functions, Costs costs) {
+    long whole = costs.whole().period();
+    if (whole > 0) {
       out.put('\n');
       heading("    self   total  hottest functions");
     }
-    for (CallTree.Function function : functions) {
-      if (isWorthALine(function.self, whole)) {
-        share(function.self, whole);
-        share(function.total, whole);
-        printPair(function.name, function.binary, 2 * SHARE_WIDTH);
+    int[] sorted = costs.bySelf();
+    for (int function : Arrays.copyOf(sorted, Math.min(sorted.length, FUNCTIONS))) {
+      long self = costs.self(function).period();
+      if (self > 0 && isWorthALine(self, whole)) {
+        share(self, whole);
+        share(costs.total(function).period(), whole);
+        String binary =
+            functions.hasSymbol(function) ? functions.binaryName(function) : "code without symbols";
+        printPair(functions.briefName(function), binary, 2 * SHARE_WIDTH);
       }
     }
   }

@@ -71,6 +71,9 @@ export function withoutArguments(name) {
 /** Ever shorter ways to write a name: without arguments, then without its outer scopes. */
 export function spellings(name) {
   const brief = withoutArguments(name);
+  if (name.includes(" | ")) {
+    return [name, brief]; // the last name of folded code must not stand alone
+  }
   const bare = brief.replaceAll("<…>", "");
   const starts = [];
   let depth = 0;

@@ -6,12 +6,32 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.unspool.symbol.demangle.Demangler.Form;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DemanglerTests {
   static List<Example> examples() {
     return Example.all();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+    camlStdlib__List__map_236; Stdlib.List.map_236
+    camlShop__$2b$2b_81;       Shop.++_81
+    camlShop.total$27_276;     Shop.total'_276
+    camlShop.caf$c3$a9_1;      Shop.café_1
+    camlShop.odd$2;            Shop.odd$2
+    caml_apply2;               caml_apply2
+    caml;                      caml
+    _Z1fi | _Z1fd | g;         f | g
+    a | a;                     a | a
+    """)
+  void demanglesOcamlAndEachNameOfFoldedCode(String symbol, String name) {
+    assertThat(demangle(symbol, Form.NAME)).isEqualTo(name);
   }
 
   @ParameterizedTest

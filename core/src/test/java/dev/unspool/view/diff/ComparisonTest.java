@@ -31,21 +31,22 @@ class ComparisonTest {
 
   private final Random random = new Random(11);
 
-  private static Side side(AggregateBuilder builder) {
-    Aggregate aggregate = builder.build();
-    return Side.of(aggregate, aggregate.names(null, true)).getFirst();
-  }
-
-  private static Comparison compare(Side before, Side after, Scale scale) {
-    return new Comparison(new Pairing.Pair(before, after), scale, 0.5);
+  private static Comparison compare(AggregateBuilder older, AggregateBuilder newer, Scale scale) {
+    Aggregate before = older.build();
+    Aggregate after = newer.build();
+    Matching matching = new Matching(before.names(null, true), after.names(null, true));
+    return new Comparison(
+        new Pairing.Pair(matching.before(before).getFirst(), matching.after(after).getFirst()),
+        scale,
+        0.5);
   }
 
   private static Comparison compare(String before, String after, Scale scale) {
-    return compare(side(Texts.read(before)), side(Texts.read(after)), scale);
+    return compare(Texts.read(before), Texts.read(after), scale);
   }
 
   /** {@code rate} is the samples that a cost of 1 gets on average. */
-  private Side sampled(double[] work, double rate, LongSupplier period) {
+  private AggregateBuilder sampled(double[] work, double rate, LongSupplier period) {
     AggregateBuilder made = Texts.builder();
     Labels labels = made.labels(made.event("e", Event.COUNT), made.anyTask(), -1);
     int main = made.push(StackTree.EMPTY, made.frame("main"));
@@ -55,7 +56,7 @@ class ComparisonTest {
         made.addTimed(labels, stack, period.getAsLong(), 0);
       }
     }
-    return side(made);
+    return made;
   }
 
   private static boolean raisesAlarm(Comparison comparison) {
@@ -77,12 +78,12 @@ class ComparisonTest {
     int alarms = 0;
     for (int round = 0; round < ROUNDS; round++) {
       // With a spread, the periods are as uneven as the lengths of waits.
-      Side before =
+      AggregateBuilder before =
           sampled(
               WORK,
               oldRate,
               () -> (long) (6e6 / oldRate * Math.exp(spread * random.nextGaussian())));
-      Side after =
+      AggregateBuilder after =
           sampled(
               WORK,
               newRate,

@@ -14,9 +14,9 @@ import dev.unspool.profile.Aggregate;
 import dev.unspool.testing.Tools.Result;
 import dev.unspool.unwind.End;
 import dev.unspool.view.diff.Comparison;
+import dev.unspool.view.diff.Matching;
 import dev.unspool.view.diff.Pairing;
 import dev.unspool.view.diff.Scale;
-import dev.unspool.view.diff.Side;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,9 +102,10 @@ class PageTest {
     }
     Aggregate before = old.builder.build();
     Aggregate after = now.builder.build();
-    Pairing pairing = new Pairing(Side.of(before, names(before)), Side.of(after, names(after)));
+    Matching matching = new Matching(names(before), names(after));
+    Pairing pairing = new Pairing(matching.before(before), matching.after(after));
     Comparison comparison = new Comparison(pairing.pairs().getFirst(), scale, 0);
-    save(name, Page.ofChange(before, names(before), after, names(after), List.of(comparison)));
+    save(name, Page.ofChange(List.of(comparison)));
     StringBuilder verdicts = new StringBuilder();
     for (Comparison.Row row : comparison.rows()) {
       verdicts.append(

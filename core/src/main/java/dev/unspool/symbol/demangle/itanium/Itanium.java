@@ -26,6 +26,18 @@ public final class Itanium {
     return demangle(symbol, Style.PLAIN, false);
   }
 
+  /** The name with its parameters, and without a return type or a clone's suffix. */
+  public static String signature(String symbol) {
+    int suffix = symbol.indexOf('.');
+    if (!symbol.startsWith(PREFIX)) {
+      return name(symbol);
+    }
+    Node whole = parse(suffix < 0 ? symbol : symbol.substring(0, suffix), true);
+    Printer out = new Printer(Style.PLAIN);
+    out.add(whole instanceof Encoding function ? function.withoutReturnType() : whole);
+    return out.toString();
+  }
+
   public static String brief(String symbol) {
     return demangle(symbol, Style.BRIEF, false);
   }

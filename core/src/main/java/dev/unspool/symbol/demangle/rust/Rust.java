@@ -44,6 +44,14 @@ public final class Rust {
     return name;
   }
 
+  /** All that tells the instances of a generic function apart in a legacy symbol. */
+  public static String instance(String symbol) {
+    int hash = symbol.lastIndexOf(HASH_START) + HASH_START.length();
+    return symbol.startsWith(V0_PREFIX)
+        ? ""
+        : " (h" + symbol.substring(hash, hash + HASH_DIGITS / 2) + ")";
+  }
+
   static boolean isHex(String text, int start, int end) {
     for (int i = start; i < end; i++) {
       if (!HexFormat.isHexDigit(text.charAt(i))) {

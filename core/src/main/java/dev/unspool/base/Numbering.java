@@ -1,4 +1,4 @@
-package dev.unspool.exchange;
+package dev.unspool.base;
 
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,0 +1,226 @@
+package dev.unspool.profile;
+
+import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.elf.Binary;
+import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.unwind.End;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Numbers the functions of a profile, inlined ones too, and names them. Every view and export takes
+ * its functions from here. {@link FunctionCopy} says what makes two the same, and {@link Namesakes}
+ * tells apart those that would read alike.
+ *
+ * <p>Frames may be added to the table at any time. A function keeps its number, but its name gets
+ * longer when a namesake turns up.
+ */
+public final class Functions {
+  private static final String CUT = "[cut]";
+
+  /** Template instances are spelled out up to this length, and numbered beyond it. */
+  private static final int MAX_BRIEF_LENGTH = 60;
+
+  private final Names names;
+  private final Function<Binary, String> scopeOf;
+  private final Map<Binary, String> scopes = new HashMap<>();
+  private final Map<String, Integer> byCopy = new HashMap<>();
+  private final Map<String, Namesakes> byPlainName = new HashMap<>();
+  private final List<FunctionCopy> functions = new ArrayList<>();
+  private final Map<End, Integer> cuts = new EnumMap<>(End.class);
+  private int[] @Nullable [] ofFrame = new int[0][];
+  private int numberedFrames;
+  private String[] briefNames = new String[0];
+
+  /** Only binaries for which {@code scopeOf} gives the same text can share a function. */
+  Functions(Names names, Function<Binary, String> scopeOf) {
+    this.names = names;
+    this.scopeOf = scopeOf;
+  }
+
+  /** For a format that gives each function a build id, and so must keep builds apart. */
+  public static Functions ofEachBuild(Names names) {
+    return new Functions(names, binary -> binary.shortName() + " " + binary.buildId());
+  }
+
+  /** The physical function, then those that are inlined into it. */
+  public int[] of(int frame) {
+    // In the order of the frames, so that the result does not depend on which view asks.
+    for (; numberedFrames < names.frames().size(); numberedFrames++) {
+      if (numberedFrames == ofFrame.length) {
+        ofFrame = Arrays.copyOf(ofFrame, numberedFrames + names.frames().size());
+      }
+      ofFrame[numberedFrames] = number(numberedFrames);
+    }
+    return Objects.requireNonNull(ofFrame[frame]);
+  }
+
+  public int physical(int frame) {
+    return of(frame)[0];
+  }
+
+  /** The root under which the stacks with this end are gathered. It stands for no code. */
+  public int cut(End end) {
+    if (cuts.putIfAbsent(end, functions.size()) == null) {
+      SourceFrame root = SourceFrame.UNKNOWN.called("[cut: " + end.label() + "]");
+      var _ = add(new FunctionCopy(names, FunctionCopy.NO_FRAME, 0, root, CUT));
+    }
+    return Objects.requireNonNull(cuts.get(end));
+  }
+
+  /** The number of functions in all frames, and of the roots that were asked for. */
+  public int size() {
+    if (names.frames().size() > 0) {
+      var _ = of(0);
+    }
+    return functions.size();
+  }
+
+  /** No other function of its binary has it, and no overload in any. */
+  public String name(int function) {
+    return named(function).name;
+  }
+
+  /** What perf calls it, and its namesakes too. */
+  public String plainName(int function) {
+    return functions.get(function).plainName;
+  }
+
+  /** With its parameters, where its symbol tells them. */
+  public String signature(int function) {
+    return functions.get(function).signature();
+  }
+
+  /** The end of its name that tells it from others with its signature; mostly empty. */
+  public String place(int function) {
+    return named(function).place;
+  }
+
+  /** As in {@code " (parse.c)"} for a static function, whether its name needs that or not. */
+  public String fileSuffix(int function) {
+    return functions.get(function).inFile();
+  }
+
+  /** For narrow places: without template arguments, as far as functions stay apart. */
+  public String briefName(int function) {
+    if (briefNames.length < size()) {
+      abbreviate();
+    }
+    return briefNames[function];
+  }
+
+  /** Whether a user who lists these names means it. */
+  public boolean isAmong(int function, Set<String> wanted) {
+    return wanted.contains(name(function))
+        || wanted.contains(signature(function))
+        || Demangler.isAmong(plainName(function), wanted);
+  }
+
+  /** False for code that goes by its binary, as {@code [libz.so.1+0x3a40]} does. */
+  public boolean hasSymbol(int function) {
+    return functions.get(function).isNamed();
+  }
+
+  /** False for the rest of a binary's unnamed code, of which not even a start is known. */
+  public boolean isKnown(int function) {
+    return hasSymbol(function) || start(function) != 0;
+  }
+
+  /** Where a function without a symbol starts. 0 if that is unknown. */
+  public long start(int function) {
+    return functions.get(function).level.functionStart();
+  }
+
+  public Binary binary(int function) {
+    return functions.get(function).binary;
+  }
+
+  /** The short name of its binary. */
+  public String binaryName(int function) {
+    FunctionCopy copy = functions.get(function);
+    return copy.frame == FunctionCopy.NO_FRAME ? CUT : copy.binary.shortName();
+  }
+
+  /** For its file and the line of its declaration. This reads debug information. */
+  public SourceFrame source(int function) {
+    FunctionCopy copy = functions.get(function);
+    return source(copy.frame, copy.depth);
+  }
+
+  /** Of one of the functions that {@link #of} gives. */
+  public SourceFrame source(int frame, int depth) {
+    List<SourceFrame> levels = names.source(frame);
+    return depth < levels.size() ? levels.get(levels.size() - 1 - depth) : SourceFrame.UNKNOWN;
+  }
+
+  private FunctionCopy named(int function) {
+    Objects.requireNonNull(byPlainName.get(plainName(function))).tellApart();
+    return functions.get(function);
+  }
+
+  private int[] number(int frame) {
+    Binary binary = names.frames().binary(frame);
+    List<SourceFrame> levels = names.spelledFunctions(frame);
+    int[] numbers = new int[levels.size()];
+    for (int depth = 0; depth < numbers.length; depth++) {
+      SourceFrame level = levels.get(numbers.length - 1 - depth);
+      String key = FunctionCopy.keyOf(binary, level);
+      Integer number = byCopy.get(key);
+      if (number == null) {
+        number =
+            add(
+                new FunctionCopy(
+                    names, frame, depth, level, scopes.computeIfAbsent(binary, scopeOf)));
+        byCopy.put(key, number);
+      }
+      numbers[depth] = number;
+    }
+    return numbers;
+  }
+
+  private int add(FunctionCopy copy) {
+    Namesakes namesakes = byPlainName.computeIfAbsent(copy.plainName, _ -> new Namesakes());
+    FunctionCopy best = namesakes.add(copy, functions.size());
+    if (best.function == functions.size()) {
+      functions.add(best);
+    }
+    functions.set(best.function, best);
+    return best.function;
+  }
+
+  private void abbreviate() {
+    Map<String, List<Integer>> groups = new HashMap<>();
+    for (FunctionCopy copy : functions) {
+      groups.computeIfAbsent(copy.shortName(), _ -> new ArrayList<>()).add(copy.function);
+    }
+    briefNames = new String[functions.size()];
+    groups.forEach(this::abbreviate);
+  }
+
+  private void abbreviate(String shortName, List<Integer> group) {
+    Map<String, Integer> ranks = new TreeMap<>();
+    group.forEach(function -> ranks.put(name(function), 0));
+    int rank = 0;
+    for (Map.Entry<String, Integer> name : ranks.entrySet()) {
+      name.setValue(++rank);
+    }
+    for (int function : group) {
+      String name = name(function);
+      briefNames[function] =
+          rank == 1
+              ? shortName
+              : name.length() <= Math.max(MAX_BRIEF_LENGTH, shortName.length())
+                  ? name
+                  : shortName + " #" + ranks.get(name);
+    }
+  }
+}

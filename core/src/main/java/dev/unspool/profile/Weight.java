@@ -1,0 +1,26 @@
+package dev.unspool.profile;
+
+/** Some samples. The sum of the squares of their periods tells how uncertain their weight is. */
+public final class Weight {
+  private long samples;
+  private long period;
+  private double squares;
+
+  public void add(long count, long theirPeriod, double theirSquares) {
+    samples += count;
+    period += theirPeriod;
+    squares += theirSquares;
+  }
+
+  public long samples() {
+    return samples;
+  }
+
+  public long period() {
+    return period;
+  }
+
+  public double squares() {
+    return squares;
+  }
+}
