@@ -54,8 +54,12 @@ final class Examiner {
     String key = id.buildId() + " " + id.inode() + " " + id.generation() + " " + mmap.name();
     Finding finding = new Finding(mmap, null, false);
     if (failures.getOrDefault(key, -1) != mmap.pid()) {
-      finding = id.buildId().isEmpty() ? byInode(mmap, mapped) : byBuildId(mmap, key);
-      finding = finding.isReached() ? finding : fromMemory(mmap, key);
+      try {
+        finding = id.buildId().isEmpty() ? byInode(mmap, mapped) : byBuildId(mmap, key);
+        finding = finding.isReached() ? finding : fromMemory(mmap, key);
+      } catch (Malformed overwrittenMeanwhile) {
+        // Then it was not reached.
+      }
     }
     if (finding.elf() == null && (!finding.isReached() || mmap.isMemfd())) {
       failures.put(key, mmap.pid());

@@ -52,10 +52,10 @@ public final class LiveTasks {
     Living process = process(added.pid());
     for (MmapRecord old : added.pid() == -1 ? List.<MmapRecord>of() : overlapping(added)) {
       process.mappings.remove(old.start());
-      if (old.start() < added.start()) {
+      if (isBelow(old.start(), added.start())) {
         process.mappings.put(old.start(), old.between(old.start(), added.start()));
       }
-      if (old.end() > added.end()) {
+      if (isBelow(added.end(), old.end())) {
         process.mappings.put(added.end(), old.between(added.end(), old.end()));
       }
     }
@@ -68,8 +68,14 @@ public final class LiveTasks {
     TreeMap<Long, MmapRecord> mappings = process(range.pid()).mappings;
     Map.Entry<Long, MmapRecord> before = mappings.lowerEntry(range.start());
     long from =
-        before != null && before.getValue().end() > range.start() ? before.getKey() : range.start();
+        before != null && isBelow(range.start(), before.getValue().end())
+            ? before.getKey()
+            : range.start();
     return new ArrayList<>(mappings.subMap(from, range.end()).values());
+  }
+
+  private static boolean isBelow(long address, long other) {
+    return Long.compareUnsigned(address, other) < 0;
   }
 
   /** The name of the first thing that a process mapped. */
