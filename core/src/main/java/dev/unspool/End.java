@@ -25,7 +25,9 @@ public enum End {
   /** The sample lacks the registers that unwinding needs. */
   NO_REGISTERS,
   /** The whole stack was found, but the recording had no room for its outer frames. */
-  RECORD_FULL;
+  RECORD_FULL,
+  /** The unwind table reads from just below the stack pointer, which no sample copies. */
+  RED_ZONE;
 
   /** Returns whether callers are known to be missing, though no limit asked for that. */
   public boolean isCut() {

@@ -58,7 +58,7 @@ public class InnerLoops {
   private final Analysis analysis =
       new Analysis(PerfData.open(path), BinaryFinder.local(), null, null);
   private final List<Dump> dumps = new ArrayList<>();
-  private final Unwinder unwinder = new Unwinder(new Tables());
+  private final Unwinder unwinder = new Unwinder(Tables.ofFiles());
   private final Frames frames = new Frames();
 
   public InnerLoops() {

@@ -38,6 +38,7 @@ class JoinTest {
         if (!strcmp(argv[1], "deep")) down(5000);
         if (!strcmp(argv[1], "wide")) left(100000);
         if (!strcmp(argv[1], "phases")) steps = 3000000000, left(100000), right(100000);
+        for (int i = 0; i < 8 && !strcmp(argv[1], "rare"); i++) steps = 300000000, left(100000), steps = 2000000, right(100000);
         if (!strcmp(argv[1], "steps")) steps = 200000000, leaf = for_right, stairs(2);
         if (!strcmp(argv[1], "twins")) {
           steps = atol(argv[2]);
@@ -90,6 +91,16 @@ class JoinTest {
   }
 
   @Test
+  void aBriefSecondCallerIsNotTakenForTheUsualOne() {
+    List<String> stacks = record("./deep rare");
+    assertThat(stacks)
+        .noneMatch(stack -> stack.matches("for_left .* right .*|for_right .* left .*"));
+    assertThat(stacks)
+        .filteredOn(stack -> stack.contains(" left main "))
+        .hasSizeGreaterThan(stacks.size() / 2);
+  }
+
+  @Test
   void joiningCanBeTurnedOff() {
     assertThat(record("--no-join ./deep wide")).containsOnly("for_left wide");
     assertThat(sh(folder, "unspool stacks")).contains("dump-exhausted in wide, deep");
@@ -101,7 +112,7 @@ class JoinTest {
     List<String> stacks = record("./deep twins " + stepsPerCall);
     assertThat(stacks).hasSizeGreaterThan(200);
     assertThat(stacks.stream().filter(s -> s.matches("for_left .* right .*|for_right .* left .*")))
-        .hasSizeLessThanOrEqualTo(stacks.size() / 100);
+        .isEmpty();
   }
 
   @Test

@@ -12,7 +12,11 @@ final class Stacks {
 
   /** Each stack as the names of its functions, the innermost first, between spaces. */
   static List<String> printedBy(String script, Path folder) {
-    return Arrays.stream(sh(folder, script + " --no-inline -F ip,sym").split("\n\n", -1))
+    return printedBy(script, "ip,sym", folder);
+  }
+
+  static List<String> printedBy(String script, String fields, Path folder) {
+    return Arrays.stream(sh(folder, script + " --no-inline -F " + fields).split("\n\n", -1))
         .filter(sample -> !sample.isBlank())
         .map(sample -> sample.replaceAll("\\s*\t *[0-9a-f]+ ", " ").strip())
         .toList();

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What users are told about stacks that are cut. */
 class StacksTest {
@@ -73,6 +75,36 @@ class StacksTest {
     assertThat(sh(folder, "unspool stacks"))
         .contains("wrong-binary in wi\"de", "build id 1234abcd");
     assertThat(sh(folder, "rm wi*de; unspool stacks")).contains("no-binary in wi\"de");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "mix, Its source needs .cfi directives",
+    "Builtins_Mix, No option gives those",
+    "Main_zimix_info, GHC's own profiler"
+  })
+  void adviceFitsTheCodeAndIsGivenOnce(String name, String advice) {
+    String routine =
+        ".globl NAME; .type NAME,@function; NAME: mov %rsp,%rax; mov $200000000,%ecx; movq %rax,%xmm0;"
+            + " and $-4096,%rsp; xor %eax,%eax; 1: dec %ecx; jnz 1b; movq %xmm0,%rsp; jmp *%rdi\n";
+    write(
+        folder,
+        "mix.s",
+        routine.replace("NAME", name)
+            + routine.replace("NAME", "a" + name).replace("aBuiltins_", "Builtins_a"));
+    write(
+        folder,
+        "main.c",
+        "void ONE(), TWO(); void (*volatile f[])() = {ONE, TWO}; void back() {}"
+            + " int main() { f[0](back); f[1](back); }");
+    sh(
+        folder,
+        "gcc -g -z noexecstack -o mix -DONE=$1 -DTWO=$2 main.c mix.s",
+        name,
+        ("a" + name).replace("aBuiltins_", "Builtins_a"));
+    String text = sh(folder, "unspool record -q -N -e cpu-clock:u -g ./mix; unspool stacks");
+    assertThat(text).containsOnlyOnce(advice).doesNotContain("-fasynchronous");
+    assertThat(text.lines().filter(line -> line.contains("no-table in "))).hasSize(2);
   }
 
   @Test

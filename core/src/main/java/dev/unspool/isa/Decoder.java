@@ -18,6 +18,11 @@ public interface Decoder {
     return new long[] {pc};
   }
 
+  /** Whether the table of a switch lies right after its jump. */
+  default boolean hasTablesInCode() {
+    return false;
+  }
+
   /** A bit for each register that a call preserves, by the platform's calling convention. */
   int calleeSaved();
 

@@ -6,6 +6,7 @@ public interface HostArchitecture {
   enum SystemCall {
     GETTID,
     PERF_EVENT_OPEN,
+    SCHED_SETATTR,
     TIMER_CREATE,
     TIMER_SETTIME,
     TIMER_DELETE

@@ -15,7 +15,10 @@ public final class Instruction {
     /** A call through a register or memory. */
     COMPUTED_CALL,
     JUMP,
-    /** A jump through a register or a table: a {@code switch}, or a tail call. */
+    /**
+     * A jump through a register or a table: a {@code switch}, a tail call, or a return by hand. Its
+     * effects have put the target into the program counter, unless that comes from a table.
+     */
     COMPUTED_JUMP,
     /** A jump that is sure to leave the function, as in a PLT. */
     TAIL_CALL,
@@ -30,6 +33,7 @@ public final class Instruction {
   private final long next;
   private Flow flow = Flow.NEXT;
   private long target;
+  private long slot;
   private boolean isConditional;
   private int guarded;
 
@@ -62,6 +66,16 @@ public final class Instruction {
   /** Where a call or a jump goes; if it is computed, one place where it may go, or 0. */
   public long target() {
     return target;
+  }
+
+  /** The fixed address from which a call or a jump loads its target, or 0. */
+  public long slot() {
+    return slot;
+  }
+
+  public Instruction through(long address) {
+    slot = address;
+    return this;
   }
 
   public boolean isConditional() {

@@ -8,7 +8,17 @@ public final class Host {
   public static final int CLOCK_REALTIME = 0;
   public static final int CLOCK_MONOTONIC = 1;
 
+  public static final int CLOCK_THREAD_CPU = 3;
   private static final int OPEN_FILES = 7;
+
+  private static final Libc CLOCK_GETTIME = new Libc("clock_gettime");
+
+  // struct sched_attr
+  private static final int SCHED_ATTR_SIZE = 48;
+  private static final int NICE_AT = 16;
+  private static final int SLICE_AT = 24;
+  private static final int HIGHEST_PRIORITY = -20;
+  private static final long SHORTEST_SLICE = 100_000;
 
   private Host() {}
 
@@ -24,10 +34,26 @@ public final class Host {
     return new Libc("syscall").call(number(SystemCall.GETTID), 0, 0, 0);
   }
 
+  /**
+   * Asks that the calling thread, which has little to do, get a CPU soon after it wakes: by the
+   * shortest time slice (from Linux 6.12), and by the highest priority where that is allowed.
+   */
+  public static void favourThisThread() {
+    Libc.Block attr = Libc.scratch();
+    int own = new Libc("getpriority").call(0, 0, 0, 0);
+    for (int nice : new int[] {HIGHEST_PRIORITY, own}) {
+      attr.bytes().put(0, new byte[SCHED_ATTR_SIZE]).putInt(0, SCHED_ATTR_SIZE);
+      attr.bytes().putInt(NICE_AT, nice).putLong(SLICE_AT, SHORTEST_SLICE);
+      if (new Libc("syscall").call(number(SystemCall.SCHED_SETATTR), 0, attr.address(), 0) == 0) {
+        return;
+      }
+    }
+  }
+
   /** The time of a clock, in nanoseconds. */
   public static long now(int clock) {
     Libc.Block time = Libc.scratch();
-    new Libc("clock_gettime").call(clock, time.address(), 0, 0);
+    CLOCK_GETTIME.call(clock, time.address(), 0, 0);
     return time.bytes().getLong(0) * 1_000_000_000 + time.bytes().getLong(8);
   }
 

@@ -1,5 +1,6 @@
 package dev.unspool.linux;
 
+import dev.unspool.isa.Memory;
 import java.nio.ByteBuffer;
 
 /** Copies from other processes into one buffer, which each read uses again. */
@@ -10,6 +11,16 @@ public final class RemoteMemory {
 
   public RemoteMemory(int capacity) {
     copy = Libc.Block.of(capacity);
+  }
+
+  public int capacity() {
+    return copy.bytes().capacity();
+  }
+
+  /** The memory of one process, in reads of up to this size. */
+  public static Memory of(int pid, int capacity) {
+    RemoteMemory reader = new RemoteMemory(capacity);
+    return (address, size) -> reader.read(pid, address, size);
   }
 
   /** Up to {@code size} bytes: as many as lie before the first that cannot be read. */

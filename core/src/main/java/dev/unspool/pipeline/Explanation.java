@@ -36,7 +36,8 @@ public final class Explanation implements SampleSink {
             + sample.fields().time()
             + " ns");
     if (sample.fields().hasDump()) {
-      new SampleUnwinder(new Tables(), Pipeline.architectureOf(header)).explain(sample, lines::add);
+      new SampleUnwinder(Tables.ofFiles(), Pipeline.architectureOf(header))
+          .explain(sample, lines::add);
     } else {
       lines.add("It has no copy of its stack to walk. Record with --keep-stacks.");
       lines.add("end: " + sample.end.label());

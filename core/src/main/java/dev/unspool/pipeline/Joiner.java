@@ -1,7 +1,13 @@
 package dev.unspool.pipeline;
 
-import com.carrotsearch.hppc.LongLongHashMap;
-import dev.unspool.pipeline.Ancestries.Spell;
+import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.unspool.perfdata.Attr;
+import dev.unspool.perfdata.RecordType;
+import dev.unspool.pipeline.join.CallerHistory;
+import dev.unspool.pipeline.join.CutStack;
+import dev.unspool.pipeline.join.DeepThread;
+import dev.unspool.pipeline.join.StackReader;
+import dev.unspool.pipeline.join.UserStack;
 import dev.unspool.unwind.End;
 import dev.unspool.unwind.Frames;
 import dev.unspool.unwind.Origin;
@@ -9,66 +15,85 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Completes the stacks that outran their dumps, from whole stacks of the same thread and from the
- * live process. A cut stack is held for a while first: what comes after it often shows that its
- * outermost frame has more than one ancestry. docs/stacks.md gives the rule and its error rate.
+ * Completes the stacks that outran their dumps. Each is held for a while first: what comes after it
+ * often shows that its outermost frame has more than one set of callers.
  */
-final class Joiner {
-  /** A frame whose ancestry has changed more often is never joined on. */
-  private static final int MAX_CHANGES = 3;
-
-  /** An ancestry counts once it has been seen this often. With 1, one join in 30 was wrong. */
-  private static final int SIGHTINGS = 4;
-
+final class Joiner implements AutoCloseable {
   private static final int HELD_RECORDS = 4096;
   private static final int HELD_LIVE_RECORDS = 16384;
   private static final long HELD_NANOS = 400_000_000;
+  private static final int MAX_DEEP_THREADS = 1024;
 
-  /** Two looks at a live stack that are closer than this tell no more than one. */
-  private static final long READ_INTERVAL_NANOS = 5_000_000;
-
-  private record Held(Batch batch, long since, boolean hasCuts, Ancestries known) {}
+  private record Held(Batch batch, long since, boolean hasCuts) {}
 
   private final ArrayDeque<Held> held = new ArrayDeque<>();
-  private final LongLongHashMap lastReads = new LongLongHashMap();
-  private final @Nullable LiveStack live;
+  private final IntObjectHashMap<DeepThread> deepThreads = new IntObjectHashMap<>();
+  private final UserStack whole = new UserStack(new Frames(), 0, 0, 0);
+  private final SampleUnwinder unwinder;
+  private final @Nullable StackReader reader;
   private final int maxDepth;
-  private Ancestries ancestries = new Ancestries();
+  private CallerHistory history = new CallerHistory();
   private int heldRecords;
 
-  /** Our clock less the samples', as the freshest sample so far shows it. */
-  private long clockOffset = Long.MAX_VALUE;
-
-  Joiner(@Nullable LiveStack live, int maxDepth) {
-    this.live = live;
+  /** {@code reader} is null for a stored recording. */
+  Joiner(SampleUnwinder unwinder, @Nullable StackReader reader, int maxDepth) {
+    this.unwinder = unwinder;
+    this.reader = reader;
     this.maxDepth = maxDepth;
   }
 
   void add(Batch batch) {
-    if (ancestries.isFull() || lastReads.size() > 1 << 16) {
-      ancestries = new Ancestries();
-      lastReads.clear();
-    }
-    long now = System.nanoTime();
-    for (int i = 0; live != null && i < batch.size(); i++) {
-      if (batch.get(i).isSample()) {
-        clockOffset = Math.min(clockOffset, now - batch.get(i).fields().time());
-      }
+    if (history.isFull() || deepThreads.size() > MAX_DEEP_THREADS) {
+      history = new CallerHistory();
+      deepThreads.clear();
     }
     boolean hasCuts = false;
     for (int i = 0; i < batch.size(); i++) {
       Sample sample = batch.get(i);
-      if (isFromDump(sample, End.ROOT)) {
-        ancestries.learn(
-            sample.task, sample.frames(), sample.firstUser, sample.last(), sample.fields().time());
-      } else if (isFromDump(sample, End.DUMP_EXHAUSTED)) {
-        hasCuts = true;
-        sample.isReadLater = live != null && readLater(sample, live);
-        sample.spell = ancestries.latest(sample.task, sample.frames(), sample.last());
+      sample.cut = null;
+      if (!sample.isSample()) {
+        if (sample.record.type() == RecordType.EXIT) {
+          deepThreads.remove(sample.task.tid());
+        }
+      } else if (sample.fields().hasDump() && sample.firstUser <= sample.last()) {
+        hasCuts |= sample.end == End.DUMP_EXHAUSTED;
+        add(sample);
       }
     }
     heldRecords += batch.size();
-    held.add(new Held(batch, now, hasCuts, ancestries));
+    held.add(new Held(batch, System.nanoTime(), hasCuts));
+  }
+
+  private void add(Sample sample) {
+    DeepThread thread = deepThreads.get(sample.task.tid());
+    if (thread == null && reader != null && sample.end == End.DUMP_EXHAUSTED) {
+      thread = new DeepThread(sample.task.tid(), reader);
+      deepThreads.put(sample.task.tid(), thread);
+    }
+    long time = sample.fields().time();
+    long pc = sample.frames().address(sample.firstUser);
+    long leaf = thread == null ? pc : unwinder.functionOf(sample, pc);
+    if (sample.end == End.DUMP_EXHAUSTED) {
+      UserStack stack = new UserStack(sample.frames(), sample.firstUser, sample.last(), leaf);
+      sample.cut = new CutStack(sample.task, time, stack, history);
+      if (thread != null) {
+        int depth = sample.last() + 1 - sample.firstUser;
+        thread.pageIn(
+            sample.frames().stackPointer(sample.firstUser),
+            sample.fields().stackSize(),
+            (int) sample.event.attr().get(Attr.Field.SAMPLE_STACK_USER));
+        thread.add(
+            sample.cut,
+            unwinder.lacking(sample),
+            (reading, out) -> unwinder.unwind(sample, depth, reading, out));
+      }
+    } else if (sample.end == End.ROOT) {
+      whole.set(sample.frames(), sample.firstUser, sample.last(), leaf);
+      history.addSample(sample.task, whole);
+      if (thread != null) {
+        thread.endRun();
+      }
+    }
   }
 
   /** The oldest batch, completed, if it has waited long enough or nothing more will come. */
@@ -78,7 +103,7 @@ final class Joiner {
       return null;
     }
     boolean isDue =
-        live == null
+        reader == null
             ? heldRecords > HELD_RECORDS
             : heldRecords > HELD_LIVE_RECORDS || System.nanoTime() - oldest.since() > HELD_NANOS;
     if (oldest.hasCuts() && !isDue && !isEnd) {
@@ -88,68 +113,41 @@ final class Joiner {
     heldRecords -= batch.size();
     for (int i = 0; oldest.hasCuts() && i < batch.size(); i++) {
       Sample sample = batch.get(i);
-      Spell spell = isFromDump(sample, End.DUMP_EXHAUSTED) ? trusted(sample, oldest.known()) : null;
-      if (spell != null) {
-        join(sample, oldest.known(), spell.path);
+      if (sample.cut != null) {
+        complete(sample, sample.cut);
       }
     }
     return batch;
   }
 
-  private static boolean isFromDump(Sample sample, End end) {
-    return sample.isSample()
-        && sample.end == end
-        && sample.fields().hasDump()
-        && sample.firstUser <= sample.last();
-  }
-
-  private boolean readLater(Sample sample, LiveStack from) {
-    Spell spell = ancestries.latest(sample.task, sample.frames(), sample.last());
-    long key = Ancestries.key(sample.frames(), sample.last());
-    long now = System.nanoTime();
-    if ((spell != null && spell.changes > MAX_CHANGES)
-        || (lastReads.containsKey(key) && now - lastReads.get(key) < READ_INTERVAL_NANOS)) {
-      return false;
+  private void complete(Sample sample, CutStack cut) {
+    DeepThread thread = deepThreads.get(sample.task.tid());
+    if (thread != null) {
+      thread.release(cut);
     }
-    Frames whole = from.complete(sample);
-    lastReads.put(key, System.nanoTime());
-    if (whole != null) {
-      ancestries.learn(sample.task, whole, 0, whole.size() - 1, now - clockOffset);
+    int path = reader == null ? cut.pathBySamples() : cut.pathByReadings();
+    if (path == CallerHistory.UNKNOWN) {
+      return;
     }
-    return whole != null;
-  }
-
-  private @Nullable Spell trusted(Sample sample, Ancestries known) {
-    Spell latest = known.latest(sample.task, sample.frames(), sample.last());
-    if (latest == null || latest.changes == 0) {
-      return latest != null && latest.sightings >= SIGHTINGS ? latest : null;
-    }
-    // Steady looks at a live stack can tell a few long phases apart. Chance samples cannot.
-    Spell own = sample.spell;
-    long time = sample.fields().time();
-    return live != null
-            && latest.changes <= MAX_CHANGES
-            && own != null
-            && own.sightings >= SIGHTINGS << latest.changes
-            && own.from <= time
-            && time <= own.until
-        ? own
-        : null;
-  }
-
-  private void join(Sample sample, Ancestries known, int path) {
+    CallerHistory known = cut.history();
     Frames frames = sample.frames();
     sample.moveToEnd();
-    Origin origin = sample.isReadLater ? Origin.READ_LATER : Origin.JOINED;
+    Origin origin = cut.isProven() ? Origin.READ_LATER : Origin.JOINED;
     int limit = StackBuilder.limit(sample.event, maxDepth);
     int caller = known.caller(path);
-    for (;
-        caller != Ancestries.ROOT && frames.size() - sample.first < limit;
-        caller = known.caller(caller)) {
+    while (caller != CallerHistory.ROOT && frames.size() - sample.first < limit) {
       long address = known.address(caller);
       frames.add(sample.space.at(address), address, known.isReturn(caller), 0, origin);
+      caller = known.caller(caller);
     }
     sample.depth = frames.size() - sample.first;
-    sample.end = caller == Ancestries.ROOT ? End.ROOT : End.MAX_STACK;
+    sample.end = caller == CallerHistory.ROOT ? End.ROOT : End.MAX_STACK;
+  }
+
+  @Override
+  public void close() {
+    if (reader != null) {
+      reader.close();
+    }
   }
 }

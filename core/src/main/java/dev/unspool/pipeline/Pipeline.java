@@ -6,6 +6,7 @@ import dev.unspool.base.Malformed;
 import dev.unspool.elf.Binaries;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Architectures;
+import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Damage;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.EventCost;
@@ -17,6 +18,7 @@ import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.Trailer;
+import dev.unspool.pipeline.join.StackWatcher;
 import dev.unspool.process.Machine;
 import dev.unspool.unwind.Tables;
 import java.util.ArrayDeque;
@@ -31,6 +33,7 @@ public final class Pipeline {
   private final Header header;
   private final Events events;
   private final Tracker tracker;
+  private final Tables tables;
   private final Workers workers;
   private final @Nullable Joiner joiner;
   private final @Nullable Stitcher stitcher;
@@ -60,7 +63,7 @@ public final class Pipeline {
     this.sink = sink;
     this.isLive = mode == InputMode.LIVE;
     Architecture architecture = architectureOf(header);
-    Tables tables = new Tables();
+    tables = isLive ? Tables.ofLiveProcesses() : Tables.ofFiles();
     int threads = options.maxDepth() == 0 ? 0 : Cores.count() - 1;
     workers =
         new Workers(
@@ -68,12 +71,17 @@ public final class Pipeline {
     joiner =
         options.join() && !options.strict()
             ? new Joiner(
-                isLive ? new LiveStack(new SampleUnwinder(tables, architecture)) : null,
+                new SampleUnwinder(tables, architecture),
+                isLive ? new StackWatcher(clockOf(header)) : null,
                 options.maxDepth())
             : null;
     stitcher =
         options.stitch() && !options.strict() ? new Stitcher(header, options.maxDepth()) : null;
     cutsBranches = options.cutsBranches();
+  }
+
+  private static int clockOf(Header header) {
+    return (int) header.events().all().getFirst().attr().get(Attr.Field.CLOCKID);
   }
 
   /** That of the recorded kernel, if it is one that we know. */
@@ -95,7 +103,8 @@ public final class Pipeline {
 
   /** Reads {@code records}, which are in order of time, to their end. */
   public void run(RecordSource records, Damage damage) {
-    try (workers) {
+    try (workers;
+        joiner) {
       for (RawRecord record; (record = records.next()) != null; record.release()) {
         try {
           losses.count(record);
@@ -105,6 +114,7 @@ public final class Pipeline {
         }
         if (isLive && record.type() == RecordType.FINISHED_ROUND) {
           drain();
+          tables.nextRound();
         }
         while (workers.isSaturated()) {
           pass(workers.take());

@@ -4,6 +4,7 @@ import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.pipeline.join.CutStack;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
 import dev.unspool.process.Task;
@@ -31,9 +32,8 @@ public final class Sample {
   boolean unwound;
   boolean sharesRecord;
 
-  // What the joiner knew of a cut stack when it came.
-  boolean isReadLater;
-  Ancestries.@Nullable Spell spell;
+  /** While the joiner holds a stack that outran its dump. */
+  @Nullable CutStack cut;
 
   Sample(Frames frames) {
     this.frames = frames;

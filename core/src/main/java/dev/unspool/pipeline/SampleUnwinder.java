@@ -2,12 +2,12 @@ package dev.unspool.pipeline;
 
 import dev.unspool.isa.Architecture;
 import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.pipeline.join.StackReading;
 import dev.unspool.unwind.End;
 import dev.unspool.unwind.Frames;
 import dev.unspool.unwind.Snapshot;
 import dev.unspool.unwind.Tables;
 import dev.unspool.unwind.Unwinder;
-import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class SampleUnwinder {
   private final Unwinder unwinder;
   private final Snapshot snapshot = new Snapshot();
+  private final Frames scratch = new Frames();
   private final @Nullable Architecture kernel;
 
   /** {@code kernel} is null for an architecture that cannot be unwound. */
@@ -30,11 +31,35 @@ final class SampleUnwinder {
         : End.NO_REGISTERS;
   }
 
-  /** Unwinds from another copy of the sample's stack, which its registers follow in the buffer. */
-  End unwind(Sample sample, ByteBuffer copy, int stackSize, Frames out) {
-    return load(sample, copy, stackSize, 0, stackSize)
-        ? unwinder.unwind(sample.space, snapshot, StackOptions.UNLIMITED, out)
-        : End.NO_REGISTERS;
+  /**
+   * Unwinds again, with the dump continued by a reading of the live stack. If the thread has
+   * returned meanwhile and called something else, that has a call which does not fit.
+   *
+   * @param sampled how many frames the dump alone gives
+   */
+  End unwind(Sample sample, int sampled, StackReading reading, Frames out) {
+    if (!load(sample)) {
+      return End.NO_REGISTERS;
+    }
+    snapshot.continueWith(reading.address(), reading.bytes());
+    End end = unwinder.unwind(sample.space, snapshot, StackOptions.UNLIMITED, out);
+    return end != End.ROOT || unwinder.callsFit(sample.space, snapshot, out, sampled)
+        ? end
+        : End.BAD_TABLE;
+  }
+
+  /** For a stack that outran its dump: the address at which it would go on. */
+  long lacking(Sample sample) {
+    scratch.truncate(0);
+    if (load(sample)) {
+      var _ = unwinder.unwind(sample.space, snapshot, StackOptions.UNLIMITED, scratch);
+    }
+    return snapshot.lacking();
+  }
+
+  /** See {@link Unwinder#functionOf}. */
+  long functionOf(Sample sample, long pc) {
+    return load(sample) ? unwinder.functionOf(sample.space, snapshot, pc) : pc;
   }
 
   void explain(Sample sample, Consumer<String> story) {
@@ -50,23 +75,15 @@ final class SampleUnwinder {
     return load(sample) ? unwinder.callerMissingFromChain(sample.space, snapshot, pc) : 0;
   }
 
-  /** See {@link Unwinder#canCall}. */
-  boolean canCall(Sample sample, Frames frames, int caller) {
-    return unwinder.canCall(sample.space, snapshot, frames, caller);
-  }
-
   private boolean load(Sample sample) {
-    SampleRecord fields = sample.fields();
-    return load(sample, fields.bytes(), fields.registersAt(), fields.stackAt(), fields.stackSize());
-  }
-
-  private boolean load(Sample sample, ByteBuffer bytes, int registersAt, int stackAt, int size) {
     if (kernel == null) {
       return false;
     }
+    SampleRecord fields = sample.fields();
     long mask = sample.event.userRegisters();
-    snapshot.setRegisters(kernel, sample.fields().is64Bit(), bytes, mask, registersAt);
-    snapshot.setStack(stackAt, size);
+    snapshot.setRegisters(kernel, fields.is64Bit(), fields.bytes(), mask, fields.registersAt());
+    snapshot.setStack(fields.stackAt(), fields.stackSize());
+    snapshot.setProcess(sample.task.pid());
     return true;
   }
 }

@@ -68,9 +68,9 @@ public final class StackHealth implements SampleSink {
    *
    * @param size the bytes that were asked for; 0 if the dumps were not stored
    * @param areShort most hold less: the kernel's copy stops at a page that is not present
-   * @param wereJoined unspool recorded them, and joined what it could
+   * @param unwound whether that was done while recording, and so with joins and generated code
    */
-  public record Dumps(int size, boolean areShort, boolean wereJoined) {}
+  public record Dumps(int size, boolean areShort, InputMode unwound) {}
 
   /** So many stacks end for one reason with one frame of the {@link FrameTable}. */
   public record Cut(End end, int frame, long stacks) {}
@@ -86,6 +86,7 @@ public final class StackHealth implements SampleSink {
   private long brokenChains;
   private long limitedChains;
   private int dumpSize;
+  private boolean hasDumps;
   private long shortDumpLead;
 
   public StackHealth(FrameTable frames) {
@@ -126,6 +127,7 @@ public final class StackHealth implements SampleSink {
     of(sample.event()).add(sample);
     if (sample.isUnwound()) {
       unwound++;
+      hasDumps |= sample.fields().hasDump();
     } else if (sample.end() == End.CHAIN_END && sample.firstUser() <= sample.last()) {
       chains++;
       brokenChains += hasCaller(sample.frames(), sample.firstUser(), sample.last()) ? 0 : 1;
@@ -192,7 +194,8 @@ public final class StackHealth implements SampleSink {
   }
 
   public Dumps dumps() {
-    return new Dumps(dumpSize, shortDumpLead > 0, isLive || dumpSize == 0);
+    return new Dumps(
+        dumpSize, shortDumpLead > 0, isLive || !hasDumps ? InputMode.LIVE : InputMode.STORED);
   }
 
   public List<Cut> cuts() {

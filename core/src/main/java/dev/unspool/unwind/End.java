@@ -28,7 +28,9 @@ public enum End {
   /** The sample lacks the registers that the walk needs. */
   NO_REGISTERS,
   /** The whole stack was found, but a sample of 64 KB has no room for its outer frames. */
-  RECORD_FULL;
+  RECORD_FULL,
+  /** The table reads from just below the stack pointer, which no sample copies. */
+  RED_ZONE;
 
   private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

@@ -19,7 +19,7 @@ final class FastWalk {
     long sp = snapshot.stackStart();
     long fp = snapshot.register(architecture.fp());
     long lr = snapshot.register(architecture.lr());
-    long addressBits = Registers.addressBits(architecture, space);
+    long addressBits = architecture.addressBits(space.end() - 1);
     long withoutMode = ~architecture.modeBit();
     Mapping mapping = space.at(pc);
     if (mapping == null || sp == Snapshot.UNKNOWN || fp == Snapshot.UNKNOWN) {

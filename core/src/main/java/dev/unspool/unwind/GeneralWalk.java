@@ -3,37 +3,27 @@ package dev.unspool.unwind;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The walk that follows every register, and changes method from frame to frame. */
+/** The walk that follows every register, and changes its {@link Strategy} from frame to frame. */
 final class GeneralWalk {
   /** Frames may fail to move up the stack, as leaves and signals do, but a loop has to end. */
   private static final int MAX_STALLS = 64;
 
-  private final Walk walk;
-  private final Step current;
-  private final Stepper stepper;
+  private GeneralWalk() {}
 
-  GeneralWalk(SiteCache cache) {
-    walk = new Walk(cache);
-    current = new Step(walk, new Probe(walk));
-    stepper = new Stepper(walk, current);
-  }
-
-  End walk(
+  static End walk(
+      SiteCache cache,
       AddressSpace space,
       Snapshot snapshot,
       int maxFrames,
       Frames out,
-      @Nullable Consumer<String> story) {
-    walk.space = space;
-    walk.snapshot = snapshot;
-    Registers frame = current.frame;
-    frame.load(snapshot, space);
+      @Nullable UnwindTrace trace) {
+    Registers frame = new Registers(snapshot);
     if (frame.pc() == Snapshot.UNKNOWN) {
       return End.NO_REGISTERS;
     }
+    Walk walk = new Walk(cache, space, snapshot, frame);
     long withoutMode = ~snapshot.architecture().modeBit();
     Origin origin = Origin.SAMPLED;
     for (int depth = 1, stalls = 0; ; depth++) {
@@ -42,32 +32,29 @@ final class GeneralWalk {
       if (mapping == null) {
         return End.UNMAPPED;
       }
-      Site site = walk.site(mapping, frame);
-      if (story != null) {
-        Story.tellFrame(story, depth - 1, mapping, frame, site, snapshot.architecture());
+      Site site = cache.site(mapping, frame.pc(), frame.isReturn());
+      if (trace != null) {
+        trace.frame(depth - 1, mapping, frame, site);
       }
       Row row = site.row();
       if (row != null && row.isOutermost()) {
         return End.ROOT;
-      }
-      if (depth == maxFrames) {
+      } else if (depth == maxFrames) {
         return End.MAX_STACK;
+      } else if (snapshot.stackStart() == Snapshot.UNKNOWN) {
+        return End.NO_REGISTERS;
       }
-      End end =
-          snapshot.stackStart() == Snapshot.UNKNOWN
-              ? End.NO_REGISTERS
-              : stepper.step(mapping, site);
-      if (end != null) {
-        return end;
-      }
-      if (current.caller.sp() <= frame.sp() && ++stalls > MAX_STALLS) {
+      Step step = walk.step(frame, site);
+      if (!(step instanceof Step.Caller caller)) {
+        return ((Step.Stop) step).end();
+      } else if (caller.frame().sp() <= frame.sp() && ++stalls > MAX_STALLS) {
         return End.BAD_TABLE;
       }
-      if (story != null) {
-        story.accept("    caller by " + current.method());
+      if (trace != null) {
+        trace.caller(site, caller.evidence());
       }
-      origin = current.origin();
-      frame.copy(current.caller);
+      origin = caller.evidence().origin;
+      frame = caller.frame();
     }
   }
 }

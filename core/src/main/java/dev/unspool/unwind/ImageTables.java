@@ -2,38 +2,47 @@ package dev.unspool.unwind;
 
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
 import dev.unspool.dwarf.frame.Location;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.isa.Architecture;
-import dev.unspool.unwind.flow.Exit;
+import dev.unspool.isa.SignalFrame;
+import dev.unspool.unwind.flow.Analyser;
+import dev.unspool.unwind.flow.Landmarks;
 import dev.unspool.unwind.table.Method;
 import dev.unspool.unwind.table.Table;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the method for each address of one binary, and remembers. Threads share it. */
+/** Finds the row for each address of one binary, and remembers. Threads share it. */
 final class ImageTables {
   private static final Method[] METHODS = Method.values();
   private static final long NO_RULE = -1;
 
   private final Image image;
   private final Architecture architecture;
-  private final boolean isGenerated;
   private final List<@Nullable Table> opened = new ArrayList<>();
-  private volatile @Nullable ImageCode code;
+  private final Analyser analyser;
+
+  /** Null for code from a jitdump, which has an .eh_frame or no table. */
+  private final @Nullable ImageCode code;
 
   // Most addresses only ever need their packed rule, so their sites are not kept.
   private final LongLongHashMap rules = new LongLongHashMap();
   private final LongObjectHashMap<Site> sites = new LongObjectHashMap<>();
 
-  ImageTables(Image image, Architecture architecture, boolean isGenerated) {
-    this.isGenerated = isGenerated;
+  ImageTables(Image image, Architecture architecture, Site.Kind kind) {
     this.image = image;
     this.architecture = architecture;
+    code = kind == Site.Kind.COMPILED ? new ImageCode(image.file(), architecture, this) : null;
+    analyser =
+        code != null
+            ? code.analyser
+            : new Analyser(architecture, image.file().code(), Landmarks.NONE);
   }
 
   long rule(long fileOffset, boolean isReturn) {
@@ -43,7 +52,9 @@ final class ImageTables {
       rule = rules.getOrDefault(key, NO_RULE);
     }
     if (rule == NO_RULE) {
-      rule = Rule.of(find(fileOffset, isReturn).row(), architecture);
+      Site site = find(fileOffset, isReturn);
+      boolean needsChecks = (isReturn && !site.canBeReturnedTo()) || site.mayInstallContext();
+      rule = needsChecks ? Rule.GENERAL : Rule.of(site.row(), architecture);
       synchronized (rules) {
         rules.put(key, rule);
       }
@@ -66,23 +77,51 @@ final class ImageTables {
     return site;
   }
 
-  /** True of code from a jitdump, which has an .eh_frame or no table. */
-  boolean isGenerated() {
-    return isGenerated;
+  @Nullable ImageCode code() {
+    return code;
   }
 
-  ImageCode code() {
-    ImageCode known = code;
-    return known != null ? known : openCode();
+  /** How far an instruction lies from the start of its function, or 0 if that is unknown. */
+  long offsetInFunction(long fileOffset) {
+    long address = image.file().addressOf(fileOffset);
+    Extent function = code == null ? null : code.functionAt(address);
+    return function == null ? 0 : address - function.start();
   }
 
-  private synchronized ImageCode openCode() {
-    ImageCode known = code;
-    if (known == null) {
-      known = new ImageCode(image.file(), architecture);
-      code = known;
+  /** The function, or part of one, that call frame information has at a virtual address. */
+  @Nullable Extent extentAt(long address) {
+    for (Method method : METHODS) {
+      try {
+        Table table = method.tellsExtents() ? table(method) : null;
+        Extent extent = table == null ? null : table.extentAt(address);
+        if (extent != null) {
+          return extent;
+        }
+      } catch (Malformed damaged) {
+        // The next table may know.
+      }
     }
-    return known;
+    return null;
+  }
+
+  /** Whether a table says that the stack is at this address as a call leaves it. */
+  boolean isFramelessAt(long address) {
+    for (Method method : METHODS) {
+      Row row = rowAt(method, address);
+      if (row != null) {
+        return TableFaults.isFrameless(row, architecture);
+      }
+    }
+    return false;
+  }
+
+  private @Nullable Row rowAt(Method method, long address) {
+    try {
+      Table table = table(method);
+      return table == null ? null : table.rowAt(address);
+    } catch (Malformed damaged) {
+      return null;
+    }
   }
 
   private static long key(long fileOffset, boolean isReturn) {
@@ -90,38 +129,42 @@ final class ImageTables {
   }
 
   private Site find(long fileOffset, boolean isReturn) {
-    // A call may be the last instruction of its function, so its own last byte is looked up.
-    long back = (fileOffset & architecture.modeBit()) + (isReturn ? 1 : 0);
+    long back = fileOffset - Analyser.within(architecture, fileOffset, isReturn);
     long within = image.file().addressOf(fileOffset - back);
     if (within == ElfFile.NO_ADDRESS) {
-      return Site.unreadable();
+      return code == null ? Site.UNREAD_GENERATED : Site.NO_CODE;
     }
-    Site.Place place = new Site.Place(this, within + back, isReturn);
-    // On Arm a trampoline's own table, if any, lacks the interrupted pc or does not mark it so.
-    Row signalFrame = architecture.hasLr() ? code().signalFrameAt(place.address()) : null;
+    Site.Place place = new Site.Place(analyser, code, within + back, isReturn);
+    // A trampoline's synchronous table, if any, lacks the interrupted pc or does not mark it so.
+    Site trampoline = architecture.hasSynchronousTables() ? signalTrampoline(place) : null;
     End failure = End.NO_TABLE;
-    for (int i = 0; signalFrame == null && i < (isGenerated ? 1 : METHODS.length); i++) {
+    for (int i = 0; trampoline == null && i < (code == null ? 1 : METHODS.length); i++) {
       try {
-        Table table = table(i);
+        Table table = table(METHODS[i]);
         Row row = table == null ? null : table.rowAt(within);
         if (row == Table.SWITCHES_STACK || (row != null && describesDestination(row))) {
           failure = End.STACK_SWITCH;
           break;
-        }
-        if (row != null) {
-          return checked(place, row, METHODS[i]);
+        } else if (table != null && row != null) {
+          return checked(place, row, table, METHODS[i]);
         }
       } catch (Malformed damaged) {
         failure = End.BAD_TABLE;
       }
     }
-    signalFrame = code().signalFrameAt(place.address());
-    if (signalFrame != null) {
-      return Site.by(place, signalFrame, "the kernel's signal frame");
+    trampoline = signalTrampoline(place);
+    if (trampoline != null) {
+      return trampoline;
     }
-    return code().isRoot(place.address(), isReturn)
-        ? Site.by(place, Row.OUTERMOST, "the code of a start routine")
-        : Site.uncovered(place, failure);
+    return code != null && code.isRoot(place.address(), isReturn)
+        ? Site.at(place, Row.OUTERMOST, "the code of a start routine", failure)
+        : Site.at(place, null, "no table", failure);
+  }
+
+  private @Nullable Site signalTrampoline(Site.Place place) {
+    SignalFrame frame = analyser.decoder().signalFrameAt(place.address());
+    Row row = frame == null ? null : Conventions.signalFrame(frame, architecture);
+    return row == null ? null : Site.at(place, row, "the kernel's signal frame", End.BAD_TABLE);
   }
 
   /**
@@ -132,31 +175,26 @@ final class ImageTables {
     return sp != null && sp.base() == Location.Base.REGISTER && !row.returnAddress().inMemory();
   }
 
-  /** Some tables are known to be wrong in prologues and epilogues. There the code has a say. */
-  private Site checked(Site.Place place, Row row, Method method) {
-    Location fp = row.rule(architecture.fp());
-    boolean isSuspect = architecture.hasLr() || (fp != null && fp.expression() != null);
-    if (isSuspect && !place.isReturn() && !row.isOutermost() && !row.isSignalFrame()) {
-      boolean coversPrologues = method != Method.EXCEPTION_INDEX;
-      Row analysed =
-          coversPrologues ? code().analyser.epilogueAt(place.address()) : firstReturn(place);
-      if (analysed != null && !code().agree(row, analysed, coversPrologues)) {
-        return Site.disputed(place, row, method.label());
-      }
-    }
-    return Site.by(place, row, method.label());
+  private Site checked(Site.Place place, Row row, Table table, Method method) {
+    End failure =
+        code == null
+            ? null
+            : new TableFaults(code, architecture).dispute(place, row, table, method);
+    return failure == null
+        ? Site.at(place, row, method.label(), End.BAD_TABLE)
+        : Site.at(place, null, method.label() + ", which the code disputes", failure);
   }
 
-  private @Nullable Row firstReturn(Site.Place place) {
-    List<Exit> exits = code().analyser.exits(place.address(), false);
-    return exits.isEmpty() ? null : exits.getFirst().row();
+  /** What {@code .ARM.exidx} says of a call. */
+  @Nullable Row exceptionRowAt(long address) {
+    return rowAt(Method.EXCEPTION_INDEX, address);
   }
 
-  private @Nullable Table table(int index) {
+  private @Nullable Table table(Method method) {
     synchronized (opened) {
-      if (index == opened.size()) {
+      while (opened.size() <= method.ordinal()) {
         try {
-          opened.add(METHODS[index].open(image, architecture));
+          opened.add(METHODS[opened.size()].open(image, architecture));
         } catch (Malformed damaged) {
           opened.add(
               _ -> {
@@ -164,7 +202,7 @@ final class ImageTables {
               });
         }
       }
-      return opened.get(index);
+      return opened.get(method.ordinal());
     }
   }
 }

@@ -6,9 +6,6 @@ import dev.unspool.elf.Binary;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Instruction;
 import dev.unspool.unwind.flow.Analyser;
-import dev.unspool.unwind.flow.Exit;
-import dev.unspool.unwind.flow.Reach;
-import dev.unspool.unwind.flow.Reach.Fit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,74 +14,100 @@ import org.jspecify.annotations.Nullable;
  * without tables needs is worked out on first use, and twice if two threads meet there.
  */
 final class Site {
-  /** A virtual address in a binary that is at hand. A return address to Thumb is odd. */
-  record Place(ImageTables tables, long address, boolean isReturn) {}
+  enum Kind {
+    /** In a file that is at hand. */
+    COMPILED,
+    /** A runtime's, which may push any return address and patch any call. */
+    GENERATED,
+    /** In a file that is not at hand. */
+    MISSING,
+    MISSING_VDSO,
+    /** In no code at all, though the mapping may be executable. */
+    DATA
+  }
 
-  private static final Site NO_TABLE = new Site(null, null, false, "no table", End.NO_TABLE);
-  private static final Site NO_BINARY = new Site(null, null, false, "no binary", End.NO_BINARY);
+  /**
+   * A virtual address in code that can be read. A return address to Thumb is odd.
+   *
+   * @param image null for generated code
+   */
+  record Place(Analyser analyser, @Nullable ImageCode image, long address, boolean isReturn) {}
+
+  static final Site UNREAD_GENERATED = unread(Kind.GENERATED, "unread code", End.NO_TABLE);
+  static final Site NO_CODE = unread(Kind.DATA, "no code", End.NO_TABLE);
+  private static final Site NO_VDSO = unread(Kind.MISSING_VDSO, "no binary", End.NO_BINARY);
+  private static final Site NO_BINARY = unread(Kind.MISSING, "no binary", End.NO_BINARY);
   private static final Site WRONG_BINARY =
-      new Site(null, null, false, "a binary of another build", End.WRONG_BINARY);
+      unread(Kind.MISSING, "a binary of another build", End.WRONG_BINARY);
 
-  /** The call before a return address: none, or one with a target, which is 0 if computed. */
-  private record Call(boolean exists, long target) {}
-
+  private final Kind kind;
   private final @Nullable Place place;
   private final @Nullable Row row;
-  private final boolean isDisputed;
   private final String source;
   private final End failure;
-
-  private volatile @Nullable List<Exit> exits;
-  private volatile @Nullable Call call;
-  private volatile @Nullable Reach reach;
+  private final @Nullable Instruction call;
+  private volatile @Nullable List<Claim> claims;
   private volatile @Nullable Boolean lacksFrameRecord;
+  private volatile @Nullable Boolean isPlanted;
+  private volatile @Nullable Long frameSize;
+  private volatile boolean ownsRecord;
+  private boolean isLive;
   private @Nullable LongObjectHashMap<@Nullable Row> rowsByEntry;
 
-  private Site(
-      @Nullable Place place, @Nullable Row row, boolean isDisputed, String source, End failure) {
+  private Site(Kind kind, @Nullable Place place, @Nullable Row row, String source, End failure) {
+    this.kind = kind;
     this.place = place;
     this.row = row;
-    this.isDisputed = isDisputed;
     this.source = source;
     this.failure = failure;
+    call =
+        place == null || !place.isReturn()
+            ? null
+            : place.analyser().decoder().callBefore(place.address());
   }
 
-  static Site by(Place place, Row row, String source) {
-    return new Site(place, row, false, source, End.BAD_TABLE);
+  private static Site unread(Kind kind, String source, End failure) {
+    return new Site(kind, null, null, source, failure);
   }
 
-  /** A table covers it, but the instructions ahead say otherwise. */
-  static Site disputed(Place place, Row row, String source) {
-    return new Site(place, row, true, source + ", which the code disputes", End.BAD_TABLE);
+  /** {@code source} says in words where its row comes from, or why it has none. */
+  static Site at(Place place, @Nullable Row row, String source, End failure) {
+    return new Site(
+        place.image() == null ? Kind.GENERATED : Kind.COMPILED, place, row, source, failure);
   }
 
-  static Site uncovered(Place place, End failure) {
-    return new Site(place, null, false, "no table", failure);
-  }
-
-  /** An address in generated code, or outside what its file loads. */
-  static Site unreadable() {
-    return NO_TABLE;
+  /** In the generated code of a running process. */
+  static Site live(Place place) {
+    Site site = at(place, null, "generated code", End.NO_TABLE);
+    site.isLive = true;
+    var _ = site.claims(); // now, while the process can be read
+    return site;
   }
 
   /** An address in a binary for which there is no image, or none for this architecture. */
   static Site without(Binary binary) {
-    if (!binary.kind().countsFromFile() || binary.kind() == Binary.Kind.JIT_LOAD) {
-      return NO_TABLE;
-    }
-    return binary.isMismatched() || binary.image() != null ? WRONG_BINARY : NO_BINARY;
+    return switch (binary.kind()) {
+      case JIT, JIT_LOAD -> UNREAD_GENERATED;
+      case VDSO -> NO_VDSO;
+      case FILE -> binary.isMismatched() || binary.image() != null ? WRONG_BINARY : NO_BINARY;
+      case KERNEL, MODULE, MEMORY -> NO_CODE;
+    };
   }
 
-  /** The row that can be followed without checks. */
+  Kind kind() {
+    return kind;
+  }
+
+  /** Null if its code cannot be read. */
+  @Nullable Place place() {
+    return place;
+  }
+
+  /** The row of a table, unless the code shows that to be wrong. */
   @Nullable Row row() {
-    return isDisputed ? null : row;
+    return row;
   }
 
-  @Nullable Row disputedRow() {
-    return isDisputed ? row : null;
-  }
-
-  /** Where its row comes from, in words. */
   String source() {
     return source;
   }
@@ -94,19 +117,79 @@ final class Site {
     return failure;
   }
 
-  /** Whether its code is at hand, and is a compiler's: a runtime's may push any return address. */
-  boolean hasCode() {
-    return place != null && !place.tables().isGenerated();
+  /** The call that would return here. */
+  @Nullable Instruction call() {
+    return call;
   }
 
-  List<Exit> exits() {
-    List<Exit> known = exits;
+  /**
+   * Whether its function ends a throw by overwriting what it has saved with the registers of the
+   * catching frame. Only such a function saves the first registers, which carry the exception.
+   */
+  boolean mayInstallContext() {
+    return row != null
+        && !row.isSignalFrame()
+        && row.rule(0) != null
+        && (row.rule(1) != null || row.rule(2) != null);
+  }
+
+  /** False if the code shows that nothing returns to this address. */
+  boolean canBeReturnedTo() {
+    // The kernel and Go's runtime push return addresses without making a call.
+    return (kind != Kind.COMPILED && kind != Kind.DATA)
+        || call != null
+        || (row != null && (row.isSignalFrame() || row.isOutermost()));
+  }
+
+  /**
+   * Whether this may be what a runtime puts in the place of a return address when it sets up a new
+   * stack, as {@code makecontext} does: code that follows no call, and that starts a function or
+   * never returns.
+   */
+  boolean isPlanted() {
+    Boolean known = isPlanted;
     if (known == null) {
       known =
-          place == null
-              ? List.of()
-              : place.tables().code().analyser.exits(place.address(), place.isReturn());
-      exits = known;
+          place != null
+              && !canBeReturnedTo()
+              && (place.analyser().startsFunction(place.address())
+                  || !place.analyser().mayReturnFrom(place.address()));
+      isPlanted = known;
+    }
+    return known;
+  }
+
+  /** What the instructions say of the frame, the most certain first. */
+  List<Claim> claims() {
+    List<Claim> known = claims;
+    if (known == null) {
+      known = place == null ? List.of() : Claim.allAt(place);
+      claims = known;
+    }
+    return known;
+  }
+
+  /** Whether some sample has shown that the frame pointer points to this code's own record. */
+  boolean ownsRecord() {
+    return ownsRecord;
+  }
+
+  /**
+   * Only live code remembers it. The stacks of a stored recording must not depend on the order in
+   * which the workers come to its samples.
+   */
+  void noteOwnRecord() {
+    ownsRecord = isLive;
+  }
+
+  /** The distance from the stack pointer to the CFA, or 0 if the code does not fix it. */
+  long frameSize() {
+    Long known = frameSize;
+    if (known == null) {
+      ImageCode image = place == null ? null : place.image();
+      known =
+          place == null || image == null ? 0 : image.frameSize(place.address(), place.isReturn());
+      frameSize = known;
     }
     return known;
   }
@@ -116,65 +199,34 @@ final class Site {
     Boolean known = lacksFrameRecord;
     if (known == null && place != null) {
       // Tables do not say when the frame pointer is set, and are late to say that it is restored.
-      Analyser analyser = place.tables().code().analyser;
-      Row own = analyser.epilogueAt(place.address());
-      own = own != null ? own : row();
-      own = own != null || exits().isEmpty() ? own : exits().getFirst().row();
+      Row own = place.analyser().epilogueAt(place.address());
+      own = own != null ? own : row;
+      own = own != null || claims().isEmpty() ? own : claims().getFirst().row();
       known =
           (own != null && own.returnAddress().countsFrom(architecture.lr()))
-              || analyser.isBeforeFrameRecord(place.address());
+              || place.analyser().isBeforeFrameRecord(place.address());
       lacksFrameRecord = known;
     }
     return known != null && known;
   }
 
-  /** False if the code shows that nothing returns to this address. */
-  boolean canBeReturnedTo() {
-    // The kernel and Go's runtime push return addresses without making a call.
-    return place == null
-        || !hasCode()
-        || call(place).exists()
-        || (row != null && (row.isSignalFrame() || row.isOutermost()));
-  }
-
-  /** How well the call before this return address explains a frame at another site. */
-  Fit fit(Site callee, long modeBit) {
-    boolean isTrampoline = row != null && row.isSignalFrame(); // whatever lies before it
-    if (place == null || !hasCode() || isTrampoline || call(place).target() == 0) {
-      return canBeReturnedTo() ? Fit.POSSIBLE : Fit.NONE;
-    }
-    Reach known = reach;
-    if (known == null) {
-      known = place.tables().code().analyser.reachOf(call(place).target());
-      reach = known;
-    }
-    return callee.place != null && callee.place.tables() == place.tables()
-        ? known.fit(callee.place.address() & ~modeBit)
-        : known.fitElsewhere();
-  }
-
   /** The row here, if the function was entered by the call before that return address. */
+  @SuppressWarnings("ReferenceEquality") // each body of code has one analyser
   synchronized @Nullable Row rowIfCalledFrom(Site caller) {
-    if (place == null || caller.place == null || caller.place.tables() != place.tables()) {
+    if (place == null
+        || caller.place == null
+        || caller.place.analyser() != place.analyser()
+        || caller.call == null
+        || caller.call.target() == 0) {
       return null;
     }
-    long entry = caller.call(caller.place).target();
+    long entry = caller.call.target();
     if (rowsByEntry == null) {
       rowsByEntry = new LongObjectHashMap<>();
     }
-    if (entry != 0 && !rowsByEntry.containsKey(entry)) {
-      rowsByEntry.put(entry, place.tables().code().analyser.rowWithin(entry, place.address()));
+    if (!rowsByEntry.containsKey(entry)) {
+      rowsByEntry.put(entry, place.analyser().rowWithin(entry, place.address(), place.isReturn()));
     }
     return rowsByEntry.get(entry);
-  }
-
-  private Call call(Place own) {
-    Call known = call;
-    if (known == null) {
-      Instruction before = own.tables().code().decoder.callBefore(own.address());
-      known = new Call(before != null, before == null ? 0 : before.target());
-      call = known;
-    }
-    return known;
   }
 }

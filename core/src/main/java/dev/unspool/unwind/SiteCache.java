@@ -2,8 +2,6 @@ package dev.unspool.unwind;
 
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.Image;
-import dev.unspool.isa.Architecture;
-import dev.unspool.isa.x86.X86_64;
 import dev.unspool.process.Mapping;
 import org.jspecify.annotations.Nullable;
 
@@ -21,15 +19,17 @@ final class SiteCache {
   private final long[] keysAndRules = new long[2 << RULE_BITS];
   private final long[] siteKeys = new long[1 << SITE_BITS];
   private final Site[] sites = new Site[1 << SITE_BITS];
-  private Architecture architecture = X86_64.INSTANCE;
+
+  @SuppressWarnings("NullAway.Init") // see use
+  private Snapshot sample;
 
   SiteCache(Tables tables) {
     this.tables = tables;
   }
 
-  /** Says what the task runs as, for the look-ups that follow. */
-  void use(Architecture task) {
-    architecture = task;
+  /** Says which sample the look-ups that follow are for. */
+  void use(Snapshot snapshot) {
+    sample = snapshot;
   }
 
   long rule(Mapping mapping, long address, boolean isReturn) {
@@ -42,6 +42,9 @@ final class SiteCache {
   }
 
   Site site(Mapping mapping, long address, boolean isReturn) {
+    if (mapping.binary().kind() == Binary.Kind.JIT) {
+      return tables.inGeneratedCode(sample, address, isReturn);
+    }
     long key = key(mapping, address, isReturn);
     int slot = (int) ((key * GOLDEN_RATIO) >>> (Long.SIZE - SITE_BITS));
     if (siteKeys[slot] != key) {
@@ -59,10 +62,12 @@ final class SiteCache {
     keysAndRules[slot] = key;
   }
 
-  private @Nullable ImageTables tablesOf(Binary binary) {
+  @Nullable ImageTables tablesOf(Binary binary) {
     Image image = binary.kind().countsFromFile() ? binary.image() : null;
-    return image != null && architecture.equals(image.file().architecture())
-        ? tables.of(image, architecture, binary.kind() == Binary.Kind.JIT_LOAD)
+    Site.Kind kind =
+        binary.kind() == Binary.Kind.JIT_LOAD ? Site.Kind.GENERATED : Site.Kind.COMPILED;
+    return image != null && sample.architecture().equals(image.file().architecture())
+        ? tables.of(image, sample.architecture(), kind)
         : null;
   }
 
@@ -72,7 +77,7 @@ final class SiteCache {
     long offset =
         binary.kind().countsFromFile() ? address - mapping.start() + mapping.fileOffset() : 0;
     long place = (binary.number() + 1L) << OFFSET_BITS | (offset >>> OFFSET_BITS == 0 ? offset : 0);
-    return place << OFFSET_SHIFT | architecture.wordSize() | (isReturn ? 1 : 0);
+    return place << OFFSET_SHIFT | sample.wordSize() | (isReturn ? 1 : 0);
   }
 
   private static long offset(long key) {

@@ -1,10 +1,10 @@
 package dev.unspool.unwind;
 
 import dev.unspool.isa.Architecture;
-import dev.unspool.isa.x86.X86_64;
 import java.nio.ByteBuffer;
 
 /** A thread's registers and the top of its stack, read where they lie. It is used over again. */
+@SuppressWarnings("NullAway.Init") // its registers are set before it is read
 public final class Snapshot {
   /** Stands for a register that the sample lacks. The kernel too gives it for one that it lost. */
   static final long UNKNOWN = -1;
@@ -14,8 +14,9 @@ public final class Snapshot {
   /** An address further than this above the stack pointer is taken to be on another stack. */
   private static final long MAX_STACK_BYTES = 64 << 20;
 
-  private Architecture kernel = X86_64.INSTANCE;
-  private Architecture architecture = X86_64.INSTANCE;
+  private Architecture kernel;
+  private Architecture architecture;
+  private int pid;
   private int wordSize = Long.BYTES;
   private long stackStart;
   private ByteBuffer bytes = ByteBuffer.allocateDirect(0);
@@ -23,6 +24,13 @@ public final class Snapshot {
   private int registersAt;
   private int stackAt;
   private int stackSize;
+
+  // More of the stack, from another moment.
+  private ByteBuffer continuation = ByteBuffer.allocate(0);
+  private long continuationStart;
+  private int continuationSize;
+
+  private long lacking;
 
   /**
    * Borrows the registers of a sample.
@@ -40,12 +48,29 @@ public final class Snapshot {
     this.registersAt = registersAt;
     stackStart = register(architecture.sp());
     stackSize = 0;
+    continuationSize = 0;
   }
 
   /** The copy of the stack, in the same buffer. It starts at the stack pointer. */
   public void setStack(int at, int size) {
     stackAt = at;
     stackSize = size;
+  }
+
+  /** Takes what the copy lacks from these bytes, which lay at that address. */
+  public void continueWith(long address, ByteBuffer more) {
+    continuation = more;
+    continuationStart = address;
+    continuationSize = more.limit();
+  }
+
+  /** The process, whose generated code can be read while it lives. */
+  public void setProcess(int id) {
+    pid = id;
+  }
+
+  int pid() {
+    return pid;
   }
 
   Architecture architecture() {
@@ -62,6 +87,10 @@ public final class Snapshot {
     return wordSize == Long.BYTES ? value : value & 0xffffffffL;
   }
 
+  int wordSize() {
+    return wordSize;
+  }
+
   long stackStart() {
     return stackStart;
   }
@@ -73,21 +102,28 @@ public final class Snapshot {
 
   boolean holds(long address, int size) {
     long offset = address - stackStart;
-    return offset >= 0 && offset <= stackSize - size;
+    return offset >= 0
+        && (offset <= stackSize - size
+            || (address >= continuationStart
+                && address - continuationStart <= continuationSize - size));
   }
 
   long word(long address) {
-    int at = stackAt + (int) (address - stackStart);
-    return wordSize == Long.BYTES ? bytes.getLong(at) : bytes.getInt(at) & 0xffffffffL;
+    long offset = address - stackStart;
+    return wordSize == Long.BYTES && offset <= stackSize - Long.BYTES
+        ? bytes.getLong(stackAt + (int) offset)
+        : read(address, wordSize);
   }
 
   long read(long address, int size) {
-    int at = stackAt + (int) (address - stackStart);
+    boolean isCopied = address - stackStart <= stackSize - size;
+    ByteBuffer from = isCopied ? bytes : continuation;
+    int at = (int) (isCopied ? stackAt + (address - stackStart) : address - continuationStart);
     return switch (size) {
-      case 1 -> bytes.get(at) & 0xffL;
-      case 2 -> bytes.getShort(at) & 0xffffL;
-      case 4 -> bytes.getInt(at) & 0xffffffffL;
-      default -> bytes.getLong(at);
+      case 1 -> from.get(at) & 0xffL;
+      case 2 -> from.getShort(at) & 0xffffL;
+      case 4 -> from.getInt(at) & 0xffffffffL;
+      default -> from.getLong(at);
     };
   }
 
@@ -99,12 +135,18 @@ public final class Snapshot {
     return slot < stackStart && slot >= stackStart - POPPED_BYTES;
   }
 
+  /** After a walk that has outrun the copy: the last address that it asked for in vain. */
+  public long lacking() {
+    return lacking;
+  }
+
   /** Why the copy lacks this address. */
   End whyMissing(long address) {
     long offset = address - stackStart;
     if (offset >= 0 && offset < MAX_STACK_BYTES) {
+      lacking = address;
       return End.DUMP_EXHAUSTED;
     }
-    return wasPopped(address) ? End.BAD_TABLE : End.STACK_SWITCH;
+    return wasPopped(address) ? End.RED_ZONE : End.STACK_SWITCH;
   }
 }

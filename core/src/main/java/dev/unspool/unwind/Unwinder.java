@@ -1,17 +1,14 @@
 package dev.unspool.unwind;
 
 import dev.unspool.isa.Architecture;
-import dev.unspool.isa.aarch64.Aarch64;
+import dev.unspool.isa.FrameRecord;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
-import dev.unspool.unwind.flow.Reach;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Turns snapshots into stacks. It serves one thread, and the binaries of one recording. */
 public final class Unwinder {
   private final SiteCache cache;
-  private @Nullable GeneralWalk general;
 
   public Unwinder(Tables tables) {
     cache = new SiteCache(tables);
@@ -22,23 +19,26 @@ public final class Unwinder {
     if (maxFrames <= 0) {
       return End.MAX_STACK;
     }
-    cache.use(snapshot.architecture());
+    cache.use(snapshot);
     int first = out.size();
     End end = FastWalk.walk(cache, space, snapshot, maxFrames, out);
     if (end != null) {
       return end;
     }
     out.truncate(first);
-    return general().walk(space, snapshot, maxFrames, out, null);
+    return GeneralWalk.walk(cache, space, snapshot, maxFrames, out, null);
   }
 
   /** The same, and tells each step in lines of text. */
   public End unwind(
-      AddressSpace space, Snapshot snapshot, int maxFrames, Frames out, Consumer<String> story) {
-    cache.use(snapshot.architecture());
+      AddressSpace space, Snapshot snapshot, int maxFrames, Frames out, Consumer<String> lines) {
+    cache.use(snapshot);
+    UnwindTrace trace = new UnwindTrace(lines, snapshot.architecture());
     End end =
-        maxFrames <= 0 ? End.MAX_STACK : general().walk(space, snapshot, maxFrames, out, story);
-    story.accept("end: " + end.label());
+        maxFrames <= 0
+            ? End.MAX_STACK
+            : GeneralWalk.walk(cache, space, snapshot, maxFrames, out, trace);
+    lines.accept("end: " + end.label());
     return end;
   }
 
@@ -52,11 +52,13 @@ public final class Unwinder {
     Architecture architecture = snapshot.architecture();
     long lr = snapshot.register(architecture.lr());
     Mapping mapping = space.at(pc);
-    if (!Aarch64.INSTANCE.equals(architecture) || lr == Snapshot.UNKNOWN || mapping == null) {
+    if (architecture.frameRecord() == FrameRecord.NONE
+        || lr == Snapshot.UNKNOWN
+        || mapping == null) {
       return 0;
     }
-    cache.use(architecture);
-    long caller = lr & Registers.addressBits(architecture, space);
+    cache.use(snapshot);
+    long caller = lr & architecture.addressBits(space.end() - 1);
     Mapping callers = space.at(caller);
     return callers != null
             && cache.site(mapping, pc, false).lacksFrameRecord(architecture)
@@ -65,24 +67,37 @@ public final class Unwinder {
         : 0;
   }
 
-  /** False if the call that a frame is in cannot lead to the frame below it, even by tail calls. */
-  public boolean canCall(AddressSpace space, Snapshot snapshot, Frames frames, int caller) {
-    Mapping callers = space.at(frames.address(caller));
-    Mapping callees = space.at(frames.address(caller - 1));
-    if (callers == null || callees == null || !frames.isReturn(caller)) {
-      return !frames.isReturn(caller); // a signal can come anywhere
+  /**
+   * False if the call of some frame from {@code first} on cannot lead to the frame below it, even
+   * by tail calls.
+   */
+  public boolean callsFit(AddressSpace space, Snapshot snapshot, Frames frames, int first) {
+    cache.use(snapshot);
+    CallTargets calls = new CallTargets(cache, space, snapshot.architecture());
+    for (int frame = first; frame < frames.size(); frame++) {
+      long address = frames.address(frame);
+      long below = frames.address(frame - 1);
+      boolean isRepeated = frame > first && address == below && below == frames.address(frame - 2);
+      Mapping callers = isRepeated || !frames.isReturn(frame) ? null : space.at(address);
+      Mapping callees = callers == null ? null : space.at(below);
+      if (callers != null && callees != null) { // a signal can come anywhere
+        Site call = cache.site(callers, address, true);
+        Site callee = cache.site(callees, below, frames.isReturn(frame - 1));
+        if (call.canBeReturnedTo() && calls.fit(call, callee) == Fit.NONE) {
+          return false;
+        }
+      }
     }
-    cache.use(snapshot.architecture());
-    Site call = cache.site(callers, frames.address(caller), true);
-    Site callee = cache.site(callees, frames.address(caller - 1), frames.isReturn(caller - 1));
-    return !call.canBeReturnedTo()
-        || call.fit(callee, snapshot.architecture().modeBit()) != Reach.Fit.NONE;
+    return true;
   }
 
-  private GeneralWalk general() {
-    if (general == null) {
-      general = new GeneralWalk(cache);
-    }
-    return general;
+  /** The address at which the function of a sampled instruction starts, or else its own. */
+  public long functionOf(AddressSpace space, Snapshot snapshot, long pc) {
+    cache.use(snapshot);
+    Mapping mapping = space.at(pc);
+    ImageTables tables = mapping == null ? null : cache.tablesOf(mapping.binary());
+    return mapping == null || tables == null
+        ? pc
+        : pc - tables.offsetInFunction(mapping.relative(pc));
   }
 }

@@ -119,10 +119,14 @@ final class Built {
     return snapshot;
   }
 
+  ImageCode code() {
+    return Tables.ofFiles().of(binary.image(), architecture, Site.Kind.COMPILED).code();
+  }
+
   /** The stack's functions, each with its origin if that is inferred, and then its end. */
   String unwind(Snapshot snapshot) {
     Frames frames = new Frames();
-    End end = new Unwinder(new Tables()).unwind(space(), snapshot, 100, frames);
+    End end = new Unwinder(Tables.ofFiles()).unwind(space(), snapshot, 100, frames);
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < frames.size(); i++) {
       text.append(name(frames.address(i) - (frames.isReturn(i) ? 1 : 0)));

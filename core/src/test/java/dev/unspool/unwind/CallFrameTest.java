@@ -43,7 +43,8 @@ class CallFrameTest {
           """)
   void directivesGiveTheirRows(String directives, String row) {
     Built program = program(directives);
-    assertThat(Story.describe(FrameTable.ehFrame(program.file).rowAt(program.address("here"))))
+    assertThat(
+            UnwindTrace.describe(FrameTable.ehFrame(program.file).rowAt(program.address("here"))))
         .isEqualTo(row);
   }
 
@@ -98,21 +99,21 @@ class CallFrameTest {
     FrameTable damaged =
         FrameTable.ehFrame(ElfFile.open(Files.write(folder.resolve("damaged"), bytes.array())));
     List<Long> addresses = program.instructions("leaf|floating|large|choose|endless|handler|main");
-    assertThat(addresses.stream().map(damaged::rowAt).map(Story::describe))
+    assertThat(addresses.stream().map(damaged::rowAt).map(UnwindTrace::describe))
         .containsExactlyElementsOf(
-            addresses.stream().map(sound::rowAt).map(Story::describe).toList());
+            addresses.stream().map(sound::rowAt).map(UnwindTrace::describe).toList());
   }
 
   @Test
   void onlySoManyRowsAreRemembered() {
     Built program = program(".rept 257; .cfi_remember_state; .endr");
-    assertThat(program.unwind(program.snapshot(program.address("here"), Map.of(), 0)))
+    assertThat(program.unwind(program.snapshot(program.address("here"), Map.of(), 0x7f1234567890L)))
         .isEqualTo("here bad-table");
   }
 
   @Test
   void aWalkThatStaysInPlaceEnds() {
-    Built program = program(".cfi_def_cfa_offset 0; .cfi_same_value 16; nop");
+    Built program = program(".cfi_def_cfa_offset 0; .cfi_same_value 16; call *%rax");
     assertThat(program.unwind(program.snapshot(program.address("here"), Map.of(), 0)))
         .isEqualTo("here " + "f ".repeat(64) + "bad-table");
   }

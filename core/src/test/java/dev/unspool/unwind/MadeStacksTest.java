@@ -7,7 +7,6 @@ import dev.unspool.elf.Binary;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
-import dev.unspool.unwind.flow.Analyser;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -75,7 +74,7 @@ class MadeStacksTest {
     long pc = program.address(place);
     long lr = program.address("_start") + 4;
     Snapshot snapshot = program.snapshot(pc, Map.of(30, lr | SIGNATURE));
-    assertThat(new Unwinder(new Tables()).callerMissingFromChain(program.space(), snapshot, pc))
+    assertThat(new Unwinder(Tables.ofFiles()).callerMissingFromChain(program.space(), snapshot, pc))
         .isEqualTo(lacks ? lr : 0);
   }
 
@@ -129,17 +128,16 @@ class MadeStacksTest {
 
   @Test
   void onlySoManyInstructionsAreFollowedToAReturn() {
-    Built program = Built.assembled(folder, "gcc", "_start: nop; near: .fill 3999,1,0x90; ret");
-    Analyser analyser = new ImageCode(program.file, program.architecture).analyser;
-    assertThat(analyser.exits(program.address("near"), false)).hasSize(1);
-    assertThat(analyser.exits(program.address("_start"), false)).isEmpty();
+    Built program = Built.assembled(folder, "gcc", "_start: nop; near: .fill 99999,1,0x90; ret");
+    assertThat(program.code().analyser.exits(program.address("near"), false)).hasSize(1);
+    assertThat(program.code().analyser.exits(program.address("_start"), false)).isEmpty();
   }
 
   @Test
   void aStaleReturnAddressIsPassedOver() {
     Built program = endless();
     long stale = program.address("elsewhere") + 5;
-    long root = program.address("_start") + 5;
+    long root = program.address("_start") + 7;
     Snapshot whole = program.snapshot(program.address("spin"), Map.of(), stale, root, 0, root);
     assertThat(program.unwind(whole)).isEqualTo("spin _start:analysed root");
     Snapshot cut = program.snapshot(program.address("spin"), Map.of(), stale, 0);
@@ -153,9 +151,9 @@ class MadeStacksTest {
     binaries.intern(Binary.Kind.MEMORY, "takes the program's number", null, 0, 0);
     Binary gone = binaries.intern(Binary.Kind.FILE, "/gone.so", null, 0, 0);
     AddressSpace space = program.space().with(new Mapping(0x1000, 0x2000, 0, gone, true));
-    long caller = program.address("_start") + 7;
+    long caller = program.address("_start") + 2;
     Map<Integer, Long> fp = Map.of(6, Built.STACK + 8);
-    Unwinder unwinder = new Unwinder(new Tables());
+    Unwinder unwinder = new Unwinder(Tables.ofFiles());
     assertThat(unwinder.unwind(space, program.snapshot(0x1100, fp, 0, 0, caller), 9, new Frames()))
         .isEqualTo(End.ROOT);
     assertThat(
@@ -172,7 +170,7 @@ class MadeStacksTest {
         "gcc",
         """
         .globl _start
-        _start: call endless; call *%rax; hlt
+        _start: call *%rax; call endless; hlt
         endless: sub $24, %rsp
         spin: jmp spin
         elsewhere: call other; ret

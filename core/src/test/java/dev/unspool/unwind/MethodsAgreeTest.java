@@ -37,7 +37,7 @@ class MethodsAgreeTest {
   void theInstructionsImplyTheSameFrames(String compiler) {
     Built program = Built.from(folder, compiler + ONLY_DEBUG_FRAME, "shapes.c");
     Table truth = open(program, Method.DEBUG_FRAME);
-    ImageCode code = new ImageCode(program.file, program.architecture);
+    ImageCode code = program.code();
     long mode = compiler.contains("-mthumb") ? 1 : 0;
     // GCC's own table is late where Arm code pops a large frame in two steps.
     boolean isArm = compiler.startsWith("arm");
@@ -50,7 +50,7 @@ class MethodsAgreeTest {
       compared +=
           !exits.isEmpty() && compare(expected, exits.getFirst().row(), program, address) ? 1 : 0;
       Row fromEntry =
-          code.analyser.rowWithin(program.address(program.name(address)) + mode, address);
+          code.analyser.rowWithin(program.address(program.name(address)) + mode, address, false);
       compared += fromEntry != null && compare(expected, fromEntry, program, address) ? 1 : 0;
     }
     assertThat(compared).isGreaterThan(instructions.size());
@@ -79,7 +79,7 @@ class MethodsAgreeTest {
         Built.from(folder, "arm-linux-gnueabihf-gcc -g -funwind-tables " + flags, "shapes.c");
     Table truth = open(program, Method.DEBUG_FRAME);
     Table index = open(program, Method.EXCEPTION_INDEX);
-    Decoder decoder = new ImageCode(program.file, program.architecture).decoder;
+    Decoder decoder = program.code().analyser.decoder();
     int calls = 0;
     for (long address : program.instructions(FUNCTIONS)) {
       Instruction instruction = decoder.decode(address + (flags.contains("thumb") ? 1 : 0));

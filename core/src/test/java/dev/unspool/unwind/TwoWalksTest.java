@@ -2,6 +2,7 @@ package dev.unspool.unwind;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.unspool.isa.Decoder;
 import dev.unspool.process.AddressSpace;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,22 +29,27 @@ class TwoWalksTest {
   void theWalksAgree(String compiler, @TempDir Path folder) {
     Built program = Built.from(folder, compiler, "shapes.c");
     List<Long> code = program.instructions(".*");
+    Decoder decoder = program.code().analyser.decoder();
+    long mode = program.architecture.modeBit();
+    List<Long> afterCalls =
+        code.stream().map(at -> at | mode).filter(at -> decoder.callBefore(at) != null).toList();
     AddressSpace space = program.space();
-    Tables tables = new Tables();
+    Tables tables = Tables.ofFiles();
     SiteCache cache = new SiteCache(tables);
-    cache.use(program.architecture);
+
     Unwinder general = new Unwinder(tables);
     Random random = new Random(1);
     int decided = 0;
     for (int i = 0; i < SAMPLES; i++) {
       long[] stack = new long[random.nextInt(200)];
       for (int at = 0; at < stack.length; at++) {
-        stack[at] = word(random, code, program);
+        stack[at] = random.nextInt(4) == 0 ? word(random, code, program) : pick(random, afterCalls);
       }
       Map<Integer, Long> registers = new HashMap<>();
       registers.put(program.architecture.fp(), word(random, code, program));
       registers.put(program.architecture.lr(), word(random, code, program));
       Snapshot snapshot = program.snapshot(code.get(random.nextInt(code.size())), registers, stack);
+      cache.use(snapshot);
       int limit = 1 + random.nextInt(12);
       Frames fast = new Frames();
       Frames slow = new Frames();
@@ -58,6 +64,10 @@ class TwoWalksTest {
       }
     }
     assertThat(decided).isGreaterThan(SAMPLES / 20);
+  }
+
+  private static long pick(Random random, List<Long> addresses) {
+    return addresses.get(random.nextInt(addresses.size()));
   }
 
   private static long word(Random random, List<Long> code, Built program) {

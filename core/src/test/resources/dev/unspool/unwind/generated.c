@@ -14,12 +14,12 @@ __attribute__((noipa)) void leaf(void) {
 }
 
 __attribute__((noipa)) void middle(void) {
-  ((step *)(code + 64))(leaf);
+  ((step *)code)(leaf);
   sink++;
 }
 
 __attribute__((noipa)) void *outer(void *unused) {
-  ((step *)code)(middle);
+  ((step *)(code + 64))(middle);
   return unused;
 }
 

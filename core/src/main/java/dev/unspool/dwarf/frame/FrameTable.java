@@ -1,5 +1,6 @@
 package dev.unspool.dwarf.frame;
 
+import dev.unspool.base.Cursor;
 import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
 import dev.unspool.dwarf.frame.FrameSection.Fde;
@@ -66,6 +67,18 @@ public final class FrameTable {
     int entry = header.entryFor(address);
     entry += header.functionStart(entry) <= address ? 1 : 0;
     return entry < header.count() ? extentAt(header.functionStart(entry)) : null;
+  }
+
+  /** Whether the entry for an address has no instructions, and so claims that sp never moves. */
+  public boolean isBlankAt(long address) {
+    Fde fde = find(address);
+    Cursor program = fde == null ? null : section.between(fde.programStart(), fde.programEnd());
+    while (program != null && program.hasRemaining()) {
+      if (program.u8() != 0) { // DW_CFA_nop pads it
+        return false;
+      }
+    }
+    return program != null;
   }
 
   private @Nullable Fde find(long address) {

@@ -108,6 +108,7 @@ public final class Aarch64 extends Architecture implements HostArchitecture {
     return switch (call) {
       case GETTID -> 178;
       case PERF_EVENT_OPEN -> 241;
+      case SCHED_SETATTR -> 274;
       case TIMER_CREATE -> 107;
       case TIMER_SETTIME -> 110;
       case TIMER_DELETE -> 111;

@@ -76,7 +76,7 @@ public final class Aarch64Decoder implements Decoder {
       case 0 -> {
         long pltStart = address - 4 * SIZE;
         if (register != IP0 && register != IP1) {
-          yield out.flow(Flow.COMPUTED_JUMP);
+          yield out.add(PC, register, 0).flow(Flow.COMPUTED_JUMP);
         }
         boolean binds = code.holds(pltStart, SIZE) && code.s32(pltStart) == PLT_PUSH;
         yield (binds ? out.add(SP, SP, 16) : out).flow(Flow.TAIL_CALL);

@@ -107,6 +107,11 @@ final class ArmDecoder implements Decoder {
   }
 
   @Override
+  public boolean hasTablesInCode() {
+    return true;
+  }
+
+  @Override
   public int calleeSaved() {
     return 0x0ff0; // r4 to r11
   }

@@ -20,7 +20,9 @@ final class Operands {
     if (register == LR) {
       return out.add(PC, LR, 0).flow(Flow.RETURN);
     }
-    return out.flow(register == IP ? Flow.TAIL_CALL : Flow.COMPUTED_JUMP);
+    return register == IP
+        ? out.flow(Flow.TAIL_CALL)
+        : out.add(PC, register, 0).flow(Flow.COMPUTED_JUMP);
   }
 
   static Instruction add(Instruction out, int to, int from, long amount) {

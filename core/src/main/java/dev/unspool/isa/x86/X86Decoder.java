@@ -23,6 +23,7 @@ final class X86Decoder implements Decoder {
   };
   private static final int AX = 0;
   private static final int ENCODED_SP = 4;
+  private static final int ENCODED_GOT_POINTER = 3; // ebx, on i386
 
   // The operations of opcodes 0x00 to 0x3f, and of 0x81 and 0x83.
   private static final int ADD = 0;
@@ -148,17 +149,28 @@ final class X86Decoder implements Decoder {
 
   private Instruction group5(Encoding in, Instruction out, long address) {
     return switch (in.operation()) {
-      case GROUP_5_CALL -> out.flow(Flow.COMPUTED_CALL);
-      case GROUP_5_JUMP -> {
-        if (in.rm != NONE || in.index != NONE) {
-          yield out.flow(Flow.COMPUTED_JUMP);
-        }
-        yield (entersResolver(in, address) ? out.add(sp, sp, 2L * word) : out).flow(Flow.TAIL_CALL);
-      }
+      case GROUP_5_CALL -> out.flow(Flow.COMPUTED_CALL).through(slotOf(in));
+      case GROUP_5_JUMP -> computedJump(in, out, address);
       case GROUP_5_PUSH -> push(out, in.rm == NONE ? NO_REGISTER : number(in.rm));
       case 0, 1 -> clobber(out, in.rm);
       default -> out.flow(Flow.TRAP);
     };
+  }
+
+  private Instruction computedJump(Encoding in, Instruction out, long address) {
+    if (in.rm != NONE) {
+      return out.add(pc, number(in.rm), 0).flow(Flow.COMPUTED_JUMP);
+    } else if (in.index != NONE) {
+      return out.flow(Flow.COMPUTED_JUMP);
+    } else if (in.base != NONE && (is64Bit || in.base != ENCODED_GOT_POINTER)) {
+      return out.load(pc, number(in.base), in.displacement).flow(Flow.COMPUTED_JUMP);
+    }
+    Instruction jump = out.flow(Flow.TAIL_CALL).through(slotOf(in));
+    return entersResolver(in, address) ? jump.add(sp, sp, 2L * word) : jump;
+  }
+
+  private static long slotOf(Encoding in) {
+    return in.isRelative ? in.next + in.displacement : 0;
   }
 
   /**
@@ -210,7 +222,7 @@ final class X86Decoder implements Decoder {
           && code.u8(start) == GROUP_5
           && (code.u8(start + 1) >> 3 & 7) == GROUP_5_CALL
           && endsAt(start, returnAddress)) {
-        return call.flow(Flow.COMPUTED_CALL);
+        return decode(start);
       }
     }
     return null;

@@ -54,6 +54,7 @@ public final class X86_64 extends X86 implements HostArchitecture {
     return switch (call) {
       case GETTID -> 186;
       case PERF_EVENT_OPEN -> 298;
+      case SCHED_SETATTR -> 314;
       case TIMER_CREATE -> 222;
       case TIMER_SETTIME -> 223;
       case TIMER_DELETE -> 226;

@@ -27,6 +27,7 @@ public record Access(
   public static final int ALLOWED = 0;
   public static final long UNLIMITED = Long.MAX_VALUE;
 
+  private static final long CAP_IPC_LOCK = 1 << 14;
   private static final long PERIOD = 1_000_000;
   private static final int SOME_SYMBOLS = 1 << 16;
 
@@ -75,6 +76,15 @@ public record Access(
                 Architectures.host().machineName(),
                 Proc.onlineCpus().cardinality());
     return new Access(machine, trials, settings, readsKernelAddresses(), faultOf(sources));
+  }
+
+  /** How much memory the kernel would let this process lock for each CPU's ring. */
+  static long lockableBytesPerCpu() {
+    long own = limit("Max locked memory", 0);
+    boolean isExempt = (Proc.mask(Proc.text("/proc/self/status"), "CapEff") & CAP_IPC_LOCK) != 0;
+    return isExempt || own == UNLIMITED || Proc.sysctl("perf_event_paranoid", 2) < 0
+        ? UNLIMITED
+        : (Proc.sysctl("perf_event_mlock_kb", 0) << 10) + own / Proc.onlineCpus().cardinality();
   }
 
   /** What lifts a paranoid level. Above 2, Debian's kernels refuse even CAP_PERFMON. */

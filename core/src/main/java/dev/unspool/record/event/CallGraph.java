@@ -17,7 +17,8 @@ public record CallGraph(Mode mode, int dumpSize, int depth) {
 
   static final int MAX_DEPTH = 65535;
 
-  private static final int DEFAULT_DUMP = 32 << 10;
+  /** For events that fire often, and where the rings must be small. */
+  static final int MODEST_DUMP = 32 << 10;
 
   /** A shallow event copies room for one large buffer, and a generous frame for each level. */
   private static final int SHALLOW_BASE = 4 << 10;
@@ -59,12 +60,10 @@ public record CallGraph(Mode mode, int dumpSize, int depth) {
   }
 
   /** The size of dump for an event that wants so many frames, or with 0 all. */
-  int dumpFor(int frames) {
+  int dumpFor(int frames, int usual) {
     if (dumpSize > 0) {
       return dumpSize;
     }
-    return frames == 0
-        ? DEFAULT_DUMP
-        : Math.min(DEFAULT_DUMP, SHALLOW_BASE + SHALLOW_FRAME * frames);
+    return frames == 0 ? usual : Math.min(usual, SHALLOW_BASE + SHALLOW_FRAME * frames);
   }
 }

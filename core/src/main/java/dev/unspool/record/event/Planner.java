@@ -19,6 +19,9 @@ public final class Planner {
   private static final long UNWINDING_FREQUENCY = 999;
   private static final long TICK_FREQUENCY = 499;
 
+  /** It holds 32 of the largest samples. */
+  private static final long ROOMY_RING = 2 << 20;
+
   /**
    * How the events are opened.
    *
@@ -144,7 +147,25 @@ public final class Planner {
       throw new Failure("event '" + spec.name + "': stack-size needs call-graph=dwarf");
     }
     int depth = spec.maxStack > 0 ? spec.maxStack : mode == common.mode() ? common.depth() : 0;
-    return new CallGraph(mode, spec.stackSize > 0 ? spec.stackSize : common.dumpFor(depth), depth);
+    int dump = spec.stackSize > 0 ? spec.stackSize : common.dumpFor(depth, usualDump(spec));
+    return new CallGraph(mode, dump, depth);
+  }
+
+  /**
+   * The kernel copies only the stack that there is, so the largest dump costs a shallow stack no
+   * time. But each sample takes that much room in a ring.
+   */
+  private int usualDump(EventSpec spec) {
+    long type = spec.attr.get(Field.TYPE);
+    long frequency = spec.frequency > 0 ? spec.frequency : sampling.frequency();
+    long period = spec.period > 0 ? spec.period : sampling.period();
+    boolean isFrequent =
+        frequency > 2 * UNWINDING_FREQUENCY
+            || (period > 0 && period < 1_000_000_000 / (2 * UNWINDING_FREQUENCY))
+            || (frequency == 0 && (type == Event.TRACEPOINT || type == Event.BREAKPOINT));
+    return isFrequent || Access.lockableBytesPerCpu() < ROOMY_RING
+        ? CallGraph.MODEST_DUMP
+        : CallGraph.MAX_DUMP;
   }
 
   private long setRate(EventSpec spec, CallGraph graph) {

@@ -2,17 +2,17 @@ package dev.unspool.unwind.flow;
 
 import dev.unspool.dwarf.frame.Location;
 import dev.unspool.dwarf.frame.Row;
-import dev.unspool.isa.Architecture;
-import dev.unspool.isa.Decoder;
 import dev.unspool.isa.Instruction;
 import dev.unspool.isa.Instruction.Flow;
-import dev.unspool.unwind.flow.Exit.Certainty;
+import dev.unspool.unwind.flow.Exit.Kind;
+import dev.unspool.unwind.flow.Routes.Route;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a function to its returns: what the epilogue restores shows where it was saved. */
-final class ExitSearch extends Explorer {
+class ExitSearch extends Explorer {
   private static final int MAX_OF_A_KIND = 3;
 
   /** After a likely exit, a little more is read in case that one lies in the next function. */
@@ -20,19 +20,21 @@ final class ExitSearch extends Explorer {
 
   private final List<Exit> returns = new ArrayList<>();
   private final List<Exit> jumps = new ArrayList<>();
-  private final boolean crossesCalls;
+  private int doubtsAtStart;
+  private int doubtfulLeft = Analyser.MAX_DOUBTFUL;
 
-  ExitSearch(Architecture architecture, Decoder decoder, int budget, boolean crossesCalls) {
-    super(architecture, decoder, budget);
-    this.crossesCalls = crossesCalls;
+  ExitSearch(Analyser analyser, int budget) {
+    super(analyser, budget);
   }
 
   /** The exits, the most certain first. */
-  List<Exit> from(long address, boolean isReturn) {
+  final List<Exit> from(long address, boolean isReturn) {
     Path start = new Path(architecture, address);
     if (isReturn) {
-      start.call(decoder.calleeSaved());
-      start.doubts = 1;
+      start.inCall = decoder.callBefore(address);
+      start.call(analyser.preservedBy(start.inCall));
+      start.mayOverrun = true;
+      start.doubts = doubtsAtStart = 1;
     }
     explore(start);
     returns.addAll(jumps);
@@ -41,50 +43,86 @@ final class ExitSearch extends Explorer {
 
   @Override
   boolean visit(Path path, Instruction instruction) {
-    return crossesCalls || path.doubts == 0;
+    Route route = analyser.routes.from(path.address);
+    if (route != null && !path.hasPassedSwitch) {
+      analyser.routes.add(path.history(), route);
+      replay(new Path(path), route);
+    }
+    return path.doubts == doubtsAtStart || doubtfulLeft-- > 0;
+  }
+
+  private void replay(Path path, Route route) {
+    for (Route left = route; left != null; left = left.rest()) {
+      path.apply(left.instruction());
+      if (left.instruction().isCall()) {
+        path.call(analyser.preservedBy(left.instruction()));
+        path.doubts++;
+      } else if (left.rest() == null) {
+        addReturn(path, left.instruction());
+      }
+    }
   }
 
   @Override
-  void leave(Path path, Flow flow) {
-    Value cfa = path.sp();
-    Value returnAddress;
-    if (flow == Flow.RETURN) {
-      returnAddress = path.get(architecture.pc());
-    } else if (architecture.hasLr()) {
-      returnAddress = path.get(architecture.lr());
-    } else {
-      returnAddress = path.load(cfa);
-      cfa = cfa.plus(architecture.wordSize());
-    }
-    Row row = row(path, cfa, returnAddress);
-    if (row == null) {
+  final void leave(Path path, Instruction last) {
+    if (last.flow() != Flow.COMPUTED_JUMP) {
+      if (returns.isEmpty() && !path.hasPassedSwitch) {
+        analyser.routes.add(path.history(), null);
+      }
+      addReturn(path, last);
       return;
     }
-    if (flow == Flow.COMPUTED_JUMP) {
-      add(jumps, new Exit(row, Certainty.POSSIBLE));
-    } else {
-      add(returns, new Exit(row, path.doubts == 0 ? Certainty.SURE : Certainty.LIKELY));
-      budget = Math.min(budget, path.doubts == 0 ? 0 : SECOND_OPINION);
+    if (!path.jumpsByTable()) {
+      add(jumps, row(path::get, path.sp(), path.get(architecture.pc())), Kind.JUMP_BACK);
+    }
+    add(jumps, rowOfTailCall(path), Kind.TAIL_CALL);
+  }
+
+  private void addReturn(Path path, Instruction last) {
+    Row row =
+        last.flow() == Flow.RETURN
+            ? row(path::get, path.sp(), path.get(architecture.pc()))
+            : rowOfTailCall(path);
+    if (row != null) {
+      // A stack pointer from any other register may be that of another context.
+      int base = row.cfa().register();
+      boolean keepsStack = base == architecture.sp() || base == architecture.fp();
+      addReturn(row, path.doubts == 0 && keepsStack ? Kind.SURE : Kind.RETURN);
     }
   }
 
-  private static void add(List<Exit> exits, Exit added) {
-    Location cfa = added.row().cfa();
-    for (Exit exit : exits) {
-      if (exit.row().cfa().countsFrom(cfa.register())
-          && exit.row().cfa().offset() == cfa.offset()) {
+  final void addReturn(Row row, Kind kind) {
+    add(returns, row, kind);
+    budget = Math.min(budget, kind == Kind.SURE ? 0 : SECOND_OPINION);
+  }
+
+  private static void add(List<Exit> exits, @Nullable Row row, Kind kind) {
+    for (int i = 0; row != null && i < exits.size(); i++) {
+      Row known = exits.get(i).row();
+      if (known.cfa().equals(row.cfa()) && known.returnAddress().equals(row.returnAddress())) {
+        if (kind == Kind.SURE) {
+          exits.addFirst(new Exit(exits.remove(i).row(), kind));
+        }
         return;
       }
     }
-    if (exits.size() < MAX_OF_A_KIND) {
-      exits.add(added);
+    if (row != null && (kind == Kind.SURE || exits.size() < MAX_OF_A_KIND)) {
+      exits.add(kind == Kind.SURE ? 0 : exits.size(), new Exit(row, kind));
     }
   }
 
-  private @Nullable Row row(Path path, Value callerSp, Value returnAddress) {
+  private @Nullable Row rowOfTailCall(Path path) {
+    return architecture.hasLr()
+        ? row(path::get, path.sp(), path.get(architecture.lr()))
+        : row(path::get, path.sp().plus(architecture.wordSize()), path.load(path.sp()));
+  }
+
+  /** The row that gives the caller these values. */
+  final @Nullable Row row(IntFunction<Value> registers, Value callerSp, Value returnAddress) {
     Row.Builder row = new Row.Builder();
     Value cfa = callerSp;
     Value savedSp = callerSp.root().address;
+    Value slot = returnAddress.slot();
     if (callerSp.isFromRegister()) {
       if (cfa.root().register == architecture.sp() && cfa.offset() < 0) {
         return null; // a jump within the function: its caller's frame cannot lie below its own
@@ -94,19 +132,23 @@ final class ExitSearch extends Explorer {
       row.cfa(Location.atRegister(savedSp.root().register, savedSp.offset()));
       row.rule(architecture.sp(), Location.cfaPlus(callerSp.offset()));
       cfa = callerSp.plus(-callerSp.offset());
+    } else if (slot != null && slot.isFromRegister() && !architecture.hasLr()) {
+      // It drops a varying number of arguments, so only the least stack pointer is known.
+      cfa = slot.plus(architecture.wordSize());
+      row.cfa(Location.registerPlus(cfa.root().register, cfa.offset()));
+      row.rule(architecture.sp(), Location.UNDEFINED);
     } else {
       return null;
     }
     for (int left = decoder.calleeSaved(); left != 0; left &= left - 1) {
       int number = Integer.numberOfTrailingZeros(left);
-      if (!path.get(number).isInitial(number)) {
-        row.rule(number, location(path.get(number), cfa));
+      Value value = registers.apply(number);
+      if (!value.isInitial(number)) {
+        row.rule(number, location(value, cfa));
       }
     }
     Location returnsTo = location(returnAddress, cfa);
-    boolean isSound =
-        returnsTo.inMemory() || (architecture.hasLr() && returnAddress.isFromRegister());
-    return isSound ? row.build(returnsTo, false) : null;
+    return returnsTo.equals(Location.UNDEFINED) ? null : row.build(returnsTo, false);
   }
 
   private static Location location(Value value, Value cfa) {

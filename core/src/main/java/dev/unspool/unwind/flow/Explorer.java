@@ -6,14 +6,15 @@ import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Decoder;
 import dev.unspool.isa.Instruction;
 import dev.unspool.isa.Instruction.Flow;
-import dev.unspool.isa.arm.Arm;
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows the code from one address, through jumps and over calls. It visits each instruction once,
  * on the path with the fewest doubts: compiled code has the same frame there on every path.
  */
 abstract class Explorer {
+  final Analyser analyser;
   final Architecture architecture;
   final Decoder decoder;
   final LongHashSet visited = new LongHashSet();
@@ -21,27 +22,40 @@ abstract class Explorer {
   /** How many more instructions may be visited. */
   int budget;
 
-  private final ArrayDeque<Path> pending = new ArrayDeque<>();
+  // The paths that wait, in the order of their turns. Where two meet, the first goes on alone.
+  private final ArrayDeque<Path> branched = new ArrayDeque<>();
+  private final ArrayDeque<Path> withoutSp = new ArrayDeque<>();
+  private final ArrayDeque<Path> doubted = new ArrayDeque<>();
 
-  Explorer(Architecture architecture, Decoder decoder, int budget) {
-    this.architecture = architecture;
-    this.decoder = decoder;
+  Explorer(Analyser analyser, int budget) {
+    this.analyser = analyser;
     this.budget = budget;
+    architecture = analyser.architecture;
+    decoder = analyser.decoder;
   }
 
   /** The path is about to run this instruction. False ends it there. */
   abstract boolean visit(Path path, Instruction instruction);
 
   /** The path has run a return, a tail call or a computed jump. */
-  abstract void leave(Path path, Flow flow);
+  abstract void leave(Path path, Instruction last);
+
+  /** The path has come to an instruction that another has visited, and ends. */
+  void rejoin(Path path) {}
+
+  /** Whether to go on after a call. */
+  boolean comesBack(Instruction call) {
+    return analyser.mayReturn(call, 0);
+  }
 
   final void explore(Path start) {
-    pending.add(start);
-    while (!pending.isEmpty() && budget > 0) {
-      Path path = pending.removeFirst();
+    for (Path path = start; path != null && budget > 0; path = nextPath()) {
       try {
-        while (budget > 0 && visited.add(path.address) && step(path)) {
-          budget--;
+        if (path.inCall == null || comesBack(path.inCall)) {
+          path.inCall = null;
+          while (budget > 0 && step(path)) {
+            budget--;
+          }
         }
       } catch (Malformed outsideTheCode) {
         // This path ends, and the others go on.
@@ -49,67 +63,85 @@ abstract class Explorer {
     }
   }
 
+  private @Nullable Path nextPath() {
+    return (!branched.isEmpty() ? branched : !withoutSp.isEmpty() ? withoutSp : doubted).poll();
+  }
+
   /** True if the path goes straight on. */
   private boolean step(Path path) {
+    if (path.mayOverrun && analyser.startsFunction(path.address)) {
+      return false;
+    } else if (!visited.add(path.address)) {
+      rejoin(path);
+      return false;
+    }
     Instruction instruction = decoder.decode(path.address);
     if (!visit(path, instruction)) {
       return false;
     }
     boolean isConditional = instruction.isConditional() || path.guarded > 0;
     path.guarded = Math.max(path.guarded - 1, instruction.guarded());
+    path.mayOverrun &= instruction.flow() == Flow.NEXT && instruction.effects().isEmpty();
     path.address = instruction.next();
     if (!isConditional || instruction.isCall()) {
       path.skippedEpilogue = false;
-      return run(path, instruction);
+      return run(path, instruction, isConditional);
     }
     if (instruction.flow() == Flow.NEXT) {
       path.passOver(instruction);
     } else if (!path.skippedEpilogue) {
       Path taken = new Path(path);
-      if (run(taken, instruction)) {
-        pending.addFirst(taken);
+      if (run(taken, instruction, false)) {
+        branched.addFirst(taken);
       }
     }
     return true;
   }
 
-  private boolean run(Path path, Instruction instruction) {
+  private boolean run(Path path, Instruction instruction, boolean mayBeSkipped) {
+    boolean hadSp = path.sp().isFromRegister();
     path.apply(instruction);
     switch (instruction.flow()) {
       case NEXT -> {
-        return true;
+        boolean losesSp = hadSp && !path.sp().isFromRegister();
+        if (losesSp) {
+          withoutSp.addLast(path);
+        }
+        return !losesSp;
       }
       case JUMP -> {
         path.address = instruction.target();
         return true;
       }
       case SYSTEM_CALL -> {
-        boolean exits = exitsThread(path);
+        boolean exits = analyser.exitsThread(path);
         path.clobber(0);
         return !exits;
       }
       case CALL, COMPUTED_CALL -> {
-        path.call(decoder.calleeSaved());
+        path.call(analyser.preservedBy(instruction));
+        path.inCall = mayBeSkipped ? null : instruction;
         postpone(path);
       }
       case COMPUTED_JUMP -> {
-        leave(path, Flow.COMPUTED_JUMP);
-        // What follows a switch is nearly always one of its cases, but on Arm it is the table.
-        path.address = Arm.INSTANCE.equals(architecture) ? instruction.target() : path.address;
-        postpone(path);
+        leave(path, instruction);
+        if (analyser.landmarks.isCompiled()) {
+          // One of the cases nearly always follows a switch, unless its table lies there.
+          path.address = decoder.hasTablesInCode() ? instruction.target() : path.address;
+          path.clobber(architecture.pc());
+          path.hasPassedSwitch = true;
+          postpone(path);
+        }
       }
-      case RETURN, TAIL_CALL -> leave(path, instruction.flow());
+      case RETURN, TAIL_CALL -> leave(path, instruction);
       case TRAP -> {}
     }
     return false;
   }
 
-  private boolean exitsThread(Path path) {
-    return path.get(decoder.systemCallRegister()).is(Value.constant(decoder.exitCall()));
-  }
-
   private void postpone(Path path) {
     path.doubts++;
-    pending.addLast(path);
+    path.mayOverrun = true;
+    doubted.addLast(path);
   }
 }

@@ -11,14 +11,29 @@ final class Path {
   /** The stores so far, the latest first. Paths that part share the earlier ones. */
   record Store(Value address, Value content, @Nullable Store earlier) {}
 
+  /** The instructions that it has run, the latest first. */
+  record History(Instruction instruction, @Nullable History earlier, int length) {}
+
   private final Architecture architecture;
   private final Value[] registers;
   private @Nullable Store stores;
+  private @Nullable History history;
 
   long address;
 
   /** How often it has assumed something: that a call returns, or where a computed jump goes. */
   int doubts;
+
+  /** The call that it has just passed, until it is known whether that can return. */
+  @Nullable Instruction inCall;
+
+  /** Only padding has followed its last assumption, so the next function may start here. */
+  boolean mayOverrun;
+
+  boolean hasPassedSwitch;
+
+  /** It has passed an instruction that other paths reach with another stack pointer. */
+  boolean isSpVague;
 
   /** How many of the next instructions are conditional. */
   int guarded;
@@ -39,8 +54,11 @@ final class Path {
     architecture = other.architecture;
     registers = other.registers.clone();
     stores = other.stores;
+    history = other.history;
     address = other.address;
     doubts = other.doubts;
+    hasPassedSwitch = other.hasPassedSwitch;
+    isSpVague = other.isSpVague;
   }
 
   Value get(int register) {
@@ -55,7 +73,19 @@ final class Path {
     return stores;
   }
 
+  @Nullable History history() {
+    return history;
+  }
+
+  /** After a computed jump: whether its target was worked out, and not passed in or loaded. */
+  boolean jumpsByTable() {
+    Value target = get(architecture.pc());
+    return target.isInitial(architecture.pc())
+        || (!target.isFromRegister() && target.slot() == null);
+  }
+
   void apply(Instruction instruction) {
+    history = new History(instruction, history, history == null ? 1 : history.length() + 1);
     List<Effect> effects = instruction.effects();
     for (int i = 0; i < effects.size(); i++) {
       Effect effect = effects.get(i);
@@ -96,12 +126,16 @@ final class Path {
     return Value.storedAt(from);
   }
 
+  void store(Value to, Value content) {
+    stores = new Store(to, content, stores);
+  }
+
   private void store(Effect effect) {
     Value base = registers[effect.base()];
     if (base.root() == sp().root() || base.root() == registers[architecture.fp()].root()) {
       boolean isKnown = effect.register() != Architecture.NO_REGISTER;
       Value content = isKnown ? registers[effect.register()] : Value.unknown();
-      stores = new Store(base.plus(effect.operand()), content, stores);
+      store(base.plus(effect.operand()), content);
     }
   }
 

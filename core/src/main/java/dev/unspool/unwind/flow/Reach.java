@@ -1,40 +1,40 @@
 package dev.unspool.unwind.flow;
 
+import dev.unspool.base.Extent;
 import java.util.Arrays;
+import java.util.List;
 
 /** Where a call to one function can be running without a further frame: in it, or by tail calls. */
 public final class Reach {
-  /** How well a call explains a frame at some address. */
-  public enum Fit {
-    NONE,
-    /** The call is computed, or leads to a jump that is. */
-    POSSIBLE,
-    CERTAIN
-  }
-
   private final long[] addresses;
+  private final Extent cases;
+  private final List<String> imports;
   private final boolean isOpen;
-  private final long casesFrom;
-  private final long casesTo;
 
-  /** The cases of its switches, which were not followed, may lie between the last two. */
-  Reach(long[] sortedAddresses, boolean isOpen, long casesFrom, long casesTo) {
+  Reach(long[] sortedAddresses, Extent cases, List<String> imports, boolean isOpen) {
     this.addresses = sortedAddresses;
+    this.cases = cases;
+    this.imports = imports;
     this.isOpen = isOpen;
-    this.casesFrom = casesFrom;
-    this.casesTo = casesTo;
   }
 
   /** For an address in the same binary, without the bit that selects Thumb. */
-  public Fit fit(long address) {
-    if (Arrays.binarySearch(addresses, address) >= 0) {
-      return Fit.CERTAIN;
-    }
-    return address >= casesFrom && address < casesTo ? Fit.POSSIBLE : fitElsewhere();
+  public boolean includes(long address) {
+    return Arrays.binarySearch(addresses, address) >= 0;
   }
 
-  /** For an address in other code. */
-  public Fit fitElsewhere() {
-    return isOpen ? Fit.POSSIBLE : Fit.NONE;
+  /** Whether a case of one of its switches, which are not followed, may lie there. */
+  public boolean mayInclude(long address) {
+    return cases.contains(address);
+  }
+
+  /** The symbols of other binaries to which it makes tail calls. */
+  public List<String> imports() {
+    return imports;
+  }
+
+  /** Whether it has a jump that could lead anywhere. */
+  public boolean isOpen() {
+    return isOpen;
   }
 }

@@ -20,4 +20,14 @@ record DwarfTable(FrameTable frames) implements Table {
   public @Nullable Row rowAt(long address) {
     return frames.rowAt(address);
   }
+
+  @Override
+  public @Nullable Extent extentAt(long address) {
+    return frames.extentAt(address);
+  }
+
+  @Override
+  public boolean isBlankAt(long address) {
+    return frames.isBlankAt(address);
+  }
 }

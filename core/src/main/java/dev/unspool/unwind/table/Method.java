@@ -40,6 +40,10 @@ public enum Method {
     };
   }
 
+  public boolean tellsExtents() {
+    return this == EH_FRAME || this == DEBUG_FRAME || this == DEBUG_FILE;
+  }
+
   public String label() {
     return label;
   }

@@ -22,4 +22,14 @@ public interface Table {
    * for a damaged entry.
    */
   @Nullable Row rowAt(long address);
+
+  /** The function, or part of one, that the entry for an address describes, if it tells that. */
+  default @Nullable Extent extentAt(long address) {
+    return null;
+  }
+
+  /** Whether the entry for an address is as an assembler leaves it without any directives. */
+  default boolean isBlankAt(long address) {
+    return false;
+  }
 }

@@ -55,10 +55,10 @@ public final class StackWarning {
     return cut
         + " of the stacks "
         + (most.equals(cut) ? "" : "are cut; " + most + " ")
-        + worst.cause()
+        + worst.advice().cause()
         + " (most in "
         + worst.where()
         + ").\n"
-        + worst.remedy();
+        + worst.advice().remedy();
   }
 }

@@ -64,8 +64,8 @@ public final class StacksJson {
         .member("build_id", id == null ? null : id.hex())
         .member("function", place.location().function())
         .member("address", "0x" + Long.toHexString(place.location().address()))
-        .member("cause", "They " + place.cause() + ".")
-        .member("remedy", place.remedy())
+        .member("cause", "They " + place.advice().cause() + ".")
+        .member("remedy", place.advice().remedy())
         .end();
   }
 }

@@ -7,7 +7,10 @@ import dev.unspool.profile.StackHealth.Tally;
 import dev.unspool.unwind.End;
 import dev.unspool.unwind.Origin;
 import dev.unspool.view.Output;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The health of a recording's stacks, for people. */
 public final class StacksText {
@@ -40,16 +43,25 @@ public final class StacksText {
     } else if (chains == null) {
       out.line(health.chains() > 0 ? "No stack is known to be cut." : "No stack is cut.");
     }
+    Map<Advice, List<Place>> byAdvice = new LinkedHashMap<>();
     for (Place place : places.subList(0, Math.min(SHOWN_PLACES, places.size()))) {
-      out.put('\n').text(Figures.percent(place.stacks(), samples), 8).spaces(2);
-      out.text(place.end().label() + " in ").name(place.where());
-      out.text(" at 0x").hex(place.location().address(), 0).put('\n');
-      out.spaces(10).line("They " + place.cause() + ".").spaces(10).name(place.remedy()).put('\n');
+      byAdvice.computeIfAbsent(place.advice(), _ -> new ArrayList<>()).add(place);
     }
+    byAdvice.forEach((advice, alike) -> printPlaces(advice, alike, samples, out));
     if (places.size() > SHOWN_PLACES) {
       out.line(
           "\n  and in " + (places.size() - SHOWN_PLACES) + " more places, which --json lists.");
     }
+  }
+
+  private static void printPlaces(Advice advice, List<Place> places, long samples, Output out) {
+    out.put('\n');
+    for (Place place : places) {
+      out.text(Figures.percent(place.stacks(), samples), 8).spaces(2);
+      out.text(place.end().label() + " in ").name(place.where());
+      out.text(" at 0x").hex(place.location().address(), 0).put('\n');
+    }
+    out.spaces(10).line("They " + advice.cause() + ".").spaces(10).name(advice.remedy()).put('\n');
   }
 
   private static void printTally(Tally tally, Output out) {

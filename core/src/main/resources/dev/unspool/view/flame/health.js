@@ -44,15 +44,23 @@ export function showHealth(profile, event) {
 }
 
 function summary({ stacks, warning, lostSamples }, tally) {
-  const places = stacks.places.slice(0, MOST_PLACES).map((place) => {
-    const where = place.function === "[unknown]" ? "" : `${place.function}, `;
+  const listed = stacks.places.slice(0, MOST_PLACES);
+  const byAdvice = new Map();
+  for (const place of listed) {
+    const advice = `${place.cause}\n${place.remedy}`;
+    byAdvice.set(advice, [...(byAdvice.get(advice) ?? []), place]);
+  }
+  const places = [...byAdvice.values()].map((alike) => {
+    const samples = alike.reduce((total, place) => total + place.samples, 0);
+    const share = (place) =>
+      alike.length > 1 ? `${percent(place.samples / stacks.samples)} ` : "";
     return card(
-      make("h2", {}, `${percent(place.samples / stacks.samples)} ${place.end}`),
-      aside(`in ${where}${place.binary.split("/").at(-1)} at ${place.address}`),
-      ...[place.cause, place.remedy].map(sentence),
+      make("h2", {}, `${percent(samples / stacks.samples)} ${alike[0].end}`),
+      ...alike.map((place) => make("div", {}, aside(`${share(place)}in ${where(place)}`))),
+      ...[alike[0].cause, alike[0].remedy].map(sentence),
     );
   });
-  const unlisted = stacks.places.length - places.length;
+  const unlisted = stacks.places.length - listed.length;
   const notes = [
     warning && places.length === 0 && card(...warning.split("\n").map(sentence)),
     lostSamples > 0 && card(sentence(`Recording lost ${counted(lostSamples, "sample")}.`)),
@@ -66,6 +74,11 @@ function summary({ stacks, warning, lostSamples }, tally) {
     ...shares("Frames, by how they were found", tally.origins),
     ...notes.filter(Boolean),
   ];
+}
+
+function where(place) {
+  const name = place.function === "[unknown]" ? "" : `${place.function}, `;
+  return `${name}${place.binary.split("/").at(-1)} at ${place.address}`;
 }
 
 function shares(title, counts) {

@@ -4,22 +4,14 @@ import dev.unspool.dwarf.frame.Location;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
 import dev.unspool.process.Mapping;
-import dev.unspool.unwind.flow.Exit;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 
 /** A walk in words, for bug reports. */
-final class Story {
-  private Story() {}
-
-  static void tellFrame(
-      Consumer<String> story,
-      int depth,
-      Mapping mapping,
-      Registers frame,
-      Site site,
-      Architecture architecture) {
-    story.accept(
+record UnwindTrace(Consumer<String> lines, Architecture architecture) {
+  void frame(int depth, Mapping mapping, Registers frame, Site site) {
+    lines.accept(
         "#%d pc %x sp %x fp %x in %s+0x%x"
             .formatted(
                 depth,
@@ -28,14 +20,17 @@ final class Story {
                 frame.get(architecture.fp()),
                 mapping.binary().name(),
                 mapping.relative(frame.pc())));
-    Row row = site.row() != null ? site.row() : site.disputedRow();
-    story.accept("    " + site.source() + (row == null ? "" : ": " + describe(row)));
-    if (site.row() == null) {
-      for (Exit exit : site.exits()) {
-        String certainty = exit.certainty().name().toLowerCase(Locale.ROOT);
-        story.accept("    " + certainty + " exit: " + describe(exit.row()));
-      }
+    Row row = site.row();
+    lines.accept("    " + site.source() + (row == null ? "" : ": " + describe(row)));
+    for (Claim claim : row == null ? site.claims() : List.<Claim>of()) {
+      String basis = claim.basis().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+      lines.accept("    by " + basis + ": " + describe(claim.row()));
     }
+  }
+
+  void caller(Site site, Evidence evidence) {
+    lines.accept(
+        "    caller by " + (evidence == Evidence.TABLE ? site.source() : evidence.inWords));
   }
 
   /** Such as {@code cfa=r7+16 return=[cfa-8] r6=[cfa-16]}, with DWARF's register numbers. */

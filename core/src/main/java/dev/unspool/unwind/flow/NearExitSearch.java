@@ -1,0 +1,47 @@
+package dev.unspool.unwind.flow;
+
+import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.Row;
+import dev.unspool.isa.Instruction;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes no assumption: it goes only as far as a return or a call. A table that is meant for
+ * exceptions is right at every call, so the row there serves as an exit too.
+ */
+final class NearExitSearch extends ExitSearch {
+  private final LongFunction<@Nullable Row> rowsAtCalls;
+
+  NearExitSearch(Analyser analyser, int budget, LongFunction<@Nullable Row> rowsAtCalls) {
+    super(analyser, budget);
+    this.rowsAtCalls = rowsAtCalls;
+  }
+
+  @Override
+  boolean comesBack(Instruction call) {
+    return false;
+  }
+
+  @Override
+  boolean visit(Path path, Instruction instruction) {
+    boolean isCall = instruction.isCall() && path.doubts == 0;
+    Row there = isCall ? rowsAtCalls.apply(path.address & ~architecture.modeBit()) : null;
+    if (there != null && there.cfa().base() == Location.Base.REGISTER && !there.cfa().inMemory()) {
+      Value cfa = path.get(there.cfa().register()).plus(there.cfa().offset());
+      Row here =
+          row(
+              number -> saved(path, cfa, there.rule(number), path.get(number)),
+              cfa,
+              saved(path, cfa, there.returnAddress(), Value.unknown()));
+      if (here != null) {
+        addReturn(here, Exit.Kind.SURE);
+      }
+    }
+    return path.doubts == 0;
+  }
+
+  private static Value saved(Path path, Value cfa, @Nullable Location rule, Value otherwise) {
+    return rule != null && rule.isAtCfa() ? path.load(cfa.plus(rule.offset())) : otherwise;
+  }
+}
