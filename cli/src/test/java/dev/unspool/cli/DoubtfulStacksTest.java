@@ -42,7 +42,8 @@ class DoubtfulStacksTest {
     assertThat(Stacks.startingIn("spin", stacks)).isNotEmpty().containsOnly("spin fiber root");
     assertThat(Stacks.startingIn("_*swapcontext", stacks))
         .isNotEmpty()
-        .allMatch(stack -> stack.matches("\\w+ (stack-switch|fiber root|fibers main .*_start root)"));
+        .allMatch(
+            stack -> stack.matches("\\w+ (stack-switch|fiber root|fibers main .*_start root)"));
   }
 
   @Test

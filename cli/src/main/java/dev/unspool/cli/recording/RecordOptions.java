@@ -35,7 +35,7 @@ public final class RecordOptions {
           "call-graph",
           "MODE",
           """
-          dwarf[,SIZE]: as -g, from copies of SIZE bytes (32768)
+          dwarf[,SIZE]: as -g, from copies of SIZE bytes (up to 65528)
           fp[,DEPTH]: the kernel follows frame pointers
           lbr[,DEPTH]: the processor's branch records\
           """);

@@ -75,6 +75,8 @@ final class StackUse extends Explorer {
 
   private long offsetOf(Path path) {
     Value.Root root = path.sp().root();
-    return root.register == architecture.sp() ? path.sp().offset() : root.address != null ? LOADED : LOST;
+    return root.register == architecture.sp()
+        ? path.sp().offset()
+        : root.address != null ? LOADED : LOST;
   }
 }

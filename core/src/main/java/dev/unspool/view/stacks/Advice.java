@@ -27,7 +27,8 @@ public record Advice(String cause, String remedy) {
     Binary binary = place.binary();
     return switch (end) {
       case DUMP_EXHAUSTED -> new Advice(causeOf(dumps), remedyFor(dumps));
-      case NO_BINARY -> new Advice("stop in a binary that " + binary.problem().text(), supply(binary));
+      case NO_BINARY ->
+          new Advice("stop in a binary that " + binary.problem().text(), supply(binary));
       case WRONG_BINARY ->
           new Advice("stop in a binary that has changed since the recording", supply(binary));
       case NO_TABLE -> withoutTable(place, source, dumps);
