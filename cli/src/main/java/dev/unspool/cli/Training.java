@@ -26,11 +26,19 @@ final class Training {
           "run");
 
   private static final List<String> READINGS =
-      List.of("script", "script --no-inline", "script -G", "report", "flame", "export");
+      List.of(
+          "script",
+          "script --no-inline",
+          "script -G",
+          "report",
+          "report --no-children",
+          "flame",
+          "export",
+          "export --format csv");
 
   /** What these meet depends on the binaries, and a class from outside the cache costs 5 ms. */
   private static final List<String> WHOLE_PACKAGES =
-      List.of("dwarf/", "elf/", "pipeline/", "symbol/", "unwind/");
+      List.of("dwarf/", "elf/", "pipeline/", "profile/", "symbol/", "unwind/");
 
   private Training() {}
 

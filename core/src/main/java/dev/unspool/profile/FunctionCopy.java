@@ -62,17 +62,6 @@ final class FunctionCopy {
     name = plainName;
   }
 
-  /** Equal for levels that are the same copy beyond doubt, which spares comparing them. */
-  static String keyOf(Binary binary, SourceFrame level) {
-    Definition definition = level.definition();
-    return binary.number()
-        + " "
-        + level.functionLine()
-        + " "
-        + level.function()
-        + (definition == null ? "" : "\0" + definition.start() + definition.file());
-  }
-
   /** As in {@code [libz.so.1+0x3a40]}, or {@code [libz.so.1]} where no start is known. */
   private static String nameAfter(Binary binary, long start) {
     boolean isGenerated = binary.kind() == Binary.Kind.JIT || binary.kind() == Binary.Kind.JIT_LOAD;
@@ -109,11 +98,15 @@ final class FunctionCopy {
   }
 
   boolean isOfSameBuild(FunctionCopy other) {
-    BuildId id = binary.buildId();
     return binary.equals(other.binary)
-        || (id != null
-            && id.equals(other.binary.buildId())
+        || (binary.buildId() != null
+            && buildOf(binary).equals(buildOf(other.binary))
             && binary.identity().fingerprint() == other.binary.identity().fingerprint());
+  }
+
+  static String buildOf(Binary binary) {
+    BuildId id = binary.buildId();
+    return id == null ? "" : id.hex();
   }
 
   /** For a namesake of the same build. */
@@ -170,7 +163,8 @@ final class FunctionCopy {
     return inFile().isEmpty() || other.inFile().isEmpty() || inFile().equals(other.inFile());
   }
 
-  private String symbol() {
+  /** As the binary spells it. */
+  String symbol() {
     return Objects.requireNonNullElse(level.function(), Location.UNKNOWN);
   }
 

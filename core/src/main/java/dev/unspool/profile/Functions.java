@@ -1,5 +1,9 @@
 package dev.unspool.profile;
 
+import com.carrotsearch.hppc.IntArrayList;
+import dev.unspool.base.Numbering;
+import dev.unspool.base.PairIndex;
+import dev.unspool.dwarf.info.Definition;
 import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.symbol.demangle.Demangler;
@@ -33,7 +37,10 @@ public final class Functions {
   private final Names names;
   private final Function<Binary, String> scopeOf;
   private final Map<Binary, String> scopes = new HashMap<>();
-  private final Map<String, Integer> byCopy = new HashMap<>();
+  private final Numbering<Object> texts = new Numbering<>();
+  private final PairIndex spellings = new PairIndex();
+  private final PairIndex copies = new PairIndex();
+  private final IntArrayList functionOfCopy = new IntArrayList();
   private final Map<String, Namesakes> byPlainName = new HashMap<>();
   private final List<FunctionCopy> functions = new ArrayList<>();
   private final Map<End, Integer> cuts = new EnumMap<>(End.class);
@@ -49,7 +56,7 @@ public final class Functions {
 
   /** For a format that gives each function a build id, and so must keep builds apart. */
   public static Functions ofEachBuild(Names names) {
-    return new Functions(names, binary -> binary.shortName() + " " + binary.buildId());
+    return new Functions(names, binary -> binary.shortName() + " " + FunctionCopy.buildOf(binary));
   }
 
   /** The physical function, then those that are inlined into it. */
@@ -93,6 +100,11 @@ public final class Functions {
   /** What perf calls it, and its namesakes too. */
   public String plainName(int function) {
     return functions.get(function).plainName;
+  }
+
+  /** As its binary spells it. */
+  public String symbol(int function) {
+    return functions.get(function).symbol();
   }
 
   /** With its parameters, where its symbol tells them. */
@@ -140,6 +152,11 @@ public final class Functions {
     return functions.get(function).level.functionStart();
   }
 
+  /** The build id of its binary; empty if that has none. */
+  public String build(int function) {
+    return FunctionCopy.buildOf(binary(function));
+  }
+
   public Binary binary(int function) {
     return functions.get(function).binary;
   }
@@ -173,18 +190,28 @@ public final class Functions {
     int[] numbers = new int[levels.size()];
     for (int depth = 0; depth < numbers.length; depth++) {
       SourceFrame level = levels.get(numbers.length - 1 - depth);
-      String key = FunctionCopy.keyOf(binary, level);
-      Integer number = byCopy.get(key);
-      if (number == null) {
-        number =
+      int copy = copyOf(binary, level);
+      if (copy == functionOfCopy.size()) {
+        functionOfCopy.add(
             add(
                 new FunctionCopy(
-                    names, frame, depth, level, scopes.computeIfAbsent(binary, scopeOf)));
-        byCopy.put(key, number);
+                    names, frame, depth, level, scopes.computeIfAbsent(binary, scopeOf))));
       }
-      numbers[depth] = number;
+      numbers[depth] = functionOfCopy.get(copy);
     }
     return numbers;
+  }
+
+  /** Equal for levels that are the same copy beyond doubt, which spares comparing them. */
+  private int copyOf(Binary binary, SourceFrame level) {
+    Definition definition = level.definition();
+    long name = texts.of(Objects.requireNonNullElse(level.function(), Location.UNKNOWN));
+    int spelling =
+        spellings.intern(
+            binary.number(),
+            name << 32 | (definition == null ? 0 : texts.of(definition.fileKey()) + 1));
+    return copies.intern(
+        spelling, level.functionStart() != 0 ? level.functionStart() : ~level.functionLine());
   }
 
   private int add(FunctionCopy copy) {

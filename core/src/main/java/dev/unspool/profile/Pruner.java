@@ -35,7 +35,6 @@ final class Pruner {
   private final StackTree pruned;
   private final Level[][] levelsOfFrame;
   private final Map<String, Integer> marksOfText = new HashMap<>();
-
   private final IntArrayList path = new IntArrayList();
   private final List<Level> kept = new ArrayList<>();
 

@@ -131,7 +131,9 @@ final class ElfSymbols {
     return new Extent(before == null ? 0 : Math.min(address, before.start() + before.size()), end);
   }
 
-  /** The functions that have the start and the size of this one, the likeliest name first. */
+  /**
+   * The functions with the start and size of this one, the likeliest first; none if it is alone.
+   */
   List<Alias> aliases(Symbol function) {
     List<Integer> slots = new ArrayList<>();
     for (int slot = index.floor(function.start());
@@ -141,9 +143,10 @@ final class ElfSymbols {
         slots.addFirst(slot);
       }
     }
-    if (slots.size() > 1) {
-      slots.sort((a, b) -> rank(b) - rank(a));
+    if (slots.size() < 2) {
+      return List.of();
     }
+    slots.sort((a, b) -> rank(b) - rank(a));
     List<Alias> aliases = new ArrayList<>();
     for (int slot : slots) {
       aliases.add(

@@ -9,6 +9,7 @@ import dev.unspool.elf.Section;
 import dev.unspool.symbol.ElfSymbols.Alias;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.symbol.demangle.Demangler.Form;
+import dev.unspool.symbol.demangle.rust.Rust;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -47,6 +48,9 @@ final class FoldedCode {
   private record Twins(@Nullable String name, boolean areOfOneTemplate) {}
 
   private static final Twins NONE = new Twins(null, false);
+
+  /** The endings of assembly files, and of the objects that stand for those without a name. */
+  private static final Set<String> NOT_COMPILED = Set.of("s", "S", "asm", "o", "os");
 
   private final ElfSymbols symbols;
   private final Lazy<Optional<DebugInfo>> debugInfo;
@@ -127,7 +131,10 @@ final class FoldedCode {
     }
     for (long start : thunks.get().getOrDefault(symbol.start(), List.of())) {
       Symbol thunk = symbols.at(start);
-      if (thunk != null && isTwin(thunk, symbol) && !names.contains(thunk.name())) {
+      if (thunk != null
+          && !Rust.owns(thunk.name())
+          && isTwin(thunk, symbol)
+          && !names.contains(thunk.name())) {
         names.add(thunk.name());
       }
     }
@@ -139,15 +146,13 @@ final class FoldedCode {
   private List<String> distinct(Symbol symbol) {
     List<Alias> aliases = symbols.aliases(symbol);
     List<String> names = new ArrayList<>();
-    Collection<List<Alias>> functions = aliases.size() < 2 ? List.of() : bySpelling(aliases);
+    Collection<List<Alias>> functions = aliases.isEmpty() ? List.of() : bySpelling(aliases);
     if (functions.size() > 1) {
       // GCC folds into an alias only what is local, and nothing that was written in assembly.
-      boolean mayBeFolded = linkerFolds || aliases.stream().anyMatch(FoldedCode::isCompiledLocal);
+      boolean mayBeFolded = linkerFolds || hasCompiledLocal(aliases);
       for (List<Alias> function : functions) {
         String name = function.getFirst().name();
-        if (isMangled(name)
-            || (mayBeFolded
-                && function.stream().anyMatch(alias -> mayBeDefined(alias.name(), symbol)))) {
+        if (isMangled(name) || (mayBeFolded && mayBeDefined(function, symbol))) {
           names.add(name);
         }
       }
@@ -179,6 +184,15 @@ final class FoldedCode {
       }
     }
     return groups.values();
+  }
+
+  private boolean mayBeDefined(List<Alias> function, Symbol at) {
+    for (Alias alias : function) {
+      if (mayBeDefined(alias.name(), at)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private boolean mayBeDefined(String name, Symbol at) {
@@ -230,14 +244,14 @@ final class FoldedCode {
         && Long.compareUnsigned(data.address(), code.address()) < 0;
   }
 
-  private static boolean isCompiledLocal(Alias alias) {
-    String file = alias.file();
-    return file != null
-        && !file.endsWith(".o")
-        && !file.endsWith(".os")
-        && !file.endsWith(".s")
-        && !file.endsWith(".S")
-        && !file.endsWith(".asm");
+  private static boolean hasCompiledLocal(List<Alias> aliases) {
+    for (Alias alias : aliases) {
+      String file = alias.file();
+      if (file != null && !NOT_COMPILED.contains(file.substring(file.lastIndexOf('.') + 1))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isMangled(String name) {

@@ -24,6 +24,7 @@ public final class ImageNames {
   private final Lazy<PltStubs> stubs;
   private final Lazy<Optional<DebugInfo>> debugInfo;
   private final Lazy<GoNames> go;
+  private final @Nullable Extent[] recent = new Extent[1 << 12]; // by address; threads may race
   private final Lazy<FoldedCode> folded;
   private final @Nullable FunctionBounds bounds;
 
@@ -58,6 +59,16 @@ public final class ImageNames {
 
   /** The function around an address that has no symbol, if an unwind table knows it. */
   @Nullable Extent extent(long address) {
+    int slot = (int) (address >>> 8) & (recent.length - 1);
+    Extent known = recent[slot];
+    if (known == null || !known.contains(address)) {
+      known = findExtent(address);
+      recent[slot] = known;
+    }
+    return known;
+  }
+
+  private @Nullable Extent findExtent(long address) {
     Extent entry = bounds == null ? null : bounds.entryAt(address);
     if (entry == null) {
       return null;

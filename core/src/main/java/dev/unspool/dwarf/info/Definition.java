@@ -1,17 +1,67 @@
 package dev.unspool.dwarf.info;
 
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where a function is defined, for when its name does not say which one it is: a static function,
  * or one whose name was stripped.
- *
- * @param file its source file; empty if unknown
- * @param start its first address, where no debug information describes it; else 0
  */
-public record Definition(String file, long start) {
+public final class Definition {
   /** That of a function with external linkage, whose name no other in its binary has. */
   public static final Definition EXTERNAL = new Definition("", 0);
 
+  private final long start;
+  private final @Nullable Unit unit;
+  private final long fileNumber;
+  private @Nullable String file; // at worst two threads read it
+
+  public Definition(String file, long start) {
+    this.file = file;
+    this.start = start;
+    unit = null;
+    fileNumber = 0;
+  }
+
+  /** The file is looked up when it is asked for, since that may mean inflating the line tables. */
+  Definition(Unit unit, long fileNumber) {
+    this.unit = unit;
+    this.fileNumber = fileNumber;
+    start = 0;
+  }
+
+  /** Its source file; empty if unknown. */
+  public String file() {
+    String known = file;
+    if (known == null) {
+      known = Objects.requireNonNullElse(Objects.requireNonNull(unit).sourceFile(fileNumber), "");
+      file = known;
+    }
+    return known;
+  }
+
+  /** Its first address, where no debug information describes it; else 0. */
+  public long start() {
+    return start;
+  }
+
   public boolean isExternal() {
-    return file.isEmpty() && start == 0;
+    return start == 0 && unit == null && file().isEmpty();
+  }
+
+  /** Equal only for definitions in one file, though not for all of those. It reads nothing. */
+  public Object fileKey() {
+    return unit == null ? file() : List.of(unit, fileNumber);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Definition place && start == place.start && file().equals(place.file());
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * file().hashCode() + Long.hashCode(start);
   }
 }

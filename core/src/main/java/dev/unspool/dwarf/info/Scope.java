@@ -70,10 +70,11 @@ final class Scope {
       }
       entry = entry.follow(isInstance ? Attribute.ABSTRACT_ORIGIN : Attribute.SPECIFICATION);
     }
-    String file =
-        isExternal || withFile == null
-            ? null
-            : withFile.unit().sourceFile(withFile.value(Attribute.DECL_FILE));
-    definition = isExternal ? Definition.EXTERNAL : file == null ? null : new Definition(file, 0);
+    definition =
+        isExternal
+            ? Definition.EXTERNAL
+            : withFile == null
+                ? null
+                : new Definition(withFile.unit(), withFile.value(Attribute.DECL_FILE));
   }
 }

@@ -35,7 +35,6 @@ public final class Speedscope {
     Paths paths = new Paths(profile, functions, tree, used::of);
     pathOfRow = new int[profile.rowCount()];
     Arrays.setAll(pathOfRow, row -> paths.ofRow(StackTree.EMPTY, row, functions));
-
     json = new Json(out, 1);
   }
 

@@ -28,7 +28,6 @@ public final class Csv {
 
   public static void write(Export export, OutputStream out) throws IOException {
     Functions functions = Functions.ofEachBuild(export.names());
-
     out.write(Text.encode(HEADINGS));
     for (Track track : export.tracks()) {
       Costs costs =

@@ -40,17 +40,27 @@ public final class Demangler {
     if (!symbol.contains(FOLDED)) {
       return single(symbol, form);
     }
-    List<String> parts = List.of(symbol.split(" \\| ", -1));
-    List<String> names = new ArrayList<>(parts);
-    names.replaceAll(part -> single(part, form));
+    List<String> parts = partsOf(symbol);
+    List<String> names = new ArrayList<>();
+    for (String part : parts) {
+      names.add(single(part, form));
+    }
     return names.equals(parts) ? symbol : String.join(FOLDED, new LinkedHashSet<>(names));
   }
 
   /** Whether a user's list has a name, or one of the names of folded code. */
   public static boolean isAmong(String name, Set<String> wanted) {
-    return wanted.contains(name)
-        || (name.contains(FOLDED)
-            && !Collections.disjoint(wanted, List.of(name.split(" \\| ", -1))));
+    return wanted.contains(name) || !Collections.disjoint(wanted, partsOf(name));
+  }
+
+  private static List<String> partsOf(String name) {
+    List<String> parts = new ArrayList<>();
+    int start = 0;
+    for (int end; (end = name.indexOf(FOLDED, start)) >= 0; start = end + FOLDED.length()) {
+      parts.add(name.substring(start, end));
+    }
+    parts.add(name.substring(start));
+    return parts;
   }
 
   private static String single(String symbol, Form form) {

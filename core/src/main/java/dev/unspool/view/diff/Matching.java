@@ -1,7 +1,6 @@
 package dev.unspool.view.diff;
 
 import dev.unspool.base.Numbering;
-import dev.unspool.elf.BuildId;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Functions;
@@ -13,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Which functions of two profiles are compared in one row.
@@ -31,8 +29,12 @@ public final class Matching {
 
   /** {@code side} is 0 in the old profile and 1 in the new. */
   private record Member(int side, Functions functions, int function) {
-    @Nullable BuildId build() {
-      return functions.binary(function).buildId();
+    String symbol() {
+      return functions.symbol(function);
+    }
+
+    String build() {
+      return functions.build(function);
     }
   }
 
@@ -42,17 +44,19 @@ public final class Matching {
 
   public Matching(Names before, Names after) {
     names = List.of(before, after);
-    List<Set<String>> lasting =
+    List<List<String>> lasting =
         List.of(lastingNames(before.functions()), lastingNames(after.functions()));
+    Set<String> older = new HashSet<>(lasting.getFirst());
+    Set<String> newer = new HashSet<>(lasting.getLast());
     Map<String, List<Member>> families = new LinkedHashMap<>();
     for (int side = 0; side < 2; side++) {
       Functions functions = names.get(side).functions();
       rowOfFunction[side] = new int[functions.size()];
       for (int function = 0; function < functions.size(); function++) {
-        String name = LastingName.of(functions.plainName(function));
+        String name = lasting.get(side).get(function);
         // Folded stacks have only the whole name, which is longer where a namesake was sampled.
         String bare = LastingName.withoutDetail(name);
-        boolean isSplit = lasting.get(0).contains(bare) != lasting.get(1).contains(bare);
+        boolean isSplit = older.contains(bare) != newer.contains(bare);
         families
             .computeIfAbsent(isSplit || isStripped(name) ? bare : name, _ -> new ArrayList<>())
             .add(new Member(side, functions, function));
@@ -89,18 +93,23 @@ public final class Matching {
 
   private void match(String family, List<Member> members) {
     boolean hasPlaces = false;
-    Set<BuildId> builds = new HashSet<>();
+    boolean haveOneSymbol = true;
+    Set<String> builds = new HashSet<>();
     for (Member member : members) {
       hasPlaces |= !member.functions().place(member.function()).isEmpty();
       builds.add(member.build());
+      haveOneSymbol &= member.symbol().equals(members.getFirst().symbol());
     }
     boolean isStripped = family.startsWith("[");
-    boolean hasMoved = isStripped && !builds.contains(null) && builds.size() > 1;
-    boolean isOneBuild = !builds.contains(null) && builds.size() == 1;
+    boolean hasMoved = isStripped && !builds.contains("") && builds.size() > 1;
+    boolean isOneBuild = !builds.contains("") && builds.size() == 1;
     List<String> variants = new ArrayList<>();
     Map<String, Integer> sidesOf = new HashMap<>();
     for (Member member : members) {
-      variants.add(hasMoved ? family : variantOf(member, hasPlaces));
+      variants.add(
+          hasMoved || (haveOneSymbol && !hasPlaces && !isStripped)
+              ? family
+              : variantOf(member, hasPlaces));
       sidesOf.merge(variants.getLast(), 1 << member.side(), (a, b) -> a | b);
     }
     boolean isVague = sidesOf.getOrDefault(family, IN_BOTH) != IN_BOTH && !isStripped;
@@ -127,8 +136,8 @@ public final class Matching {
     return name.startsWith("[") && name.contains("+0x");
   }
 
-  private static Set<String> lastingNames(Functions functions) {
-    Set<String> all = new HashSet<>();
+  private static List<String> lastingNames(Functions functions) {
+    List<String> all = new ArrayList<>();
     for (int function = 0; function < functions.size(); function++) {
       all.add(LastingName.of(functions.plainName(function)));
     }

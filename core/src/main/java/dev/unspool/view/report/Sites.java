@@ -31,7 +31,6 @@ final class Sites {
 
   private final int[][] ofFrame;
   private final int[] sampled;
-
   private final Map<String, Integer> texts = new HashMap<>();
   private final PairIndex tuples = new PairIndex();
   private final PairIndex calls = new PairIndex();

@@ -18,7 +18,6 @@ final class Table {
   private final Rows rows;
   private final List<Tally> tallies = new ArrayList<>();
   private final Map<Column, String[]> cells = new HashMap<>();
-
   private final CallGraphs graphs;
   private final HistoryGraphs histories;
 
@@ -28,10 +27,7 @@ final class Table {
     rows = new Rows(plan.sites);
     histories = new HistoryGraphs(plan.log, plan);
     for (List<Event> part : subject.parts()) {
-      Tally tally =
-          new Tally(
-              new CallTree(
-                  profile, plan.sites::of, plan.withChildren ? rows::of : (_, _) -> Rows.NONE));
+      Tally tally = new Tally(new CallTree(profile, plan.sites::of, this::rowOfCall));
       tallies.add(tally);
       for (Event event : part) {
         for (int entry : profile.rowsOf(event)) {
@@ -40,6 +36,10 @@ final class Table {
       }
     }
     graphs = new CallGraphs(tallies.getFirst(), plan);
+  }
+
+  private int rowOfCall(int group, int site) {
+    return plan.withChildren ? rows.of(group, site) : Rows.NONE;
   }
 
   private void add(Tally tally, int entry) {
