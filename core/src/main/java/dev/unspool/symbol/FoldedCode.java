@@ -218,6 +218,7 @@ final class FoldedCode {
   private boolean isTwin(Symbol thunk, Symbol target) {
     DebugInfo dwarf = debugInfo.get().orElse(null);
     return dwarf != null
+        && dwarf.areOfOneUnit(thunk.start(), target.start())
         && dwarf.inlines(thunk.start()).isEmpty()
         && !dwarf.inlines(target.start()).isEmpty()
         && dwarf.mayDefineBeside(target.start(), thunk.name());

@@ -47,7 +47,7 @@ public final class ImageNames {
   /** As {@link #symbol}, but folded code has the names of all its functions. */
   @Nullable Symbol function(long address) {
     Symbol symbol = symbol(address);
-    return symbol == null ? null : folded.get().named(symbol);
+    return symbol == null || stubSection(address) != null ? symbol : folded.get().named(symbol);
   }
 
   /** As {@link #source}, but without what holds for only one of the functions of folded code. */

@@ -5,7 +5,6 @@ import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
 import dev.unspool.unwind.flow.Exit;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /** A row that a function's instructions imply, and the assumption under which they do. */
@@ -46,7 +45,7 @@ record Claim(Row row, Claim.Basis basis) {
         claims.add(new Claim(fromEntry, Basis.ENTRY));
       }
     }
-    claims.sort(Comparator.comparing(Claim::basis));
+    claims.sort((one, other) -> one.basis.compareTo(other.basis));
     return List.copyOf(claims);
   }
 

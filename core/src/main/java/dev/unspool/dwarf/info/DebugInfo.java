@@ -49,6 +49,11 @@ public final class DebugInfo {
     return unit == null ? List.of() : unit.inlines(address);
   }
 
+  /** Whether two addresses were compiled together. It mostly needs no unit to be read. */
+  public boolean areOfOneUnit(long address, long other) {
+    return index.unitAt(address) == index.unitAt(other);
+  }
+
   /** The functions that claim an address. gold leaves several where it has folded them. */
   public List<String> functionsAt(long address) {
     List<String> names = new ArrayList<>();
