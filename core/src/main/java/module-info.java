@@ -34,6 +34,8 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.input to
       dev.unspool.cli;
+  exports dev.unspool.stack to
+      dev.unspool.cli;
   exports dev.unspool.symbol to
       dev.unspool.cli;
   exports dev.unspool.process to

@@ -31,10 +31,10 @@ public enum End {
 
   /** Returns whether callers are known to be missing, though no limit asked for that. */
   public boolean isCut() {
-    return dev.unspool.unwind.End.valueOf(name()).isCut();
+    return dev.unspool.stack.End.valueOf(name()).isCut();
   }
 
-  static End of(dev.unspool.unwind.End inner) {
+  static End of(dev.unspool.stack.End inner) {
     return valueOf(inner.name());
   }
 }

@@ -1,8 +1,8 @@
 package dev.unspool;
 
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
+import dev.unspool.stack.SourceFrame;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.unspool;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
+import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package dev.unspool;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.finder.Debuginfod;
-import dev.unspool.input.Places;
+import dev.unspool.input.SearchPaths;
 import dev.unspool.pipeline.StackOptions;
 import java.net.URI;
 import java.nio.file.FileSystems;
@@ -132,7 +132,7 @@ public final class Options {
   }
 
   /** For an input. A mistyped path must not pass for missing names. */
-  Places existingPlaces() {
+  SearchPaths existingPlaces() {
     List<@Nullable String> names = new ArrayList<>(debugFolders);
     Collections.addAll(names, symfs, kallsyms, vmlinux);
     for (String name : names) {
@@ -143,13 +143,13 @@ public final class Options {
     return places();
   }
 
-  Places places() {
+  SearchPaths places() {
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.put("DEBUGINFOD_URLS", servers);
-    return Places.local(
+    return SearchPaths.local(
         symfs,
         debugFolders,
-        Places.usualCache(environment::get),
+        SearchPaths.usualCache(environment::get),
         kallsyms,
         vmlinux,
         Debuginfod.of(environment, warnings::accept));

@@ -19,10 +19,10 @@ public enum Origin {
 
   /** Returns whether neither the sample, the processor nor a table vouches for the frame. */
   public boolean isInferred() {
-    return dev.unspool.unwind.Origin.valueOf(name()).isInferred();
+    return dev.unspool.stack.Origin.valueOf(name()).isInferred();
   }
 
-  static Origin of(dev.unspool.unwind.Origin inner) {
+  static Origin of(dev.unspool.stack.Origin inner) {
     return valueOf(inner.name());
   }
 }

@@ -3,8 +3,8 @@ package dev.unspool;
 import dev.unspool.base.Lazy;
 import dev.unspool.base.WholeFile;
 import dev.unspool.exchange.pprof.PprofWriter;
+import dev.unspool.input.AggregateOptions;
 import dev.unspool.input.Input;
-import dev.unspool.input.Request;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.Coarsening;
@@ -66,7 +66,9 @@ public final class Profile {
   }
 
   private static Profile load(Path path, Options options) {
-    Request request = new Request(options.stacks(), Selection.ALL, Set.of(Request.Extra.BRANCHES));
+    AggregateOptions request =
+        new AggregateOptions(
+            options.stacks(), Selection.ALL, Set.of(AggregateOptions.Extra.BRANCHES));
     try (Input input = Input.open(Options.nameOf(path), options.existingPlaces())) {
       input.check();
       Aggregate aggregate = input.read(request, _ -> Faults.heedInterrupt());

@@ -1,7 +1,7 @@
 package dev.unspool;
 
 import dev.unspool.base.Failure;
-import dev.unspool.input.Places;
+import dev.unspool.input.SearchPaths;
 import dev.unspool.linux.Launch;
 import dev.unspool.record.Settings;
 import dev.unspool.record.capture.Capture;
@@ -164,7 +164,7 @@ public final class Recorder {
             Options.nameOf(output),
             0,
             true,
-            Places.usualCache(System::getenv),
+            SearchPaths.usualCache(System::getenv),
             Storage.Rotation.NONE,
             "unspool",
             List.of("unspool"));

@@ -151,9 +151,9 @@ class LibraryTest {
 
   @Test
   void theExportedEnumsHaveEveryConstant() {
-    assertThat(Arrays.stream(dev.unspool.unwind.End.values()).map(End::of))
+    assertThat(Arrays.stream(dev.unspool.stack.End.values()).map(End::of))
         .containsExactly(End.values());
-    assertThat(Arrays.stream(dev.unspool.unwind.Origin.values()).map(Origin::of))
+    assertThat(Arrays.stream(dev.unspool.stack.Origin.values()).map(Origin::of))
         .containsExactly(Origin.values());
   }
 

@@ -6,7 +6,7 @@ import dev.unspool.cli.command.Commands;
 import dev.unspool.cli.manual.Help;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
-import dev.unspool.cli.options.Parser;
+import dev.unspool.cli.options.OptionParser;
 import dev.unspool.cli.options.Version;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Environment;
@@ -101,7 +101,7 @@ public final class Main {
     List<Option> options = new ArrayList<>(command.options());
     options.add(HELP);
     Arguments arguments =
-        new Parser(entry.label(), options, command.lacking(), words)
+        new OptionParser(entry.label(), options, command.lacking(), words)
             .parse(command.allowsLateOptions());
     if (arguments.has(HELP)) {
       Help.of(entry.usage(), console.out());

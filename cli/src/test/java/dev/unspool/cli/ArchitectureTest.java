@@ -34,6 +34,7 @@ class ArchitectureTest {
           "elf",
           "linux",
           "isa",
+          "stack",
           "base");
 
   private static final JavaClasses PRODUCT =

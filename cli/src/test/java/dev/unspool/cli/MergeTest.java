@@ -6,9 +6,9 @@ import static dev.unspool.testing.Tools.run;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.unspool.input.AggregateOptions;
 import dev.unspool.input.Input;
-import dev.unspool.input.Places;
-import dev.unspool.input.Request;
+import dev.unspool.input.SearchPaths;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.BranchCounts;
@@ -167,12 +167,12 @@ class MergeTest {
     Path stored =
         PROJECT.resolve("cli/src/test/resources/dev/unspool/cli/version-1-branches.pb.gz");
     Aggregate read =
-        Input.open(stored.toString(), new Places(null, List.of(), null, null, null, null))
+        Input.open(stored.toString(), new SearchPaths(null, List.of(), null, null, null, null))
             .read(
-                new Request(
+                new AggregateOptions(
                     new StackOptions(0, false, false),
                     Selection.ALL,
-                    Set.of(Request.Extra.BRANCHES)),
+                    Set.of(AggregateOptions.Extra.BRANCHES)),
                 _ -> {});
     BranchCounts counts = read.branches();
     IntFunction<String> at = frame -> Long.toHexString(read.frames().address(frame));

@@ -123,7 +123,7 @@ class SoftwareBranchesTest {
 
   /** The processor is the judge: a wrong result or flag would have a sample begun again. */
   @Test
-  void theRehearsalAgreesWithTheProcessor() {
+  void theEmulatorAgreesWithTheProcessor() {
     assertThat(record("-F 4000 -e cpu-clock/max-branches=100/ ./stepped arithmetic"))
         .doesNotContain("begun again");
     assertThat(stacks("arithmetic")).anyMatch(stack -> stack.size() == 100);

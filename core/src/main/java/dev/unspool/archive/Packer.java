@@ -44,7 +44,7 @@ public final class Packer {
   private final Map<String, Long> layouts = new HashMap<>(); // of the file in each build's place
   private final Set<String> refusedNames = new HashSet<>();
 
-  /** The analysis has been run into {@link Needs}. */
+  /** The analysis has been run into {@link NeededFiles}. */
   public Packer(List<MappedFile> recording, Analysis analysis) {
     this.analysis = analysis;
     mark(Archive.FIRST_VERSION);

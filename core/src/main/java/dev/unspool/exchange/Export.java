@@ -6,7 +6,7 @@ import dev.unspool.profile.Profile;
 import java.util.List;
 
 /** What is to be written, in whatever format. */
-public record Export(Aggregate aggregate, Names names, Threads threads) {
+public record Export(Aggregate aggregate, Names names, ThreadGrouping threads) {
   public Profile profile() {
     return aggregate.profile();
   }

@@ -17,17 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The formats that can be written. */
 public enum Format {
-  FOLDED(Threads.NAME, ".folded .collapsed"),
-  PPROF(Threads.ID, ".pb .pprof .prof"),
-  FIREFOX(Threads.ID, ".firefox.json"),
-  SPEEDSCOPE(Threads.ID, ".speedscope.json .speedscope"),
-  JSON(Threads.ID, ".json"),
-  CSV(Threads.MERGED, ".csv");
+  FOLDED(ThreadGrouping.NAME, ".folded .collapsed"),
+  PPROF(ThreadGrouping.ID, ".pb .pprof .prof"),
+  FIREFOX(ThreadGrouping.ID, ".firefox.json"),
+  SPEEDSCOPE(ThreadGrouping.ID, ".speedscope.json .speedscope"),
+  JSON(ThreadGrouping.ID, ".json"),
+  CSV(ThreadGrouping.MERGED, ".csv");
 
-  private final Threads usualThreads;
+  private final ThreadGrouping usualThreads;
   private final String endings;
 
-  Format(Threads usualThreads, String endings) {
+  Format(ThreadGrouping usualThreads, String endings) {
     this.usualThreads = usualThreads;
     this.endings = endings;
   }
@@ -48,7 +48,7 @@ public enum Format {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  public Threads usualThreads() {
+  public ThreadGrouping usualThreads() {
     return usualThreads;
   }
 

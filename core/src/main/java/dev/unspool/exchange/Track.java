@@ -35,7 +35,7 @@ public final class Track {
   }
 
   /** In the order of the events, and for each the heaviest first. */
-  public static List<Track> of(Profile profile, Threads threads) {
+  public static List<Track> of(Profile profile, ThreadGrouping threads) {
     List<Track> tracks = new ArrayList<>();
     List<Track> ofLabels = new ArrayList<>();
     Map<String, Track> byKey = new HashMap<>();

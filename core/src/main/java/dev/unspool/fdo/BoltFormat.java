@@ -11,7 +11,7 @@ final class BoltFormat {
   private static final String OUTSIDE = "0 [unknown] 0";
 
   private final BoltNames boltNames;
-  private final Map<Function, String> names = new HashMap<>();
+  private final Map<FunctionBlocks, String> names = new HashMap<>();
   private final Map<String, long[]> edges = new TreeMap<>(); // mispredictions, then count
 
   BoltFormat(Program program) {
@@ -43,7 +43,7 @@ final class BoltFormat {
 
   /** No branch record shows the way from a block into the one that follows it. */
   private void addFallThroughs(Counts.Body body) {
-    Function function = body.function;
+    FunctionBlocks function = body.function;
     for (int index = 1; index < function.size(); index++) {
       if (function.startsBlock(index)) {
         // A range ends at a call, and the next one starts where that returns to.
@@ -76,11 +76,11 @@ final class BoltFormat {
     }
   }
 
-  private String place(@Nullable Place place) {
+  private String place(@Nullable ProgramAddress place) {
     return place == null ? OUTSIDE : place(place.function(), place.index());
   }
 
-  private String place(Function function, int index) {
+  private String place(FunctionBlocks function, int index) {
     return "1 "
         + names.computeIfAbsent(function, boltNames::of)
         + " "

@@ -50,7 +50,7 @@ final class BoltNames {
             + " is stripped, and BOLT needs its symbols; name the binary as it was linked");
   }
 
-  String of(Function function) {
+  String of(FunctionBlocks function) {
     String stub =
         function.name.startsWith(".plt") ? "__BOLT_PSEUDO_" + function.name : function.name;
     String name = names.getOrDefault(function.start, stub.replace("@plt", "@PLT"));

@@ -22,11 +22,12 @@ final class Counts {
   }
 
   /** A taken branch. An end outside the program is null. */
-  record Branch(@Nullable Place from, @Nullable Place to, long count, long mispredicted) {}
+  record Branch(
+      @Nullable ProgramAddress from, @Nullable ProgramAddress to, long count, long mispredicted) {}
 
   /** The counts of one function, by instruction. */
   static final class Body {
-    final Function function;
+    final FunctionBlocks function;
 
     /** The ranges that cover it, or the plain samples that fell on it. */
     final long[] hits;
@@ -34,7 +35,7 @@ final class Counts {
     /** How often a range went on to the next instruction. */
     final long[] passes;
 
-    Body(Function function) {
+    Body(FunctionBlocks function) {
       this.function = function;
       hits = new long[function.size()];
       passes = new long[function.size()];
@@ -73,7 +74,7 @@ final class Counts {
     return bodies.values();
   }
 
-  void add(Function function, int first, int last, long count) {
+  void add(FunctionBlocks function, int first, int last, long count) {
     Body body = bodies.get(function.start);
     if (body == null) {
       body = new Body(function);

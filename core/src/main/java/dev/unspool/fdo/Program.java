@@ -4,7 +4,6 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
@@ -13,6 +12,7 @@ import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Code;
 import dev.unspool.isa.Decoder;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.ImageNames;
 import dev.unspool.symbol.Symbol;
 import java.io.IOException;
@@ -26,7 +26,7 @@ public final class Program {
   final Image image;
   final ImageNames names;
 
-  private final LongObjectHashMap<Function> functions = new LongObjectHashMap<>();
+  private final LongObjectHashMap<FunctionBlocks> functions = new LongObjectHashMap<>();
 
   private Program(String name, Image image) {
     this.name = name;
@@ -41,7 +41,7 @@ public final class Program {
   /** Opens the file, or if there is none, the input's binary of this name, as in an archive. */
   public static Program open(String name, Aggregate input) {
     if (!Files.exists(Text.path(name))) {
-      for (Binary binary : Identity.binariesOf(input)) {
+      for (Binary binary : ProgramIdentity.binariesOf(input)) {
         Image image =
             name.equals(binary.name()) || name.equals(binary.shortName()) ? binary.image() : null;
         if (image != null) {
@@ -83,15 +83,15 @@ public final class Program {
     return names.source(address, true);
   }
 
-  @Nullable Function functionAt(long address) {
+  @Nullable FunctionBlocks functionAt(long address) {
     Symbol symbol = names.symbol(address);
     if (symbol == null) {
       return null;
     }
-    Function function = functions.get(symbol.start());
+    FunctionBlocks function = functions.get(symbol.start());
     if (function == null) {
       Code code = codeAt(symbol.start());
-      function = new Function(symbol, code, decoder(code));
+      function = new FunctionBlocks(symbol, code, decoder(code));
       functions.put(symbol.start(), function);
     }
     return function;

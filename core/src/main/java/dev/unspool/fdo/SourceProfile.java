@@ -1,7 +1,7 @@
 package dev.unspool.fdo;
 
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.fdo.Instance.Line;
+import dev.unspool.stack.SourceFrame;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ final class SourceProfile {
 
   private final Program program;
   private final Dialect dialect;
-  private final Map<Function, String> names = new HashMap<>();
+  private final Map<FunctionBlocks, String> names = new HashMap<>();
   private long mostUndescribedHits;
 
   SourceProfile(Program program, Counts counts, Dialect dialect) {
@@ -38,7 +38,7 @@ final class SourceProfile {
       }
     }
     for (Counts.Branch branch : counts.branches) {
-      Place to = branch.to();
+      ProgramAddress to = branch.to();
       if (to != null && to.isEntry() && isEntered(to.function())) {
         addCall(branch.from(), to.function(), branch.count());
       }
@@ -55,7 +55,7 @@ final class SourceProfile {
    * add up.
    */
   private void addBody(Counts.Body body, long[] executions) {
-    Function function = body.function;
+    FunctionBlocks function = body.function;
     Map<Line, Long> highest = new HashMap<>();
     long missed = 0;
     for (int index = 0; index < function.size(); index++) {
@@ -79,10 +79,10 @@ final class SourceProfile {
     }
   }
 
-  private void addCall(@Nullable Place from, Function callee, long count) {
+  private void addCall(@Nullable ProgramAddress from, FunctionBlocks callee, long count) {
     String name = nameOf(callee);
     if (from != null) {
-      Function caller = from.function();
+      FunctionBlocks caller = from.function();
       List<SourceFrame> chain = program.source(caller.address(from.index()));
       if (isUsable(chain)) {
         boolean loops = !caller.isCall(from.index()) && nameOf(caller).equals(name);
@@ -96,12 +96,12 @@ final class SourceProfile {
     addHead(callee, count);
   }
 
-  private void addHead(Function function, long count) {
+  private void addHead(FunctionBlocks function, long count) {
     Instance.in(functions, nameOf(function)).head += count;
   }
 
   /** Descends to an instruction's line, and adds to the total of each level on the way. */
-  private Line lineOf(Function function, List<SourceFrame> chain, long bytes) {
+  private Line lineOf(FunctionBlocks function, List<SourceFrame> chain, long bytes) {
     Instance instance = Instance.in(functions, nameOf(function, chain.getLast()));
     instance.total += bytes;
     for (int level = chain.size() - 1; level > 0; level--) {
@@ -116,7 +116,7 @@ final class SourceProfile {
         frame.line() - frame.functionLine(), dialect.discriminator(frame.discriminator()));
   }
 
-  private String nameOf(Function function) {
+  private String nameOf(FunctionBlocks function) {
     String name = names.get(function);
     if (name == null) {
       List<SourceFrame> chain = program.source(function.start);
@@ -127,7 +127,7 @@ final class SourceProfile {
   }
 
   /** Of several symbols the DWARF names the true one, but GCC mangles no static function there. */
-  private String nameOf(Function function, SourceFrame outermost) {
+  private String nameOf(FunctionBlocks function, SourceFrame outermost) {
     String described = nameOf(outermost);
     boolean lacksMangling = function.name.startsWith("_Z") && !described.startsWith("_Z");
     return lacksMangling ? dialect.name(function.name) : described;
@@ -148,12 +148,12 @@ final class SourceProfile {
     return !chain.isEmpty() && chain.getLast().functionLine() != 0;
   }
 
-  private static boolean isStub(Function function) {
+  private static boolean isStub(FunctionBlocks function) {
     return function.name.endsWith("@plt") || function.name.startsWith(".plt");
   }
 
   /** False of what no source calls: a stub, or the rare code that was split off a function. */
-  private static boolean isEntered(Function function) {
+  private static boolean isEntered(FunctionBlocks function) {
     return !isStub(function) && !function.name.contains(".cold");
   }
 }

@@ -5,8 +5,8 @@ import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.MissingFiles;
 import dev.unspool.profile.Profile;
-import dev.unspool.profile.Shortening;
 import dev.unspool.profile.StackHealth;
+import dev.unspool.profile.StackTruncation;
 import java.util.List;
 import java.util.function.LongConsumer;
 
@@ -33,11 +33,11 @@ final class Imported implements Input {
   }
 
   @Override
-  public Aggregate read(Request request, LongConsumer progress) {
+  public Aggregate read(AggregateOptions request, LongConsumer progress) {
     Profile chosen =
-        Shortening.of(request.selection().of(all.header(), all.profile()), request.stacks());
+        StackTruncation.of(request.selection().of(all.header(), all.profile()), request.stacks());
     BranchCounts branches =
-        request.extras().contains(Request.Extra.BRANCHES)
+        request.extras().contains(AggregateOptions.Extra.BRANCHES)
             ? request.selection().of(all.header(), all.branches())
             : new BranchCounts(all.frames());
     StackHealth health = chosen == all.profile() ? all.health() : StackHealth.of(chosen);

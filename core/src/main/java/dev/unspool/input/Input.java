@@ -10,12 +10,12 @@ import java.util.function.LongConsumer;
 /** An opened input of any kind. It can be read once. */
 public sealed interface Input extends AutoCloseable permits Recorded, Imported {
   /** Opens a path, or standard input for "-". */
-  static Input open(String name, Places places) {
+  static Input open(String name, SearchPaths places) {
     return new Opener(name, places, true).open();
   }
 
   /** Opens what must be a recording or an archive. */
-  static Recorded openRecording(String name, Places places) {
+  static Recorded openRecording(String name, SearchPaths places) {
     return new Opener(name, places, false).open().recording();
   }
 
@@ -26,7 +26,7 @@ public sealed interface Input extends AutoCloseable permits Recorded, Imported {
   Recorded recording();
 
   /** {@code progress} hears of offsets up to {@link #size}. */
-  Aggregate read(Request request, LongConsumer progress);
+  Aggregate read(AggregateOptions request, LongConsumer progress);
 
   /** 0 if it is not known. */
   long size();

@@ -1,7 +1,7 @@
 package dev.unspool.input;
 
 import dev.unspool.archive.Archive;
-import dev.unspool.base.Expansion;
+import dev.unspool.base.ExpansionLimit;
 import dev.unspool.base.Failure;
 import dev.unspool.base.FileStat;
 import dev.unspool.base.Malformed;
@@ -30,11 +30,11 @@ final class Opener {
   private static final int MAX_PACKINGS = 2;
 
   private final String name;
-  private final Places places;
+  private final SearchPaths places;
   private final boolean imports;
   private final List<Channel> streams = new ArrayList<>();
 
-  Opener(String name, Places places, boolean imports) {
+  Opener(String name, SearchPaths places, boolean imports) {
     this.name = name;
     this.places = places;
     this.imports = imports;
@@ -92,14 +92,14 @@ final class Opener {
       return new Recorded(name, PerfData.of(start, rest), places, this::close);
     }
     InputStream in = joined(start, Channels.newInputStream(rest));
-    Packing packing = packings < MAX_PACKINGS ? Packing.of(start) : null;
-    if (packing != null) {
-      Packing.Unpacked plain = packing.unpack(in);
+    Compression compression = packings < MAX_PACKINGS ? Compression.of(start) : null;
+    if (compression != null) {
+      Compression.Unpacked plain = compression.unpack(in);
       ReadableByteChannel unpacked = Channels.newChannel(plain);
       streams.add(unpacked);
       byte[] plainStart = PerfData.startOf(unpacked);
       if (PerfData.startsOne(plainStart)) {
-        plain.limit = Expansion.OF_RECORDS;
+        plain.limit = ExpansionLimit.OF_RECORDS;
       }
       return ofStream(plainStart, unpacked, packings + 1);
     }

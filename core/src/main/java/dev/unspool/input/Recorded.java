@@ -35,7 +35,7 @@ public final class Recorded implements Input {
   private final MissingFiles missing;
 
   /** For a stream, which {@code closer} closes. */
-  Recorded(String name, PerfData data, Places places, Runnable closer) {
+  Recorded(String name, PerfData data, SearchPaths places, Runnable closer) {
     this(name, data, List.of(), null, places, closer);
   }
 
@@ -44,7 +44,7 @@ public final class Recorded implements Input {
       PerfData data,
       List<MappedFile> files,
       @Nullable Archive archive,
-      Places places,
+      SearchPaths places,
       Runnable closer) {
     this.title = PerfData.shown(name);
     this.files = files;
@@ -60,7 +60,7 @@ public final class Recorded implements Input {
   }
 
   /** Opens a recording so that {@link #files} can give it: a pipe is stored first. */
-  public static Recorded stored(String name, Places places) {
+  public static Recorded stored(String name, SearchPaths places) {
     try {
       Archive archive = Archive.at(name);
       List<MappedFile> files = archive != null ? archive.recording() : PerfData.filesOf(name);
@@ -86,19 +86,19 @@ public final class Recorded implements Input {
   }
 
   @Override
-  public Aggregate read(Request request, LongConsumer progress) {
+  public Aggregate read(AggregateOptions request, LongConsumer progress) {
     return read(request, _ -> {}, progress);
   }
 
   /** {@code also} sees the samples that the aggregate is made of. */
-  public Aggregate read(Request request, SampleSink also, LongConsumer progress) {
+  public Aggregate read(AggregateOptions request, SampleSink also, LongConsumer progress) {
     Profile profile =
-        new Profile(analysis.frames(), request.extras().contains(Request.Extra.TIMELINE));
+        new Profile(analysis.frames(), request.extras().contains(AggregateOptions.Extra.TIMELINE));
     StackHealth health = new StackHealth(analysis.frames());
     Losses losses = new Losses();
     SampleSink sink = profile.and(health).and(losses).and(also);
     BranchCounts branches = new BranchCounts(analysis.frames());
-    sink = request.extras().contains(Request.Extra.BRANCHES) ? sink.and(branches) : sink;
+    sink = request.extras().contains(AggregateOptions.Extra.BRANCHES) ? sink.and(branches) : sink;
     run(request.stacks(), request.selection().filter(analysis.header()), sink, progress);
     return new Aggregate(
         title, analysis.header(), profile, branches, analysis.symbolizer(), health, losses.samples);

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 public interface Stepping {
   int registersSize();
 
-  /** The bytes of floating-point state that a rehearsal wants after the general registers. */
+  /** The bytes of floating-point state that the emulator wants after the general registers. */
   int floatsSize();
 
   long pc(ByteBuffer registers);
@@ -30,7 +30,7 @@ public interface Stepping {
   /** Throws {@link dev.unspool.base.Malformed} for an instruction that is not all in the code. */
   Transfer decode(Code code, long address);
 
-  Rehearsal rehearse(ByteBuffer registers, Memory memory);
+  Emulator emulator(ByteBuffer registers, Memory memory);
 
   /** Whether the system call at the program counter returns there, under the same signal mask. */
   boolean isPlainSystemCall(ByteBuffer registers);

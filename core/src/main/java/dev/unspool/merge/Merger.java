@@ -28,15 +28,15 @@ public final class Merger {
   public record Options(boolean spansMachines, boolean withNames, boolean withInlines) {}
 
   private final Symbolizer symbolizer;
-  private final Spots spots;
-  private final Sums sums;
+  private final MergedLocations locations;
+  private final MergedProfile sums;
   private long lostSamples;
 
   /** Files are looked for where {@code symbolizer} would look. */
   public Merger(Options options, Symbolizer symbolizer) {
     this.symbolizer = symbolizer;
-    spots = new Spots(options, symbolizer.blank());
-    sums = new Sums(new BranchCounts(spots.ownFrames));
+    locations = new MergedLocations(options, symbolizer.blank());
+    sums = new MergedProfile(new BranchCounts(locations.ownFrames));
   }
 
   /** Keeps the names of hosts and threads, and forgets their ids. */
@@ -63,7 +63,7 @@ public final class Merger {
   /** Its events, frames and rows are in an order that follows from their content alone. */
   public Aggregate result(String title) {
     AggregateBuilder builder = new AggregateBuilder(title, symbolizer.blank());
-    new Canon(spots.all(), sums, builder).fill();
+    new CanonicalOrder(locations.all(), sums, builder).fill();
     builder.lost(lostSamples);
     return builder.build();
   }
@@ -74,7 +74,7 @@ public final class Merger {
     private final UnaryOperator<Task> kept;
     private final Profile profile;
     private final FrameTable frames;
-    private final Spots.OfInput found;
+    private final MergedLocations.OfInput found;
     private final Paths paths;
 
     Addition(Aggregate input, UnaryOperator<Task> kept) {
@@ -82,7 +82,7 @@ public final class Merger {
       this.kept = kept;
       profile = input.profile();
       frames = input.frames();
-      found = spots.new OfInput(input);
+      found = locations.new OfInput(input);
       paths = new Paths(profile, (path, frame) -> sums.stacks.push(path, frameOf(frame)));
     }
 
@@ -104,7 +104,7 @@ public final class Merger {
     private int labelsOf(Profile.Labels labels) {
       Task task = kept.apply(labels.task());
       return sums.numberOf(
-          new Sums.Labels(
+          new MergedProfile.Labels(
               sums.measureOf(labels.event()),
               task.host(),
               task.comm(),

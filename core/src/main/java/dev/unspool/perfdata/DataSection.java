@@ -17,7 +17,7 @@ final class DataSection implements RecordSource {
   private boolean ended;
 
   /** {@code endIsKnown} is false where the user is told already that the input stops short. */
-  DataSection(Input input, boolean endIsKnown, Header header, Damage damage) {
+  DataSection(ByteInput input, boolean endIsKnown, Header header, Damage damage) {
     this.scanner = new RecordScanner(input, damage);
     this.endIsKnown = endIsKnown;
     this.header = header;

@@ -3,7 +3,7 @@ package dev.unspool.perfdata;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
 import dev.unspool.base.Cursor;
-import dev.unspool.base.Expansion;
+import dev.unspool.base.ExpansionLimit;
 import dev.unspool.base.Malformed;
 import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
@@ -53,7 +53,7 @@ final class Decompressor implements StreamInput.Producer {
     try {
       // Even with no input left, the decoder may hold output that did not fit last time.
       while (!broken) {
-        Expansion.OF_RECORDS.check(packedBytes, plainBytes);
+        ExpansionLimit.OF_RECORDS.check(packedBytes, plainBytes);
         zstd.decompressDirectByteBufferStream(space, packed);
         plainBytes += space.position() - before;
         if (space.position() > before || !packed.hasRemaining()) {

@@ -58,7 +58,7 @@ final class FileLayout {
   private void readEarlyFeatures(long from, long to) {
     if (from + RawRecord.HEADER_SIZE <= to
         && section("features", from, 4).u32() == RecordType.HEADER_FEATURE) {
-      Input input = new MappedInput(file, from, to, header.order());
+      ByteInput input = new MappedInput(file, from, to, header.order());
       RecordSource records = new DataSection(input, false, header, damage);
       for (RawRecord record; (record = records.next()) != null; ) {
         record.release();

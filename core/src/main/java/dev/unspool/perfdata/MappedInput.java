@@ -6,12 +6,12 @@ import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** A stretch of a mapped file, read in place. */
-final class MappedInput extends Input {
+final class MappedInput extends ByteInput {
   private static final int STEP = 4 << 20;
 
   private final MappedFile file;
   private final long limit;
-  private @Nullable Pager pager;
+  private @Nullable ReadAhead readAhead;
 
   MappedInput(MappedFile file, long start, long limit, ByteOrder order) {
     super(new Chunk(file.window(start, 0, order), null), start);
@@ -21,7 +21,7 @@ final class MappedInput extends Input {
 
   /** For the one long stretch of a recording, not for each of a directory's many files. */
   MappedInput paged() {
-    pager = limit - position() > 2 * STEP && Cores.count() > 1 ? new Pager(file) : null;
+    readAhead = limit - position() > 2 * STEP && Cores.count() > 1 ? new ReadAhead(file) : null;
     return this;
   }
 
@@ -31,8 +31,8 @@ final class MappedInput extends Input {
     if (size <= available()) {
       return false;
     }
-    if (pager != null) {
-      pager.moved(chunk, position() + size, limit);
+    if (readAhead != null) {
+      readAhead.moved(chunk, position() + size, limit);
     }
     moveTo(new Chunk(file.window(position(), size, bytes().order()), null), size);
     return true;

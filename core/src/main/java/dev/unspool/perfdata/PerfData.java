@@ -137,7 +137,7 @@ public final class PerfData {
     }
     List<RecordSource> sources = new ArrayList<>(List.of(main::nextWritten));
     for (MappedFile file : files.subList(1, files.size())) {
-      Input input = new MappedInput(file, 0, file.size(), main.header.order());
+      ByteInput input = new MappedInput(file, 0, file.size(), main.header.order());
       sources.add(new DataSection(input, true, main.header, main.damage));
     }
     return new PerfData(
@@ -186,7 +186,7 @@ public final class PerfData {
   }
 
   /** Reads on until the header is complete, so that a command can know the events up front. */
-  private static PerfData ofPipe(Input input, long size) {
+  private static PerfData ofPipe(ByteInput input, long size) {
     Header header = new Header(input.bytes().order());
     Damage damage = new Damage();
     PerfData data =

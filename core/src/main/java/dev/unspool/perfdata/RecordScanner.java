@@ -13,11 +13,11 @@ final class RecordScanner implements RecordSource {
 
   private static final int HEADER = RawRecord.HEADER_SIZE;
 
-  private final Input input;
+  private final ByteInput input;
   private final Damage damage;
   private final RawRecord.Pool records = new RawRecord.Pool();
 
-  RecordScanner(Input input, Damage damage) {
+  RecordScanner(ByteInput input, Damage damage) {
     this.input = input;
     this.damage = damage;
   }

@@ -5,7 +5,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 
 /** Bytes from a pipe or a decompressor, in recycled chunks, so that memory does not grow. */
-final class StreamInput extends Input {
+final class StreamInput extends ByteInput {
   private static final int CHUNK_SIZE = 1 << 20;
 
   interface Producer {

@@ -8,9 +8,9 @@ import dev.unspool.pipeline.join.CutStack;
 import dev.unspool.pipeline.join.DeepThread;
 import dev.unspool.pipeline.join.StackReader;
 import dev.unspool.pipeline.join.UserStack;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
 import dev.unspool.unwind.Frames;
-import dev.unspool.unwind.Origin;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 

@@ -43,7 +43,7 @@ public final class Pipeline {
   private final SampleSink sink;
   private final boolean isLive;
   private final SampleRecord group = new SampleRecord();
-  private final Readings readings = new Readings();
+  private final CounterReadings readings = new CounterReadings();
   private final LostSamples losses = new LostSamples();
   private final ArrayDeque<Batch> spare = new ArrayDeque<>();
   private Batch filling = new Batch();

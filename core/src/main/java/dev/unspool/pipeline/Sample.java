@@ -8,7 +8,7 @@ import dev.unspool.pipeline.join.CutStack;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
 import dev.unspool.process.Task;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import dev.unspool.unwind.Frames;
 import org.jspecify.annotations.Nullable;
 

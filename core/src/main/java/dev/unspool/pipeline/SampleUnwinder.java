@@ -3,7 +3,7 @@ package dev.unspool.pipeline;
 import dev.unspool.isa.Architecture;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.pipeline.join.StackReading;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import dev.unspool.unwind.Frames;
 import dev.unspool.unwind.Snapshot;
 import dev.unspool.unwind.Tables;
@@ -62,11 +62,11 @@ final class SampleUnwinder {
     return load(sample) ? unwinder.functionOf(sample.space, snapshot, pc) : pc;
   }
 
-  void explain(Sample sample, Consumer<String> story) {
+  void explain(Sample sample, Consumer<String> trace) {
     if (load(sample)) {
-      var _ = unwinder.unwind(sample.space, snapshot, StackOptions.UNLIMITED, new Frames(), story);
+      var _ = unwinder.unwind(sample.space, snapshot, StackOptions.UNLIMITED, new Frames(), trace);
     } else {
-      story.accept("There is no unwinder for its architecture.");
+      trace.accept("There is no unwinder for its architecture.");
     }
   }
 

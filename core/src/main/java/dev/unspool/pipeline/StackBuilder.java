@@ -4,9 +4,9 @@ import dev.unspool.perfdata.Context;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.process.AddressSpace;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
 import dev.unspool.unwind.Frames;
-import dev.unspool.unwind.Origin;
 
 /** Makes a sample's stack from its call chain, branch records or dump. Each worker has one. */
 final class StackBuilder {

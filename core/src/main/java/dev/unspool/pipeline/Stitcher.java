@@ -9,8 +9,8 @@ import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleRecord;
-import dev.unspool.unwind.End;
-import dev.unspool.unwind.Origin;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
 
 /**
  * Completes the call stacks that overran the processor's ring of branch records. If the oldest call

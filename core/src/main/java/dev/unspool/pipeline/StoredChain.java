@@ -1,9 +1,9 @@
 package dev.unspool.pipeline;
 
 import dev.unspool.perfdata.Context;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
 import dev.unspool.unwind.Frames;
-import dev.unspool.unwind.Origin;
 import java.nio.ByteBuffer;
 
 /**

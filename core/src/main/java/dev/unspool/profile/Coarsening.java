@@ -1,6 +1,6 @@
 package dev.unspool.profile;
 
-import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.stack.SourceFrame;
 import java.util.List;
 
 /** Forgets the addresses and lines of a profile. */

@@ -1,10 +1,10 @@
 package dev.unspool.profile;
 
 import dev.unspool.base.Text;
-import dev.unspool.dwarf.info.Definition;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
+import dev.unspool.stack.Definition;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.symbol.demangle.rust.Rust;
 import java.util.ArrayList;

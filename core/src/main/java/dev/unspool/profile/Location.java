@@ -1,7 +1,7 @@
 package dev.unspool.profile;
 
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.Symbol;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

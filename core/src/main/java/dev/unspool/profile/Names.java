@@ -2,10 +2,10 @@ package dev.unspool.profile;
 
 import dev.unspool.base.Cores;
 import dev.unspool.base.Extent;
-import dev.unspool.dwarf.info.Definition;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.finder.BinaryFinder;
+import dev.unspool.stack.Definition;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.symbol.Symbolizer;
 import dev.unspool.symbol.demangle.Demangler;

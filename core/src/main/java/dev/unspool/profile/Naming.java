@@ -1,6 +1,6 @@
 package dev.unspool.profile;
 
-import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.Symbol;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -9,7 +9,7 @@ import dev.unspool.perfdata.SampleType;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.Task;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

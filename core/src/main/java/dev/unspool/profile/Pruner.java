@@ -1,10 +1,10 @@
 package dev.unspool.profile;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.profile.Pruning.Recursion;
-import dev.unspool.unwind.Origin;
+import dev.unspool.stack.Origin;
+import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -8,9 +8,9 @@ import dev.unspool.perfdata.Event;
 import dev.unspool.pipeline.InputMode;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
 import dev.unspool.unwind.Frames;
-import dev.unspool.unwind.Origin;
 import java.util.ArrayList;
 import java.util.List;
 

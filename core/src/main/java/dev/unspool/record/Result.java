@@ -3,7 +3,7 @@ package dev.unspool.record;
 import dev.unspool.perfdata.EventCost;
 import dev.unspool.record.capture.Losses;
 import dev.unspool.record.step.SteppingCost;
-import dev.unspool.record.store.Tally;
+import dev.unspool.record.store.StoredCounts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ public record Result(
     int status,
     String path,
     long bytes,
-    Tally tally,
+    StoredCounts tally,
     Losses losses,
     @Nullable SteppingCost stepping,
     List<String> events,

@@ -10,8 +10,8 @@ import dev.unspool.linux.Signals;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Damage;
 import dev.unspool.perfdata.Event;
-import dev.unspool.perfdata.MadeUpRecords;
 import dev.unspool.perfdata.RecordSource;
+import dev.unspool.perfdata.SyntheticRecords;
 import dev.unspool.pipeline.InputMode;
 import dev.unspool.pipeline.KernelListener;
 import dev.unspool.pipeline.Pipeline;
@@ -20,7 +20,7 @@ import dev.unspool.pipeline.SampleSink;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.record.capture.Capture;
 import dev.unspool.record.capture.Losses;
-import dev.unspool.record.capture.Prologue;
+import dev.unspool.record.capture.Synthesizer;
 import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.jit.JitNames;
@@ -83,7 +83,8 @@ final class Session {
       }
       capture.start(settings.schedule());
       long started = System.nanoTime();
-      MadeUpRecords prologue = prologue(); // at once, before the tasks that are sampled can end
+      SyntheticRecords synthesizer =
+          synthesizer(); // at once, before the tasks that are sampled can end
       long begin = command == null ? started : System.nanoTime();
       if (command != null) {
         workload.start(command, settings.storage().isStandardOutput(), capture::stop);
@@ -95,7 +96,7 @@ final class Session {
         Store store = new Store(file, settings.storage(), events, capture, binaries, jit, warnings);
         RecordSource records =
             new MappingCorrector(
-                prologue.before(capture.records()),
+                synthesizer.before(capture.records()),
                 capture.header(),
                 binaries,
                 clock,
@@ -149,24 +150,24 @@ final class Session {
         || (settings.inherits() ? tid != workload.parentId() : tid == workload.pid());
   }
 
-  private MadeUpRecords prologue() {
+  private SyntheticRecords synthesizer() {
     Event first = capture.header().events().all().getFirst();
-    Prologue prologue = new Prologue(first, settings.storage().buildIds());
+    Synthesizer synthesizer = new Synthesizer(first, settings.storage().buildIds());
     boolean samplesKernel = false;
     for (PlannedEvent event : events) {
       samplesKernel |= !event.kernelAttr().has(Field.EXCLUDE_KERNEL);
     }
-    if (samplesKernel && !prologue.addKernel()) {
+    if (samplesKernel && !synthesizer.addKernel()) {
       warnings.accept(
           "the kernel's frames will have no names, because /proc/kallsyms hides its addresses;"
               + " they need kernel.kptr_restrict=0, or CAP_SYSLOG");
     }
     if (settings.target() instanceof Target.Cpus) {
-      prologue.addEveryThread();
+      synthesizer.addEveryThread();
     }
-    prologue.addThreads(capture.threads());
-    prologue.records().addEnd();
-    return prologue.records();
+    synthesizer.addThreads(capture.threads());
+    synthesizer.records().addEnd();
+    return synthesizer.records();
   }
 
   private void warnOfMissingKernel() {

@@ -2,10 +2,10 @@ package dev.unspool.symbol;
 
 import dev.unspool.base.Lazy;
 import dev.unspool.dwarf.info.DebugInfo;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.Section;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.ElfSymbols.Alias;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.symbol.demangle.Demangler.Form;

@@ -9,8 +9,8 @@ import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Decoder;
 import dev.unspool.isa.Instruction;
 import dev.unspool.isa.Instruction.Flow;
-import dev.unspool.unwind.table.Method;
-import dev.unspool.unwind.table.Table;
+import dev.unspool.unwind.table.TableKind;
+import dev.unspool.unwind.table.UnwindTable;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -28,13 +28,13 @@ final class FunctionBounds {
 
   private final Architecture architecture;
   private final Lazy<Decoder> decoder;
-  private final Map<Method, Lazy<Optional<Table>>> tables = new EnumMap<>(Method.class);
+  private final Map<TableKind, Lazy<Optional<UnwindTable>>> tables = new EnumMap<>(TableKind.class);
 
   FunctionBounds(Image image, Architecture architecture) {
     this.architecture = architecture;
     decoder = new Lazy<>(() -> architecture.decoder(image.file().code()));
-    for (Method method : Method.values()) {
-      if (method != Method.GO) { // which names its functions itself
+    for (TableKind method : TableKind.values()) {
+      if (method != TableKind.GO) { // which names its functions itself
         tables.put(method, new Lazy<>(() -> Optional.ofNullable(method.open(image, architecture))));
       }
     }
@@ -42,7 +42,7 @@ final class FunctionBounds {
 
   /** The code of the unwind entry that describes an address. */
   @Nullable Extent entryAt(long address) {
-    for (Method method : tables.keySet()) {
+    for (TableKind method : tables.keySet()) {
       Extent entry = entryFrom(method, address);
       if (entry != null && entry.contains(address) && describes(method, address)) {
         return entry;
@@ -61,11 +61,11 @@ final class FunctionBounds {
    */
   long endOfLabel(long start, long limit, boolean hidesFunctions) {
     long end = limit;
-    for (Method method : tables.keySet()) {
+    for (TableKind method : tables.keySet()) {
       Extent entry = entryFrom(method, start);
       if (entry != null) {
         end = Math.min(end, entry.contains(start) ? entry.end() : entry.start());
-        if (entry.contains(start) && method != Method.EXCEPTION_INDEX) {
+        if (entry.contains(start) && method != TableKind.EXCEPTION_INDEX) {
           return end;
         }
       }
@@ -141,9 +141,9 @@ final class FunctionBounds {
     return address & ~architecture.modeBit();
   }
 
-  private @Nullable Extent entryFrom(Method method, long address) {
+  private @Nullable Extent entryFrom(TableKind method, long address) {
     try {
-      Table table = table(method);
+      UnwindTable table = table(method);
       return table == null ? null : table.extentFrom(address);
     } catch (Malformed damaged) {
       return null;
@@ -151,16 +151,16 @@ final class FunctionBounds {
   }
 
   /** An exception index has entries for the stretches of code that it does not describe, too. */
-  private boolean describes(Method method, long address) {
+  private boolean describes(TableKind method, long address) {
     try {
-      return method != Method.EXCEPTION_INDEX
+      return method != TableKind.EXCEPTION_INDEX
           || Objects.requireNonNull(table(method)).rowAt(address) != null;
     } catch (Malformed damaged) {
       return false;
     }
   }
 
-  private @Nullable Table table(Method method) {
+  private @Nullable UnwindTable table(TableKind method) {
     return Objects.requireNonNull(tables.get(method)).get().orElse(null);
   }
 }

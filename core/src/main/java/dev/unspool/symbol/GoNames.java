@@ -1,9 +1,9 @@
 package dev.unspool.symbol;
 
 import dev.unspool.base.Malformed;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.golang.GoFunction;
 import dev.unspool.golang.GoTable;
+import dev.unspool.stack.SourceFrame;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

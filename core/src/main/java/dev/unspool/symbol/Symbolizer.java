@@ -2,13 +2,13 @@ package dev.unspool.symbol;
 
 import dev.unspool.base.Extent;
 import dev.unspool.base.TreePath;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.JitLoad;
 import dev.unspool.finder.BinaryFinder;
+import dev.unspool.stack.SourceFrame;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;

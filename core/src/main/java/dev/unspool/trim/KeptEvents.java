@@ -14,9 +14,9 @@ import dev.unspool.perfdata.SampleType;
 import dev.unspool.pipeline.Pipeline;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.record.store.SampleEncoder;
-import dev.unspool.trim.Cuts.Depths;
-import dev.unspool.trim.Cuts.Keeping;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
+import dev.unspool.trim.TrimSettings.Depths;
+import dev.unspool.trim.TrimSettings.Keeping;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,7 +45,7 @@ final class KeptEvents {
           Field.TEXT_POKE);
 
   private final Header header;
-  private final Cuts cuts;
+  private final TrimSettings cuts;
   private final Events stored = new Events();
   private final List<SampleEncoder> encoders = new ArrayList<>();
 
@@ -56,7 +56,7 @@ final class KeptEvents {
   private final long[] bytesRead;
   private final long[] bytesWritten;
 
-  KeptEvents(Header header, Cuts cuts) {
+  KeptEvents(Header header, TrimSettings cuts) {
     this.header = header;
     this.cuts = cuts;
     places = new int[header.events().all().size()];

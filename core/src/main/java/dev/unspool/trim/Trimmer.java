@@ -16,7 +16,7 @@ import dev.unspool.perfdata.Trailer;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.Task;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -30,7 +30,7 @@ public final class Trimmer implements SampleSink {
   private static final int LONGEST = PerfDataWriter.MAX_RECORD_SIZE - 48;
 
   private final Events events;
-  private final Cuts cuts;
+  private final TrimSettings cuts;
   private final KeptEvents kept;
   private final Fingerprinter fingerprints;
   private final KeptFeatures features;
@@ -50,13 +50,14 @@ public final class Trimmer implements SampleSink {
    */
   public record Result(long bytes, long samples, long unwound, long whole, List<String> losses) {}
 
-  public Trimmer(Header header, Binaries binaries, Cuts cuts, FileChannel out, boolean isPipe)
+  public Trimmer(
+      Header header, Binaries binaries, TrimSettings cuts, FileChannel out, boolean isPipe)
       throws IOException {
     fingerprints = new Fingerprinter(header, binaries);
     this.events = header.events();
     this.cuts = cuts;
     this.isPipe = isPipe;
-    for (Cuts.Depths depths : cuts.events()) {
+    for (TrimSettings.Depths depths : cuts.events()) {
       if (depths.event().has(SampleType.AUX)) {
         meetTrace();
       }
@@ -88,7 +89,7 @@ public final class Trimmer implements SampleSink {
     samples++;
     if (!sample.sharesRecord()) {
       End end = kept.encode(sample, room());
-      boolean losesDump = cuts.keeping() != Cuts.Keeping.REGISTERS_AND_STACKS;
+      boolean losesDump = cuts.keeping() != TrimSettings.Keeping.REGISTERS_AND_STACKS;
       if (losesDump && sample.isUnwound() && sample.fields().hasDump()) {
         unwound++;
         whole += end.isCut() ? 0 : 1;

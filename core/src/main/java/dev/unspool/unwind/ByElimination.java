@@ -2,6 +2,7 @@ package dev.unspool.unwind;
 
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.FrameRecord;
+import dev.unspool.stack.End;
 import dev.unspool.unwind.Step.Caller;
 
 /**

@@ -1,5 +1,7 @@
 package dev.unspool.unwind;
 
+import dev.unspool.stack.End;
+
 /**
  * Takes the frame record that the frame pointer points to. If the function has not made that record
  * it is a caller's, and following it would skip frames. The true return address would then lie

@@ -1,6 +1,7 @@
 package dev.unspool.unwind;
 
 import dev.unspool.dwarf.frame.Row;
+import dev.unspool.stack.End;
 import dev.unspool.unwind.Step.Caller;
 import java.util.List;
 

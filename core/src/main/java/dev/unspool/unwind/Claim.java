@@ -1,6 +1,6 @@
 package dev.unspool.unwind;
 
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
 import dev.unspool.unwind.flow.Exit;
@@ -61,7 +61,7 @@ record Claim(Row row, Claim.Basis basis) {
    * next function, and of taking a switch for a tail call.
    */
   boolean popsFrame(Architecture architecture) {
-    Location cfa = row.cfa();
+    RegisterRule cfa = row.cfa();
     return cfa.countsFrom(architecture.sp())
         ? cfa.offset() > architecture.pushedByCall()
         : row.ruled() != 1 << architecture.sp();

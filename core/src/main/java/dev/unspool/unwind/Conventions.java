@@ -1,6 +1,6 @@
 package dev.unspool.unwind;
 
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.FrameRecord;
@@ -11,14 +11,14 @@ final class Conventions {
   private Conventions() {}
 
   static Row signalFrame(SignalFrame frame, Architecture architecture) {
-    Row.Builder row = new Row.Builder().cfa(Location.registerPlus(architecture.sp(), 0));
-    Location pc = Location.UNDEFINED;
+    Row.Builder row = new Row.Builder().cfa(RegisterRule.registerPlus(architecture.sp(), 0));
+    RegisterRule pc = RegisterRule.UNDEFINED;
     long offset = frame.offset();
     for (int register : frame.registers()) {
       if (register == architecture.pc()) {
-        pc = Location.atCfa(offset);
+        pc = RegisterRule.atCfa(offset);
       } else {
-        row.rule(register, Location.atCfa(offset));
+        row.rule(register, RegisterRule.atCfa(offset));
       }
       offset += architecture.wordSize();
     }
@@ -30,9 +30,9 @@ final class Conventions {
     long word = architecture.wordSize();
     boolean endsFrame = architecture.frameRecord() == FrameRecord.AT_TOP;
     return new Row.Builder()
-        .cfa(Location.registerPlus(architecture.fp(), 2 * word))
-        .rule(architecture.fp(), Location.atCfa(-2 * word))
-        .rule(architecture.sp(), endsFrame ? null : Location.UNDEFINED)
-        .build(Location.atCfa(-word), false);
+        .cfa(RegisterRule.registerPlus(architecture.fp(), 2 * word))
+        .rule(architecture.fp(), RegisterRule.atCfa(-2 * word))
+        .rule(architecture.sp(), endsFrame ? null : RegisterRule.UNDEFINED)
+        .build(RegisterRule.atCfa(-word), false);
   }
 }

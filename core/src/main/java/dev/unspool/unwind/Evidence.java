@@ -1,5 +1,7 @@
 package dev.unspool.unwind;
 
+import dev.unspool.stack.Origin;
+
 /** What vouches for a caller. */
 enum Evidence {
   TABLE(Origin.TABLE, "the table"),

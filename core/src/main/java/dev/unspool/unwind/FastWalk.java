@@ -3,6 +3,8 @@ package dev.unspool.unwind;
 import dev.unspool.isa.Architecture;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
 import org.jspecify.annotations.Nullable;
 
 /** The walk that nearly every sample takes. It follows only pc, sp, fp and lr, by packed rules. */

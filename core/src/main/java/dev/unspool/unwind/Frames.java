@@ -2,6 +2,7 @@ package dev.unspool.unwind;
 
 import dev.unspool.elf.Binaries;
 import dev.unspool.process.Mapping;
+import dev.unspool.stack.Origin;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,8 @@ package dev.unspool.unwind;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
 import org.jspecify.annotations.Nullable;
 
 /** The walk that follows every register, and changes its {@link Strategy} from frame to frame. */

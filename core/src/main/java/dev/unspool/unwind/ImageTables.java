@@ -4,28 +4,29 @@ import com.carrotsearch.hppc.LongLongHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.SignalFrame;
+import dev.unspool.stack.End;
 import dev.unspool.unwind.flow.Analyser;
 import dev.unspool.unwind.flow.Landmarks;
-import dev.unspool.unwind.table.Method;
-import dev.unspool.unwind.table.Table;
+import dev.unspool.unwind.table.TableKind;
+import dev.unspool.unwind.table.UnwindTable;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the row for each address of one binary, and remembers. Threads share it. */
 final class ImageTables {
-  private static final Method[] METHODS = Method.values();
+  private static final TableKind[] METHODS = TableKind.values();
   private static final long NO_RULE = -1;
 
   private final Image image;
   private final Architecture architecture;
-  private final List<@Nullable Table> opened = new ArrayList<>();
+  private final List<@Nullable UnwindTable> opened = new ArrayList<>();
   private final Analyser analyser;
 
   /** Null for code from a jitdump, which has an .eh_frame or no table. */
@@ -90,9 +91,9 @@ final class ImageTables {
 
   /** The function, or part of one, that call frame information has at a virtual address. */
   @Nullable Extent extentAt(long address) {
-    for (Method method : METHODS) {
+    for (TableKind method : METHODS) {
       try {
-        Table table = method.tellsExtents() ? table(method) : null;
+        UnwindTable table = method.tellsExtents() ? table(method) : null;
         Extent extent = table == null ? null : table.extentAt(address);
         if (extent != null) {
           return extent;
@@ -106,7 +107,7 @@ final class ImageTables {
 
   /** Whether a table says that the stack is at this address as a call leaves it. */
   boolean isFramelessAt(long address) {
-    for (Method method : METHODS) {
+    for (TableKind method : METHODS) {
       Row row = rowAt(method, address);
       if (row != null) {
         return TableFaults.isFrameless(row, architecture);
@@ -115,9 +116,9 @@ final class ImageTables {
     return false;
   }
 
-  private @Nullable Row rowAt(Method method, long address) {
+  private @Nullable Row rowAt(TableKind method, long address) {
     try {
-      Table table = table(method);
+      UnwindTable table = table(method);
       return table == null ? null : table.rowAt(address);
     } catch (Malformed damaged) {
       return null;
@@ -140,9 +141,9 @@ final class ImageTables {
     End failure = End.NO_TABLE;
     for (int i = 0; trampoline == null && i < (code == null ? 1 : METHODS.length); i++) {
       try {
-        Table table = table(METHODS[i]);
+        UnwindTable table = table(METHODS[i]);
         Row row = table == null ? null : table.rowAt(within);
-        if (row == Table.SWITCHES_STACK || (row != null && describesDestination(row))) {
+        if (row == UnwindTable.SWITCHES_STACK || (row != null && describesDestination(row))) {
           failure = End.STACK_SWITCH;
           break;
         } else if (table != null && row != null) {
@@ -171,11 +172,11 @@ final class ImageTables {
    * The end of glibc's longjmp and setcontext has a row for where they go, not for their caller.
    */
   private boolean describesDestination(Row row) {
-    Location sp = row.rule(architecture.sp());
-    return sp != null && sp.base() == Location.Base.REGISTER && !row.returnAddress().inMemory();
+    RegisterRule sp = row.rule(architecture.sp());
+    return sp != null && sp.base() == RegisterRule.Base.REGISTER && !row.returnAddress().inMemory();
   }
 
-  private Site checked(Site.Place place, Row row, Table table, Method method) {
+  private Site checked(Site.Place place, Row row, UnwindTable table, TableKind method) {
     End failure =
         code == null
             ? null
@@ -187,10 +188,10 @@ final class ImageTables {
 
   /** What {@code .ARM.exidx} says of a call. */
   @Nullable Row exceptionRowAt(long address) {
-    return rowAt(Method.EXCEPTION_INDEX, address);
+    return rowAt(TableKind.EXCEPTION_INDEX, address);
   }
 
-  private @Nullable Table table(Method method) {
+  private @Nullable UnwindTable table(TableKind method) {
     synchronized (opened) {
       while (opened.size() <= method.ordinal()) {
         try {

@@ -1,10 +1,11 @@
 package dev.unspool.unwind;
 
 import dev.unspool.dwarf.frame.Evaluator;
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
 import dev.unspool.process.AddressSpace;
+import dev.unspool.stack.End;
 import org.jspecify.annotations.Nullable;
 
 /** Follows {@link Row}s through the stack of one sample. */
@@ -72,7 +73,7 @@ final class RowReader implements Evaluator.Frame {
     Registers caller = new Registers(frame, stripped(returnAddress), cfa, !row.isSignalFrame());
     for (int left = row.ruled(); left != 0; left &= left - 1) {
       int number = Integer.numberOfTrailingZeros(left);
-      Location rule = row.rule(number);
+      RegisterRule rule = row.rule(number);
       if (rule != null) {
         restore(number, rule, cfa, caller);
       }
@@ -84,20 +85,20 @@ final class RowReader implements Evaluator.Frame {
   }
 
   private boolean isApartFromFrame(Row row) {
-    Location place = row.returnAddress();
-    return place.base() == Location.Base.REGISTER
+    RegisterRule place = row.returnAddress();
+    return place.base() == RegisterRule.Base.REGISTER
         && place.register() != architecture.sp()
         && place.register() != architecture.fp();
   }
 
   private long cfa(Row row) {
-    Location cfa = row.cfa();
+    RegisterRule cfa = row.cfa();
     int sp = architecture.sp();
     if (!cfa.countsFrom(sp) || frame.knows(sp) || !frame.isReturn()) {
       return value(cfa, 0);
     }
     // A frame record does not say where its frame ends, but the caller's own record places that.
-    Location savedFp = row.rule(architecture.fp());
+    RegisterRule savedFp = row.rule(architecture.fp());
     boolean hasRecord =
         savedFp != null
             && savedFp.isAtCfa()
@@ -114,7 +115,7 @@ final class RowReader implements Evaluator.Frame {
     }
   }
 
-  private void restore(int number, Location rule, long cfa, Registers caller) {
+  private void restore(int number, RegisterRule rule, long cfa, Registers caller) {
     failure = null;
     long value = evaluator.sum(rule, cfa);
     if (rule.inMemory() && failure == null) {
@@ -130,7 +131,7 @@ final class RowReader implements Evaluator.Frame {
     }
   }
 
-  private long value(Location location, long cfa) {
+  private long value(RegisterRule location, long cfa) {
     long sum = evaluator.sum(location, cfa);
     return location.inMemory() ? memory(sum, architecture.wordSize()) : sum;
   }

@@ -1,6 +1,6 @@
 package dev.unspool.unwind;
 
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +25,9 @@ final class Rule {
     if (row == null || row.isOutermost()) {
       return row == null ? GENERAL : OUTERMOST;
     }
-    Location cfa = row.cfa();
-    Location returnAddress = row.returnAddress();
-    Location fp = row.rule(architecture.fp());
+    RegisterRule cfa = row.cfa();
+    RegisterRule returnAddress = row.returnAddress();
+    RegisterRule fp = row.rule(architecture.fp());
     boolean fromFp = cfa.countsFrom(architecture.fp());
     boolean byLr =
         architecture.hasLr()
@@ -67,7 +67,7 @@ final class Rule {
     return cfa + (short) (rule >> FP_SHIFT);
   }
 
-  private static boolean isNearCfa(Location location) {
+  private static boolean isNearCfa(RegisterRule location) {
     return location.isAtCfa() && location.offset() == (short) location.offset();
   }
 }

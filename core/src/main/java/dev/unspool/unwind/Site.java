@@ -5,6 +5,7 @@ import dev.unspool.dwarf.frame.Row;
 import dev.unspool.elf.Binary;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Instruction;
+import dev.unspool.stack.End;
 import dev.unspool.unwind.flow.Analyser;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package dev.unspool.unwind;
 
 import dev.unspool.isa.Architecture;
+import dev.unspool.stack.End;
 import java.nio.ByteBuffer;
 
 /** A thread's registers and the top of its stack, read where they lie. It is used over again. */

@@ -1,5 +1,7 @@
 package dev.unspool.unwind;
 
+import dev.unspool.stack.End;
+
 /** What one {@link Strategy} makes of a frame. */
 sealed interface Step {
   Step PASS = new Pass(End.NO_TABLE);

@@ -1,11 +1,12 @@
 package dev.unspool.unwind;
 
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
+import dev.unspool.stack.End;
 import dev.unspool.unwind.flow.Analyser;
-import dev.unspool.unwind.table.Method;
-import dev.unspool.unwind.table.Table;
+import dev.unspool.unwind.table.TableKind;
+import dev.unspool.unwind.table.UnwindTable;
 import org.jspecify.annotations.Nullable;
 
 /** Knows the places in which toolchains write wrong rows, and asks the code there. */
@@ -16,10 +17,10 @@ record TableFaults(ImageCode code, Architecture architecture) {
   }
 
   /** Null if the row stands; else why a stack ends there, should the code not give a caller. */
-  @Nullable End dispute(Site.Place place, Row row, Table table, Method method) {
+  @Nullable End dispute(Site.Place place, Row row, UnwindTable table, TableKind method) {
     if (row.isOutermost() || row.isSignalFrame()) {
       return null;
-    } else if (method == Method.EXCEPTION_INDEX) {
+    } else if (method == TableKind.EXCEPTION_INDEX) {
       return !place.isReturn() && isOutsideBody(place.address(), row) ? End.BAD_TABLE : null;
     }
     // A synchronous table describes a frame only once it is complete, and assembly may have an
@@ -47,7 +48,7 @@ record TableFaults(ImageCode code, Architecture architecture) {
 
   /** A synchronous table may, and GCC's does in a function that has realigned its stack. */
   private boolean omitsEpilogue(long pc, Row row) {
-    Location fp = row.rule(architecture.fp());
+    RegisterRule fp = row.rule(architecture.fp());
     boolean isRealigned = fp != null && fp.expression() != null;
     Row analysed =
         isRealigned || architecture.hasSynchronousTables() ? code.analyser.epilogueAt(pc) : null;

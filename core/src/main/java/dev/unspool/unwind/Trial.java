@@ -1,5 +1,6 @@
 package dev.unspool.unwind;
 
+import dev.unspool.stack.End;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.unspool.unwind;
 
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
 import dev.unspool.process.Mapping;
@@ -42,7 +42,7 @@ record UnwindTrace(Consumer<String> lines, Architecture architecture) {
     text.append(row.isSignalFrame() ? " interrupted=" : " return=");
     text.append(describe(row.returnAddress()));
     for (int number = 0; number < Row.REGISTERS; number++) {
-      Location rule = row.rule(number);
+      RegisterRule rule = row.rule(number);
       if (rule != null && !rule.equals(row.returnAddress())) {
         text.append(" r").append(number).append('=').append(describe(rule));
       }
@@ -50,7 +50,7 @@ record UnwindTrace(Consumer<String> lines, Architecture architecture) {
     return text.toString();
   }
 
-  private static String describe(Location location) {
+  private static String describe(RegisterRule location) {
     String offset = location.offset() == 0 ? "" : "%+d".formatted(location.offset());
     String sum =
         switch (location.base()) {

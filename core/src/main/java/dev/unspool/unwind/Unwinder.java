@@ -4,6 +4,7 @@ import dev.unspool.isa.Architecture;
 import dev.unspool.isa.FrameRecord;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
+import dev.unspool.stack.End;
 import java.util.function.Consumer;
 
 /** Turns snapshots into stacks. It serves one thread, and the binaries of one recording. */

@@ -5,6 +5,7 @@ import dev.unspool.isa.Architecture;
 import dev.unspool.isa.FrameRecord;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
+import dev.unspool.stack.End;
 import dev.unspool.unwind.Step.Caller;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

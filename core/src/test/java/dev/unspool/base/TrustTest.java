@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.finder.BinaryFinder;
-import dev.unspool.input.Places;
+import dev.unspool.input.SearchPaths;
 import dev.unspool.view.annotate.Sources;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,7 +65,7 @@ class TrustTest {
   void rootUsesOnlyACacheThatNoOtherUserCanChange(String making, boolean isUsed) {
     requireRoot(dir);
     sh(dir, making);
-    Places places = Places.local(null, List.of(), dir + "/home/cache", null, null, null);
+    SearchPaths places = SearchPaths.local(null, List.of(), dir + "/home/cache", null, null, null);
     assertThat(places.symbolizer().finder().caches()).hasSize(isUsed ? 1 : 0);
   }
 

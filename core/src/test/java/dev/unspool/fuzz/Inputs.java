@@ -5,8 +5,8 @@ import dev.unspool.base.Failure;
 import dev.unspool.exchange.Export;
 import dev.unspool.exchange.Format;
 import dev.unspool.exchange.pprof.PprofWriter;
+import dev.unspool.input.AggregateOptions;
 import dev.unspool.input.Input;
-import dev.unspool.input.Request;
 import dev.unspool.merge.Merger;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.pipeline.SampleFilter;
@@ -82,7 +82,8 @@ final class Inputs {
   static void imported(byte[] input) {
     Aggregate aggregate;
     try {
-      Request all = new Request(STACKS, Selection.ALL, EnumSet.allOf(Request.Extra.class));
+      AggregateOptions all =
+          new AggregateOptions(STACKS, Selection.ALL, EnumSet.allOf(AggregateOptions.Extra.class));
       aggregate = Input.open(Nowhere.stored(input), Nowhere.PLACES).read(all, _ -> {});
     } catch (Failure _) {
       return;

@@ -4,7 +4,7 @@ import dev.unspool.base.FileTree;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.TreePath;
 import dev.unspool.finder.BinaryFinder;
-import dev.unspool.input.Places;
+import dev.unspool.input.SearchPaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -22,8 +22,8 @@ final class Nowhere {
   private static final Path SCRATCH = scratch();
 
   static final BinaryFinder FINDER = new BinaryFinder(ROOT, List.of(), false);
-  static final Places PLACES =
-      new Places(ROOT, List.of(), null, ROOT.resolve("kallsyms"), null, null);
+  static final SearchPaths PLACES =
+      new SearchPaths(ROOT, List.of(), null, ROOT.resolve("kallsyms"), null, null);
 
   private Nowhere() {}
 

@@ -13,8 +13,8 @@ import dev.unspool.isa.Architecture;
 import dev.unspool.symbol.ImageNames;
 import dev.unspool.symbol.PerfMap;
 import dev.unspool.symbol.Symbolizer;
-import dev.unspool.unwind.table.Method;
-import dev.unspool.unwind.table.Table;
+import dev.unspool.unwind.table.TableKind;
+import dev.unspool.unwind.table.UnwindTable;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
@@ -76,9 +76,9 @@ final class Programs {
 
   private static void rows(Image image) {
     Architecture architecture = image.file().architecture();
-    for (Method method : architecture == null ? new Method[0] : Method.values()) {
+    for (TableKind method : architecture == null ? new TableKind[0] : TableKind.values()) {
       try {
-        Table table = method.open(image, architecture);
+        UnwindTable table = method.open(image, architecture);
         if (table != null) {
           addresses(image).forEach(address -> evaluate(table, address));
         }
@@ -88,7 +88,7 @@ final class Programs {
     }
   }
 
-  private static void evaluate(Table table, long address) {
+  private static void evaluate(UnwindTable table, long address) {
     Row row;
     try {
       row = table.rowAt(address);

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
-import dev.unspool.base.Expansion;
+import dev.unspool.base.ExpansionLimit;
 import dev.unspool.base.Failure;
 import dev.unspool.base.MappedFile;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.input.Input;
-import dev.unspool.input.Places;
+import dev.unspool.input.SearchPaths;
 import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.testing.MadeRecording;
@@ -63,9 +63,9 @@ class LimitsTest {
 
   @Test
   void recordsMayExpandFurtherThanProfiles() {
-    Expansion.OF_PROFILES.check(1, 256 << 20);
-    Expansion.OF_RECORDS.check(1 << 20, 2500L << 20);
-    assertThatThrownBy(() -> Expansion.OF_PROFILES.check(1 << 20, 2500L << 20))
+    ExpansionLimit.OF_PROFILES.check(1, 256 << 20);
+    ExpansionLimit.OF_RECORDS.check(1 << 20, 2500L << 20);
+    assertThatThrownBy(() -> ExpansionLimit.OF_PROFILES.check(1 << 20, 2500L << 20))
         .hasMessageContaining("limit of 1000 times");
   }
 
@@ -120,6 +120,6 @@ class LimitsTest {
   }
 
   private static Input open(Path file) {
-    return Input.open(file.toString(), new Places(null, List.of(), null, null, null, null));
+    return Input.open(file.toString(), new SearchPaths(null, List.of(), null, null, null, null));
   }
 }

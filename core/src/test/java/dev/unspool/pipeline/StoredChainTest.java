@@ -3,10 +3,10 @@ package dev.unspool.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
 import dev.unspool.testing.MadeRecording;
-import dev.unspool.unwind.End;
 import dev.unspool.unwind.Frames;
-import dev.unspool.unwind.Origin;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

@@ -2,12 +2,12 @@ package dev.unspool.profile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.unspool.dwarf.info.Definition;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.BuildId;
 import dev.unspool.exchange.text.Texts;
+import dev.unspool.stack.Definition;
+import dev.unspool.stack.Origin;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.demangle.Demangler;
-import dev.unspool.unwind.Origin;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static dev.unspool.testing.Tools.sh;
 import static dev.unspool.testing.Tools.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.demangle.Demangler;
 import java.nio.file.Path;
 import java.util.stream.Collectors;

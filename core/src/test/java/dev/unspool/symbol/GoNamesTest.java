@@ -3,7 +3,7 @@ package dev.unspool.symbol;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.testing.Tools;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -4,7 +4,6 @@ import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.JitLoad;
@@ -15,8 +14,9 @@ import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Analysis;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
+import dev.unspool.stack.Origin;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.testing.Tools;
-import dev.unspool.unwind.Origin;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;

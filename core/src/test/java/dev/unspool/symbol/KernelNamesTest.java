@@ -4,12 +4,12 @@ import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.base.TreePath;
-import dev.unspool.dwarf.info.Definition;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.finder.BinaryFinder;
+import dev.unspool.stack.Definition;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;

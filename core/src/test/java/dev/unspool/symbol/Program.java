@@ -1,10 +1,10 @@
 package dev.unspool.symbol;
 
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.Segment;
 import dev.unspool.finder.BinaryFinder;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.testing.Tools;
 import java.nio.file.Path;
 import java.util.List;

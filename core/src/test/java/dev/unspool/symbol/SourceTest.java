@@ -3,10 +3,10 @@ package dev.unspool.symbol;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.unspool.dwarf.info.Definition;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Section;
+import dev.unspool.stack.Definition;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;

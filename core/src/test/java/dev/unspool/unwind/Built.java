@@ -13,6 +13,7 @@ import dev.unspool.finder.BinaryFinder;
 import dev.unspool.isa.Architecture;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
+import dev.unspool.stack.End;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.unspool.unwind;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.unspool.dwarf.frame.FrameTable;
+import dev.unspool.dwarf.frame.CfiTable;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Segment;
 import java.io.IOException;
@@ -43,8 +43,7 @@ class CallFrameTest {
           """)
   void directivesGiveTheirRows(String directives, String row) {
     Built program = program(directives);
-    assertThat(
-            UnwindTrace.describe(FrameTable.ehFrame(program.file).rowAt(program.address("here"))))
+    assertThat(UnwindTrace.describe(CfiTable.ehFrame(program.file).rowAt(program.address("here"))))
         .isEqualTo(row);
   }
 
@@ -95,9 +94,9 @@ class CallFrameTest {
         bytes.putLong(header + 12, bytes.getLong(last)).putLong(last, first);
       }
     }
-    FrameTable sound = FrameTable.ehFrame(program.file);
-    FrameTable damaged =
-        FrameTable.ehFrame(ElfFile.open(Files.write(folder.resolve("damaged"), bytes.array())));
+    CfiTable sound = CfiTable.ehFrame(program.file);
+    CfiTable damaged =
+        CfiTable.ehFrame(ElfFile.open(Files.write(folder.resolve("damaged"), bytes.array())));
     List<Long> addresses = program.instructions("leaf|floating|large|choose|endless|handler|main");
     assertThat(addresses.stream().map(damaged::rowAt).map(UnwindTrace::describe))
         .containsExactlyElementsOf(

@@ -7,6 +7,7 @@ import dev.unspool.elf.Binary;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
+import dev.unspool.stack.End;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -6,8 +6,8 @@ import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Decoder;
 import dev.unspool.isa.Instruction;
 import dev.unspool.unwind.flow.Exit;
-import dev.unspool.unwind.table.Method;
-import dev.unspool.unwind.table.Table;
+import dev.unspool.unwind.table.TableKind;
+import dev.unspool.unwind.table.UnwindTable;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,7 +36,7 @@ class MethodsAgreeTest {
       })
   void theInstructionsImplyTheSameFrames(String compiler) {
     Built program = Built.from(folder, compiler + ONLY_DEBUG_FRAME, "shapes.c");
-    Table truth = open(program, Method.DEBUG_FRAME);
+    UnwindTable truth = open(program, TableKind.DEBUG_FRAME);
     ImageCode code = program.code();
     long mode = compiler.contains("-mthumb") ? 1 : 0;
     // GCC's own table is late where Arm code pops a large frame in two steps.
@@ -60,8 +60,8 @@ class MethodsAgreeTest {
   @ValueSource(strings = {"gcc", "aarch64-linux-gnu-gcc"})
   void sframeHasTheSameFrames(String compiler) {
     Built program = Built.from(folder, compiler + " -O2 -Wa,--gsframe", "shapes.c");
-    Table truth = open(program, Method.EH_FRAME);
-    Table sframe = open(program, Method.SFRAME);
+    UnwindTable truth = open(program, TableKind.EH_FRAME);
+    UnwindTable sframe = open(program, TableKind.SFRAME);
     assertThat(program.instructions("leaf|floating|dynamic|large"))
         .isNotEmpty()
         .allSatisfy(
@@ -77,8 +77,8 @@ class MethodsAgreeTest {
   void theExceptionIndexHasTheSameFramesAtCalls(String flags) {
     Built program =
         Built.from(folder, "arm-linux-gnueabihf-gcc -g -funwind-tables " + flags, "shapes.c");
-    Table truth = open(program, Method.DEBUG_FRAME);
-    Table index = open(program, Method.EXCEPTION_INDEX);
+    UnwindTable truth = open(program, TableKind.DEBUG_FRAME);
+    UnwindTable index = open(program, TableKind.EXCEPTION_INDEX);
     Decoder decoder = program.code().analyser.decoder();
     int calls = 0;
     for (long address : program.instructions(FUNCTIONS)) {
@@ -109,7 +109,7 @@ class MethodsAgreeTest {
     return true;
   }
 
-  private static Table open(Built program, Method method) {
+  private static UnwindTable open(Built program, TableKind method) {
     return method.open(program.binary.image(), program.architecture);
   }
 }

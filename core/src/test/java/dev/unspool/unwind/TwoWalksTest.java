@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.isa.Decoder;
 import dev.unspool.process.AddressSpace;
+import dev.unspool.stack.End;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,12 +55,12 @@ class TwoWalksTest {
       Frames fast = new Frames();
       Frames slow = new Frames();
       End fastEnd = FastWalk.walk(cache, space, snapshot, limit, fast);
-      List<String> story = new ArrayList<>();
-      End slowEnd = general.unwind(space, snapshot, limit, slow, story::add);
+      List<String> trace = new ArrayList<>();
+      End slowEnd = general.unwind(space, snapshot, limit, slow, trace::add);
       assertThat(slow.size()).isBetween(1, limit);
-      assertThat(story.getLast()).isEqualTo("end: " + slowEnd.label());
+      assertThat(trace.getLast()).isEqualTo("end: " + slowEnd.label());
       if (fastEnd != null) {
-        assertThat(describe(fast, fastEnd)).as("%s", story).isEqualTo(describe(slow, slowEnd));
+        assertThat(describe(fast, fastEnd)).as("%s", trace).isEqualTo(describe(slow, slowEnd));
         decided += fast.size() > 1 ? 1 : 0;
       }
     }

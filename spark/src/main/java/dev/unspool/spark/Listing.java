@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Listing {
   private final Configuration hadoop;
   private final @Nullable Path output;
-  private final List<Source> found = new ArrayList<>();
+  private final List<HadoopInput> found = new ArrayList<>();
 
   private Listing(Configuration hadoop, @Nullable Path output) {
     this.hadoop = hadoop;
@@ -28,7 +28,7 @@ final class Listing {
   }
 
   /** A name that leads nowhere stays in the list, to be called unreadable when its turn comes. */
-  static List<Source> of(List<String> names, @Nullable Path output, Configuration hadoop) {
+  static List<HadoopInput> of(List<String> names, @Nullable Path output, Configuration hadoop) {
     Listing listing = new Listing(hadoop, output);
     for (String name : names) {
       try {
@@ -75,7 +75,7 @@ final class Listing {
     }
     if (matches == null || matches.length == 0) {
       String local = localName(path);
-      found.add(new Source(local != null ? local : path.toString(), 0));
+      found.add(new HadoopInput(local != null ? local : path.toString(), 0));
       return;
     }
     for (FileStatus match : matches) {
@@ -93,7 +93,7 @@ final class Listing {
     String written = output == null ? null : localName(output);
     for (String name : Inputs.in(List.of(top), written == null ? "/dev/null" : written)) {
       if (name.equals(top) || !isHadoopsOwn(Text.baseName(name))) {
-        found.add(new Source(name, sizeOf(name)));
+        found.add(new HadoopInput(name, sizeOf(name)));
       }
     }
   }
@@ -115,10 +115,11 @@ final class Listing {
       entries = null;
     }
     if (entries == null) {
-      found.add(new Source(path.toString(), status.getLen()));
+      found.add(new HadoopInput(path.toString(), status.getLen()));
     } else if (has(entries, "data") && has(entries, "data.0")) {
       found.add(
-          new Source(path.toString(), Arrays.stream(entries).mapToLong(FileStatus::getLen).sum()));
+          new HadoopInput(
+              path.toString(), Arrays.stream(entries).mapToLong(FileStatus::getLen).sum()));
     } else {
       Arrays.sort(entries);
       for (FileStatus entry : entries) {

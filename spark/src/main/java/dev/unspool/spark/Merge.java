@@ -45,14 +45,14 @@ public final class Merge {
       throws InterruptedException {
     Configuration hadoop = spark.hadoopConfiguration();
     Setup setup = Setup.of(spark.sc(), hadoop, options.store, options.servers, options.joins);
-    Output output = Output.at(options.output, hadoop);
-    List<Source> sources = Listing.of(namesOf(options, hadoop), output.path(), hadoop);
+    HadoopOutput output = HadoopOutput.at(options.output, hadoop);
+    List<HadoopInput> sources = Listing.of(namesOf(options, hadoop), output.path(), hadoop);
     if (sources.isEmpty()) {
       throw new Failure("there is nothing to merge; name files or folders, or give a --list");
     }
-    Part all =
+    PartialProfile all =
         new Reduction(setup, options.withNames, options.isStrict)
-            .run(spark, Share.of(sources, options.tasks, spark.defaultParallelism()));
+            .run(spark, TaskInputs.of(sources, options.tasks, spark.defaultParallelism()));
     all.faults().stream().sorted().forEach(fault -> messages.accept("skipped: " + fault));
     all.warnings().forEach(messages);
     int skipped = all.faults().size();

@@ -33,7 +33,7 @@ final class MergeOptions {
   boolean withNames = true;
   boolean joins;
   boolean wantsHelp;
-  int tasks = Share.ANY;
+  int tasks = TaskInputs.ANY;
 
   MergeOptions(List<String> line) {
     ArrayDeque<String> words = new ArrayDeque<>(line);
@@ -76,7 +76,7 @@ final class MergeOptions {
       case "--list" -> lists.add(given(option, value));
       case "--store" -> store = given(option, value);
       case "--debuginfod" -> servers = given(option, value);
-      case "--tasks" -> tasks = Share.count(option, given(option, value));
+      case "--tasks" -> tasks = TaskInputs.count(option, given(option, value));
       default ->
           throw new Failure(
               setFlag(option)

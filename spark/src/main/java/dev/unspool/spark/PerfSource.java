@@ -24,7 +24,7 @@ public final class PerfSource implements TableProvider, DataSourceRegister {
 
   @Override
   public StructType inferSchema(CaseInsensitiveStringMap options) {
-    return Rows.SCHEMA;
+    return SampleRows.SCHEMA;
   }
 
   @Override
@@ -40,7 +40,7 @@ public final class PerfSource implements TableProvider, DataSourceRegister {
 
     @Override
     public Column[] columns() {
-      return Arrays.stream(Rows.SCHEMA.fields())
+      return Arrays.stream(SampleRows.SCHEMA.fields())
           .map(field -> Column.create(field.name(), field.dataType(), field.nullable()))
           .toArray(Column[]::new);
     }

@@ -24,10 +24,10 @@ record Reduction(Setup setup, boolean withNames, boolean isStrict) implements Se
   private static final int FAN_IN = 16;
   private static final int WATCH_MILLISECONDS = 100;
 
-  Part run(JavaSparkContext spark, List<Share> shares) throws InterruptedException {
+  PartialProfile run(JavaSparkContext spark, List<TaskInputs> shares) throws InterruptedException {
     CollectionAccumulator<String> fatal = spark.sc().collectionAccumulator();
     boolean isOneTask = shares.size() == 1;
-    JavaRDD<Part> parts =
+    JavaRDD<PartialProfile> parts =
         spark.parallelize(shares, shares.size()).map(share -> read(share, fatal, isOneTask));
     while (parts.getNumPartitions() > 1) {
       parts = levelAbove(parts);
@@ -35,10 +35,10 @@ record Reduction(Setup setup, boolean withNames, boolean isStrict) implements Se
     return await(parts.collectAsync(), fatal);
   }
 
-  private Part read(Share share, CollectionAccumulator<String> fatal, boolean isRoot)
+  private PartialProfile read(TaskInputs share, CollectionAccumulator<String> fatal, boolean isRoot)
       throws IOException {
-    Adder adder = new Adder(setup, withNames);
-    for (Source source : share.sources()) {
+    TaskMerger adder = new TaskMerger(setup, withNames);
+    for (HadoopInput source : share.sources()) {
       adder.add(source);
       if (isStrict && !adder.faults().isEmpty()) {
         fatal.add(adder.faults().getFirst()); // an exception would only have the task tried again
@@ -48,7 +48,7 @@ record Reduction(Setup setup, boolean withNames, boolean isStrict) implements Se
     return adder.result(isRoot && withNames);
   }
 
-  private JavaRDD<Part> levelAbove(JavaRDD<Part> parts) {
+  private JavaRDD<PartialProfile> levelAbove(JavaRDD<PartialProfile> parts) {
     int count = Math.ceilDiv(parts.getNumPartitions(), FAN_IN);
     return parts
         .mapToPair(part -> new Tuple2<>(TaskContext.getPartitionId() / FAN_IN, part))
@@ -58,19 +58,20 @@ record Reduction(Setup setup, boolean withNames, boolean isStrict) implements Se
   }
 
   /** The parts bring all the names that there are to find. */
-  private Part sum(Iterator<Part> parts, boolean isRoot) throws IOException {
-    Adder adder = new Adder(setup, false);
+  private PartialProfile sum(Iterator<PartialProfile> parts, boolean isRoot) throws IOException {
+    TaskMerger adder = new TaskMerger(setup, false);
     while (parts.hasNext()) {
       adder.add(parts.next());
     }
     return adder.result(isRoot && withNames);
   }
 
-  private Part await(Future<List<Part>> job, CollectionAccumulator<String> fatal)
+  private PartialProfile await(
+      Future<List<PartialProfile>> job, CollectionAccumulator<String> fatal)
       throws InterruptedException {
     while (fatal.isZero()) {
       try {
-        Part root = job.get(WATCH_MILLISECONDS, TimeUnit.MILLISECONDS).getFirst();
+        PartialProfile root = job.get(WATCH_MILLISECONDS, TimeUnit.MILLISECONDS).getFirst();
         if (isStrict && !root.faults().isEmpty()) {
           throw new Failure(root.faults().getFirst());
         }

@@ -21,8 +21,8 @@ final class SampleScan implements SupportsPushDownRequiredColumns, Scan, Batch {
   private final SparkSession spark = SparkSession.active();
   private final Configuration hadoop = spark.sessionState().newHadoopConf();
   private final CaseInsensitiveStringMap options;
-  private final Lazy<List<Share>> shares = new Lazy<>(this::share);
-  private StructType columns = Rows.SCHEMA;
+  private final Lazy<List<TaskInputs>> shares = new Lazy<>(this::share);
+  private StructType columns = SampleRows.SCHEMA;
 
   SampleScan(CaseInsensitiveStringMap options) {
     this.options = options;
@@ -69,15 +69,15 @@ final class SampleScan implements SupportsPushDownRequiredColumns, Scan, Batch {
             options.get("debuginfod"),
             options.getBoolean("join", false));
     boolean skipsByDefault = spark.sessionState().conf().ignoreCorruptFiles();
-    return new SampleReader.Factory(
+    return new SamplePartitionReader.Factory(
         setup, columns, options.getBoolean("ignoreCorruptFiles", skipsByDefault));
   }
 
-  private List<Share> share() {
+  private List<TaskInputs> share() {
     String tasks = options.get("tasks");
-    return Share.of(
+    return TaskInputs.of(
         Listing.of(paths(), null, hadoop),
-        tasks == null ? Share.ANY : Share.count("tasks", tasks),
+        tasks == null ? TaskInputs.ANY : TaskInputs.count("tasks", tasks),
         spark.sparkContext().defaultParallelism());
   }
 

@@ -3,7 +3,7 @@ package dev.unspool.spark;
 import dev.unspool.base.Failure;
 import dev.unspool.base.TreePath;
 import dev.unspool.finder.Debuginfod;
-import dev.unspool.input.Places;
+import dev.unspool.input.SearchPaths;
 import dev.unspool.pipeline.StackOptions;
 import java.io.IOException;
 import java.io.Serializable;
@@ -70,16 +70,16 @@ record Setup(
   }
 
   /** For one task. {@code warnings} hears from any of its threads. */
-  Places places(Consumer<String> warnings) throws IOException {
+  SearchPaths places(Consumer<String> warnings) throws IOException {
     TreePath folder = null;
     if (store != null) {
       Path top = new Path(store);
-      folder = new TreePath(new Store(top.getFileSystem(hadoop()), top), "");
+      folder = new TreePath(new BinaryStore(top.getFileSystem(hadoop()), top), "");
     }
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.put(SERVERS, servers);
-    environment.put("XDG_CACHE_HOME", Executor.scratch().toString());
-    return new Places(
+    environment.put("XDG_CACHE_HOME", ExecutorState.scratch().toString());
+    return new SearchPaths(
         null,
         folder == null ? List.of() : List.of(folder), // an archive has its own cache
         folder,

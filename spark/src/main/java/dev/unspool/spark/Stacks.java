@@ -6,11 +6,11 @@ import static org.apache.spark.sql.types.DataTypes.LongType;
 import static org.apache.spark.sql.types.DataTypes.StringType;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.BuildId;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
+import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

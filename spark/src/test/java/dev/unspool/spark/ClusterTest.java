@@ -203,7 +203,7 @@ class ClusterTest {
     List<MappedFile> files =
         IntStream.range(0, 16)
             .parallel()
-            .mapToObj(_ -> new Store(counting, store).file(name))
+            .mapToObj(_ -> new BinaryStore(counting, store).file(name))
             .toList();
     assertThat(opened).containsExactly("executable");
     assertThat(files.getFirst().size())

@@ -1,6 +1,6 @@
 package dev.unspool.cli.command;
 
-import dev.unspool.archive.Needs;
+import dev.unspool.archive.NeededFiles;
 import dev.unspool.archive.Packer;
 import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
@@ -64,7 +64,7 @@ final class ArchiveCommand implements Command {
     Reading reading =
         new Reading(
             arguments, console, Recorded.stored(input, InputOptions.places(arguments, console)));
-    Needs needs = new Needs(reading.analysis().names(null, true));
+    NeededFiles needs = new NeededFiles(reading.analysis().names(null, true));
     reading.run(StackOptions.WHOLE, SampleFilter.ALL, needs, false);
     Packer packer = new Packer(reading.input().files(), reading.analysis());
     packer.write(output);

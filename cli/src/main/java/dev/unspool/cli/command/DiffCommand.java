@@ -11,10 +11,10 @@ import dev.unspool.cli.reading.Loading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.cli.terminal.Pager;
-import dev.unspool.input.Request.Extra;
+import dev.unspool.input.AggregateOptions.Extra;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Names;
-import dev.unspool.profile.Shortening;
+import dev.unspool.profile.StackTruncation;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.Output;
 import dev.unspool.view.diff.Comparison;
@@ -55,11 +55,12 @@ final class DiffCommand implements Command {
   /** One of the two inputs. */
   private record Loaded(Loading loading, Aggregate aggregate, Names names) {
     boolean hasCallers() {
-      return Shortening.hasCallers(aggregate.profile());
+      return StackTruncation.hasCallers(aggregate.profile());
     }
 
     Loaded withoutCallers() {
-      return new Loaded(loading, aggregate.with(Shortening.toLeaves(aggregate.profile())), names);
+      return new Loaded(
+          loading, aggregate.with(StackTruncation.toLeaves(aggregate.profile())), names);
     }
 
     List<Side> checked(List<Side> sides) {

@@ -11,8 +11,8 @@ import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.exchange.Export;
 import dev.unspool.exchange.Format;
-import dev.unspool.exchange.Threads;
-import dev.unspool.input.Request.Extra;
+import dev.unspool.exchange.ThreadGrouping;
+import dev.unspool.input.AggregateOptions.Extra;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Names;
 import dev.unspool.symbol.demangle.Demangler;
@@ -54,7 +54,7 @@ final class ExportCommand implements Command {
     if (format == Format.PPROF) {
       file.refuseTerminal("pprof's format", console);
     }
-    Threads threads = threads(arguments, format);
+    ThreadGrouping threads = threads(arguments, format);
     file.spare(InputOptions.inputOf(arguments));
     Loading loading = new Loading(arguments, console);
     Aggregate aggregate = format.hasTime() ? loading.load(Extra.TIMELINE) : loading.load();
@@ -105,14 +105,14 @@ final class ExportCommand implements Command {
     return labels.toString();
   }
 
-  private static Threads threads(Arguments arguments, Format format) {
+  private static ThreadGrouping threads(Arguments arguments, Format format) {
     String how = arguments.value(THREADS);
     return how == null
         ? format.usualThreads()
         : switch (how) {
-          case "id" -> Threads.ID;
-          case "name" -> Threads.NAME;
-          case "merged" -> Threads.MERGED;
+          case "id" -> ThreadGrouping.ID;
+          case "name" -> ThreadGrouping.NAME;
+          case "merged" -> ThreadGrouping.MERGED;
           default -> throw new Failure(THREADS + " " + how + ": id, name or merged is due");
         };
   }

@@ -11,9 +11,9 @@ import dev.unspool.cli.reading.Loading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.fdo.CompilerProfile;
-import dev.unspool.fdo.Evidence;
 import dev.unspool.fdo.Program;
-import dev.unspool.input.Request.Extra;
+import dev.unspool.fdo.ProgramCounts;
+import dev.unspool.input.AggregateOptions.Extra;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
 import java.util.ArrayList;
@@ -98,7 +98,7 @@ final class FdoCommand implements Command {
     }
     destination.spare(binary);
     inputs.forEach(destination::spare);
-    Evidence evidence = gather(inputs, binary, arguments, console);
+    ProgramCounts evidence = gather(inputs, binary, arguments, console);
     CompilerProfile profile =
         switch (format) {
           case "llvm" -> CompilerProfile.forLlvm(evidence);
@@ -119,14 +119,14 @@ final class FdoCommand implements Command {
     return 0;
   }
 
-  private static Evidence gather(
+  private static ProgramCounts gather(
       List<String> inputs, String binary, Arguments arguments, Console console) {
-    Evidence evidence = null;
+    ProgramCounts evidence = null;
     for (String name : inputs) {
       Aggregate input =
           new Loading(arguments, console, name).load(StackOptions.NONE, Extra.BRANCHES);
       if (evidence == null) {
-        evidence = new Evidence(Program.open(binary, input), arguments.has(IGNORE_BUILD_ID));
+        evidence = new ProgramCounts(Program.open(binary, input), arguments.has(IGNORE_BUILD_ID));
       }
       evidence.add(input);
     }

@@ -10,7 +10,7 @@ import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Loading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
-import dev.unspool.input.Request.Extra;
+import dev.unspool.input.AggregateOptions.Extra;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Names;

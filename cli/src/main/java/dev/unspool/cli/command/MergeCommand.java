@@ -10,8 +10,8 @@ import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.exchange.pprof.PprofWriter;
-import dev.unspool.input.Fleet;
 import dev.unspool.input.Input;
+import dev.unspool.input.InputMerger;
 import dev.unspool.input.Inputs;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.pipeline.StackOptions;
@@ -83,12 +83,13 @@ final class MergeCommand implements Command {
     boolean withNames = arguments.isOn(NAMES, true);
     StackOptions stacks =
         new StackOptions(StackOptions.UNLIMITED, arguments.has(InputOptions.JOIN), false);
-    Fleet fleet = new Fleet(InputOptions.places(arguments, console), stacks, withNames);
-    int skipped = addAll(fleet, inputs, arguments.has(STRICT), console);
+    InputMerger merger =
+        new InputMerger(InputOptions.places(arguments, console), stacks, withNames);
+    int skipped = addAll(merger, inputs, arguments.has(STRICT), console);
     if (skipped == inputs.size()) {
       throw new Failure("no input could be read, so " + output.title() + " was not written");
     }
-    Aggregate merged = fleet.result(output.title());
+    Aggregate merged = merger.result(output.title());
     output.write(out -> PprofWriter.write(merged, Demangler.Form.NAME, out), console);
     if (withNames) {
       MissingWarning.of(MissingFiles.sought(merged)).forEach(console::tell);
@@ -119,12 +120,13 @@ final class MergeCommand implements Command {
   }
 
   /** Gives the number of inputs that were skipped. */
-  private static int addAll(Fleet fleet, List<String> inputs, boolean isStrict, Console console) {
+  private static int addAll(
+      InputMerger merger, List<String> inputs, boolean isStrict, Console console) {
     int skipped = 0;
     boolean showsProgress = Console.isTerminal(2);
     for (int i = 0; i < inputs.size(); i++) {
       console.status(showsProgress ? "Merging: " + (i + 1) + " of " + inputs.size() : "");
-      Fleet.Outcome outcome = fleet.add(inputs.get(i));
+      InputMerger.Outcome outcome = merger.add(inputs.get(i));
       outcome.warnings().forEach(console::tell);
       if (outcome.fault() != null && isStrict) {
         throw new Failure(outcome.fault());

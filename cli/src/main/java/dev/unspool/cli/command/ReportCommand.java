@@ -9,7 +9,7 @@ import dev.unspool.cli.reading.Loading;
 import dev.unspool.cli.reading.Warnings;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Pager;
-import dev.unspool.input.Request;
+import dev.unspool.input.AggregateOptions;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.BranchLog;
@@ -78,8 +78,8 @@ final class ReportCommand implements Command {
     // As in perf, the report itself chooses events, threads and binaries: see --percentage.
     Pruning pruning = Filters.pruning(arguments).inAnyBinary();
     boolean needsStacks = options.needsStacks() || pruning.needsStacks();
-    Request request =
-        new Request(
+    AggregateOptions request =
+        new AggregateOptions(
             needsStacks ? stacks : stacks.withoutCallers(),
             Filters.selection(arguments).ofAllThreads(),
             Set.of());

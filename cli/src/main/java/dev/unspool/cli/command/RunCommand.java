@@ -9,7 +9,7 @@ import dev.unspool.cli.reading.Loading;
 import dev.unspool.cli.recording.RecordOptions;
 import dev.unspool.cli.recording.RecordSummary;
 import dev.unspool.cli.terminal.Console;
-import dev.unspool.input.Request;
+import dev.unspool.input.AggregateOptions;
 import dev.unspool.perfdata.Event;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
@@ -73,7 +73,8 @@ final class RunCommand implements Command {
     StackOptions stacks = new StackOptions(StackOptions.UNLIMITED, joins, false);
     Aggregate aggregate =
         loading.load(
-            new Request(stacks, Selection.ALL, Set.of(Request.Extra.TIMELINE)), Pruning.NONE);
+            new AggregateOptions(stacks, Selection.ALL, Set.of(AggregateOptions.Extra.TIMELINE)),
+            Pruning.NONE);
     Profile profile = aggregate.profile();
     StackHealth health = aggregate.health();
     String command = String.join(" ", arguments.operands());

@@ -14,7 +14,7 @@ import dev.unspool.pipeline.Explanation;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.profile.Analysis;
 import dev.unspool.profile.StackHealth;
-import dev.unspool.view.stacks.Place;
+import dev.unspool.view.stacks.CutSite;
 import dev.unspool.view.stacks.StacksJson;
 import dev.unspool.view.stacks.StacksText;
 import java.util.List;
@@ -54,7 +54,7 @@ final class StacksCommand implements Command {
     StackHealth health = new StackHealth(analysis.frames());
     reading.run(reading.stackOptions(), filter, health, false);
     List<Event> events = analysis.header().events().all();
-    List<Place> places = Place.of(health, reading.plainNames());
+    List<CutSite> places = CutSite.of(health, reading.plainNames());
     if (arguments.has(JSON)) {
       StacksJson.print(events, health, places, console.out());
     } else {

@@ -12,7 +12,7 @@ import dev.unspool.cli.terminal.Destination;
 import dev.unspool.perfdata.Header;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.StackHealth;
-import dev.unspool.trim.Cuts;
+import dev.unspool.trim.TrimSettings;
 import dev.unspool.trim.Trimmer;
 import dev.unspool.trim.Trimmer.Result;
 import java.io.FileDescriptor;
@@ -59,9 +59,9 @@ final class TrimCommand implements Command {
     }
     Reading reading = new Reading(arguments, console, input);
     Header header = reading.analysis().header();
-    Cuts cuts = TrimOptions.of(arguments, header);
+    TrimSettings cuts = TrimOptions.of(arguments, header);
     StackOptions stacks =
-        cuts.keeping() == Cuts.Keeping.REGISTERS_AND_STACKS
+        cuts.keeping() == TrimSettings.Keeping.REGISTERS_AND_STACKS
             ? StackOptions.NONE
             : reading.stackOptions();
     StackHealth health = new StackHealth(reading.analysis().frames());

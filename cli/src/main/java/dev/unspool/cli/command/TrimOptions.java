@@ -10,9 +10,9 @@ import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.EventCost;
 import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.Header;
-import dev.unspool.trim.Cuts;
-import dev.unspool.trim.Cuts.Depths;
-import dev.unspool.trim.Cuts.Keeping;
+import dev.unspool.trim.TrimSettings;
+import dev.unspool.trim.TrimSettings.Depths;
+import dev.unspool.trim.TrimSettings.Keeping;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -52,7 +52,7 @@ final class TrimOptions {
 
   private TrimOptions() {}
 
-  static Cuts of(Arguments arguments, Header header) {
+  static TrimSettings of(Arguments arguments, Header header) {
     Events events = header.events();
     List<Event> chosen = new ArrayList<>(events.all());
     chosen.retainAll(events.named(arguments.values(Filters.EVENT)));
@@ -73,7 +73,7 @@ final class TrimOptions {
               branches > 0 ? branches : lesser(frames, EventCost.branchDepthOf(event, header))));
     }
     Keeping keeping = arguments.has(KEEP_REGISTERS) ? Keeping.REGISTERS : Keeping.NOTHING;
-    return new Cuts(
+    return new TrimSettings(
         kept,
         arguments.has(KEEP_STACKS) ? Keeping.REGISTERS_AND_STACKS : keeping,
         arguments.has(DROP_TRACES),

@@ -8,7 +8,7 @@ import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Environment;
-import dev.unspool.input.Places;
+import dev.unspool.input.SearchPaths;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.symbol.demangle.Demangler;
 import java.nio.file.Files;
@@ -96,8 +96,8 @@ public final class InputOptions {
     return arguments.isOn(INLINE, true);
   }
 
-  public static Places places(Arguments arguments, Console console) {
-    return Places.local(
+  public static SearchPaths places(Arguments arguments, Console console) {
+    return SearchPaths.local(
         path(arguments, SYMFS),
         paths(arguments, DEBUG_DIR),
         Environment.buildIdCache(),

@@ -5,10 +5,10 @@ import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Progress;
+import dev.unspool.input.AggregateOptions;
+import dev.unspool.input.AggregateOptions.Extra;
 import dev.unspool.input.Input;
 import dev.unspool.input.Recorded;
-import dev.unspool.input.Request;
-import dev.unspool.input.Request.Extra;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
@@ -60,11 +60,11 @@ public final class Loading {
 
   public Aggregate load(StackOptions stacks, Extra... extras) {
     return load(
-        new Request(stacks, Filters.selection(arguments), Set.of(extras)),
+        new AggregateOptions(stacks, Filters.selection(arguments), Set.of(extras)),
         Filters.pruning(arguments));
   }
 
-  public Aggregate load(Request request, Pruning pruning) {
+  public Aggregate load(AggregateOptions request, Pruning pruning) {
     Aggregate whole;
     try (Progress progress = new Progress(console, input.size(), Console.isTerminal(2))) {
       whole = input.read(request, progress);
@@ -79,7 +79,7 @@ public final class Loading {
   }
 
   /** For a recording whose samples {@code also} is to see. */
-  public Aggregate load(Request request, SampleSink also) {
+  public Aggregate load(AggregateOptions request, SampleSink also) {
     Aggregate whole;
     try (Progress progress = new Progress(console, input.size(), Console.isTerminal(2))) {
       whole = input.recording().read(request, also, progress);

@@ -4,7 +4,7 @@ import dev.unspool.perfdata.EventCost;
 import dev.unspool.record.Result;
 import dev.unspool.record.capture.Losses;
 import dev.unspool.record.step.SteppingCost;
-import dev.unspool.record.store.Tally;
+import dev.unspool.record.store.StoredCounts;
 
 /** What a recorder says at the end. */
 public final class RecordSummary {
@@ -15,7 +15,7 @@ public final class RecordSummary {
 
   /** Its first line begins as perf's does, which scripts look for. */
   public static String of(Result result) {
-    Tally tally = result.tally();
+    StoredCounts tally = result.tally();
     StringBuilder text = new StringBuilder("Captured and wrote ");
     text.append(decimal(result.bytes(), 1 << 20, 3)).append(" MB ").append(result.path());
     text.append(" (").append(tally.samples()).append(" samples), ");

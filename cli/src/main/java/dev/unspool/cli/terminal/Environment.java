@@ -1,7 +1,7 @@
 package dev.unspool.cli.terminal;
 
 import dev.unspool.base.Text;
-import dev.unspool.input.Places;
+import dev.unspool.input.SearchPaths;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ public final class Environment {
 
   /** The folder in which perf keeps copies of the binaries that it has recorded. */
   public static @Nullable String buildIdCache() {
-    return Places.usualCache(Environment::variable);
+    return SearchPaths.usualCache(Environment::variable);
   }
 
   private static List<String> read(String path) {

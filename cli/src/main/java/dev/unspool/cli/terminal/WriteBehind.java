@@ -1,7 +1,7 @@
 package dev.unspool.cli.terminal;
 
+import dev.unspool.base.BackgroundExecutor;
 import dev.unspool.base.Blocking;
-import dev.unspool.base.Chores;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -67,7 +67,7 @@ final class WriteBehind extends OutputStream {
 
   private void handOver(ByteBuffer block) throws IOException {
     if (writer == null) {
-      writer = Chores.queue(Thread.ofPlatform().name("write"));
+      writer = BackgroundExecutor.queue(Thread.ofPlatform().name("write"));
     }
     writer.execute(
         () -> {

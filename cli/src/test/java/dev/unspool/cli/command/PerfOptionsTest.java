@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
-import dev.unspool.cli.options.Parser;
+import dev.unspool.cli.options.OptionParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +47,7 @@ class PerfOptionsTest {
   }
 
   private static Arguments parse(Command command, String spelling) {
-    return new Parser("command", command.options(), command.lacking(), List.of(spelling, "1"))
+    return new OptionParser("command", command.options(), command.lacking(), List.of(spelling, "1"))
         .parse();
   }
 

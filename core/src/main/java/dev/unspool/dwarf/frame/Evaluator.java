@@ -1,7 +1,8 @@
 package dev.unspool.dwarf.frame;
 
 /**
- * Finds the values that {@link Location}s describe. It allocates nothing, and serves one thread.
+ * Finds the values that {@link RegisterRule}s describe. It allocates nothing, and serves one
+ * thread.
  */
 public final class Evaluator {
   /** The state of a frame. It notes for itself when it is asked for something that it lacks. */
@@ -52,15 +53,15 @@ public final class Evaluator {
   }
 
   /** The location's value, or its address if it is in memory. */
-  public long sum(Location location, long cfa) {
+  public long sum(RegisterRule location, long cfa) {
     Expression expression = location.expression();
     if (expression != null) {
       return evaluate(expression, cfa);
     }
-    if (location.base() == Location.Base.REGISTER) {
+    if (location.base() == RegisterRule.Base.REGISTER) {
       return frame.register(location.register()) + location.offset();
     }
-    return location.base() == Location.Base.CFA ? cfa + location.offset() : rejected();
+    return location.base() == RegisterRule.Base.CFA ? cfa + location.offset() : rejected();
   }
 
   private long evaluate(Expression expression, long cfa) {

@@ -73,7 +73,7 @@ final class FrameProgram {
       int operand = code & OPERAND;
       switch (code & ~OPERAND) {
         case ADVANCE -> location += operand * cie.codeFactor();
-        case OFFSET -> row.rule(operand, Location.atCfa(in.uleb() * cie.dataFactor()));
+        case OFFSET -> row.rule(operand, RegisterRule.atCfa(in.uleb() * cie.dataFactor()));
         case RESTORE -> restore(operand);
         default -> execute(code, in);
       }
@@ -94,15 +94,15 @@ final class FrameProgram {
       case ADVANCE_1 -> location += in.u8() * cie.codeFactor();
       case ADVANCE_2 -> location += in.u16() * cie.codeFactor();
       case ADVANCE_4 -> location += in.u32() * cie.codeFactor();
-      case OFFSET_EXTENDED -> row.rule(in.uleb(), Location.atCfa(in.uleb() * factor));
-      case OFFSET_EXTENDED_SF -> row.rule(in.uleb(), Location.atCfa(in.sleb() * factor));
-      case NEGATIVE_OFFSET_EXTENDED -> row.rule(in.uleb(), Location.atCfa(-in.uleb() * factor));
-      case VAL_OFFSET -> row.rule(in.uleb(), Location.cfaPlus(in.uleb() * factor));
-      case VAL_OFFSET_SF -> row.rule(in.uleb(), Location.cfaPlus(in.sleb() * factor));
+      case OFFSET_EXTENDED -> row.rule(in.uleb(), RegisterRule.atCfa(in.uleb() * factor));
+      case OFFSET_EXTENDED_SF -> row.rule(in.uleb(), RegisterRule.atCfa(in.sleb() * factor));
+      case NEGATIVE_OFFSET_EXTENDED -> row.rule(in.uleb(), RegisterRule.atCfa(-in.uleb() * factor));
+      case VAL_OFFSET -> row.rule(in.uleb(), RegisterRule.cfaPlus(in.uleb() * factor));
+      case VAL_OFFSET_SF -> row.rule(in.uleb(), RegisterRule.cfaPlus(in.sleb() * factor));
       case RESTORE_EXTENDED -> restore(in.uleb());
-      case UNDEFINED -> row.rule(in.uleb(), Location.UNDEFINED);
+      case UNDEFINED -> row.rule(in.uleb(), RegisterRule.UNDEFINED);
       case SAME_VALUE -> row.rule(in.uleb(), null);
-      case REGISTER -> row.rule(in.uleb(), Location.registerPlus(register(in), 0));
+      case REGISTER -> row.rule(in.uleb(), RegisterRule.registerPlus(register(in), 0));
       case EXPRESSION -> row.rule(in.uleb(), expression(in, true));
       case VAL_EXPRESSION -> row.rule(in.uleb(), expression(in, false));
       case REMEMBER_STATE -> remember();
@@ -136,26 +136,27 @@ final class FrameProgram {
   }
 
   private void defineCfa(int register, long offset) {
-    row.cfa(Location.registerPlus(register, offset));
+    row.cfa(RegisterRule.registerPlus(register, offset));
   }
 
   /**
    * Hand-written assembly goes back to a register and counts on the old offset, as libgcc lets it.
    */
-  private void defineCfa(Location computed) {
-    Location old = row.cfa();
+  private void defineCfa(RegisterRule computed) {
+    RegisterRule old = row.cfa();
     row.cfa(
-        new Location(computed.base(), old.register(), old.offset(), false, computed.expression()));
+        new RegisterRule(
+            computed.base(), old.register(), old.offset(), false, computed.expression()));
   }
 
   /** As in libgcc, an expression stays in force. */
   private void defineCfaOffset(long offset) {
-    Location old = row.cfa();
-    row.cfa(new Location(old.base(), old.register(), offset, false, old.expression()));
+    RegisterRule old = row.cfa();
+    row.cfa(new RegisterRule(old.base(), old.register(), offset, false, old.expression()));
   }
 
-  private Location expression(Cursor in, boolean inMemory) {
-    return Location.of(new Expression(in.take(in.uleb()), cie.addressSize()), inMemory);
+  private RegisterRule expression(Cursor in, boolean inMemory) {
+    return RegisterRule.of(new Expression(in.take(in.uleb()), cie.addressSize()), inMemory);
   }
 
   private static int register(Cursor in) {

@@ -12,35 +12,35 @@ public final class Row {
   public static final int REGISTERS = 32;
 
   /** The row of a frame that has no caller. */
-  public static final Row OUTERMOST = new Builder().build(Location.UNDEFINED, false);
+  public static final Row OUTERMOST = new Builder().build(RegisterRule.UNDEFINED, false);
 
-  private final Location cfa;
-  private final Location returnAddress;
+  private final RegisterRule cfa;
+  private final RegisterRule returnAddress;
   private final boolean isSignalFrame;
   private final int ruled;
-  private final Location[] rules;
+  private final RegisterRule[] rules;
 
-  private Row(Builder from, Location returnAddress, boolean isSignalFrame) {
+  private Row(Builder from, RegisterRule returnAddress, boolean isSignalFrame) {
     this.cfa = from.cfa;
     this.returnAddress = returnAddress;
     this.isSignalFrame = isSignalFrame;
     ruled = from.ruled;
-    rules = new Location[Integer.bitCount(ruled)];
+    rules = new RegisterRule[Integer.bitCount(ruled)];
     for (int i = 0, left = ruled; left != 0; left &= left - 1) {
       rules[i++] = from.rules[Integer.numberOfTrailingZeros(left)];
     }
   }
 
-  public Location cfa() {
+  public RegisterRule cfa() {
     return cfa;
   }
 
-  public Location returnAddress() {
+  public RegisterRule returnAddress() {
     return returnAddress;
   }
 
   public boolean isOutermost() {
-    return returnAddress.base() == Location.Base.NONE;
+    return returnAddress.base() == RegisterRule.Base.NONE;
   }
 
   /** True when the "return address" is an instruction that was interrupted and has yet to run. */
@@ -53,32 +53,32 @@ public final class Row {
     return ruled;
   }
 
-  public @Nullable Location rule(int register) {
+  public @Nullable RegisterRule rule(int register) {
     int bit = 1 << register;
     return (ruled & bit) == 0 ? null : rules[Integer.bitCount(ruled & (bit - 1))];
   }
 
   /** A row in the making. */
   public static final class Builder {
-    private Location cfa = Location.UNDEFINED;
+    private RegisterRule cfa = RegisterRule.UNDEFINED;
     private int ruled;
-    private Location[] rules = new Location[REGISTERS];
+    private RegisterRule[] rules = new RegisterRule[REGISTERS];
 
-    public Location cfa() {
+    public RegisterRule cfa() {
       return cfa;
     }
 
-    public Builder cfa(Location location) {
+    public Builder cfa(RegisterRule location) {
       cfa = location;
       return this;
     }
 
-    public @Nullable Location rule(long register) {
+    public @Nullable RegisterRule rule(long register) {
       return isKept(register) && (ruled >>> register & 1) != 0 ? rules[(int) register] : null;
     }
 
     /** Without a location, the register keeps its value. */
-    public Builder rule(long register, @Nullable Location location) {
+    public Builder rule(long register, @Nullable RegisterRule location) {
       if (isKept(register) && location != null) {
         rules[(int) register] = location;
         ruled |= 1 << register;
@@ -88,14 +88,14 @@ public final class Row {
       return this;
     }
 
-    public Row build(Location returnAddress, boolean isSignalFrame) {
+    public Row build(RegisterRule returnAddress, boolean isSignalFrame) {
       return new Row(this, returnAddress, isSignalFrame);
     }
 
     /** The row whose return address is the caller's value of this register. */
     public Row returningBy(int register, boolean isSignalFrame) {
-      Location rule = rule(register);
-      return build(rule == null ? Location.registerPlus(register, 0) : rule, isSignalFrame);
+      RegisterRule rule = rule(register);
+      return build(rule == null ? RegisterRule.registerPlus(register, 0) : rule, isSignalFrame);
     }
 
     Builder copy() {

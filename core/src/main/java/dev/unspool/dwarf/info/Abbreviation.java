@@ -25,7 +25,7 @@ final class Abbreviation {
   private final int present; // a bit for each Attribute
 
   /** A unit's abbreviations by their code. Reading stops after {@code lastCode}, unless it is 0. */
-  static @Nullable Abbreviation[] readTable(Cursor in, Encoding encoding, long lastCode) {
+  static @Nullable Abbreviation[] readTable(Cursor in, UnitEncoding encoding, long lastCode) {
     @Nullable Abbreviation[] table = new Abbreviation[8];
     for (long code = in.uleb(); code != 0; code = in.hasRemaining() ? in.uleb() : 0) {
       if (code < 0 || code > MAX_CODE) {
@@ -42,7 +42,7 @@ final class Abbreviation {
     return table;
   }
 
-  private Abbreviation(Cursor in, Encoding encoding) {
+  private Abbreviation(Cursor in, UnitEncoding encoding) {
     tag = (int) in.uleb();
     hasChildren = in.u8() != 0;
     int start = in.position();

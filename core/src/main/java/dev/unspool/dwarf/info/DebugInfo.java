@@ -6,6 +6,7 @@ import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
+import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

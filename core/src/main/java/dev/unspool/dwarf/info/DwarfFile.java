@@ -87,7 +87,7 @@ final class DwarfFile {
 
   /** Where the unit after the one at this offset starts. */
   long after(long unitOffset) {
-    return unitOffset + Encoding.extent(section(INFO), unitOffset);
+    return unitOffset + UnitEncoding.extent(section(INFO), unitOffset);
   }
 
   /** Throws {@link Malformed} unless a unit starts here. */

@@ -59,7 +59,7 @@ final class Form {
 
   private Form() {}
 
-  static int size(int form, Encoding encoding) {
+  static int size(int form, UnitEncoding encoding) {
     return switch (form) {
       case FLAG_PRESENT, IMPLICIT_CONST -> 0;
       case DATA1, FLAG, REF1, STRX1, ADDRX1 -> 1;
@@ -77,7 +77,7 @@ final class Form {
   }
 
   /** Passes a value and gives its number; for text and blocks, the position where they start. */
-  static long read(int form, Cursor in, Encoding encoding) {
+  static long read(int form, Cursor in, UnitEncoding encoding) {
     int start = in.position();
     switch (form) {
       case UDATA, REF_UDATA, STRX, ADDRX, LOCLISTX, RNGLISTX, GNU_ADDR_INDEX, GNU_STR_INDEX -> {

@@ -6,6 +6,7 @@ import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.RangeIndex;
 import dev.unspool.elf.SectionData;
+import dev.unspool.stack.SourceFrame;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -84,16 +85,16 @@ final class LineTable {
     final int opcodeBase;
     final byte[] operandCounts;
     private final Unit unit;
-    private final Encoding encoding;
+    private final UnitEncoding encoding;
     private final Cursor in;
 
     Header(Unit unit) {
       this.unit = unit;
       SectionData section = unit.file().section(DwarfFile.LINE);
       long offset = unit.root().value(Attribute.STMT_LIST);
-      program = new Cursor(section.window(offset, Encoding.extent(section, offset)));
-      int offsetSize = Encoding.readOffsetSize(program);
-      encoding = new Encoding(program.u16(), offsetSize, unit.encoding().addressSize());
+      program = new Cursor(section.window(offset, UnitEncoding.extent(section, offset)));
+      int offsetSize = UnitEncoding.readOffsetSize(program);
+      encoding = new UnitEncoding(program.u16(), offsetSize, unit.encoding().addressSize());
       program.skip(encoding.version() >= 5 ? 2 : 0); // the sizes of addresses and segments
       in = program.take(program.unsigned(offsetSize));
       instructionSize = in.u8();

@@ -1,6 +1,8 @@
 package dev.unspool.dwarf.info;
 
 import dev.unspool.base.Malformed;
+import dev.unspool.stack.Definition;
+import dev.unspool.stack.SourceFrame;
 import org.jspecify.annotations.Nullable;
 
 /** A function, or a call that was inlined into one. */
@@ -75,6 +77,7 @@ final class Scope {
             ? Definition.EXTERNAL
             : withFile == null
                 ? null
-                : new Definition(withFile.unit(), withFile.value(Attribute.DECL_FILE));
+                : new Definition(
+                    new FileReference(withFile.unit(), withFile.value(Attribute.DECL_FILE)));
   }
 }

@@ -21,7 +21,7 @@ final class SourceFiles {
   private final List<Item> files;
   private final @Nullable String[] paths;
 
-  SourceFiles(Unit unit, Cursor in, Encoding encoding) {
+  SourceFiles(Unit unit, Cursor in, UnitEncoding encoding) {
     this.unit = unit;
     this.in = in;
     version = encoding.version();
@@ -78,7 +78,7 @@ final class SourceFiles {
     return items;
   }
 
-  private static List<Item> read(Cursor in, Encoding encoding) {
+  private static List<Item> read(Cursor in, UnitEncoding encoding) {
     int[] contents = new int[in.u8()];
     int[] forms = new int[contents.length];
     for (int i = 0; i < contents.length; i++) {

@@ -17,7 +17,7 @@ final class Unit {
 
   private final DwarfFile file;
   private final ByteBuffer bytes;
-  private final Encoding encoding;
+  private final UnitEncoding encoding;
   private final Entry root;
   private final long splitId;
   private final Lazy<@Nullable Abbreviation[]> abbreviations;
@@ -29,12 +29,13 @@ final class Unit {
     this.file = file;
     this.bytes = bytes;
     Cursor in = new Cursor(bytes);
-    int offsetSize = Encoding.readOffsetSize(in);
+    int offsetSize = UnitEncoding.readOffsetSize(in);
     int version = in.u16();
     int type = version >= 5 ? in.u8() : COMPILE;
     int addressSize = version >= 5 ? in.u8() : 0;
     long table = in.unsigned(offsetSize);
-    Encoding sizes = new Encoding(version, offsetSize, version >= 5 ? addressSize : in.u8());
+    UnitEncoding sizes =
+        new UnitEncoding(version, offsetSize, version >= 5 ? addressSize : in.u8());
     long id = type == SKELETON || type == SPLIT_COMPILE ? in.u64() : 0;
     in.skip(type == TYPE || type == SPLIT_TYPE ? 8 + offsetSize : 0);
     encoding = sizes;
@@ -46,7 +47,7 @@ final class Unit {
   }
 
   private static @Nullable Abbreviation[] readAbbreviations(
-      DwarfFile file, long offset, Encoding encoding, long lastCode) {
+      DwarfFile file, long offset, UnitEncoding encoding, long lastCode) {
     return Abbreviation.readTable(file.section(DwarfFile.ABBREV).from(offset), encoding, lastCode);
   }
 
@@ -54,7 +55,7 @@ final class Unit {
     return file;
   }
 
-  Encoding encoding() {
+  UnitEncoding encoding() {
     return encoding;
   }
 

@@ -2,6 +2,7 @@ package dev.unspool.dwarf.info;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.RangeIndex;
+import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

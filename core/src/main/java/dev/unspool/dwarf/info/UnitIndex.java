@@ -58,7 +58,7 @@ final class UnitIndex {
 
   private void readSet(Cursor in, Ranges ranges) {
     int start = in.position();
-    int offsetSize = Encoding.readOffsetSize(in);
+    int offsetSize = UnitEncoding.readOffsetSize(in);
     Cursor set = in.take(in.seek(in.position() - offsetSize).unsigned(offsetSize));
     long unit = set.skip(2).unsigned(offsetSize);
     int size = set.u8();

@@ -4,11 +4,10 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Json;
 import dev.unspool.base.Numbering;
 import dev.unspool.base.PairIndex;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.exchange.Export;
-import dev.unspool.exchange.Threads;
+import dev.unspool.exchange.ThreadGrouping;
 import dev.unspool.exchange.Track;
 import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
@@ -17,7 +16,8 @@ import dev.unspool.profile.Location;
 import dev.unspool.profile.Paths;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
+import dev.unspool.stack.SourceFrame;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +50,7 @@ public final class PlainJson {
   private void write(Export export) {
     json.object().member("version", VERSION).member("source", export.aggregate().title());
     json.array("events");
-    for (Track all : Track.of(profile, Threads.MERGED)) {
+    for (Track all : Track.of(profile, ThreadGrouping.MERGED)) {
       var _ = events.of(all.event());
       json.object().member("name", all.event().name()).member("unit", all.event().unit());
       json.member("samples", all.samples()).member("period", all.period()).end();

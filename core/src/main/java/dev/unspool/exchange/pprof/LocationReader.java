@@ -3,8 +3,6 @@ package dev.unspool.exchange.pprof;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.Malformed;
-import dev.unspool.dwarf.info.Definition;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.Binary.Kind;
 import dev.unspool.elf.BuildId;
@@ -12,7 +10,9 @@ import dev.unspool.elf.Fingerprint;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.Location;
-import dev.unspool.unwind.Origin;
+import dev.unspool.stack.Definition;
+import dev.unspool.stack.Origin;
+import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -39,7 +39,7 @@ final class LocationReader {
     }
   }
 
-  private final Outline outline;
+  private final PprofIndex index;
   private final AggregateBuilder builder;
   private final Mapping nowhere;
   private final LongObjectHashMap<Mapping> mappings = new LongObjectHashMap<>();
@@ -47,13 +47,13 @@ final class LocationReader {
   private final LongObjectHashMap<Place> places = new LongObjectHashMap<>();
   private int mostLevels = 1;
 
-  LocationReader(Outline outline, AggregateBuilder builder) {
-    this.outline = outline;
+  LocationReader(PprofIndex index, AggregateBuilder builder) {
+    this.index = index;
     this.builder = builder;
     nowhere = new Mapping(builder.binary(Location.UNKNOWN, null), 0);
-    outline.each(Schema.MAPPING, this::readMapping);
-    outline.each(Schema.FUNCTION, this::readFunction);
-    outline.each(Schema.LOCATION, this::readLocation);
+    index.each(Schema.MAPPING, this::readMapping);
+    index.each(Schema.FUNCTION, this::readFunction);
+    index.each(Schema.LOCATION, this::readLocation);
   }
 
   int frameOf(long location, Origin origin) {
@@ -63,7 +63,7 @@ final class LocationReader {
       long address = place.address + place.mapping.shift();
       boolean canBeNamed =
           binary.kind().isKernel()
-              ? outline.isOurs()
+              ? index.isOurs()
               : binary.kind().countsFromFile()
                   && binary.identity().fingerprint() != Fingerprint.UNKNOWN;
       place.frameByOrigin[origin.ordinal()] =
@@ -85,22 +85,22 @@ final class LocationReader {
     }
   }
 
-  private void readMapping(Message in) {
+  private void readMapping(ProtobufReader in) {
     long[] fields = in.numbers(Schema.MAPPING_LAYOUT + 1);
-    String file = outline.string(fields[Schema.MAPPING_FILE]);
+    String file = index.string(fields[Schema.MAPPING_FILE]);
     String name = file.isEmpty() ? Location.UNKNOWN : file;
-    BuildId id = buildId(outline.string(fields[Schema.MAPPING_BUILD_ID]));
+    BuildId id = buildId(index.string(fields[Schema.MAPPING_BUILD_ID]));
     Kind kind = AggregateBuilder.kindOf(name);
     if (kind != Kind.KERNEL && fields[Schema.MAPPING_START] < 0 && !name.equals("[vsyscall]")) {
       kind = Kind.MODULE;
-    } else if (outline.isOurs() && fields[Schema.MAPPING_START] >= 0 && !name.startsWith("[")) {
+    } else if (index.isOurs() && fields[Schema.MAPPING_START] >= 0 && !name.startsWith("[")) {
       kind = Kind.FILE; // whatever its name suggests
     }
     Binary binary = builder.binary(kind, name, id, fields[Schema.MAPPING_LAYOUT]);
-    if (outline.isOurs()) {
+    if (index.isOurs()) {
       builder.symbolizer().kernel().hasPortableAddresses(binary);
     }
-    boolean isShifted = outline.isOurs() || kind.countsFromFile();
+    boolean isShifted = index.isOurs() || kind.countsFromFile();
     long shift = isShifted ? fields[Schema.MAPPING_OFFSET] - fields[Schema.MAPPING_START] : 0;
     mappings.put(fields[Schema.ID], new Mapping(binary, shift));
   }
@@ -111,24 +111,24 @@ final class LocationReader {
     return isHex && !text.isEmpty() ? new BuildId(text.toLowerCase(Locale.ROOT)) : null;
   }
 
-  private void readFunction(Message in) {
+  private void readFunction(ProtobufReader in) {
     long[] fields = new long[Schema.FUNCTION_LINE + 1];
     Definition definition = null;
     while (in.next()) {
       if (in.field() < fields.length && in.isNumber()) {
         fields[in.field()] = in.number();
-      } else if (in.field() == Schema.FUNCTION_DEFINITION && outline.isOurs()) {
+      } else if (in.field() == Schema.FUNCTION_DEFINITION && index.isOurs()) {
         long[] place = in.message().numbers(Schema.DEFINITION_START + 1);
         definition =
             new Definition(
-                outline.string(place[Schema.DEFINITION_FILE]), place[Schema.DEFINITION_START]);
+                index.string(place[Schema.DEFINITION_FILE]), place[Schema.DEFINITION_START]);
       }
     }
-    String shown = outline.string(fields[Schema.FUNCTION_NAME]);
-    String spelled = outline.string(fields[Schema.FUNCTION_SYSTEM_NAME]);
+    String shown = index.string(fields[Schema.FUNCTION_NAME]);
+    String spelled = index.string(fields[Schema.FUNCTION_SYSTEM_NAME]);
     boolean isMangled = spelled.startsWith("_Z") || spelled.startsWith("_R");
-    String name = outline.isOurs() || isMangled || shown.isEmpty() ? spelled : shown;
-    String file = outline.string(fields[Schema.FUNCTION_FILE]);
+    String name = index.isOurs() || isMangled || shown.isEmpty() ? spelled : shown;
+    String file = index.string(fields[Schema.FUNCTION_FILE]);
     functions.put(
         fields[Schema.ID],
         new SourceFrame(
@@ -140,7 +140,7 @@ final class LocationReader {
             definition));
   }
 
-  private void readLocation(Message in) {
+  private void readLocation(ProtobufReader in) {
     Place place = new Place(nowhere);
     long id = 0;
     while (in.next()) {

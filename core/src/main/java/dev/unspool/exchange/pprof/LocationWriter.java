@@ -1,13 +1,13 @@
 package dev.unspool.exchange.pprof;
 
-import dev.unspool.dwarf.info.Definition;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.elf.Fingerprint;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
+import dev.unspool.stack.Definition;
+import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -37,7 +37,7 @@ final class LocationWriter {
     }
   }
 
-  private final Draft profile;
+  private final ProtobufWriter profile;
   private final Strings strings;
   private final Names names;
   private final FrameTable frames;
@@ -45,10 +45,10 @@ final class LocationWriter {
   private final Map<Place, Integer> places = new HashMap<>();
   private final Map<Function, Integer> functions = new HashMap<>();
   private final Map<Binary, Mapping> mappings = new LinkedHashMap<>();
-  private final Draft entry = new Draft();
-  private final Draft line = new Draft();
+  private final ProtobufWriter entry = new ProtobufWriter();
+  private final ProtobufWriter line = new ProtobufWriter();
 
-  LocationWriter(Draft profile, Strings strings, Names names) {
+  LocationWriter(ProtobufWriter profile, Strings strings, Names names) {
     this.profile = profile;
     this.strings = strings;
     this.names = names;
@@ -68,7 +68,7 @@ final class LocationWriter {
 
   private int write(Place place, int frame) {
     int id = places.size() + 1;
-    Draft location = new Draft().number(Schema.ID, id);
+    ProtobufWriter location = new ProtobufWriter().number(Schema.ID, id);
     if (place.binary().number() != Binaries.UNKNOWN) {
       Mapping mapping =
           mappings.computeIfAbsent(place.binary(), _ -> new Mapping(mappings.size() + 1));
@@ -100,7 +100,8 @@ final class LocationWriter {
     entry.number(Schema.FUNCTION_LINE, function.level().functionLine());
     Definition definition = function.level().definition();
     if (definition != null) {
-      Draft place = new Draft().number(Schema.DEFINITION_FILE, strings.of(definition.file()));
+      ProtobufWriter place =
+          new ProtobufWriter().number(Schema.DEFINITION_FILE, strings.of(definition.file()));
       entry.message(
           Schema.FUNCTION_DEFINITION, place.number(Schema.DEFINITION_START, definition.start()));
     }

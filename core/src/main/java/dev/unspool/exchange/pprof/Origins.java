@@ -1,7 +1,7 @@
 package dev.unspool.exchange.pprof;
 
 import dev.unspool.base.Malformed;
-import dev.unspool.unwind.Origin;
+import dev.unspool.stack.Origin;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -31,15 +31,15 @@ public final class PprofImporter implements Importer {
         int tag = in.u8();
         int kinds =
             switch (tag & 7) {
-              case Message.NUMBER -> HOLD_NUMBERS;
-              case Message.BYTES -> HOLD_BYTES;
+              case ProtobufReader.NUMBER -> HOLD_NUMBERS;
+              case ProtobufReader.BYTES -> HOLD_BYTES;
               default -> 0;
             };
         if ((kinds >>> (tag >>> 3) & 1) == 0) {
           return false;
         }
         long value = in.uleb();
-        in.skip((tag & 7) == Message.BYTES ? value : 0);
+        in.skip((tag & 7) == ProtobufReader.BYTES ? value : 0);
       }
     } catch (Malformed _) {
       // The preview, or a file that was cut, ends within a field.
@@ -63,7 +63,7 @@ public final class PprofImporter implements Importer {
       throw new Malformed("unpacked, the profile is over the limit of 2 GiB");
     }
     try {
-      new SampleReader(new Outline(ByteBuffer.wrap(bytes)), into).readAll();
+      new PprofSamples(new PprofIndex(ByteBuffer.wrap(bytes)), into).readAll();
     } catch (Malformed problem) {
       throw new Malformed("as a pprof profile, " + problem.message());
     }

@@ -8,9 +8,9 @@ import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
 import dev.unspool.symbol.demangle.Demangler;
-import dev.unspool.unwind.End;
-import dev.unspool.unwind.Origin;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -25,12 +25,12 @@ public final class PprofWriter {
 
   private final Aggregate aggregate;
   private final OutputStream out;
-  private final Draft profile = new Draft();
+  private final ProtobufWriter profile = new ProtobufWriter();
   private final Strings strings = new Strings(profile);
   private final LocationWriter locations;
   private final int columns;
-  private final Draft sample = new Draft();
-  private final Draft label = new Draft();
+  private final ProtobufWriter sample = new ProtobufWriter();
+  private final ProtobufWriter label = new ProtobufWriter();
   private final LongArrayList path = new LongArrayList();
   private final List<Origin> origins = new ArrayList<>();
   private final LongArrayList values = new LongArrayList();
@@ -78,7 +78,7 @@ public final class PprofWriter {
     if (aggregate.lostSamples() > 0) {
       profile.number(Schema.COMMENT, strings.of(Schema.LOST + aggregate.lostSamples()));
     }
-    Draft type = new Draft();
+    ProtobufWriter type = new ProtobufWriter();
     for (Event event : aggregate.header().events().all()) {
       for (Column column : Arrays.copyOf(Column.values(), columns)) {
         type.number(Schema.TYPE_NAME, strings.of(event.name() + column.suffix));

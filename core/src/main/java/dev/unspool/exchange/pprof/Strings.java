@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The string table of a profile that is being written. Each goes in when it is first used. */
 final class Strings {
-  private final Draft profile;
+  private final ProtobufWriter profile;
   private final Map<String, Integer> numbers = new HashMap<>();
 
-  Strings(Draft profile) {
+  Strings(ProtobufWriter profile) {
     this.profile = profile;
     var _ = of("");
   }

@@ -1,7 +1,6 @@
 package dev.unspool.exchange.text;
 
 import dev.unspool.base.Text;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.exchange.Export;
@@ -11,6 +10,7 @@ import dev.unspool.profile.CallTree;
 import dev.unspool.profile.Costs;
 import dev.unspool.profile.Functions;
 import dev.unspool.profile.Location;
+import dev.unspool.stack.SourceFrame;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.unspool.exchange.text;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.StackTree;
-import dev.unspool.unwind.Origin;
+import dev.unspool.stack.Origin;
+import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -25,7 +25,7 @@ public final class ScriptImporter implements Importer {
 
   /** A folded stack may have any words before its weight. */
   private static boolean isUnmistakable(String line) {
-    Headline headline = new Headline(line);
+    SampleLine headline = new SampleLine(line);
     boolean mayBeFolded =
         FoldedReader.startOfWeight(line) > 0
             && (line.indexOf(';') > 0 || (headline.tid < 0 && !line.startsWith("\t")));
@@ -43,7 +43,7 @@ public final class ScriptImporter implements Importer {
       hasHeadlines |=
           !line.startsWith("#")
               && !ScriptReader.isPaddedFrame(line)
-              && new Headline(line).isCertain();
+              && new SampleLine(line).isCertain();
     }
     buffered.reset();
     new ScriptReader(into, hasHeadlines).read(new Lines(buffered));

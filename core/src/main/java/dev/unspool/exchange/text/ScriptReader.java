@@ -30,10 +30,10 @@ final class ScriptReader {
   private final ScriptChain chain;
   private final Skipped skipped = new Skipped();
   private final Set<String> kindsSeen = new HashSet<>();
-  private @Nullable Headline first;
+  private @Nullable SampleLine first;
   private long sum;
 
-  private @Nullable Headline current;
+  private @Nullable SampleLine current;
   private String currentLine = "";
   private int currentNumber;
   private boolean hasChain;
@@ -72,7 +72,7 @@ final class ScriptReader {
     } else if (line.charAt(0) == '\t' && addToChain(line, number)) {
       return;
     }
-    Headline headline = new Headline(line);
+    SampleLine headline = new SampleLine(line);
     if (headline.hasTime()) {
       begin(headline, line, number);
     } else if (!line.startsWith("#") && !continuesSample(line, number, headline)) {
@@ -80,8 +80,8 @@ final class ScriptReader {
     }
   }
 
-  private boolean continuesSample(String line, int number, Headline headline) {
-    Headline open = current;
+  private boolean continuesSample(String line, int number, SampleLine headline) {
+    SampleLine open = current;
     boolean awaitsChain = open != null && (hasChain || open.frame == null);
     boolean isFrame =
         isPaddedFrame(line) || (awaitsChain && headline.event == null && endsInBinary(line));
@@ -106,7 +106,7 @@ final class ScriptReader {
   }
 
   private boolean addToChain(String line, int number) {
-    Headline open = current;
+    SampleLine open = current;
     if (open != null && open.isRecord) {
       return true;
     } else if (open == null && first == null && hasHeadlines) {
@@ -119,9 +119,9 @@ final class ScriptReader {
       return false;
     }
     hasChain = true;
-    Headline layout = first;
+    SampleLine layout = first;
     if (open == null) {
-      open = new Headline("");
+      open = new SampleLine("");
       current = open;
       currentLine = line;
       currentNumber = number;
@@ -138,11 +138,11 @@ final class ScriptReader {
     return true;
   }
 
-  private static boolean isLike(Headline a, Headline b) {
+  private static boolean isLike(SampleLine a, SampleLine b) {
     return a.hasTime() == b.hasTime() && (a.event == null) == (b.event == null);
   }
 
-  private void begin(Headline headline, String line, int number) {
+  private void begin(SampleLine headline, String line, int number) {
     finishSample();
     current = headline;
     currentLine = line;
@@ -153,12 +153,12 @@ final class ScriptReader {
   }
 
   private void finishSample() {
-    Headline headline = current;
+    SampleLine headline = current;
     if (headline != null && !headline.isRecord) {
       // A line such as `make` may be a sample with an empty chain, or a title.
       String kind =
           headline.hasTime() ? "" : headline.event != null ? headline.event : headline.comm;
-      Headline layout = first;
+      SampleLine layout = first;
       boolean fits = layout == null || headline.hasTime() || !layout.hasTime();
       if (fits
           && (hasChain || headline.isCertain() || !chain.isEmpty() || kindsSeen.contains(kind))) {
@@ -174,7 +174,7 @@ final class ScriptReader {
     chain.clear();
   }
 
-  private void add(Headline headline) {
+  private void add(SampleLine headline) {
     String name = headline.event == null ? PLAIN_EVENT : headline.event;
     boolean hasPeriod = headline.period != NONE;
     boolean hasStacks = hasChain || headline.frame == null; // an empty chain is not printed

@@ -5,8 +5,8 @@ import static dev.unspool.isa.Bits.isSet;
 import static dev.unspool.isa.Bits.signed;
 
 import dev.unspool.isa.Code;
+import dev.unspool.isa.Emulator;
 import dev.unspool.isa.Memory;
-import dev.unspool.isa.Rehearsal;
 import dev.unspool.isa.Stepping;
 import dev.unspool.isa.Transfer;
 import dev.unspool.isa.Transfer.Kind;
@@ -147,12 +147,12 @@ public final class Aarch64Stepping implements Stepping {
   }
 
   @Override
-  public Rehearsal rehearse(ByteBuffer registers, Memory memory) {
+  public Emulator emulator(ByteBuffer registers, Memory memory) {
     return new FirstDecision(registers);
   }
 
   /** It plays no data, so it can tell only the decision that the thread stands at. */
-  private final class FirstDecision implements Rehearsal {
+  private final class FirstDecision implements Emulator {
     private final ByteBuffer registers;
     private boolean hasMoved;
 

@@ -1,9 +1,9 @@
 package dev.unspool.isa.x86;
 
-import static dev.unspool.isa.x86.Machine.AX;
-import static dev.unspool.isa.x86.Machine.DX;
-import static dev.unspool.isa.x86.Machine.mask;
-import static dev.unspool.isa.x86.Machine.signed;
+import static dev.unspool.isa.x86.EmulatorState.AX;
+import static dev.unspool.isa.x86.EmulatorState.DX;
+import static dev.unspool.isa.x86.EmulatorState.mask;
+import static dev.unspool.isa.x86.EmulatorState.signed;
 
 /** The results and flags of integer operations, which have the numbers of their encodings. */
 final class Arithmetic {
@@ -29,9 +29,9 @@ final class Arithmetic {
   private static final int SHR = 5;
   private static final int SAR = 7;
 
-  private final Machine machine;
+  private final EmulatorState machine;
 
-  Arithmetic(Machine machine) {
+  Arithmetic(EmulatorState machine) {
     this.machine = machine;
   }
 

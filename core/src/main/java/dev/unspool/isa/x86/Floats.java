@@ -4,10 +4,10 @@ import static dev.unspool.isa.x86.Arithmetic.ALL_FLAGS;
 import static dev.unspool.isa.x86.Arithmetic.CARRY;
 import static dev.unspool.isa.x86.Arithmetic.PARITY;
 import static dev.unspool.isa.x86.Arithmetic.ZERO;
-import static dev.unspool.isa.x86.Encoding.NONE;
-import static dev.unspool.isa.x86.Encoding.TWO_BYTE;
-import static dev.unspool.isa.x86.Machine.mask;
-import static dev.unspool.isa.x86.Machine.signed;
+import static dev.unspool.isa.x86.EmulatorState.mask;
+import static dev.unspool.isa.x86.EmulatorState.signed;
+import static dev.unspool.isa.x86.X86Encoding.NONE;
+import static dev.unspool.isa.x86.X86Encoding.TWO_BYTE;
 
 import java.nio.ByteBuffer;
 
@@ -18,12 +18,12 @@ final class Floats {
   /** Rounding to the nearest, with denormal numbers and without traps, as in Java. */
   private static final int USUAL_MODE = 0x1f80;
 
-  private final Machine machine;
+  private final EmulatorState machine;
   private final long[] values = new long[UserRegisters.GENERAL];
   private final boolean isUsualMode;
   private int unknown;
 
-  Floats(Machine machine, ByteBuffer registers) {
+  Floats(EmulatorState machine, ByteBuffer registers) {
     this.machine = machine;
     isUsualMode = (registers.getInt(UserRegisters.MXCSR) & MODE_BITS) == USUAL_MODE;
     for (int i = 0; i < values.length; i++) {
@@ -32,16 +32,17 @@ final class Floats {
   }
 
   /** False for any other instruction; then it has forgotten what that may write. */
-  boolean play(Encoding in) {
+  boolean play(X86Encoding in) {
     if (isUsualMode && (in.repeat != 0 ? playScalar(in) : playWhole(in))) {
       return true;
     }
-    unknown |= in.opcode == Encoding.VECTOR ? -1 : 1 << in.reg | (in.rm == NONE ? 0 : 1 << in.rm);
+    unknown |=
+        in.opcode == X86Encoding.VECTOR ? -1 : 1 << in.reg | (in.rm == NONE ? 0 : 1 << in.rm);
     return false;
   }
 
-  private boolean playScalar(Encoding in) {
-    int size = in.repeat == Encoding.REP ? 4 : 8;
+  private boolean playScalar(X86Encoding in) {
+    int size = in.repeat == X86Encoding.REP ? 4 : 8;
     int integerSize = in.isWord() ? 8 : 4;
     switch (in.opcode - TWO_BYTE) {
       case 0x10 -> set(in.reg, in.rm == NONE ? 8 : size, operand(in, size));
@@ -83,7 +84,7 @@ final class Floats {
     };
   }
 
-  private boolean playWhole(Encoding in) {
+  private boolean playWhole(X86Encoding in) {
     int opcode = in.opcode - TWO_BYTE;
     int integerSize = in.isWord() ? 8 : 4;
     if (opcode >= 0x60 && !in.shortOperand) {
@@ -104,7 +105,7 @@ final class Floats {
     return true;
   }
 
-  private void compare(Encoding in, int size) {
+  private void compare(X86Encoding in, int size) {
     double left = number(get(in.reg), size);
     double right = number(operand(in, size), size);
     int unordered = ZERO | PARITY | CARRY;
@@ -126,11 +127,11 @@ final class Floats {
         size == 4 ? Float.floatToRawIntBits((float) number) : Double.doubleToRawLongBits(number));
   }
 
-  private long operand(Encoding in, int size) {
+  private long operand(X86Encoding in, int size) {
     return in.rm == NONE ? machine.operand(in, size) : get(in.rm);
   }
 
-  private void setOperand(Encoding in, int size, long value) {
+  private void setOperand(X86Encoding in, int size, long value) {
     if (in.rm == NONE) {
       machine.setOperand(in, size, value);
     } else {

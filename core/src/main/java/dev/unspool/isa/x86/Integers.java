@@ -7,28 +7,28 @@ import static dev.unspool.isa.x86.Arithmetic.CARRY;
 import static dev.unspool.isa.x86.Arithmetic.CMP;
 import static dev.unspool.isa.x86.Arithmetic.SUB;
 import static dev.unspool.isa.x86.Arithmetic.XOR;
-import static dev.unspool.isa.x86.Encoding.NONE;
-import static dev.unspool.isa.x86.Encoding.TWO_BYTE;
-import static dev.unspool.isa.x86.Machine.AX;
-import static dev.unspool.isa.x86.Machine.BP;
-import static dev.unspool.isa.x86.Machine.CX;
-import static dev.unspool.isa.x86.Machine.DX;
-import static dev.unspool.isa.x86.Machine.SP;
-import static dev.unspool.isa.x86.Machine.named;
-import static dev.unspool.isa.x86.Machine.signed;
+import static dev.unspool.isa.x86.EmulatorState.AX;
+import static dev.unspool.isa.x86.EmulatorState.BP;
+import static dev.unspool.isa.x86.EmulatorState.CX;
+import static dev.unspool.isa.x86.EmulatorState.DX;
+import static dev.unspool.isa.x86.EmulatorState.SP;
+import static dev.unspool.isa.x86.EmulatorState.named;
+import static dev.unspool.isa.x86.EmulatorState.signed;
+import static dev.unspool.isa.x86.X86Encoding.NONE;
+import static dev.unspool.isa.x86.X86Encoding.TWO_BYTE;
 
 /** Plays the integer instructions that compilers use most. */
 final class Integers {
-  private final Machine machine;
+  private final EmulatorState machine;
   private final Arithmetic arithmetic;
 
-  Integers(Machine machine, Arithmetic arithmetic) {
+  Integers(EmulatorState machine, Arithmetic arithmetic) {
     this.machine = machine;
     this.arithmetic = arithmetic;
   }
 
   /** False for an instruction that is not among them. */
-  boolean play(Encoding in) {
+  boolean play(X86Encoding in) {
     int full = in.operandSize();
     int size = (in.opcode & 1) == 0 ? 1 : full; // for the opcodes that come in pairs
     switch (in.opcode) {
@@ -69,7 +69,7 @@ final class Integers {
   }
 
   /** The opcodes of which only some forms are known, and those that come in rows. */
-  private boolean playSome(Encoding in, int size) {
+  private boolean playSome(X86Encoding in, int size) {
     return switch (in.opcode) {
       case 0x90 -> in.embedded() == AX;
       case TWO_BYTE + 0x1e -> in.operation() == 7; // endbr64
@@ -82,7 +82,7 @@ final class Integers {
     };
   }
 
-  private boolean playRow(Encoding in, int size) {
+  private boolean playRow(X86Encoding in, int size) {
     switch (in.opcode & ~7) {
       case 0x50 -> {
         return push(in, machine.get(in.embedded(), 8));
@@ -111,7 +111,7 @@ final class Integers {
     return true;
   }
 
-  private boolean playBinary(Encoding in, int size) {
+  private boolean playBinary(X86Encoding in, int size) {
     int operation = in.opcode >> 3;
     int form = in.opcode & 6;
     if (form == 6) {
@@ -128,7 +128,7 @@ final class Integers {
     return true;
   }
 
-  private boolean playUnary(Encoding in, int size) {
+  private boolean playUnary(X86Encoding in, int size) {
     long value = machine.operand(in, size);
     boolean isSigned = (in.operation() & 1) != 0;
     switch (in.operation()) {
@@ -148,7 +148,7 @@ final class Integers {
     }
   }
 
-  private void intoOperand(Encoding in, int operation, long right, int size) {
+  private void intoOperand(X86Encoding in, int operation, long right, int size) {
     long result = arithmetic.combine(operation, machine.operand(in, size), right, size);
     if (operation != CMP) {
       machine.setOperand(in, size, result);
@@ -159,7 +159,7 @@ final class Integers {
     arithmetic.combine(AND, left, right, size);
   }
 
-  private boolean testBit(Encoding in, long bit) {
+  private boolean testBit(X86Encoding in, long bit) {
     int size = in.operandSize();
     long shifted = machine.operand(in, size) >>> (bit & (8L * size - 1));
     machine.forgetFlags(ALL_FLAGS);
@@ -167,33 +167,33 @@ final class Integers {
     return true;
   }
 
-  private boolean count(Encoding in, int size) {
+  private boolean count(X86Encoding in, int size) {
     int operation = in.operation() == 0 ? ADD : SUB;
     long value = machine.operand(in, size);
     machine.setOperand(in, size, arithmetic.combine(operation, value, 1, size, ALL_FLAGS & ~CARRY));
     return true;
   }
 
-  private void multiply(Encoding in, long factor) {
+  private void multiply(X86Encoding in, long factor) {
     int size = in.operandSize();
     setRegister(in, size, arithmetic.multiply(machine.operand(in, size), factor));
   }
 
-  private void shift(Encoding in, long distance, int size) {
+  private void shift(X86Encoding in, long distance, int size) {
     long value = machine.operand(in, size);
     machine.setOperand(in, size, arithmetic.shift(in.operation(), value, distance, size));
   }
 
-  private boolean push(Encoding in, long value) {
+  private boolean push(X86Encoding in, long value) {
     machine.push(value);
     return in.operandSize() != 2;
   }
 
-  private long register(Encoding in, int size) {
+  private long register(X86Encoding in, int size) {
     return machine.get(named(in, in.reg, size), size);
   }
 
-  private void setRegister(Encoding in, int size, long value) {
+  private void setRegister(X86Encoding in, int size, long value) {
     machine.set(named(in, in.reg, size), size, value);
   }
 }

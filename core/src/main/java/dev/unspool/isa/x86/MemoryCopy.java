@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.isa.Memory;
 import java.nio.ByteBuffer;
 
-/** A thread's memory as a rehearsal has changed it. The thread's own is only ever read. */
+/** A thread's memory as the emulator has changed it. The thread's own is only ever read. */
 final class MemoryCopy {
   static final int UNKNOWN = -1;
 

@@ -1,15 +1,15 @@
 package dev.unspool.isa.x86;
 
-import static dev.unspool.isa.x86.Encoding.NONE;
+import static dev.unspool.isa.x86.X86Encoding.NONE;
 
-/** Of vector instructions, a rehearsal only notes which flags, integers and memory they spoil. */
+/** Of vector instructions, the emulator only notes which flags, integers and memory they spoil. */
 final class Vectors {
   private static final int WIDEST_STORE = 32;
 
   private Vectors() {}
 
   /** False for an instruction that is not known to be of this kind. */
-  static boolean play(Encoding in, Machine machine) {
+  static boolean play(X86Encoding in, EmulatorState machine) {
     machine.doubt();
     if (in.hasScaledDisplacement && in.rm == NONE) {
       return false;
@@ -32,15 +32,16 @@ final class Vectors {
     };
   }
 
-  private static boolean playFirstMap(Encoding in, Machine machine) {
+  private static boolean playFirstMap(X86Encoding in, EmulatorState machine) {
     int opcode = in.opcodeInMap;
-    int whole = in.opcode == Encoding.VECTOR ? WIDEST_STORE : 16;
+    int whole = in.opcode == X86Encoding.VECTOR ? WIDEST_STORE : 16;
     return switch (opcode) {
-      case 0x11 -> stores(in, machine, in.repeat == 0 ? whole : in.repeat == Encoding.REP ? 4 : 8);
+      case 0x11 ->
+          stores(in, machine, in.repeat == 0 ? whole : in.repeat == X86Encoding.REP ? 4 : 8);
       case 0x13, 0x17, 0xd6 -> stores(in, machine, 8);
       case 0x29, 0x2b, 0x7f, 0xe7 -> stores(in, machine, whole);
       case 0x2e, 0x2f -> setsFlags(machine);
-      case 0x7e -> in.repeat == Encoding.REP || extracts(in, machine);
+      case 0x7e -> in.repeat == X86Encoding.REP || extracts(in, machine);
       case 0x2c, 0x2d, 0x50, 0xc5, 0xd7 -> {
         machine.set(in.reg, 8, 0);
         yield true;
@@ -51,19 +52,19 @@ final class Vectors {
     };
   }
 
-  private static boolean stores(Encoding in, Machine machine, int size) {
+  private static boolean stores(X86Encoding in, EmulatorState machine, int size) {
     if (in.rm == NONE) {
       machine.setOperand(in, size, 0);
     }
     return true;
   }
 
-  private static boolean extracts(Encoding in, Machine machine) {
+  private static boolean extracts(X86Encoding in, EmulatorState machine) {
     machine.setOperand(in, 8, 0);
     return true;
   }
 
-  private static boolean setsFlags(Machine machine) {
+  private static boolean setsFlags(EmulatorState machine) {
     machine.forgetFlags(Arithmetic.ALL_FLAGS);
     return true;
   }

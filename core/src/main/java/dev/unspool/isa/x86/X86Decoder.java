@@ -1,8 +1,8 @@
 package dev.unspool.isa.x86;
 
 import static dev.unspool.isa.Architecture.NO_REGISTER;
-import static dev.unspool.isa.x86.Encoding.NONE;
-import static dev.unspool.isa.x86.Encoding.TWO_BYTE;
+import static dev.unspool.isa.x86.X86Encoding.NONE;
+import static dev.unspool.isa.x86.X86Encoding.TWO_BYTE;
 
 import dev.unspool.base.Malformed;
 import dev.unspool.isa.Architecture;
@@ -56,7 +56,7 @@ final class X86Decoder implements Decoder {
 
   @Override
   public Instruction decode(long address) {
-    Encoding in = new Encoding(code, address, is64Bit);
+    X86Encoding in = new X86Encoding(code, address, is64Bit);
     Instruction out = new Instruction(in.next);
     int opcode = in.opcode;
     long target = in.next + in.immediate;
@@ -68,7 +68,7 @@ final class X86Decoder implements Decoder {
       case GROUP_5 -> group5(in, out, address);
       case TWO_BYTE + 0x05, TWO_BYTE + 0x34 -> out.flow(Flow.SYSTEM_CALL);
       case 0xcd -> out.flow((byte) in.immediate == (byte) 0x80 ? Flow.SYSTEM_CALL : Flow.TRAP);
-      case 0xca, 0xcb, 0xcc, 0xcf, 0xea, 0xf4, Encoding.INVALID -> out.flow(Flow.TRAP);
+      case 0xca, 0xcb, 0xcc, 0xcf, 0xea, 0xf4, X86Encoding.INVALID -> out.flow(Flow.TRAP);
       case TWO_BYTE + 0x0b, TWO_BYTE + 0xb9, TWO_BYTE + 0xff -> out.flow(Flow.TRAP);
       default ->
           (opcode & ~0xf) == 0x70 || (opcode & ~0xf) == TWO_BYTE + 0x80
@@ -77,7 +77,7 @@ final class X86Decoder implements Decoder {
     };
   }
 
-  private Instruction data(Encoding in, Instruction out) {
+  private Instruction data(X86Encoding in, Instruction out) {
     return switch (in.opcode) {
       case 0x68, 0x6a, 0x9c -> push(out, NO_REGISTER);
       case 0x9d -> out.add(sp, sp, word);
@@ -122,7 +122,7 @@ final class X86Decoder implements Decoder {
     };
   }
 
-  private Instruction withImmediate(Encoding in, Instruction out) {
+  private Instruction withImmediate(X86Encoding in, Instruction out) {
     int register = number(in.rm);
     if (in.isWord() && (in.operation() == ADD || in.operation() == SUB)) {
       return out.add(register, register, in.operation() == ADD ? in.immediate : -in.immediate);
@@ -130,7 +130,7 @@ final class X86Decoder implements Decoder {
     return in.operation() == CMP ? out : out.clobber(register);
   }
 
-  private Instruction arithmetic(Encoding in, Instruction out) {
+  private Instruction arithmetic(X86Encoding in, Instruction out) {
     int operation = in.opcode >> 3;
     int to = (in.opcode & 2) == 0 ? in.rm : in.reg;
     int from = (in.opcode & 2) == 0 ? in.reg : in.rm;
@@ -147,7 +147,7 @@ final class X86Decoder implements Decoder {
         : clobber(out, to);
   }
 
-  private Instruction group5(Encoding in, Instruction out, long address) {
+  private Instruction group5(X86Encoding in, Instruction out, long address) {
     return switch (in.operation()) {
       case GROUP_5_CALL -> out.flow(Flow.COMPUTED_CALL).through(slotOf(in));
       case GROUP_5_JUMP -> computedJump(in, out, address);
@@ -157,7 +157,7 @@ final class X86Decoder implements Decoder {
     };
   }
 
-  private Instruction computedJump(Encoding in, Instruction out, long address) {
+  private Instruction computedJump(X86Encoding in, Instruction out, long address) {
     if (in.rm != NONE) {
       return out.add(pc, number(in.rm), 0).flow(Flow.COMPUTED_JUMP);
     } else if (in.index != NONE) {
@@ -169,7 +169,7 @@ final class X86Decoder implements Decoder {
     return entersResolver(in, address) ? jump.add(sp, sp, 2L * word) : jump;
   }
 
-  private static long slotOf(Encoding in) {
+  private static long slotOf(X86Encoding in) {
     return in.isRelative ? in.next + in.displacement : 0;
   }
 
@@ -177,7 +177,7 @@ final class X86Decoder implements Decoder {
    * A PLT's first entry pushes one word of the GOT and jumps through the next, to the lazy binder,
    * which pops that word and the one pushed before it.
    */
-  private boolean entersResolver(Encoding jump, long address) {
+  private boolean entersResolver(X86Encoding jump, long address) {
     int pushLength = 6;
     if (!code.holds(address - pushLength, pushLength) || code.u8(address - pushLength) != GROUP_5) {
       return false;
@@ -187,7 +187,7 @@ final class X86Decoder implements Decoder {
         && jump.displacement + (is64Bit ? jump.next : 0) == pushed + word;
   }
 
-  private Instruction move(Encoding in, Instruction out, int to, int from) {
+  private Instruction move(X86Encoding in, Instruction out, int to, int from) {
     return from != NONE && in.isWord() ? out.add(number(to), number(from), 0) : clobber(out, to);
   }
 
@@ -230,7 +230,7 @@ final class X86Decoder implements Decoder {
 
   private boolean endsAt(long start, long end) {
     try {
-      return new Encoding(code, start, is64Bit).next == end;
+      return new X86Encoding(code, start, is64Bit).next == end;
     } catch (Malformed pastTheCode) {
       return false;
     }

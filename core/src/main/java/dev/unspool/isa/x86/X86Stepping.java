@@ -1,10 +1,10 @@
 package dev.unspool.isa.x86;
 
-import static dev.unspool.isa.x86.Encoding.TWO_BYTE;
+import static dev.unspool.isa.x86.X86Encoding.TWO_BYTE;
 
 import dev.unspool.isa.Code;
+import dev.unspool.isa.Emulator;
 import dev.unspool.isa.Memory;
-import dev.unspool.isa.Rehearsal;
 import dev.unspool.isa.Stepping;
 import dev.unspool.isa.Transfer;
 import dev.unspool.isa.Transfer.Kind;
@@ -67,11 +67,11 @@ final class X86Stepping implements Stepping {
 
   @Override
   public Transfer decode(Code code, long address) {
-    Encoding in = new Encoding(code, address, true);
+    X86Encoding in = new X86Encoding(code, address, true);
     return new Transfer(kind(in), address, in.next, in.next + in.immediate);
   }
 
-  private static Kind kind(Encoding in) {
+  private static Kind kind(X86Encoding in) {
     return switch (in.opcode) {
       case 0xc2, 0xc3 -> Kind.RETURN;
       case 0xe8 -> Kind.CALL;
@@ -86,7 +86,7 @@ final class X86Stepping implements Stepping {
             default -> Kind.NONE;
           };
       case 0xc6, 0xc7 -> in.operation() == 7 ? Kind.OPAQUE : Kind.NONE; // xabort and xbegin
-      case 0xca, 0xcb, 0xcc, 0xcd, 0xcf, 0xf1, 0xf4, Encoding.INVALID -> Kind.OPAQUE;
+      case 0xca, 0xcb, 0xcc, 0xcd, 0xcf, 0xf1, 0xf4, X86Encoding.INVALID -> Kind.OPAQUE;
       case TWO_BYTE + 0x0b, TWO_BYTE + 0x34, TWO_BYTE + 0xb9, TWO_BYTE + 0xff -> Kind.OPAQUE;
       default ->
           (in.opcode & ~0xf) == 0x70 || (in.opcode & ~0xf) == TWO_BYTE + 0x80
@@ -96,8 +96,8 @@ final class X86Stepping implements Stepping {
   }
 
   @Override
-  public Rehearsal rehearse(ByteBuffer registers, Memory memory) {
-    return new X86Rehearsal(registers, memory);
+  public Emulator emulator(ByteBuffer registers, Memory memory) {
+    return new X86Emulator(registers, memory);
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.unspool.pipeline.join;
 
 import dev.unspool.pipeline.join.CallerHistory.Sightings;
 import dev.unspool.process.Task;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import dev.unspool.unwind.Frames;
 import java.util.Arrays;
 

@@ -2,7 +2,7 @@ package dev.unspool.pipeline.join;
 
 import dev.unspool.base.Extent;
 import dev.unspool.pipeline.join.CutStack.Continuation;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import dev.unspool.unwind.Frames;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;

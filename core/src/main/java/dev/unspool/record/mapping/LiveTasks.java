@@ -1,10 +1,10 @@
 package dev.unspool.record.mapping;
 
 import dev.unspool.perfdata.CommRecord;
-import dev.unspool.perfdata.MadeUpRecords;
 import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
+import dev.unspool.perfdata.SyntheticRecords;
 import dev.unspool.perfdata.TaskRecord;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -100,7 +100,7 @@ public final class LiveTasks {
   }
 
   /** Adds the records with which a further file must begin to stand alone. */
-  public void addTo(MadeUpRecords records) {
+  public void addTo(SyntheticRecords records) {
     processes.forEach(
         (pid, process) -> {
           process.threads.forEach((tid, name) -> records.addName(pid, tid, name));

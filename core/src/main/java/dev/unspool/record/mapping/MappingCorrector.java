@@ -14,11 +14,11 @@ import dev.unspool.finder.Vdso;
 import dev.unspool.linux.EventClock;
 import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.Header;
-import dev.unspool.perfdata.MadeUpRecords;
 import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
+import dev.unspool.perfdata.SyntheticRecords;
 import dev.unspool.pipeline.MappedBinaries;
 import dev.unspool.process.ProgramText;
 import dev.unspool.record.mapping.Examiner.Elf;
@@ -82,7 +82,7 @@ public final class MappingCorrector implements RecordSource {
       return record;
     }
     for (MmapRecord part : corrected) {
-      pending.add(MadeUpRecords.inPlaceOf(record, events, part));
+      pending.add(SyntheticRecords.inPlaceOf(record, events, part));
     }
     record.release();
     return pending.poll();

@@ -25,7 +25,7 @@ final class Requirements {
   /** {@code threads} are those to attach to, or none for a command. */
   static Stepping check(List<Integer> threads) {
     Stepping isa = Architectures.host().stepping();
-    try (Tripwire trial = new Tripwire(Host.threadId(), 0)) {
+    try (Breakpoint trial = new Breakpoint(Host.threadId(), 0)) {
       trial.at(ANY_CODE, isa.breakpointLength(), 1);
       trial.at(2 * ANY_CODE, isa.breakpointLength(), 1);
     } catch (SystemError error) {

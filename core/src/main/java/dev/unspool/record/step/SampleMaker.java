@@ -32,7 +32,7 @@ final class SampleMaker {
     this.isa = isa;
   }
 
-  void make(Request request, ByteBuffer registers, Trail trail, Memory memory) {
+  void make(SampleRequest request, ByteBuffer registers, BranchTrace trace, Memory memory) {
     Event event = request.source().event();
     out.clear().putInt(RecordType.SAMPLE).putShort((short) RawRecord.USER_MODE).putShort((short) 0);
     putIf(event, SampleType.IDENTIFIER, event.ids()[0]);
@@ -48,7 +48,7 @@ final class SampleMaker {
     } else if (event.has(SampleType.CALLCHAIN)) {
       putChain(event.maxStack() > 0 ? event.maxStack() : usualDepth, registers, memory);
     }
-    trail.put(out);
+    trace.put(out);
     if (event.has(SampleType.STACK_USER)) {
       isa.putSampled(registers, out.putLong(ABI_64));
       putStack((int) event.attr().get(Field.SAMPLE_STACK_USER), isa.sp(registers), memory);

@@ -32,10 +32,10 @@ public final class SoftwareBranches implements Stepper.Listener {
   private static final long FAREWELL_MILLIS = 200;
 
   private final Stepping isa;
-  private final List<Source> sources = new ArrayList<>();
+  private final List<SteppedEvent> sources = new ArrayList<>();
   private final int clock;
   private final SampleRecord tick = new SampleRecord();
-  private final SynchronousQueue<Request> requests = new SynchronousQueue<>();
+  private final SynchronousQueue<SampleRequest> requests = new SynchronousQueue<>();
 
   // Guarded by this object's lock, and so are the sources.
   private final List<Thread> steppers = new ArrayList<>();
@@ -75,9 +75,10 @@ public final class SoftwareBranches implements Stepper.Listener {
     for (Event event : events.all()) {
       PlannedEvent plan = planned.get(event.index());
       if (plan.isStepped()) {
-        Pace pace = new Pace(plan.overhead(), GUESSED_NANOS, random);
+        RateLimiter limiter = new RateLimiter(plan.overhead(), GUESSED_NANOS, random);
         Event ticking = clocks.add(plan.kernelAttr(), event.ids());
-        sources.add(new Source(event, ticking, plan.branchDepth(), pace, new Thinning()));
+        sources.add(
+            new SteppedEvent(event, ticking, plan.branchDepth(), limiter, new Subsampling()));
       }
     }
     clock = (int) events.all().getFirst().attr().get(Field.CLOCKID);
@@ -91,11 +92,11 @@ public final class SoftwareBranches implements Stepper.Listener {
   /** Takes a sample from the rings if it is a tick, and tells whether it was. */
   public synchronized boolean takeTick(Event event, RawRecord sample) {
     for (int i = 0; i < sources.size(); i++) {
-      Source source = sources.get(i);
+      SteppedEvent source = sources.get(i);
       if (source.event().index() == event.index()) {
         tick.parse(sample, source.ticks());
         if (isWanted.test(tick.tid())) {
-          source.pace().ran(tick.period());
+          source.limiter().ran(tick.period());
           ticks++;
           offer();
         }
@@ -111,14 +112,15 @@ public final class SoftwareBranches implements Stepper.Listener {
 
   /** Clocks tick together, so the thread goes to whichever event has waited longest. */
   private void offer() {
-    Source neediest = sources.getFirst();
-    for (Source source : sources) {
-      neediest = source.pace().due() > neediest.pace().due() ? source : neediest;
+    SteppedEvent neediest = sources.getFirst();
+    for (SteppedEvent source : sources) {
+      neediest = source.limiter().due() > neediest.limiter().due() ? source : neediest;
     }
-    long period = neediest.pace().due();
+    long period = neediest.limiter().due();
     if (period > 0 && held.size() < MOST_THREADS && held.add(tick.tid())) {
-      neediest.pace().pay();
-      Request request = new Request(neediest, tick.pid(), tick.tid(), tick.cpu(), period);
+      neediest.limiter().pay();
+      SampleRequest request =
+          new SampleRequest(neediest, tick.pid(), tick.tid(), tick.cpu(), period);
       if (!requests.offer(request)) {
         steppers.removeIf(thread -> !thread.isAlive());
         steppers.add(Thread.ofPlatform().name("stepper").daemon().start(() -> serve(request)));
@@ -126,10 +128,10 @@ public final class SoftwareBranches implements Stepper.Listener {
     }
   }
 
-  private void serve(Request first) {
+  private void serve(SampleRequest first) {
     Stepper stepper = new Stepper(isa, this);
     try (Alarm alarm = new Alarm()) {
-      for (Request request = first; ; request = requests.take()) {
+      for (SampleRequest request = first; ; request = requests.take()) {
         Contention.Times before = Contention.Times.of(request.tid());
         alarm.ringEvery(ALARM_NANOS);
         boolean isTaken = stepper.take(request);
@@ -152,24 +154,24 @@ public final class SoftwareBranches implements Stepper.Listener {
     contention.observe(tid, before, after);
   }
 
-  private synchronized void settle(Request request, long wallNanos, boolean isTaken) {
+  private synchronized void settle(SampleRequest request, long wallNanos, boolean isTaken) {
     long nanos = contention.missed(wallNanos);
-    request.source().pace().settle(nanos, isTaken ? 0 : request.period());
+    request.source().limiter().settle(nanos, isTaken ? 0 : request.period());
     heldNanos += nanos;
     held.remove(request.tid());
   }
 
   /** The time is read under the lock, so that no sample is older than a round that has ended. */
   @Override
-  public synchronized void sampled(Request request, SampleMaker sample, Trail trail) {
-    double chance = request.source().thinning().chanceOf(trail.density());
+  public synchronized void sampled(SampleRequest request, SampleMaker sample, BranchTrace trace) {
+    double chance = request.source().subsampling().chanceOf(trace.density());
     if (random.nextDouble() < chance) {
       made.add(sample.finish(Host.now(clock), (long) ((double) request.period() / chance)));
     }
     samples++;
-    empty += trail.density() == 0 ? 1 : 0;
-    steps += trail.steps();
-    retraced += trail.wasRetraced() ? 1 : 0;
+    empty += trace.density() == 0 ? 1 : 0;
+    steps += trace.steps();
+    retraced += trace.wasRetraced() ? 1 : 0;
   }
 
   @Override
@@ -208,8 +210,8 @@ public final class SoftwareBranches implements Stepper.Listener {
       }
     }
     long ranNanos = 0; // each clock misses what follows its last tick
-    for (Source source : sources) {
-      ranNanos = Math.max(ranNanos, source.pace().ranNanos());
+    for (SteppedEvent source : sources) {
+      ranNanos = Math.max(ranNanos, source.limiter().ranNanos());
     }
     return new SteppingCost(
         samples, empty, steps, retraced, ticks, exits, ranNanos, heldNanos, failed, commonest);

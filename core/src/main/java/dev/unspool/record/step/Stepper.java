@@ -18,7 +18,7 @@ final class Stepper {
   /** Hears how an attempt goes. */
   interface Listener {
     /** The thread is still held, unless it sleeps in a system call. */
-    void sampled(Request request, SampleMaker sample, Trail trail);
+    void sampled(SampleRequest request, SampleMaker sample, BranchTrace trace);
 
     void failed(String reason);
   }
@@ -39,7 +39,7 @@ final class Stepper {
   }
 
   /** False if the attempt gave no sample. */
-  boolean take(Request request) {
+  boolean take(SampleRequest request) {
     hasSample = false;
     heldNanos = 0;
     SignalState signals = SignalState.of(request.tid());
@@ -47,19 +47,19 @@ final class Stepper {
       listener.failed("the thread keeps SIGURG and SIGWINCH pending");
       return false;
     }
-    Leash leash = null;
+    TracedThread traced = null;
     try {
-      leash = new Leash(request.tid(), isa, signals);
+      traced = new TracedThread(request.tid(), isa, signals);
       long delay = ThreadLocalRandom.current().nextLong(LEAST_DELAY_NANOS, MOST_DELAY_NANOS);
-      if (leash.catchAfter(delay)) {
-        follow(request, leash);
+      if (traced.catchAfter(delay)) {
+        follow(request, traced);
       }
     } catch (SystemError error) {
-      if (error.errno() != SystemError.ESRCH && (leash != null || !isPassing(request.tid()))) {
-        listener.failed((leash == null ? "ptrace: " : "no breakpoint: ") + error.getMessage());
+      if (error.errno() != SystemError.ESRCH && (traced != null || !isPassing(request.tid()))) {
+        listener.failed((traced == null ? "ptrace: " : "no breakpoint: ") + error.getMessage());
       }
     } finally {
-      isFree = leash == null || leash.release();
+      isFree = traced == null || traced.release();
     }
     return hasSample;
   }
@@ -71,22 +71,22 @@ final class Stepper {
         || !Proc.text("/proc/self/task/" + Proc.field(status, "TracerPid") + "/comm").isEmpty();
   }
 
-  private void follow(Request request, Leash leash) throws SystemError {
-    if (!leash.readRegisters()) {
-      if (!leash.wasKilled()) {
+  private void follow(SampleRequest request, TracedThread traced) throws SystemError {
+    if (!traced.readRegisters()) {
+      if (!traced.wasKilled()) {
         listener.failed("the thread runs 32-bit code");
       }
       return;
     }
     Memory memory = (address, size) -> remote.read(request.tid(), address, size);
     long filter = request.source().event().attr().get(Field.BRANCH_SAMPLE_TYPE);
-    Trail trail = new Trail(isa, memory, filter, request.source().depth());
-    Runnable sampling = () -> maker.make(request, leash.registers(), trail, memory);
+    BranchTrace trace = new BranchTrace(isa, memory, filter, request.source().depth());
+    Runnable sampling = () -> maker.make(request, traced.registers(), trace, memory);
     long begin = System.nanoTime();
-    try (Tripwire stop = new Tripwire(request.tid(), leash.cue());
-        Tripwire otherStop = new Tripwire(request.tid(), leash.cue())) {
-      if (walk(leash, trail, stop, otherStop, sampling)) {
-        listener.sampled(request, maker, trail);
+    try (Breakpoint stop = new Breakpoint(request.tid(), traced.cue());
+        Breakpoint otherStop = new Breakpoint(request.tid(), traced.cue())) {
+      if (walk(traced, trace, stop, otherStop, sampling)) {
+        listener.sampled(request, maker, trace);
         hasSample = true;
       }
     } finally {
@@ -94,29 +94,33 @@ final class Stepper {
     }
   }
 
-  /** Runs {@code sampling} at the end of the trail. False if the thread was lost on the way. */
+  /** Runs {@code sampling} at the end of the trace. False if the thread was lost on the way. */
   private boolean walk(
-      Leash leash, Trail trail, Tripwire stop, Tripwire otherStop, Runnable sampling)
+      TracedThread traced,
+      BranchTrace trace,
+      Breakpoint stop,
+      Breakpoint otherStop,
+      Runnable sampling)
       throws SystemError {
-    ByteBuffer registers = leash.registers();
-    while (trail.plan(registers) && (!trail.entersKernel() || leash.mayEnterKernel())) {
-      if (trail.entersKernel()) { // in case it does not come back in time
+    ByteBuffer registers = traced.registers();
+    while (trace.plan(registers) && (!trace.entersKernel() || traced.mayEnterKernel())) {
+      if (trace.entersKernel()) { // in case it does not come back in time
         sampling.run();
       }
       long pc = isa.pc(registers);
-      boolean isCued = step(leash, trail, stop, otherStop);
-      boolean isStopped = leash.readRegisters();
-      if (!isCued && trail.entersKernel()) {
+      boolean isCued = step(traced, trace, stop, otherStop);
+      boolean isStopped = traced.readRegisters();
+      if (!isCued && trace.entersKernel()) {
         return true;
       } else if (!isStopped) {
         return false;
       } else if (!isCued) {
         // A signal that came while the thread was held has stopped it before it could move.
-        if (isa.pc(registers) != pc || trail.steps() == 0) {
+        if (isa.pc(registers) != pc || trace.steps() == 0) {
           return false;
         }
         break;
-      } else if (!trail.arrive(registers) && !trail.retrace()) {
+      } else if (!trace.arrive(registers) && !trace.retrace()) {
         return false;
       }
     }
@@ -124,20 +128,21 @@ final class Stepper {
     return true;
   }
 
-  private boolean step(Leash leash, Trail trail, Tripwire stop, Tripwire otherStop)
+  private boolean step(
+      TracedThread traced, BranchTrace trace, Breakpoint stop, Breakpoint otherStop)
       throws SystemError {
-    stop.at(trail.stop(), isa.breakpointLength(), trail.visits());
-    if (trail.otherStop() != Trail.NOWHERE) {
-      otherStop.at(trail.otherStop(), isa.breakpointLength(), 1);
+    stop.at(trace.stop(), isa.breakpointLength(), trace.visits());
+    if (trace.otherStop() != BranchTrace.NOWHERE) {
+      otherStop.at(trace.otherStop(), isa.breakpointLength(), 1);
     }
     long begin = System.nanoTime();
-    boolean isCued = leash.step(trail.visits());
+    boolean isCued = traced.step(trace.visits());
     long nanos = System.nanoTime() - begin;
     otherStop.remove();
     if (isCued) {
       quickestStep = quickestStep == 0 ? nanos : Math.min(quickestStep, nanos);
     }
-    if (trail.entersKernel() || !isCued) { // then the time has gone into work of its own
+    if (trace.entersKernel() || !isCued) { // then the time has gone into work of its own
       heldNanos -= nanos - quickestStep;
     }
     return isCued;

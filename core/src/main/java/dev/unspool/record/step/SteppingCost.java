@@ -3,7 +3,7 @@ package dev.unspool.record.step;
 /**
  * What branch records in software have cost.
  *
- * @param samples those that were taken, before thinning
+ * @param samples those that were taken, before subsampling
  * @param empty those of them that found no branch
  * @param retraced samples whose thread left the foreseen path, and that were begun again
  * @param ticks the times that a clock found a thread running

@@ -13,7 +13,7 @@ import dev.unspool.perfdata.Payload;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.record.event.EventSources;
 import dev.unspool.record.event.PlannedEvent;
-import dev.unspool.record.event.TracingData;
+import dev.unspool.record.event.TracingDataWriter;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -49,7 +49,8 @@ final class Description {
       PmuCapabilities.addTo(features, EventSources.ofThisMachine().branchCapabilities());
     }
     if (!tracepoints.isEmpty()) {
-      features.put(Feature.TRACING_DATA, TracingData.of(tracepoints, EventSources.ofThisMachine()));
+      features.put(
+          Feature.TRACING_DATA, TracingDataWriter.of(tracepoints, EventSources.ofThisMachine()));
     }
     Attr first = events.getFirst().storedAttr();
     if (first.has(Field.USE_CLOCKID)) { // lets readers show the time of day

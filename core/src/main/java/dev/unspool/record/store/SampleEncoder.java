@@ -10,7 +10,7 @@ import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.StoredChain;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import dev.unspool.unwind.Frames;
 import java.nio.ByteBuffer;
 

@@ -9,10 +9,10 @@ import dev.unspool.perfdata.EventCost;
 import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Features;
-import dev.unspool.perfdata.MadeUpRecords;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
+import dev.unspool.perfdata.SyntheticRecords;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.Task;
@@ -20,7 +20,7 @@ import dev.unspool.record.capture.Capture;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.jit.JitNames;
 import dev.unspool.record.mapping.LiveTasks;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -46,8 +46,8 @@ public final class Store implements SampleSink {
   private final Events stored = new Events();
   private final List<SampleEncoder> encoders = new ArrayList<>();
   private final Features known;
-  private final Tally tally;
-  private Part part;
+  private final StoredCounts tally;
+  private OutputPart part;
   private String path;
   private long finishedBytes;
   private long flushed = System.nanoTime();
@@ -83,9 +83,9 @@ public final class Store implements SampleSink {
       encoders.add(new SampleEncoder(event, plan.storedAttr(), plan.branchDepth()));
     }
     known = Description.of(storage, planned);
-    tally = new Tally(planned.size());
+    tally = new StoredCounts(planned.size());
     try {
-      part = new Part(file, storage, stored.all(), known, binaries, jit, cache);
+      part = new OutputPart(file, storage, stored.all(), known, binaries, jit, cache);
     } catch (IOException problem) {
       throw failure(problem);
     }
@@ -134,9 +134,9 @@ public final class Store implements SampleSink {
         finishPart(new Features());
         warnings.accept("wrote " + path);
         part =
-            new Part(
+            new OutputPart(
                 OutputFile.create(storage), storage, stored.all(), known, binaries, jit, cache);
-        MadeUpRecords prologue = new MadeUpRecords(stored.all().getFirst());
+        SyntheticRecords prologue = new SyntheticRecords(stored.all().getFirst());
         living.addTo(prologue);
         write(prologue);
       }
@@ -153,8 +153,8 @@ public final class Store implements SampleSink {
     }
   }
 
-  private void write(MadeUpRecords madeUp) {
-    RecordSource records = madeUp.before(() -> null);
+  private void write(SyntheticRecords synthetic) {
+    RecordSource records = synthetic.before(() -> null);
     for (RawRecord record; (record = records.next()) != null; record.release()) {
       record.copyTo(room(), record.at(), record.end());
     }
@@ -163,7 +163,7 @@ public final class Store implements SampleSink {
   /** Completes the recording, with a record of any of the {@code lost} that it does not tell of. */
   public void finish(long lost) {
     if (lost > lossesTold) {
-      MadeUpRecords loss = new MadeUpRecords(stored.all().getFirst());
+      SyntheticRecords loss = new SyntheticRecords(stored.all().getFirst());
       loss.addLoss(stored.all().getFirst().ids()[0], lost - lossesTold);
       write(loss);
     }
@@ -208,7 +208,7 @@ public final class Store implements SampleSink {
     return costs;
   }
 
-  public Tally tally() {
+  public StoredCounts tally() {
     return tally;
   }
 

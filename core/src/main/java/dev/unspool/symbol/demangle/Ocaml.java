@@ -1,7 +1,7 @@
 package dev.unspool.symbol.demangle;
 
 import dev.unspool.base.Text;
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.text.MangledInput;
 import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
 
@@ -19,7 +19,7 @@ final class Ocaml {
   static boolean owns(String symbol) {
     return symbol.startsWith(PREFIX)
         && symbol.length() > PREFIX.length()
-        && Input.isUpper(symbol.charAt(PREFIX.length()));
+        && MangledInput.isUpper(symbol.charAt(PREFIX.length()));
   }
 
   static String demangle(String symbol) {

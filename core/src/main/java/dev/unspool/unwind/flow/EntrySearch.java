@@ -2,7 +2,7 @@ package dev.unspool.unwind.flow;
 
 import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Instruction;
@@ -133,7 +133,7 @@ final class EntrySearch extends Explorer {
     }
     long cfa = architecture.pushedByCall();
     Row.Builder row = new Row.Builder();
-    row.cfa(Location.registerPlus(base, cfa - path.get(base).offset()));
+    row.cfa(RegisterRule.registerPlus(base, cfa - path.get(base).offset()));
     int lrBit = architecture.hasLr() ? 1 << architecture.lr() : 0;
     for (int left = decoder.calleeSaved() | lrBit; left != 0; left &= left - 1) {
       int number = Integer.numberOfTrailingZeros(left);
@@ -141,7 +141,7 @@ final class EntrySearch extends Explorer {
       if (slot != null && !isPopped(path, slot)) {
         row.rule(number, locationOf(path, slot));
       } else if (!path.get(number).isInitial(number)) {
-        row.rule(number, Location.UNDEFINED);
+        row.rule(number, RegisterRule.UNDEFINED);
       }
     }
     Row made =
@@ -169,16 +169,16 @@ final class EntrySearch extends Explorer {
     return Architecture.NO_REGISTER;
   }
 
-  private Location locationOf(Path path, Value slot) {
+  private RegisterRule locationOf(Path path, Value slot) {
     if (slot.root() == entrySp.root()) {
-      return Location.atCfa(slot.offset() - architecture.pushedByCall());
+      return RegisterRule.atCfa(slot.offset() - architecture.pushedByCall());
     }
     for (int base : new int[] {architecture.fp(), architecture.sp()}) {
       if (slot.root() == path.get(base).root()) {
-        return Location.atRegister(base, slot.offset() - path.get(base).offset());
+        return RegisterRule.atRegister(base, slot.offset() - path.get(base).offset());
       }
     }
-    return Location.UNDEFINED;
+    return RegisterRule.UNDEFINED;
   }
 
   private boolean isPopped(Path path, Value slot) {
@@ -186,7 +186,7 @@ final class EntrySearch extends Explorer {
   }
 
   /** Hand-written code may move it to a register, and push it elsewhere. */
-  private Location placeOfReturnAddress(Path path) {
+  private RegisterRule placeOfReturnAddress(Path path) {
     for (Path.Store store = path.stores(); store != null; store = store.earlier()) {
       Value slot = store.address();
       if (slot.root() == entrySp.root()
@@ -197,10 +197,10 @@ final class EntrySearch extends Explorer {
     }
     for (int number = 0; number < architecture.pc(); number++) {
       if (path.get(number).is(returnAddress)) {
-        return Location.registerPlus(number, 0);
+        return RegisterRule.registerPlus(number, 0);
       }
     }
-    return Location.UNDEFINED;
+    return RegisterRule.UNDEFINED;
   }
 
   /** Where the path first saved a register on the stack. */

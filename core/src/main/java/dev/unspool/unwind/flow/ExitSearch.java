@@ -1,6 +1,6 @@
 package dev.unspool.unwind.flow;
 
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Instruction;
 import dev.unspool.isa.Instruction.Flow;
@@ -127,16 +127,16 @@ class ExitSearch extends Explorer {
       if (cfa.root().register == architecture.sp() && cfa.offset() < 0) {
         return null; // a jump within the function: its caller's frame cannot lie below its own
       }
-      row.cfa(Location.registerPlus(cfa.root().register, cfa.offset()));
+      row.cfa(RegisterRule.registerPlus(cfa.root().register, cfa.offset()));
     } else if (savedSp != null && savedSp.isFromRegister()) { // a function that realigned its stack
-      row.cfa(Location.atRegister(savedSp.root().register, savedSp.offset()));
-      row.rule(architecture.sp(), Location.cfaPlus(callerSp.offset()));
+      row.cfa(RegisterRule.atRegister(savedSp.root().register, savedSp.offset()));
+      row.rule(architecture.sp(), RegisterRule.cfaPlus(callerSp.offset()));
       cfa = callerSp.plus(-callerSp.offset());
     } else if (slot != null && slot.isFromRegister() && !architecture.hasLr()) {
       // It drops a varying number of arguments, so only the least stack pointer is known.
       cfa = slot.plus(architecture.wordSize());
-      row.cfa(Location.registerPlus(cfa.root().register, cfa.offset()));
-      row.rule(architecture.sp(), Location.UNDEFINED);
+      row.cfa(RegisterRule.registerPlus(cfa.root().register, cfa.offset()));
+      row.rule(architecture.sp(), RegisterRule.UNDEFINED);
     } else {
       return null;
     }
@@ -147,20 +147,20 @@ class ExitSearch extends Explorer {
         row.rule(number, location(value, cfa));
       }
     }
-    Location returnsTo = location(returnAddress, cfa);
-    return returnsTo.equals(Location.UNDEFINED) ? null : row.build(returnsTo, false);
+    RegisterRule returnsTo = location(returnAddress, cfa);
+    return returnsTo.equals(RegisterRule.UNDEFINED) ? null : row.build(returnsTo, false);
   }
 
-  private static Location location(Value value, Value cfa) {
+  private static RegisterRule location(Value value, Value cfa) {
     Value slot = value.slot();
     if (value.isFromRegister()) {
-      return Location.registerPlus(value.root().register, value.offset());
+      return RegisterRule.registerPlus(value.root().register, value.offset());
     }
     if (slot != null && slot.root() == cfa.root()) {
-      return Location.atCfa(slot.offset() - cfa.offset());
+      return RegisterRule.atCfa(slot.offset() - cfa.offset());
     }
     return slot != null && slot.isFromRegister()
-        ? Location.atRegister(slot.root().register, slot.offset())
-        : Location.UNDEFINED;
+        ? RegisterRule.atRegister(slot.root().register, slot.offset())
+        : RegisterRule.UNDEFINED;
   }
 }

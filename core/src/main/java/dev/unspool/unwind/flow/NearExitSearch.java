@@ -1,6 +1,6 @@
 package dev.unspool.unwind.flow;
 
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Instruction;
 import java.util.function.LongFunction;
@@ -27,7 +27,9 @@ final class NearExitSearch extends ExitSearch {
   boolean visit(Path path, Instruction instruction) {
     boolean isCall = instruction.isCall() && path.doubts == 0;
     Row there = isCall ? rowsAtCalls.apply(path.address & ~architecture.modeBit()) : null;
-    if (there != null && there.cfa().base() == Location.Base.REGISTER && !there.cfa().inMemory()) {
+    if (there != null
+        && there.cfa().base() == RegisterRule.Base.REGISTER
+        && !there.cfa().inMemory()) {
       Value cfa = path.get(there.cfa().register()).plus(there.cfa().offset());
       Row here =
           row(
@@ -41,7 +43,7 @@ final class NearExitSearch extends ExitSearch {
     return path.doubts == 0;
   }
 
-  private static Value saved(Path path, Value cfa, @Nullable Location rule, Value otherwise) {
+  private static Value saved(Path path, Value cfa, @Nullable RegisterRule rule, Value otherwise) {
     return rule != null && rule.isAtCfa() ? path.load(cfa.plus(rule.offset())) : otherwise;
   }
 }

@@ -1,13 +1,13 @@
 package dev.unspool.unwind.table;
 
 import dev.unspool.base.Extent;
-import dev.unspool.dwarf.frame.FrameTable;
+import dev.unspool.dwarf.frame.CfiTable;
 import dev.unspool.dwarf.frame.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Call frame information, whose rows need no lowering. */
-record DwarfTable(FrameTable frames) implements Table {
-  static @Nullable Table of(@Nullable FrameTable frames) {
+record DwarfTable(CfiTable frames) implements UnwindTable {
+  static @Nullable UnwindTable of(@Nullable CfiTable frames) {
     return frames == null ? null : new DwarfTable(frames);
   }
 

@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** {@code .ARM.exidx} and {@code .ARM.extab}: 32-bit Arm's tables for exceptions. */
-final class ExceptionIndex implements Table {
+final class ExceptionIndex implements UnwindTable {
   private static final int ENTRY_SIZE = 8;
   private static final int CANNOT_UNWIND = 1;
 
@@ -29,7 +29,7 @@ final class ExceptionIndex implements Table {
     address = segment.address();
   }
 
-  static @Nullable Table of(ElfFile file) {
+  static @Nullable UnwindTable of(ElfFile file) {
     Segment segment = file.segment(Segment.ARM_EXIDX);
     return segment == null ? null : new ExceptionIndex(file, segment);
   }

@@ -2,7 +2,7 @@ package dev.unspool.unwind.table;
 
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.arm.Arm;
 import org.jspecify.annotations.Nullable;
@@ -95,16 +95,16 @@ final class ExceptionOpcodes {
 
   private void pop(int mask) {
     for (int left = mask; left != 0; left &= left - 1, offset += 4) {
-      row.rule(Integer.numberOfTrailingZeros(left), Location.atRegister(base, offset));
+      row.rule(Integer.numberOfTrailingZeros(left), RegisterRule.atRegister(base, offset));
     }
   }
 
   private Row finish() {
-    row.cfa(Location.registerPlus(base, offset));
+    row.cfa(RegisterRule.registerPlus(base, offset));
     for (int number = 0; number <= PC; number++) {
-      Location slot = row.rule(number);
+      RegisterRule slot = row.rule(number);
       if (slot != null && slot.register() == base) {
-        row.rule(number, Location.atCfa(slot.offset() - offset));
+        row.rule(number, RegisterRule.atCfa(slot.offset() - offset));
       }
     }
     // Only an interruption saves pc as well as lr.

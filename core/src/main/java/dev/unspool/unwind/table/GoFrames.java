@@ -1,6 +1,6 @@
 package dev.unspool.unwind.table;
 
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.golang.GoFunction;
@@ -10,8 +10,8 @@ import dev.unspool.isa.aarch64.Aarch64;
 import org.jspecify.annotations.Nullable;
 
 /** Rows from the frame sizes in a Go program's function table. */
-record GoFrames(GoTable table, Architecture architecture) implements Table {
-  static @Nullable Table of(ElfFile file, Architecture architecture) {
+record GoFrames(GoTable table, Architecture architecture) implements UnwindTable {
+  static @Nullable UnwindTable of(ElfFile file, Architecture architecture) {
     GoTable table = GoTable.of(file);
     return table == null ? null : new GoFrames(table, architecture);
   }
@@ -43,17 +43,19 @@ record GoFrames(GoTable table, Architecture architecture) implements Table {
     boolean savesFp = size > 0 && word == Long.BYTES;
     Row.Builder row = new Row.Builder();
     if (!architecture.hasLr()) {
-      row.cfa(Location.registerPlus(architecture.sp(), (long) size + word));
-      row.rule(architecture.fp(), savesFp ? Location.atCfa(-2L * word) : null);
-      return row.build(Location.atCfa(-word), isInjected);
+      row.cfa(RegisterRule.registerPlus(architecture.sp(), (long) size + word));
+      row.rule(architecture.fp(), savesFp ? RegisterRule.atCfa(-2L * word) : null);
+      return row.build(RegisterRule.atCfa(-word), isInjected);
     }
     // The link register is saved at the bottom of the frame. An injected call has pushed the old
     // one.
     long pushed = !isInjected ? 0 : Aarch64.INSTANCE.equals(architecture) ? 16 : word;
-    row.cfa(Location.registerPlus(architecture.sp(), size + pushed));
-    row.rule(architecture.lr(), isInjected ? Location.atCfa(-pushed) : null);
+    row.cfa(RegisterRule.registerPlus(architecture.sp(), size + pushed));
+    row.rule(architecture.lr(), isInjected ? RegisterRule.atCfa(-pushed) : null);
     return row.build(
-        size == 0 ? Location.registerPlus(architecture.lr(), 0) : Location.atCfa(-size - pushed),
+        size == 0
+            ? RegisterRule.registerPlus(architecture.lr(), 0)
+            : RegisterRule.atCfa(-size - pushed),
         isInjected);
   }
 }

@@ -3,7 +3,7 @@ package dev.unspool.unwind.table;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Section;
@@ -13,7 +13,7 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code .sframe} section, in versions 1 to 3. */
-final class SFrame implements Table {
+final class SFrame implements UnwindTable {
   private static final int MAGIC = 0xdee2;
 
   // the header's flags
@@ -50,7 +50,7 @@ final class SFrame implements Table {
   private final long functions;
   private final long rows;
 
-  static @Nullable Table of(ElfFile file, Architecture architecture) {
+  static @Nullable UnwindTable of(ElfFile file, Architecture architecture) {
     Section section = file.section(".sframe");
     if (section != null && section.size() > 0) {
       return new SFrame(file.bytes(section), section.address(), architecture);
@@ -166,39 +166,40 @@ final class SFrame implements Table {
   private Row row(Cursor words, int info, boolean isFlexible, boolean isSignalFrame) {
     int size = wordSize(info);
     int base = (info & FROM_SP) != 0 ? architecture.sp() : architecture.fp();
-    Location cfa =
-        isFlexible ? rule(words, size, true) : Location.registerPlus(base, signed(words, size));
-    Location returnAddress = isFlexible || fixedReturn == 0 ? rule(words, size, isFlexible) : null;
-    Location fp = rule(words, size, isFlexible);
+    RegisterRule cfa =
+        isFlexible ? rule(words, size, true) : RegisterRule.registerPlus(base, signed(words, size));
+    RegisterRule returnAddress =
+        isFlexible || fixedReturn == 0 ? rule(words, size, isFlexible) : null;
+    RegisterRule fp = rule(words, size, isFlexible);
     if (returnAddress == null) {
       returnAddress =
           fixedReturn != 0
-              ? Location.atCfa(fixedReturn)
-              : Location.registerPlus(architecture.lr(), 0);
+              ? RegisterRule.atCfa(fixedReturn)
+              : RegisterRule.registerPlus(architecture.lr(), 0);
     }
     if (cfa == null) {
       throw new Malformed("an SFrame row without a frame address");
     }
     return new Row.Builder()
         .cfa(cfa)
-        .rule(architecture.fp(), fp == null && fixedFp != 0 ? Location.atCfa(fixedFp) : fp)
+        .rule(architecture.fp(), fp == null && fixedFp != 0 ? RegisterRule.atCfa(fixedFp) : fp)
         .build(returnAddress, isSignalFrame);
   }
 
-  private static @Nullable Location rule(Cursor words, int size, boolean isFlexible) {
+  private static @Nullable RegisterRule rule(Cursor words, int size, boolean isFlexible) {
     if (!words.hasRemaining()) {
       return null;
     }
     if (!isFlexible) {
-      return Location.atCfa(signed(words, size));
+      return RegisterRule.atCfa(signed(words, size));
     }
     int control = (int) words.unsigned(size);
     if (control == 0) {
       return null;
     }
-    Location.Base base =
-        (control & FROM_REGISTER) != 0 ? Location.Base.REGISTER : Location.Base.CFA;
-    return new Location(
+    RegisterRule.Base base =
+        (control & FROM_REGISTER) != 0 ? RegisterRule.Base.REGISTER : RegisterRule.Base.CFA;
+    return new RegisterRule(
         base, control >>> REGISTER_SHIFT, signed(words, size), (control & IN_MEMORY) != 0, null);
   }
 

@@ -35,7 +35,7 @@ public final class Annotation {
 
   private final Profile profile;
   private final Options options;
-  private final Function function;
+  private final AnnotatedFunction function;
   private final Event event;
   private final Costs whole;
   private final List<String> notes = new ArrayList<>();

@@ -2,10 +2,10 @@ package dev.unspool.view.annotate;
 
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.unspool.base.Text;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.profile.Costs;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.view.Output;
 import java.util.ArrayList;
@@ -20,20 +20,20 @@ import java.util.TreeSet;
 final class CodeListing {
   private static final int TEXT_WIDTH = 44;
 
-  private final Function function;
+  private final AnnotatedFunction function;
   private final Symbol symbol;
   private final Names names;
   private final long start;
   private final boolean isDecoded;
-  private final List<Instruction> instructions = new ArrayList<>();
+  private final List<DisassemblyLine> instructions = new ArrayList<>();
 
-  CodeListing(Function function, Symbol symbol, Names names, boolean inIntelSyntax) {
+  CodeListing(AnnotatedFunction function, Symbol symbol, Names names, boolean inIntelSyntax) {
     this.function = function;
     this.symbol = symbol;
     this.names = names;
-    start = Code.shown(function.binary, symbol.start());
-    int bits = Code.x86Bits(function.binary);
-    byte[] code = bits == 0 ? new byte[0] : Code.bytes(function.binary, symbol);
+    start = FunctionBytes.shown(function.binary, symbol.start());
+    int bits = FunctionBytes.x86Bits(function.binary);
+    byte[] code = bits == 0 ? new byte[0] : FunctionBytes.bytes(function.binary, symbol);
     isDecoded = code.length > 0;
     if (isDecoded) {
       instructions.addAll(X86Disassembler.decode(code, bits, start, inIntelSyntax));
@@ -44,7 +44,7 @@ final class CodeListing {
       offsets.add(offsetOf(frame));
     }
     for (long offset : offsets) {
-      instructions.add(new Instruction(offset, "", Instruction.NO_TARGET));
+      instructions.add(new DisassemblyLine(offset, "", DisassemblyLine.NO_TARGET));
     }
   }
 
@@ -59,7 +59,7 @@ final class CodeListing {
     margin.heading().text("Address", width).line(isDecoded ? "  Instruction" : "");
     String previous = "";
     for (int i = 0; i < instructions.size(); i++) {
-      Instruction instruction = instructions.get(i);
+      DisassemblyLine instruction = instructions.get(i);
       Output out = margin.print(costs, i).hex(start + instruction.offset(), width);
       String text = isDecoded ? instruction.text() + target(instruction) : offset(instruction);
       String source = source(instruction);
@@ -91,14 +91,14 @@ final class CodeListing {
     return (isDecoded ? frames.address(frame) : frames.shownAddress(frame)) - symbol.start();
   }
 
-  private static String offset(Instruction instruction) {
+  private static String offset(DisassemblyLine instruction) {
     return "+0x" + Long.toHexString(instruction.offset());
   }
 
   /** As in {@code <memcpy@plt>}, or {@code <+0x1c>} within the function. */
-  private String target(Instruction instruction) {
+  private String target(DisassemblyLine instruction) {
     long target = instruction.target();
-    if (target == Instruction.NO_TARGET) {
+    if (target == DisassemblyLine.NO_TARGET) {
       return "";
     } else if (target > 0 && target < symbol.size()) {
       return " <+0x" + Long.toHexString(target) + ">";
@@ -113,7 +113,7 @@ final class CodeListing {
   }
 
   /** The function's own line, and what is inlined there. */
-  private String source(Instruction instruction) {
+  private String source(DisassemblyLine instruction) {
     List<SourceFrame> chain = names.source(function.binary, symbol.start() + instruction.offset());
     SourceFrame own = function.levelIn(chain);
     String file = own == null ? null : own.file();

@@ -38,9 +38,9 @@ final class Search {
     this.binaries = binaries;
   }
 
-  Function find(String wanted) {
-    List<Function> physical = functions(false);
-    List<Function> matches = closest(physical, wanted);
+  AnnotatedFunction find(String wanted) {
+    List<AnnotatedFunction> physical = functions(false);
+    List<AnnotatedFunction> matches = closest(physical, wanted);
     if (matches.isEmpty()) {
       matches = closest(functions(true), wanted);
     }
@@ -64,10 +64,10 @@ final class Search {
   }
 
   /** Each symbol stands alone, so that its instructions can be listed. */
-  private List<Function> functions(boolean inlined) {
+  private List<AnnotatedFunction> functions(boolean inlined) {
     Names source = inlined ? names.withInlines() : names;
     Functions model = source.functions();
-    Map<String, Function> found = new LinkedHashMap<>();
+    Map<String, AnnotatedFunction> found = new LinkedHashMap<>();
     for (int frame = 0; frame < names.frames().size(); frame++) {
       Binary binary = names.frames().binary(frame);
       if (!binaries.isEmpty() && !binary.isAmong(binaries)) {
@@ -87,7 +87,7 @@ final class Search {
                   + " "
                   + (symbol == null ? mangled : symbol.start());
           found
-              .computeIfAbsent(key, _ -> new Function(shown, binary, mangled, symbol))
+              .computeIfAbsent(key, _ -> new AnnotatedFunction(shown, binary, mangled, symbol))
               .frames
               .add(frame);
         }
@@ -103,10 +103,10 @@ final class Search {
     return code == null ? at.symbol() : new Symbol(shown, code.start(), code.end() - code.start());
   }
 
-  private static List<Function> closest(List<Function> functions, String wanted) {
-    List<Function> matches = new ArrayList<>();
+  private static List<AnnotatedFunction> closest(List<AnnotatedFunction> functions, String wanted) {
+    List<AnnotatedFunction> matches = new ArrayList<>();
     for (Fit fit : Fit.values()) {
-      for (Function function : functions) {
+      for (AnnotatedFunction function : functions) {
         if (fits(function, wanted, fit)) {
           matches.add(function);
         }
@@ -118,7 +118,7 @@ final class Search {
     return matches;
   }
 
-  private static boolean fits(Function function, String wanted, Fit fit) {
+  private static boolean fits(AnnotatedFunction function, String wanted, Fit fit) {
     return switch (fit) {
       case EXACT ->
           wanted.equals(function.mangled)
@@ -137,18 +137,19 @@ final class Search {
   }
 
   /** Static functions of one binary can share a name. */
-  private static String withAddress(Function function) {
+  private static String withAddress(AnnotatedFunction function) {
     Symbol symbol = function.symbol;
     return symbol == null
         ? function.name()
         : function.name()
             + AT_ADDRESS
-            + Long.toHexString(Code.shown(function.binary, symbol.start()));
+            + Long.toHexString(FunctionBytes.shown(function.binary, symbol.start()));
   }
 
-  private static String list(List<Function> functions) {
+  private static String list(List<AnnotatedFunction> functions) {
     StringBuilder text = new StringBuilder();
-    for (Function function : functions.subList(0, Math.min(functions.size(), MOST_LISTED))) {
+    for (AnnotatedFunction function :
+        functions.subList(0, Math.min(functions.size(), MOST_LISTED))) {
       String name = function.name();
       boolean isShared =
           functions.stream().filter(other -> other.mangled.equals(function.mangled)).count() > 1;

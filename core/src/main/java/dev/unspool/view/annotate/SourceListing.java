@@ -3,10 +3,10 @@ package dev.unspool.view.annotate;
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Image;
 import dev.unspool.profile.Costs;
 import dev.unspool.profile.Names;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.view.Output;
 import java.io.IOException;
@@ -31,16 +31,16 @@ final class SourceListing {
   /** The place of the frames that have no line. */
   private static final int LINELESS = 0;
 
-  private final Function function;
+  private final AnnotatedFunction function;
   private final Map<String, TreeMap<Integer, Integer>> placesByFile = new LinkedHashMap<>();
   private final Map<String, List<String>> texts = new HashMap<>();
   private final IntIntHashMap placeOfFrame = new IntIntHashMap();
   private int placeCount = LINELESS + 1;
 
-  SourceListing(Function function, Names names) {
+  SourceListing(AnnotatedFunction function, Names names) {
     this.function = function;
     Symbol symbol = function.symbol;
-    for (int at = 0; symbol != null && at < Math.min(symbol.size(), Code.MAX_SIZE); at++) {
+    for (int at = 0; symbol != null && at < Math.min(symbol.size(), FunctionBytes.MAX_SIZE); at++) {
       placeOf(function.levelIn(names.source(function.binary, symbol.start() + at)));
     }
     for (int frame : function.frames.toArray()) {

@@ -16,18 +16,18 @@ final class X86Disassembler {
 
   private X86Disassembler() {}
 
-  static List<Instruction> decode(byte[] code, int bits, long address, boolean inIntelSyntax) {
+  static List<DisassemblyLine> decode(byte[] code, int bits, long address, boolean inIntelSyntax) {
     Formatter formatter = formatter(inIntelSyntax);
     StringOutput text = new StringOutput();
     Decoder decoder = new Decoder(bits, code, address);
-    List<Instruction> instructions = new ArrayList<>();
+    List<DisassemblyLine> instructions = new ArrayList<>();
     for (int offset = 0; offset < code.length; ) {
       var decoded = decoder.decode();
       formatter.format(decoded, text);
       int kind = decoded.getOp0Kind();
       boolean hasTarget = kind == OpKind.NEAR_BRANCH32 || kind == OpKind.NEAR_BRANCH64;
-      long target = hasTarget ? decoded.getNearBranchTarget() - address : Instruction.NO_TARGET;
-      instructions.add(new Instruction(offset, text.toStringAndReset(), target));
+      long target = hasTarget ? decoded.getNearBranchTarget() - address : DisassemblyLine.NO_TARGET;
+      instructions.add(new DisassemblyLine(offset, text.toStringAndReset(), target));
       offset += Math.max(1, decoded.getLength());
     }
     return instructions;

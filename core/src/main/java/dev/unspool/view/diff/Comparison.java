@@ -14,7 +14,7 @@ public final class Comparison {
   /**
    * In the order of the rows. A change in a function's own cost says more than one in its total.
    */
-  public enum Verdict {
+  public enum Trend {
     GREW,
     CALLEES_GREW,
     SHRANK,
@@ -24,13 +24,13 @@ public final class Comparison {
 
   /** {@code binary} is empty if it is not known. */
   public record Row(String function, String binary, Change self, Change total) {
-    public Verdict verdict() {
+    public Trend trend() {
       if (self.isReal()) {
-        return self.grew() ? Verdict.GREW : Verdict.SHRANK;
+        return self.grew() ? Trend.GREW : Trend.SHRANK;
       }
       return total.grew()
-          ? Verdict.CALLEES_GREW
-          : total.shrank() ? Verdict.CALLEES_SHRANK : Verdict.NOISE;
+          ? Trend.CALLEES_GREW
+          : total.shrank() ? Trend.CALLEES_SHRANK : Trend.NOISE;
     }
 
     /**
@@ -38,7 +38,7 @@ public final class Comparison {
      * stands out. So the score puts the function that is to blame before its callers.
      */
     private double rank() {
-      return switch (verdict()) {
+      return switch (trend()) {
         case GREW, NOISE -> -self.difference();
         case SHRANK -> self.difference();
         case CALLEES_GREW, CALLEES_SHRANK -> -total.score();
@@ -169,8 +169,8 @@ public final class Comparison {
   }
 
   private static int order(Row a, Row b) {
-    if (a.verdict() != b.verdict()) {
-      return a.verdict().compareTo(b.verdict());
+    if (a.trend() != b.trend()) {
+      return a.trend().compareTo(b.trend());
     }
     return a.rank() != b.rank()
         ? Double.compare(a.rank(), b.rank())

@@ -3,7 +3,7 @@ package dev.unspool.view.diff;
 import dev.unspool.base.Figures;
 import dev.unspool.view.Output;
 import dev.unspool.view.diff.Comparison.Row;
-import dev.unspool.view.diff.Comparison.Verdict;
+import dev.unspool.view.diff.Comparison.Trend;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -86,8 +86,8 @@ public final class DiffText {
     int grew = 0;
     int shrank = 0;
     for (Row row : comparison.rows()) {
-      grew += section(row) == Verdict.GREW ? 1 : 0;
-      shrank += section(row) == Verdict.SHRANK ? 1 : 0;
+      grew += section(row) == Trend.GREW ? 1 : 0;
+      shrank += section(row) == Trend.SHRANK ? 1 : 0;
     }
     String what = comparison.scale() == Scale.SHARES ? "share" : "cost";
     out.line(
@@ -121,11 +121,11 @@ public final class DiffText {
     }
   }
 
-  private static Verdict section(Row row) {
-    return switch (row.verdict()) {
-      case GREW, CALLEES_GREW -> Verdict.GREW;
-      case SHRANK, CALLEES_SHRANK -> Verdict.SHRANK;
-      case NOISE -> Verdict.NOISE;
+  private static Trend section(Row row) {
+    return switch (row.trend()) {
+      case GREW, CALLEES_GREW -> Trend.GREW;
+      case SHRANK, CALLEES_SHRANK -> Trend.SHRANK;
+      case NOISE -> Trend.NOISE;
     };
   }
 

@@ -159,8 +159,8 @@ public final class Diagnosis {
     row(remedy == null ? "" : "low", name, value, remedy);
   }
 
-  private void row(String verdict, String name, String text, @Nullable String remedy) {
-    out.spaces(2).text(verdict, 2 - MARGIN).text(name, -NAME_WIDTH).line(text);
+  private void row(String status, String name, String text, @Nullable String remedy) {
+    out.spaces(2).text(status, 2 - MARGIN).text(name, -NAME_WIDTH).line(text);
     if (remedy != null) {
       out.text(remedy.indent(MARGIN + 2));
     }

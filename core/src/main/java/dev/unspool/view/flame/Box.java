@@ -22,7 +22,7 @@ final class Box {
    * @param totals the weight of each node with all that it calls
    * @param least what a box must weigh to be kept
    */
-  static Box of(Tree tree, Sites sites, long[] totals, long least) {
+  static Box of(Tree tree, FlameSites sites, long[] totals, long least) {
     Trie index = new Trie();
     int[] boxOf = new int[tree.size()];
     long[] weights = new long[tree.size()];

@@ -12,7 +12,7 @@ import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.diff.Comparison;
 import dev.unspool.view.diff.Scale;
 import dev.unspool.view.diff.Side;
-import dev.unspool.view.stacks.Place;
+import dev.unspool.view.stacks.CutSite;
 import dev.unspool.view.stacks.StackWarning;
 import dev.unspool.view.stacks.StacksJson;
 import java.io.IOException;
@@ -29,14 +29,14 @@ public final class Page {
 
   private final String title;
   private final List<Comparison> comparisons;
-  private final Sites sites;
+  private final FlameSites sites;
   private final Tree tree;
   private final List<Run> runs = new ArrayList<>();
 
   private Page(String title, List<Comparison> comparisons, @Nullable SourceLines lines) {
     this.title = title;
     this.comparisons = comparisons;
-    sites = new Sites(lines);
+    sites = new FlameSites(lines);
     tree = new Tree(sites);
   }
 
@@ -49,7 +49,7 @@ public final class Page {
         aggregate,
         names,
         aggregate.events(),
-        function -> Sites.Caption.of(functions.name(function), functions.binary(function)));
+        function -> FlameSites.Caption.of(functions.name(function), functions.binary(function)));
     return page;
   }
 
@@ -72,12 +72,12 @@ public final class Page {
   }
 
   /** With the binary that the table of the change names. */
-  private Sites.Caption compared(String row) {
+  private FlameSites.Caption compared(String row) {
     Binary binary = null;
     for (int i = 0; binary == null && i < comparisons.size(); i++) {
       binary = comparisons.get(i).binaryOf(row);
     }
-    return Sites.Caption.of(row, binary);
+    return FlameSites.Caption.of(row, binary);
   }
 
   public void write(OutputStream out) throws IOException {
@@ -85,7 +85,10 @@ public final class Page {
   }
 
   private void add(
-      Aggregate aggregate, Names names, List<Event> events, IntFunction<Sites.Caption> captions) {
+      Aggregate aggregate,
+      Names names,
+      List<Event> events,
+      IntFunction<FlameSites.Caption> captions) {
     int[] nodes = tree.add(aggregate.profile(), names, captions);
     Cells cells = new Cells(aggregate.profile(), nodes, events, !comparisons.isEmpty());
     runs.add(new Run(aggregate, events, cells));
@@ -124,6 +127,6 @@ public final class Page {
     Names plain = run.aggregate().names(Demangler.Form.SHORT, false);
     json.member("lostSamples", run.aggregate().lostSamples());
     json.member("warning", StackWarning.of(health, plain));
-    StacksJson.write(run.events(), health, Place.of(health, plain), json.name("stacks"));
+    StacksJson.write(run.events(), health, CutSite.of(health, plain), json.name("stacks"));
   }
 }

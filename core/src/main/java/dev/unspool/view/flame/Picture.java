@@ -40,7 +40,7 @@ public final class Picture {
       <rect width="100%" height="100%" fill="#fff"/>
       """;
 
-  private final Sites sites = new Sites(null);
+  private final FlameSites sites = new FlameSites(null);
   private final Output out;
   private final Event event;
   private final Box root;
@@ -57,7 +57,7 @@ public final class Picture {
             profile,
             names,
             function ->
-                Sites.Caption.of(functions.briefName(function), functions.binary(function)));
+                FlameSites.Caption.of(functions.briefName(function), functions.binary(function)));
     long[] totals = new long[tree.size()];
     for (int row = 0; row < nodes.length; row++) {
       if (profile.labels(row).event().equals(event)) {
@@ -100,7 +100,7 @@ public final class Picture {
     double x = MARGIN + start * scale;
     double width = box.weight * scale - Math.min(1, box.weight * scale / 4);
     int y = TOP + row * ROW;
-    Sites.Caption function = sites.function(box.site);
+    FlameSites.Caption function = sites.function(box.site);
     out.text("<g><title>").text(escaped(function.name() + " (" + amount(box.weight)));
     out.text(", " + Figures.percent(box.weight, root.weight) + ")</title>");
     rectangle(
@@ -149,7 +149,7 @@ public final class Picture {
     return weight >= 1e9 ? Figures.seconds(weight) : tenths(weight / 1e6) + " ms";
   }
 
-  private static String classOf(Sites.Kind kind) {
+  private static String classOf(FlameSites.Kind kind) {
     return switch (kind) {
       case USER -> "user";
       case KERNEL -> "kernel";

@@ -3,7 +3,7 @@ package dev.unspool.view.flame;
 import dev.unspool.base.Json;
 import dev.unspool.base.PairIndex;
 import dev.unspool.base.Text;
-import dev.unspool.dwarf.info.SourceFrame;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.view.annotate.Sources;
 import java.io.IOException;
 import java.nio.file.Path;

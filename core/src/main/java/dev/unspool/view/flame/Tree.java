@@ -6,26 +6,28 @@ import dev.unspool.profile.Names;
 import dev.unspool.profile.Paths;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
-/** The stacks of one or more profiles as one tree of {@link Sites}. A node follows its caller. */
+/**
+ * The stacks of one or more profiles as one tree of {@link FlameSites}. A node follows its caller.
+ */
 final class Tree {
   static final int ROOT = 0;
 
-  private final Sites sites;
+  private final FlameSites sites;
   private final StackTree nodes = new StackTree();
 
-  Tree(Sites sites) {
+  Tree(FlameSites sites) {
     this.sites = sites;
-    var _ = nodes.push(StackTree.EMPTY, Sites.ROOT);
+    var _ = nodes.push(StackTree.EMPTY, FlameSites.ROOT);
   }
 
   /** Gives the node at which each row of the profile ends. Cut stacks lie below their reason. */
-  int[] add(Profile profile, Names names, IntFunction<Sites.Caption> captions) {
+  int[] add(Profile profile, Names names, IntFunction<FlameSites.Caption> captions) {
     Functions functions = names.functions();
     Paths paths = new Paths(profile, nodes, sites.ofFrames(names, captions));
     Map<End, Integer> roots = new EnumMap<>(End.class);

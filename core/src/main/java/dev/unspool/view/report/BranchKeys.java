@@ -14,14 +14,15 @@ final class BranchKeys {
   private static final int UNSEEN = -2;
 
   private final BranchLog log;
-  private final Sites sites;
+  private final ReportSites sites;
   private final Spelling spelling;
   private final List<Column> columns = new ArrayList<>();
   private final boolean hidesUnresolved;
   private final PairIndex tuples = new PairIndex();
   private final int[] keys;
 
-  BranchKeys(BranchLog log, Sites sites, Spelling spelling, List<Column> all, RowFilter filter) {
+  BranchKeys(
+      BranchLog log, ReportSites sites, Spelling spelling, List<Column> all, RowFilter filter) {
     this.log = log;
     this.sites = sites;
     this.spelling = spelling;
@@ -57,7 +58,7 @@ final class BranchKeys {
   }
 
   /** The end of a branch that a column describes. */
-  Site end(Column column, int branch) {
+  ReportSite end(Column column, int branch) {
     return switch (column) {
       case DSO_TO, SYMBOL_TO, SRCLINE_TO, ADDR_TO -> sites.at(log.to(branch));
       default -> sites.at(log.from(branch));
@@ -82,7 +83,7 @@ final class BranchKeys {
     };
   }
 
-  private String address(Site site) {
+  private String address(ReportSite site) {
     boolean isEntry = site.symbol() != null && site.symbol().start() == site.address();
     return spelling.cell(isEntry ? Column.SYMBOL : Column.SYMOFF, site);
   }

@@ -34,7 +34,7 @@ final class CallGraphs {
 
   private final CallTree tree;
   private final Costs costs;
-  private final Sites sites;
+  private final ReportSites sites;
   private final GraphStyle style;
   private final boolean startsAtCallers;
 
@@ -42,10 +42,10 @@ final class CallGraphs {
   private final long[] ownPeriods;
   private final long[] ownCounts;
 
-  private final @Nullable Branch[] forkOfCall;
-  private final List<Branch> forks = new ArrayList<>();
+  private final @Nullable CallGraphNode[] forkOfCall;
+  private final List<CallGraphNode> forks = new ArrayList<>();
 
-  CallGraphs(Tally tally, Plan plan) {
+  CallGraphs(EventWeights tally, Plan plan) {
     tree = tally.tree;
     costs = tally.costs();
     sites = plan.sites;
@@ -53,7 +53,7 @@ final class CallGraphs {
     startsAtCallers = plan.startsAtCallers;
     ownPeriods = new long[tree.size()];
     ownCounts = new long[tree.size()];
-    forkOfCall = new Branch[sites.callCount()];
+    forkOfCall = new CallGraphNode[sites.callCount()];
   }
 
   /** For each row, the number of calls in the longest path of its graph. */
@@ -79,8 +79,8 @@ final class CallGraphs {
   }
 
   /** The root, which stands for no call. {@code total} is the weight of the whole table. */
-  Branch of(int row, int group, long total) {
-    Branch root = new Branch(null, NONE);
+  CallGraphNode of(int row, int group, long total) {
+    CallGraphNode root = new CallGraphNode(null, NONE);
 
     if (style.mode != GraphStyle.Mode.FRACTAL && costs.total(row).period() < style.least(total)) {
       return root;
@@ -91,11 +91,11 @@ final class CallGraphs {
     } else {
       startUpward(root, row);
     }
-    ArrayDeque<Branch> growing = new ArrayDeque<>();
-    for (Branch branch = root; branch != null; branch = growing.pollLast()) {
+    ArrayDeque<CallGraphNode> growing = new ArrayDeque<>();
+    for (CallGraphNode branch = root; branch != null; branch = growing.pollLast()) {
       advance(branch);
       keepForks(branch, total);
-      for (Branch child : branch.children) {
+      for (CallGraphNode child : branch.children) {
         growing.add(child);
       }
     }
@@ -117,7 +117,7 @@ final class CallGraphs {
     }
   }
 
-  private void startDownward(Branch root, int row, int group) {
+  private void startDownward(CallGraphNode root, int row, int group) {
     descend(root, tree.root(group), true);
     for (int node = costs.first(row); node != NONE; node = costs.next(node)) {
       if (costs.enclosing(node) == NONE) {
@@ -126,7 +126,7 @@ final class CallGraphs {
     }
   }
 
-  private void startUpward(Branch root, int row) {
+  private void startUpward(CallGraphNode root, int row) {
     // Passing samples start at their innermost call, so a call loses what passes those that it
     // encloses. They are listed before it, and wait on this stack under its number.
     ArrayDeque<Strand> inner = new ArrayDeque<>();
@@ -149,7 +149,7 @@ final class CallGraphs {
     }
   }
 
-  private void advance(Branch branch) {
+  private void advance(CallGraphNode branch) {
     Strand strand = branch.strands;
     branch.strands = null;
     while (strand != null) {
@@ -163,13 +163,13 @@ final class CallGraphs {
     }
   }
 
-  private void descend(Branch branch, int node, boolean isOwn) {
+  private void descend(CallGraphNode branch, int node, boolean isOwn) {
     for (int child = costs.firstChild(node); child != NONE; child = costs.nextSibling(child)) {
       fork(branch, child, isOwn);
     }
   }
 
-  private void ascend(Branch branch, Strand strand) {
+  private void ascend(CallGraphNode branch, Strand strand) {
     strand.node = tree.parent(strand.node);
     if (tree.parent(strand.node) != NONE) {
       fork(branch, strand);
@@ -177,7 +177,7 @@ final class CallGraphs {
   }
 
   /** Leads the own or the passing samples at a node to the fork for its call. */
-  private void fork(Branch branch, int node, boolean isOwn) {
+  private void fork(CallGraphNode branch, int node, boolean isOwn) {
     long count = isOwn ? ownCounts[node] : tree.count(node) - ownCounts[node];
     if (count > 0 && !tree.isEnding(node)) {
       long period = isOwn ? ownPeriods[node] : tree.period(node) - ownPeriods[node];
@@ -185,11 +185,11 @@ final class CallGraphs {
     }
   }
 
-  private void fork(Branch branch, Strand strand) {
+  private void fork(CallGraphNode branch, Strand strand) {
     int call = sites.call(tree.call(strand.node));
-    Branch fork = forkOfCall[call];
+    CallGraphNode fork = forkOfCall[call];
     if (fork == null) {
-      fork = new Branch(branch, call);
+      fork = new CallGraphNode(branch, call);
       forkOfCall[call] = fork;
       forks.add(fork);
     }
@@ -199,7 +199,7 @@ final class CallGraphs {
   }
 
   /** Makes the forks that were just gathered the branch's children, if they weigh enough. */
-  private void keepForks(Branch branch, long total) {
+  private void keepForks(CallGraphNode branch, long total) {
     for (int i = 0; i < forks.size(); i++) {
       forkOfCall[forks.get(i).call] = null;
     }

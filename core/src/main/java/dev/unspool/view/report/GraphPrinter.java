@@ -18,14 +18,14 @@ final class GraphPrinter {
 
   /** A place where a tree divides, and how far its branches have been printed. */
   private static final class Fork {
-    final List<Branch> branches;
+    final List<CallGraphNode> branches;
     final long whole;
     long restPeriod;
     long restCount;
     int printed;
     boolean hasRail = true;
 
-    Fork(Branch from, long whole) {
+    Fork(CallGraphNode from, long whole) {
       branches = from.children;
       this.whole = whole;
       restPeriod = whole;
@@ -53,7 +53,7 @@ final class GraphPrinter {
   }
 
   /** {@code weight} is that of the row. */
-  void print(Branch root, long weight) {
+  void print(CallGraphNode root, long weight) {
     if (root.children.isEmpty()) {
       return;
     } else if (style.mode == Mode.FLAT || style.mode == Mode.FOLDED) {
@@ -62,7 +62,7 @@ final class GraphPrinter {
     }
     margin = MARGIN;
     boolean hasTrunk = root.children.size() == 1 && root.children.getFirst().period == weight;
-    Branch top = hasTrunk ? printTrunk(root.children.getFirst()) : root;
+    CallGraphNode top = hasTrunk ? printTrunk(root.children.getFirst()) : root;
     forks.add(new Fork(top, style.mode == Mode.FRACTAL ? weight : total));
     while (!forks.isEmpty()) {
       printNextBranch(forks.getLast());
@@ -73,9 +73,9 @@ final class GraphPrinter {
   }
 
   /** Prints the calls that all paths share, and gives the last. */
-  private Branch printTrunk(Branch first) {
+  private CallGraphNode printTrunk(CallGraphNode first) {
     int skipped = plan.options.columns().startsWithSymbol() ? 1 : 0;
-    Branch branch = first;
+    CallGraphNode branch = first;
     for (int i = -skipped; ; i++, branch = branch.children.getFirst()) {
       if (i == 0) {
         out.spaces(margin).text("|\n").spaces(margin).text("---");
@@ -103,7 +103,7 @@ final class GraphPrinter {
       forks.removeLast();
       return;
     }
-    Branch branch = fork.branches.get(fork.printed++);
+    CallGraphNode branch = fork.branches.get(fork.printed++);
     fork.restPeriod -= branch.period;
     fork.restCount -= branch.count;
     printRails(forks.size());
@@ -143,18 +143,18 @@ final class GraphPrinter {
     return out.unsigned(style.value == GraphStyle.Value.PERIOD ? period : count, 0).mark() - start;
   }
 
-  private void printPaths(Branch root) {
-    List<Branch> ends = pathEnds(root);
+  private void printPaths(CallGraphNode root) {
+    List<CallGraphNode> ends = pathEnds(root);
     String separator = Objects.requireNonNullElse(plan.options.layout().separator(), ";");
-    for (Branch end : ends.subList(0, Math.min(ends.size(), style.printLimit))) {
-      ArrayDeque<Branch> path = new ArrayDeque<>();
-      for (Branch branch = end; branch.parent != null; branch = branch.parent) {
+    for (CallGraphNode end : ends.subList(0, Math.min(ends.size(), style.printLimit))) {
+      ArrayDeque<CallGraphNode> path = new ArrayDeque<>();
+      for (CallGraphNode branch = end; branch.parent != null; branch = branch.parent) {
         path.addFirst(branch);
       }
       if (style.mode == Mode.FOLDED) {
         printValue(end.endingPeriod(), end.count - end.onwardCount, total);
         String before = " ";
-        for (Branch branch : path) {
+        for (CallGraphNode branch : path) {
           out.text(before).bytes(spelled(branch.call)).text(branch.note).spill();
           before = separator;
         }
@@ -162,7 +162,7 @@ final class GraphPrinter {
         out.spaces(STEP);
         printValue(end.period, end.count, total);
         out.put('\n');
-        for (Branch branch : path) {
+        for (CallGraphNode branch : path) {
           out.spaces(FLAT_MARGIN);
           printCall(branch, FLAT_MARGIN);
         }
@@ -172,13 +172,13 @@ final class GraphPrinter {
   }
 
   /** The branches at which enough paths end, those with the most first. */
-  private List<Branch> pathEnds(Branch root) {
+  private List<CallGraphNode> pathEnds(CallGraphNode root) {
     long least = Math.max(1, style.least(total));
-    List<Branch> ends = new ArrayList<>();
-    ArrayDeque<Branch> unseen = new ArrayDeque<>(root.children);
+    List<CallGraphNode> ends = new ArrayList<>();
+    ArrayDeque<CallGraphNode> unseen = new ArrayDeque<>(root.children);
     while (!unseen.isEmpty()) {
-      Branch branch = unseen.remove();
-      for (Branch child : branch.children) {
+      CallGraphNode branch = unseen.remove();
+      for (CallGraphNode child : branch.children) {
         unseen.add(child);
       }
       if (branch.endingPeriod() >= least) {
@@ -190,7 +190,7 @@ final class GraphPrinter {
   }
 
   /** Prints a call's name from {@code column} on, and ends the line. */
-  private void printCall(Branch branch, int column) {
+  private void printCall(CallGraphNode branch, int column) {
     byte[] name = spelled(branch.call);
     int room = plan.options.layout().screenWidth() - column - branch.note.length();
     if (plan.options.layout().screenWidth() > 0 && name.length > room) {

@@ -40,11 +40,11 @@ final class History {
   final List<Step> steps;
 
   private final BranchLog log;
-  private final Sites sites;
+  private final ReportSites sites;
   private final int sample;
 
   /** {@code stack} is the sample's, in the log's profile. */
-  History(BranchLog log, Sites sites, int sample, int stack, boolean startsAtCallers) {
+  History(BranchLog log, ReportSites sites, int sample, int stack, boolean startsAtCallers) {
     this.log = log;
     this.sites = sites;
     this.sample = sample;
@@ -147,7 +147,7 @@ final class History {
 
   /** A jump just before a call is not that call. Only a recursive call stays in its function. */
   private boolean isLeaving(int branch, int caller) {
-    Site target = sites.at(log.to(branch));
+    ReportSite target = sites.at(log.to(branch));
     Symbol function = target.symbol();
     return function == null
         || target.address() == function.start()

@@ -15,7 +15,7 @@ import java.util.StringJoiner;
 /** Grows the graph of a row from the histories of its samples, as far as it can be shown. */
 final class HistoryGraphs {
   /** A line of the graph, with the histories that have come to it in {@code depth} steps. */
-  private record Tip(Branch branch, List<History> histories, int depth) {}
+  private record Tip(CallGraphNode branch, List<History> histories, int depth) {}
 
   private final BranchLog log;
   private final Plan plan;
@@ -36,9 +36,9 @@ final class HistoryGraphs {
   }
 
   /** The root, which stands for no call. {@code total} is the weight of the whole table. */
-  Branch of(int row, long weight, long total) {
+  CallGraphNode of(int row, long weight, long total) {
     GraphStyle style = plan.options.graph();
-    Branch root = new Branch(null, Sites.NONE);
+    CallGraphNode root = new CallGraphNode(null, ReportSites.NONE);
     if (style.mode != GraphStyle.Mode.FRACTAL && weight < style.least(total)) {
       return root;
     }
@@ -46,7 +46,7 @@ final class HistoryGraphs {
     for (Tip tip; (tip = tips.pollLast()) != null; ) {
       IntObjectHashMap<Tip> forks = new IntObjectHashMap<>();
       tip.branch().adopt(advance(tip, forks), style, total);
-      for (Branch child : tip.branch().children) {
+      for (CallGraphNode child : tip.branch().children) {
         Tip next = forks.get(child.call);
         child.note = noteOn(next.histories(), tip.depth());
         tips.add(next);
@@ -68,14 +68,14 @@ final class HistoryGraphs {
   }
 
   /** Sorts a tip's histories into {@code forks} by their next call, and lists those. */
-  private static List<Branch> advance(Tip tip, IntObjectHashMap<Tip> forks) {
-    List<Branch> branches = new ArrayList<>();
+  private static List<CallGraphNode> advance(Tip tip, IntObjectHashMap<Tip> forks) {
+    List<CallGraphNode> branches = new ArrayList<>();
     for (History history : tip.histories()) {
       if (tip.depth() < history.steps.size()) {
         int call = history.steps.get(tip.depth()).call();
         Tip fork = forks.get(call);
         if (fork == null) {
-          fork = new Tip(new Branch(tip.branch(), call), new ArrayList<>(), tip.depth() + 1);
+          fork = new Tip(new CallGraphNode(tip.branch(), call), new ArrayList<>(), tip.depth() + 1);
           forks.put(call, fork);
           branches.add(fork.branch());
         }

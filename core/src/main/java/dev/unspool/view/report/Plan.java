@@ -14,8 +14,8 @@ final class Plan {
   final boolean startsAtCallers;
   final List<Column> order;
   final Spelling spelling;
-  final Sites sites;
-  final Threads threads;
+  final ReportSites sites;
+  final LabelGroups threads;
   final BranchLog log;
   final BranchKeys branches;
 
@@ -35,9 +35,9 @@ final class Plan {
     startsAtCallers = options.graph().startsAtCallers(withChildren);
     order = options.columns().order(withChildren);
     spelling = new Spelling(names, options.graph().key, options.layout().fullPaths());
-    sites = new Sites(names, spelling, order, options);
+    sites = new ReportSites(names, spelling, order, options);
     branches = new BranchKeys(log, sites, spelling, order, options.filter());
-    threads = new Threads(profile, order, options.filter().tasks());
+    threads = new LabelGroups(profile, order, options.filter().tasks());
     List<Column> columns = options.columns().shown(withChildren);
     boolean keepsKey = false;
     for (Column column : columns) {

@@ -69,7 +69,7 @@ public final class Report {
       if (subjects.size() > 1 && !hasSamples(subject)) {
         continue;
       }
-      Table table = new Table(profile, plan, subject);
+      ReportTable table = new ReportTable(profile, plan, subject);
       if (!isQuiet) {
         printTotals(out, subject, table);
       }
@@ -78,10 +78,10 @@ public final class Report {
     }
   }
 
-  private void printTotals(Output out, Subject subject, Table table) {
+  private void printTotals(Output out, Subject subject, ReportTable table) {
     long count = 0;
     long period = 0;
-    for (Tally tally : table.tallies()) {
+    for (EventWeights tally : table.tallies()) {
       count += tally.totalCount;
       period += tally.totalPeriod;
     }

@@ -20,7 +20,7 @@ final class RowOrder implements Comparator<Integer> {
 
   private final List<Criterion> criteria = new ArrayList<>();
 
-  private RowOrder(Table table, Plan plan) {
+  private RowOrder(ReportTable table, Plan plan) {
     for (Column column : plan.order) {
       if (column == Column.SYMBOL_SIZE) {
         addSizes(table);
@@ -38,7 +38,7 @@ final class RowOrder implements Comparator<Integer> {
   }
 
   /** The rows that reach the limit, in order. */
-  static List<Integer> of(Table table, Plan plan) {
+  static List<Integer> of(ReportTable table, Plan plan) {
     long total = table.tallies().getFirst().totalPeriod;
     List<Integer> rows = new ArrayList<>();
     for (int row = 0; row < table.size(); row++) {
@@ -50,8 +50,8 @@ final class RowOrder implements Comparator<Integer> {
     return rows;
   }
 
-  private void addWeights(Table table, Column column) {
-    for (Tally tally : table.tallies()) {
+  private void addWeights(ReportTable table, Column column) {
+    for (EventWeights tally : table.tallies()) {
       long[] weights = addCriterion(table);
       for (int row = 0; row < weights.length; row++) {
         weights[row] = tally.weight(column, row);
@@ -60,7 +60,7 @@ final class RowOrder implements Comparator<Integer> {
   }
 
   /** This puts a caller before a callee of the same weight. */
-  private void addPathLengths(Table table, int sign) {
+  private void addPathLengths(ReportTable table, int sign) {
     long[] weights = addCriterion(table);
     int[] lengths = table.longestPaths();
     for (int row = 0; row < weights.length; row++) {
@@ -68,14 +68,14 @@ final class RowOrder implements Comparator<Integer> {
     }
   }
 
-  private void addSizes(Table table) {
+  private void addSizes(ReportTable table) {
     long[] weights = addCriterion(table);
     for (int row = 0; row < weights.length; row++) {
       weights[row] = -table.site(Column.SYMBOL_SIZE, row).size();
     }
   }
 
-  private void addCycles(Table table) {
+  private void addCycles(ReportTable table) {
     long[] weights = addCriterion(table);
     String[] cells = table.cells(Column.CYCLES);
     for (int row = 0; row < weights.length; row++) {
@@ -83,7 +83,7 @@ final class RowOrder implements Comparator<Integer> {
     }
   }
 
-  private long[] addCriterion(Table table) {
+  private long[] addCriterion(ReportTable table) {
     criteria.add(new Criterion(new long[table.size()], new String[0]));
     return criteria.getLast().weights;
   }

@@ -5,19 +5,19 @@ import dev.unspool.base.PairIndex;
 import dev.unspool.profile.BranchLog;
 
 /**
- * Numbers the rows of a table. A row is a group of {@link Threads}, a key of {@link Sites} and, in
- * a table of branches, one of {@link BranchKeys}.
+ * Numbers the rows of a table. A row is a group of {@link LabelGroups}, a key of {@link
+ * ReportSites} and, in a table of branches, one of {@link BranchKeys}.
  */
 final class Rows {
   static final int NONE = -1;
 
-  private final Sites sites;
+  private final ReportSites sites;
   private final PairIndex numbers = new PairIndex();
   private final IntArrayList examples = new IntArrayList();
 
   private final IntArrayList exampleBranches = new IntArrayList();
 
-  Rows(Sites sites) {
+  Rows(ReportSites sites) {
     this.sites = sites;
   }
 
@@ -32,7 +32,7 @@ final class Rows {
 
   int of(int group, int site, int branchKey, int branch) {
     int key = sites.key(site);
-    if (key == Sites.NONE) {
+    if (key == ReportSites.NONE) {
       return NONE;
     }
     int row = numbers.intern(group, (long) branchKey << 32 | key);
@@ -53,7 +53,7 @@ final class Rows {
   }
 
   /** One of the row's sites, which all read alike in its columns. */
-  Site site(int row) {
+  ReportSite site(int row) {
     return sites.get(examples.get(row));
   }
 }

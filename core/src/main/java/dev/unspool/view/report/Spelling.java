@@ -1,9 +1,9 @@
 package dev.unspool.view.report;
 
 import dev.unspool.base.Text;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.profile.Functions;
 import dev.unspool.profile.Names;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.Symbol;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ final class Spelling {
     this.fullPaths = fullPaths;
   }
 
-  String cell(Column column, Site site) {
+  String cell(Column column, ReportSite site) {
     Symbol symbol = site.symbol();
     return switch (column) {
       case DSO -> functions.binaryName(site.function());
@@ -46,11 +46,11 @@ final class Spelling {
   }
 
   /** As in {@code [k] schedule}. */
-  String symbol(Site site, int room) {
+  String symbol(ReportSite site, int room) {
     return symbol(site, startOf(site), room);
   }
 
-  private String symbol(Site site, long address, int room) {
+  private String symbol(ReportSite site, long address, int room) {
     String side = site.isKernel() ? "[k] " : "[.] ";
     if (isNamed(site)) {
       return side + function(site, site.isInlined() ? INLINED : "", room - side.length());
@@ -61,7 +61,7 @@ final class Spelling {
   }
 
   /** A line of a call graph. */
-  String call(Site site, int room) {
+  String call(ReportSite site, int room) {
     if (!isNamed(site)) {
       long address = graphKey == GraphStyle.Key.ADDRESS ? site.address() : startOf(site);
       return address == 0 ? "0" : "0x" + Long.toHexString(address);
@@ -71,7 +71,7 @@ final class Spelling {
   }
 
   /** What follows the function in a graph that tells its calls apart. */
-  String placeOfCall(Site site) {
+  String placeOfCall(ReportSite site) {
     SourceFrame source = source(site);
     if (source != null) {
       return " " + file(source) + ":" + source.line();
@@ -79,7 +79,7 @@ final class Spelling {
     return graphKey == GraphStyle.Key.ADDRESS && site.symbol() != null ? " +" + offset(site) : "";
   }
 
-  private String function(Site site, String suffix, int room) {
+  private String function(ReportSite site, String suffix, int room) {
     String name = functions.name(site.function());
     int most = Math.max(LEAST_ROOM, room - suffix.length());
     if (name.length() > most) {
@@ -92,21 +92,21 @@ final class Spelling {
     return suffix.isEmpty() ? name : name + suffix;
   }
 
-  private boolean isNamed(Site site) {
+  private boolean isNamed(ReportSite site) {
     return site.isInlined() || functions.hasSymbol(site.function());
   }
 
   /** perf's layout has an address for code without a name. A stripped function shows its first. */
-  private long startOf(Site site) {
+  private long startOf(ReportSite site) {
     long start = functions.start(site.function());
     return start != 0 ? start : site.address();
   }
 
-  private String sourceLine(Site site) {
+  private String sourceLine(ReportSite site) {
     SourceFrame source = source(site);
     if (source != null) {
       return file(source) + ":" + source.line();
-    } else if (site.frame() == Site.NO_FRAME) {
+    } else if (site.frame() == ReportSite.NO_FRAME) {
       return functions.name(site.function());
     }
     return site.symbol() != null
@@ -114,15 +114,15 @@ final class Spelling {
         : functions.binaryName(site.function()) + "[" + Long.toHexString(site.address()) + "]";
   }
 
-  private String sourceFile(Site site) {
+  private String sourceFile(ReportSite site) {
     SourceFrame source = source(site);
     return source == null ? "" : file(source);
   }
 
   /** Null unless the file is known. */
-  private @Nullable SourceFrame source(Site site) {
+  private @Nullable SourceFrame source(ReportSite site) {
     List<SourceFrame> levels =
-        site.frame() == Site.NO_FRAME ? List.of() : names.source(site.frame());
+        site.frame() == ReportSite.NO_FRAME ? List.of() : names.source(site.frame());
     SourceFrame source = site.level() < levels.size() ? levels.get(site.level()) : null;
     return source == null || source.file() == null ? null : source;
   }
@@ -132,7 +132,7 @@ final class Spelling {
     return fullPaths ? path : Text.baseName(path);
   }
 
-  private static long offset(Site site) {
+  private static long offset(ReportSite site) {
     Symbol symbol = site.symbol();
     return symbol == null ? 0 : site.address() - symbol.start();
   }

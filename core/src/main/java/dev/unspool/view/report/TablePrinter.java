@@ -13,14 +13,14 @@ final class TablePrinter {
 
   private final Output out;
   private final Shares shares;
-  private final Table table;
+  private final ReportTable table;
   private final Plan plan;
   private final Layout layout;
   private final List<Column> columns;
   private final String gap;
   private final int[] widths;
 
-  TablePrinter(Output out, Table table, Plan plan) {
+  TablePrinter(Output out, ReportTable table, Plan plan) {
     this.out = out;
     this.table = table;
     this.plan = plan;
@@ -122,7 +122,7 @@ final class TablePrinter {
     Column column = columns.get(index);
     int width = layout.separator() == null ? widths[index] / table.tallies().size() - 1 : 0;
     int length = 0;
-    for (Tally tally : table.tallies()) {
+    for (EventWeights tally : table.tallies()) {
       long weight = tally.weight(column, row);
       int start = out.put(' ').mark();
       length +=

@@ -1,13 +1,13 @@
 package dev.unspool.view.script;
 
 import dev.unspool.base.Text;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.view.Output;
 import java.util.Arrays;

@@ -22,7 +22,7 @@ final class SamplePrinter {
   private final boolean hasDumps;
   private final boolean namesAddresses;
   private final byte[] eventName;
-  private final Headline headline;
+  private final SampleLinePrinter headline;
   private final FramePrinter framePrinter;
   private final BranchPrinter branches;
   private final @Nullable TracePrinter trace;
@@ -40,7 +40,7 @@ final class SamplePrinter {
         event.attr().get(Attr.Field.TYPE) == Event.SOFTWARE && event.name().contains("faults");
     String name = out.shown(event.name());
     eventName = Text.encode(" ".repeat(Math.max(0, nameWidth - name.length())) + name + ": ");
-    headline = new Headline(out, header, fields, style, !showsStacks);
+    headline = new SampleLinePrinter(out, header, fields, style, !showsStacks);
     framePrinter = new FramePrinter(out, names, fields, style.fullPaths());
     branches = new BranchPrinter(out, frames, framePrinter, fields);
     Tracepoint format = fields.contains(Field.TRACE) ? header.tracepointOf(event) : null;
@@ -51,7 +51,7 @@ final class SamplePrinter {
         style.lastFunctions().isEmpty() ? null : FrameSet.inFunctions(names, style.lastFunctions());
   }
 
-  Headline headline() {
+  SampleLinePrinter headline() {
     return headline;
   }
 

@@ -8,7 +8,7 @@ import dev.unspool.elf.Section;
 import dev.unspool.pipeline.InputMode;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.StackHealth.Dumps;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,7 +3,7 @@ package dev.unspool.view.stacks;
 import dev.unspool.base.Figures;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.StackHealth;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ public final class StackWarning {
   /** Null if the stacks are sound. */
   public static @Nullable String of(StackHealth health, Names names) {
     if (100 * health.cut() > TOLERATED_CUT_PERCENT * health.unwound()) {
-      return ofCuts(health, Place.of(health, names));
+      return ofCuts(health, CutSite.of(health, names));
     }
     return ofChains(health);
   }
@@ -40,10 +40,10 @@ public final class StackWarning {
     return null;
   }
 
-  private static String ofCuts(StackHealth health, List<Place> places) {
+  private static String ofCuts(StackHealth health, List<CutSite> places) {
     StackHealth.Tally total = health.total();
-    Place worst = places.getFirst();
-    for (Place place : places) {
+    CutSite worst = places.getFirst();
+    for (CutSite place : places) {
       if (total.stacks(place.end()) > total.stacks(worst.end())) {
         worst = place;
       }

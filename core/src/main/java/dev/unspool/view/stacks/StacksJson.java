@@ -6,8 +6,8 @@ import dev.unspool.elf.BuildId;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackHealth.Tally;
-import dev.unspool.unwind.End;
-import dev.unspool.unwind.Origin;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
 import dev.unspool.view.Output;
 import java.util.List;
 
@@ -15,14 +15,16 @@ import java.util.List;
 public final class StacksJson {
   private StacksJson() {}
 
-  public static void print(List<Event> events, StackHealth health, List<Place> places, Output out) {
+  public static void print(
+      List<Event> events, StackHealth health, List<CutSite> places, Output out) {
     Json json = new Json(out.stream(), 2);
     write(events, health, places, json);
     json.finish();
   }
 
   /** Writes one object. */
-  public static void write(List<Event> events, StackHealth health, List<Place> places, Json json) {
+  public static void write(
+      List<Event> events, StackHealth health, List<CutSite> places, Json json) {
     members(health.total(), json.object());
     json.array("events");
     for (Event event : events) {
@@ -30,7 +32,7 @@ public final class StacksJson {
       json.end();
     }
     json.end().array("places");
-    for (Place place : places) {
+    for (CutSite place : places) {
       object(place, json);
     }
     json.end().end();
@@ -54,7 +56,7 @@ public final class StacksJson {
     }
   }
 
-  private static void object(Place place, Json json) {
+  private static void object(CutSite place, Json json) {
     Binary binary = place.location().binary();
     BuildId id = binary.buildId();
     json.object()

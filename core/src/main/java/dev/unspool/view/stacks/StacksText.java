@@ -4,8 +4,8 @@ import dev.unspool.base.Figures;
 import dev.unspool.perfdata.Event;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackHealth.Tally;
-import dev.unspool.unwind.End;
-import dev.unspool.unwind.Origin;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
 import dev.unspool.view.Output;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,7 +18,8 @@ public final class StacksText {
 
   private StacksText() {}
 
-  public static void print(List<Event> events, StackHealth health, List<Place> places, Output out) {
+  public static void print(
+      List<Event> events, StackHealth health, List<CutSite> places, Output out) {
     for (Event event : events) {
       Tally tally = health.of(event);
       if (tally.samples() > 0) {
@@ -43,8 +44,8 @@ public final class StacksText {
     } else if (chains == null) {
       out.line(health.chains() > 0 ? "No stack is known to be cut." : "No stack is cut.");
     }
-    Map<Advice, List<Place>> byAdvice = new LinkedHashMap<>();
-    for (Place place : places.subList(0, Math.min(SHOWN_PLACES, places.size()))) {
+    Map<Advice, List<CutSite>> byAdvice = new LinkedHashMap<>();
+    for (CutSite place : places.subList(0, Math.min(SHOWN_PLACES, places.size()))) {
       byAdvice.computeIfAbsent(place.advice(), _ -> new ArrayList<>()).add(place);
     }
     byAdvice.forEach((advice, alike) -> printPlaces(advice, alike, samples, out));
@@ -54,9 +55,9 @@ public final class StacksText {
     }
   }
 
-  private static void printPlaces(Advice advice, List<Place> places, long samples, Output out) {
+  private static void printPlaces(Advice advice, List<CutSite> places, long samples, Output out) {
     out.put('\n');
-    for (Place place : places) {
+    for (CutSite place : places) {
       out.text(Figures.percent(place.stacks(), samples), 8).spaces(2);
       out.text(place.end().label() + " in ").name(place.where());
       out.text(" at 0x").hex(place.location().address(), 0).put('\n');

@@ -1,9 +1,9 @@
 package dev.unspool.view.summary;
 
 import dev.unspool.base.Text;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
+import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

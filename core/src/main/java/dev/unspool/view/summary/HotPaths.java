@@ -6,7 +6,7 @@ import dev.unspool.profile.Functions;
 import dev.unspool.profile.Paths;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

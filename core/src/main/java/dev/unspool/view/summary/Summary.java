@@ -8,7 +8,7 @@ import dev.unspool.profile.Functions;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackHealth;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
 import dev.unspool.view.Output;
 import java.util.Arrays;
 import java.util.List;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.finder.BinaryFinder;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.unspool.exchange.Format;
-import dev.unspool.exchange.Threads;
+import dev.unspool.exchange.ThreadGrouping;
 import dev.unspool.profile.Profile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -82,7 +82,7 @@ class ScriptTextTest {
             + " ABI:2    AX:0x1\n";
     assertThat(read(text).warnings()).isEmpty();
     assertThat(folded(read(text))).isEqualTo("app 7/7;main;renamed;host;inner 5\n");
-    assertThat(Texts.write(read(text), Format.JSON, Threads.ID))
+    assertThat(Texts.write(read(text), Format.JSON, ThreadGrouping.ID))
         .contains(
             "[{\"name\": \"host\", \"file\": \"a.c\", \"line\": 9},"
                 + " {\"name\": \"inner\", \"file\": \"a.h\", \"line\": 3}]");

@@ -6,7 +6,7 @@ import dev.unspool.base.Text;
 import dev.unspool.exchange.Export;
 import dev.unspool.exchange.Format;
 import dev.unspool.exchange.Importer;
-import dev.unspool.exchange.Threads;
+import dev.unspool.exchange.ThreadGrouping;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.AggregateBuilder;
@@ -43,7 +43,7 @@ public final class Texts {
     return builder;
   }
 
-  static String write(AggregateBuilder builder, Format format, Threads threads) {
+  static String write(AggregateBuilder builder, Format format, ThreadGrouping threads) {
     Aggregate aggregate = builder.build();
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try {
@@ -55,6 +55,6 @@ public final class Texts {
   }
 
   static String folded(AggregateBuilder builder) {
-    return write(builder, Format.FOLDED, Threads.ID);
+    return write(builder, Format.FOLDED, ThreadGrouping.ID);
   }
 }

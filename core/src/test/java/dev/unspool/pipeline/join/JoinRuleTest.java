@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.base.Extent;
 import dev.unspool.process.Task;
-import dev.unspool.unwind.End;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
 import dev.unspool.unwind.Frames;
-import dev.unspool.unwind.Origin;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

@@ -25,7 +25,7 @@ class Aarch64TrailTest {
   @TempDir Path folder;
   private final ByteBuffer registers = ByteBuffer.allocate(ISA.registersSize());
 
-  private Trail trailOf(String code) throws IOException {
+  private BranchTrace trailOf(String code) throws IOException {
     require("clang", "llvm-objcopy");
     sh(
         folder,
@@ -34,7 +34,7 @@ class Aarch64TrailTest {
         code + "; svc 0");
     ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(folder.resolve("code")));
     Memory memory = (address, _) -> address == START ? bytes.slice() : ByteBuffer.allocate(0);
-    return new Trail(ISA, memory, BranchFilter.ANY, 8);
+    return new BranchTrace(ISA, memory, BranchFilter.ANY, 8);
   }
 
   private ByteBuffer at(int instruction) {
@@ -66,36 +66,36 @@ class Aarch64TrailTest {
           """)
   void aDecisionIsReadFromTheRegisters(String instruction, long value, String flags, int stop)
       throws IOException {
-    Trail trail = trailOf(instruction + "; svc 0; 1:");
+    BranchTrace trace = trailOf(instruction + "; svc 0; 1:");
     registers
         .putLong(8, value)
         .putLong(8 * 30, value)
         .putLong(8 * 33, Long.parseLong(flags, 2) << 28);
-    assertThat(trail.plan(at(0))).isTrue();
-    assertThat(trail.stop()).isEqualTo(START + 4L * stop);
+    assertThat(trace.plan(at(0))).isTrue();
+    assertThat(trace.stop()).isEqualTo(START + 4L * stop);
   }
 
   @Test
   void noStopFallsWithinAnExclusivePair() throws IOException {
-    Trail trail =
+    BranchTrace trace =
         trailOf("nop; 0: ldaxr w0, [x1]; cmp w0, w2; b.ne 1f; stlxr w3, w4, [x1]; cbnz w3, 0b; 1:");
-    assertThat(trail.plan(at(0))).isTrue();
-    assertThat(trail.stop()).isEqualTo(START + 4);
-    assertThat(trail.arrive(at(1)) && trail.plan(registers)).isTrue();
-    assertThat(new long[] {trail.stop(), trail.otherStop()})
+    assertThat(trace.plan(at(0))).isTrue();
+    assertThat(trace.stop()).isEqualTo(START + 4);
+    assertThat(trace.arrive(at(1)) && trace.plan(registers)).isTrue();
+    assertThat(new long[] {trace.stop(), trace.otherStop()})
         .containsExactly(START + 20, START + 24);
 
-    assertThat(trail.arrive(at(6))).isTrue();
+    assertThat(trace.arrive(at(6))).isTrue();
     ByteBuffer stack = ByteBuffer.allocate(32);
-    trail.put(stack);
+    trace.put(stack);
     assertThat(new long[] {stack.getLong(0), stack.getLong(8), stack.getLong(16)})
         .containsExactly(1, START + 12, START + 24);
   }
 
   @Test
   void aPairWithoutABranchIsPassedOver() throws IOException {
-    Trail trail = trailOf("0: ldxr x0, [x1]; add x0, x0, 1; stxr w3, x0, [x1]; cbnz w3, 0b");
-    assertThat(trail.plan(at(0))).isTrue();
-    assertThat(trail.stop()).isEqualTo(START + 12);
+    BranchTrace trace = trailOf("0: ldxr x0, [x1]; add x0, x0, 1; stxr w3, x0, [x1]; cbnz w3, 0b");
+    assertThat(trace.plan(at(0))).isTrue();
+    assertThat(trace.stop()).isEqualTo(START + 12);
   }
 }

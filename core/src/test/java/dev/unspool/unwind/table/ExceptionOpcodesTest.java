@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
@@ -35,7 +35,7 @@ class ExceptionOpcodesTest {
     "00b000, 4"
   })
   void eachMovesTheStackPointer(String opcodes, int bytes) {
-    assertThat(run(opcodes).cfa()).isEqualTo(Location.registerPlus(13, bytes));
+    assertThat(run(opcodes).cfa()).isEqualTo(RegisterRule.registerPlus(13, bytes));
   }
 
   @ParameterizedTest
@@ -46,7 +46,7 @@ class ExceptionOpcodesTest {
 
   @Test
   void nothingMayFollowAPopOfTheStackPointer() {
-    assertThat(run("8600b0").rule(13)).isEqualTo(Location.atCfa(-8));
+    assertThat(run("8600b0").rule(13)).isEqualTo(RegisterRule.atCfa(-8));
     assertThatThrownBy(() -> run("82008400")).isInstanceOf(Malformed.class);
   }
 

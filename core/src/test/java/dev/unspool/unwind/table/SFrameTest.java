@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.unspool.base.Malformed;
-import dev.unspool.dwarf.frame.Location;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.isa.x86.X86_64;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -19,9 +19,9 @@ class SFrameTest {
   void version2RepeatsTheRowsOfAPlt() {
     // The start counts from its own field. Rows: sp+8 at 0; sp+16 at 11.
     SFrame table = table(2, 5, "e4000000 40000000 00000000 02000000 10 10 0000", "000308 0b0310");
-    assertThat(table.rowAt(0x1120).cfa()).isEqualTo(Location.registerPlus(7, 8));
-    assertThat(table.rowAt(0x112b).cfa()).isEqualTo(Location.registerPlus(7, 16));
-    assertThat(table.rowAt(0x112b).returnAddress()).isEqualTo(Location.atCfa(-8));
+    assertThat(table.rowAt(0x1120).cfa()).isEqualTo(RegisterRule.registerPlus(7, 8));
+    assertThat(table.rowAt(0x112b).cfa()).isEqualTo(RegisterRule.registerPlus(7, 16));
+    assertThat(table.rowAt(0x112b).returnAddress()).isEqualTo(RegisterRule.atCfa(-8));
     assertThat(table.rowAt(0x1140)).isNull();
   }
 
@@ -30,9 +30,9 @@ class SFrameTest {
     // Rows: cfa=[bp-8], no rule for the return address, bp=[bp]; outermost at 4.
     SFrame table =
         table(3, 1, "0001000000000000 10000000 00000000", "0200 00 01 00 000a33f8003300 0400");
-    assertThat(table.rowAt(0x1100).cfa()).isEqualTo(Location.atRegister(6, -8));
-    assertThat(table.rowAt(0x1100).returnAddress()).isEqualTo(Location.atCfa(-8));
-    assertThat(table.rowAt(0x1100).rule(6)).isEqualTo(Location.atRegister(6, 0));
+    assertThat(table.rowAt(0x1100).cfa()).isEqualTo(RegisterRule.atRegister(6, -8));
+    assertThat(table.rowAt(0x1100).returnAddress()).isEqualTo(RegisterRule.atCfa(-8));
+    assertThat(table.rowAt(0x1100).rule(6)).isEqualTo(RegisterRule.atRegister(6, 0));
     assertThat(table.rowAt(0x1104).isOutermost()).isTrue();
   }
 

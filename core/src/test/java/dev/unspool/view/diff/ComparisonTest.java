@@ -10,7 +10,7 @@ import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.Profile.Labels;
 import dev.unspool.profile.StackTree;
 import dev.unspool.view.diff.Comparison.Row;
-import dev.unspool.view.diff.Comparison.Verdict;
+import dev.unspool.view.diff.Comparison.Trend;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -60,7 +60,7 @@ class ComparisonTest {
   }
 
   private static boolean raisesAlarm(Comparison comparison) {
-    return comparison.rows().stream().anyMatch(row -> row.verdict() != Verdict.NOISE);
+    return comparison.rows().stream().anyMatch(row -> row.trend() != Trend.NOISE);
   }
 
   /** 1% of the rounds may; seven or more would be a chance of 3% even at that limit. */
@@ -151,7 +151,7 @@ class ComparisonTest {
   @Test
   void growthThatIsASliverOfTheWholeFailsNoCheck() {
     Comparison comparison = compare("a 995000\nb 5000\n", "a 992000\nb 8000\n", Scale.SHARES);
-    assertThat(comparison.rows().getFirst().verdict()).isEqualTo(Verdict.GREW);
+    assertThat(comparison.rows().getFirst().trend()).isEqualTo(Trend.GREW);
     assertThat(comparison.above(5)).isEmpty();
   }
 

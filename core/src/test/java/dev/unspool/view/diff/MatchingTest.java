@@ -2,16 +2,16 @@ package dev.unspool.view.diff;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.unspool.dwarf.info.Definition;
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.BuildId;
 import dev.unspool.exchange.text.Texts;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
+import dev.unspool.stack.Definition;
+import dev.unspool.stack.Origin;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.demangle.Demangler;
-import dev.unspool.unwind.Origin;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

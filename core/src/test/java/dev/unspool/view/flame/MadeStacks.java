@@ -1,6 +1,5 @@
 package dev.unspool.view.flame;
 
-import dev.unspool.dwarf.info.SourceFrame;
 import dev.unspool.elf.Binary;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.Event;
@@ -10,9 +9,10 @@ import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
+import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.demangle.Demangler;
-import dev.unspool.unwind.End;
-import dev.unspool.unwind.Origin;
 import java.util.ArrayList;
 import java.util.List;
 

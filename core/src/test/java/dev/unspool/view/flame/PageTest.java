@@ -11,8 +11,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.unspool.base.WholeFile;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.stack.End;
 import dev.unspool.testing.Tools.Result;
-import dev.unspool.unwind.End;
 import dev.unspool.view.diff.Comparison;
 import dev.unspool.view.diff.Matching;
 import dev.unspool.view.diff.Pairing;

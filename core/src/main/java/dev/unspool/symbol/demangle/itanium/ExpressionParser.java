@@ -1,16 +1,16 @@
 package dev.unspool.symbol.demangle.itanium;
 
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.text.MangledInput;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the expressions in template arguments, {@code decltype} and constraints. */
 final class ExpressionParser {
-  private final Parser parser;
-  private final Input in;
+  private final SymbolParser parser;
+  private final MangledInput in;
 
-  ExpressionParser(Parser parser) {
+  ExpressionParser(SymbolParser parser) {
     this.parser = parser;
     this.in = parser.in;
   }
@@ -22,7 +22,7 @@ final class ExpressionParser {
       expression = literal();
     } else if (in.peek() == 'T') {
       expression = withArguments(parser.templates.parameter());
-    } else if (Input.isDigit(in.peek()) || startsWith('o', 'n') || startsWith('d', 'n')) {
+    } else if (MangledInput.isDigit(in.peek()) || startsWith('o', 'n') || startsWith('d', 'n')) {
       expression = unresolvedName(null);
     } else if (in.take('u')) {
       expression = new Phrase("#(#)", parser.names.identifier(), parser.templates.argumentsToEnd());
@@ -42,11 +42,11 @@ final class ExpressionParser {
       case "sr" -> unresolvedName(unresolvedScope());
       case "gs" -> new Phrase("::#", expression());
       case "fp" -> functionParameter();
-      case "fL" -> Input.isDigit(in.peek()) ? outerFunctionParameter() : fold(code);
+      case "fL" -> MangledInput.isDigit(in.peek()) ? outerFunctionParameter() : fold(code);
       case "fl", "fr", "fR" -> fold(code);
-      case "sp" -> new Templates.Expansion(expression());
-      case "sZ" -> new Templates.PackSize(List.of(new Templates.Expansion(expression())));
-      case "sP" -> new Templates.PackSize(parser.templates.argumentsToEnd().items);
+      case "sp" -> new TemplateNodes.Expansion(expression());
+      case "sZ" -> new TemplateNodes.PackSize(List.of(new TemplateNodes.Expansion(expression())));
+      case "sP" -> new TemplateNodes.PackSize(parser.templates.argumentsToEnd().items);
       case "cl" -> new Phrase("@(#)", callee(expression()), expressionsUntil('E'));
       case "cv" -> new Phrase("(#)@", type(), in.take('_') ? expressionsUntil('E') : expression());
       case "il" -> new Phrase("{#}", expressionsUntil('E'));
@@ -93,12 +93,12 @@ final class ExpressionParser {
     return parser.types.type();
   }
 
-  private Arguments expressionsUntil(char terminator) {
+  private ArgumentList expressionsUntil(char terminator) {
     List<Node> expressions = new ArrayList<>();
     while (!in.take(terminator)) {
       expressions.add(expression());
     }
-    return new Arguments(expressions);
+    return new ArgumentList(expressions);
   }
 
   private Node literal() {
@@ -131,7 +131,7 @@ final class ExpressionParser {
   }
 
   private Node unresolvedScope() {
-    if (Input.isDigit(in.peek()) && !parser.scopesAreTypes) {
+    if (MangledInput.isDigit(in.peek()) && !parser.scopesAreTypes) {
       parser.metAmbiguousScope = true;
       return parser.names.components(false);
     }
@@ -142,13 +142,14 @@ final class ExpressionParser {
     if (!in.take('d', 'n')) {
       return withArguments(parser.names.unqualified(scope));
     }
-    Node destroyed = Input.isDigit(in.peek()) ? withArguments(parser.names.identifier()) : type();
+    Node destroyed =
+        MangledInput.isDigit(in.peek()) ? withArguments(parser.names.identifier()) : type();
     Node destructor = new Phrase("~#", destroyed);
-    return scope == null ? destructor : new Names.Scoped(scope, destructor);
+    return scope == null ? destructor : new NameNodes.Scoped(scope, destructor);
   }
 
   private Node withArguments(Node name) {
-    return in.peek() == 'I' ? new Names.Templated(name, parser.templates.arguments()) : name;
+    return in.peek() == 'I' ? new NameNodes.Templated(name, parser.templates.arguments()) : name;
   }
 
   private Node outerFunctionParameter() {
@@ -176,7 +177,7 @@ final class ExpressionParser {
 
   /** A function that is called is printed without its signature. */
   private static Node callee(Node function) {
-    if (!(function instanceof Encoding encoding) || encoding.signature == null) {
+    if (!(function instanceof EncodingNode encoding) || encoding.signature == null) {
       return function;
     }
     Node trailer = encoding.signature.trailer;
@@ -185,8 +186,8 @@ final class ExpressionParser {
 
   /** GNU leaves out the signature of a plain member only: {@code &A::f}, but {@code &(f())}. */
   private static Node addressed(Node operand) {
-    return operand instanceof Encoding encoding
-            && encoding.name instanceof Names.Scoped scoped
+    return operand instanceof EncodingNode encoding
+            && encoding.name instanceof NameNodes.Scoped scoped
             && !scoped.isLocal()
             && (encoding.signature == null || encoding.signature.trailer == null)
         ? scoped
@@ -199,7 +200,7 @@ final class ExpressionParser {
   }
 
   private Node allocation() {
-    Arguments placement = expressionsUntil('_');
+    ArgumentList placement = expressionsUntil('_');
     Node allocation =
         placement.items.isEmpty()
             ? new Phrase("new #", type())
@@ -233,7 +234,7 @@ final class ExpressionParser {
     while (!in.take('_')) {
       types.add(type());
     }
-    return new Arguments(types);
+    return new ArgumentList(types);
   }
 
   private Node requirements() {

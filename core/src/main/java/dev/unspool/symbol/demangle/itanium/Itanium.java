@@ -2,7 +2,7 @@ package dev.unspool.symbol.demangle.itanium;
 
 import dev.unspool.base.Malformed;
 import dev.unspool.symbol.demangle.itanium.Printer.Style;
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.text.MangledInput;
 
 /** Demangles C++ symbols, or throws {@link Malformed}. */
 public final class Itanium {
@@ -34,7 +34,7 @@ public final class Itanium {
     }
     Node whole = parse(suffix < 0 ? symbol : symbol.substring(0, suffix), true);
     Printer out = new Printer(Style.PLAIN);
-    out.add(whole instanceof Encoding function ? function.withoutReturnType() : whole);
+    out.add(whole instanceof EncodingNode function ? function.withoutReturnType() : whole);
     return out.toString();
   }
 
@@ -55,14 +55,15 @@ public final class Itanium {
   }
 
   private static Node parse(String symbol, boolean withSignature) {
-    Parser parser = new Parser(new Input(symbol, PREFIX.length()), false);
+    SymbolParser parser = new SymbolParser(new MangledInput(symbol, PREFIX.length()), false);
     try {
       return parser.symbol(withSignature);
     } catch (Malformed problem) {
       if (!parser.metAmbiguousScope) {
         throw problem;
       }
-      return new Parser(new Input(symbol, PREFIX.length()), true).symbol(withSignature);
+      return new SymbolParser(new MangledInput(symbol, PREFIX.length()), true)
+          .symbol(withSignature);
     }
   }
 }

@@ -1,10 +1,10 @@
 package dev.unspool.symbol.demangle.itanium;
 
-import dev.unspool.symbol.demangle.itanium.Names.Scoped;
-import dev.unspool.symbol.demangle.itanium.Names.Styled;
-import dev.unspool.symbol.demangle.itanium.Names.Tagged;
-import dev.unspool.symbol.demangle.itanium.Names.Templated;
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.itanium.NameNodes.Scoped;
+import dev.unspool.symbol.demangle.itanium.NameNodes.Styled;
+import dev.unspool.symbol.demangle.itanium.NameNodes.Tagged;
+import dev.unspool.symbol.demangle.itanium.NameNodes.Templated;
+import dev.unspool.symbol.demangle.text.MangledInput;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class NameParser {
   private static final String ANONYMOUS = "(anonymous namespace)";
 
-  private final Parser parser;
-  private final Input in;
+  private final SymbolParser parser;
+  private final MangledInput in;
   private String memberQualifiers = "";
   private boolean explicitObject;
   private boolean hasModules;
@@ -22,7 +22,7 @@ final class NameParser {
   /** The latest identifier outside template arguments, which names a constructor. */
   @Nullable Node latestIdentifier;
 
-  NameParser(Parser parser, Input in) {
+  NameParser(SymbolParser parser, MangledInput in) {
     this.parser = parser;
     this.in = in;
   }
@@ -58,7 +58,7 @@ final class NameParser {
 
   private Node nested() {
     boolean explicit = in.take('H');
-    String qualifiers = Types.Qualified.spell(parser.types.qualifiers());
+    String qualifiers = TypeNodes.Qualified.spell(parser.types.qualifiers());
     if (in.peek() == 'R' || in.peek() == 'O') {
       qualifiers += in.next() == 'R' ? " &" : " &&";
     }
@@ -98,7 +98,7 @@ final class NameParser {
     }
   }
 
-  private Arguments templateArguments() {
+  private ArgumentList templateArguments() {
     return parser.templates.arguments();
   }
 
@@ -123,12 +123,12 @@ final class NameParser {
     if (in.peek() != '_') {
       return;
     }
-    if (in.peek(1) == '_' && Input.isDigit(in.peek(2))) {
+    if (in.peek(1) == '_' && MangledInput.isDigit(in.peek(2))) {
       in.take('_', '_');
       if (in.decimal() >= 10) {
         in.expect('_');
       }
-    } else if (Input.isDigit(in.peek(1))) {
+    } else if (MangledInput.isDigit(in.peek(1))) {
       in.next();
       in.decimal();
     }
@@ -150,10 +150,10 @@ final class NameParser {
 
   private Node bareName(@Nullable Node scope) {
     char c = in.peek();
-    if (Input.isDigit(c)) {
+    if (MangledInput.isDigit(c)) {
       return identifier();
     }
-    if (Input.isLower(c)) {
+    if (MangledInput.isLower(c)) {
       in.take('o', 'n');
       return operator();
     }
@@ -175,7 +175,7 @@ final class NameParser {
       do {
         bindings.add(identifier());
       } while (!in.take('E'));
-      return new Phrase("[#]", new Arguments(bindings));
+      return new Phrase("[#]", new ArgumentList(bindings));
     }
     if (scope == null || (c != 'C' && c != 'D')) {
       throw in.malformed();
@@ -194,24 +194,24 @@ final class NameParser {
       parser.types.type();
     }
     Node owner = scope.lastName();
-    return new Names.Structor(
+    return new NameNodes.Structor(
         destructor, owner, latestIdentifier == null ? owner : latestIdentifier);
   }
 
   private Node operator() {
     if (in.take('c', 'v')) {
-      return new Names.Conversion(parser.types.conversionType());
+      return new NameNodes.Conversion(parser.types.conversionType());
     }
     if (in.take('l', 'i')) {
       return new Phrase("operator\"\" #", identifier());
     }
     char first = in.next();
     char second = in.next();
-    if (first == 'v' && Input.isDigit(second)) {
+    if (first == 'v' && MangledInput.isDigit(second)) {
       return new Phrase("operator #", identifier());
     }
     String symbol = Operators.symbol("" + first + second);
-    return Word.of((Input.isLower(symbol.charAt(0)) ? "operator " : "operator") + symbol);
+    return Word.of((MangledInput.isLower(symbol.charAt(0)) ? "operator " : "operator") + symbol);
   }
 
   Node identifier() {
@@ -242,7 +242,7 @@ final class NameParser {
 
   /** Whether a substitution comes next that stands for a module. */
   boolean startsModule() {
-    if (!hasModules || Input.isLower(in.peek(1))) {
+    if (!hasModules || MangledInput.isLower(in.peek(1))) {
       return false;
     }
     int start = in.position();
@@ -275,7 +275,7 @@ final class NameParser {
 
   Node substitution() {
     in.expect('S');
-    if (Input.isLower(in.peek())) {
+    if (MangledInput.isLower(in.peek())) {
       Node name = abbreviation(in.next());
       latestIdentifier = name.lastName();
       return in.peek() == 'B' ? parser.remember(tagged(name)) : name;
@@ -302,7 +302,8 @@ final class NameParser {
   private Node instanceForChar(String alias, String lastArguments) {
     String template = "basic_" + alias;
     String verbose = "std::" + template + "<char, std::char_traits<char>" + lastArguments;
-    boolean beforeStructor = (in.peek() == 'C' || in.peek() == 'D') && Input.isDigit(in.peek(1));
+    boolean beforeStructor =
+        (in.peek() == 'C' || in.peek() == 'D') && MangledInput.isDigit(in.peek(1));
     return new Styled(
         verbose, beforeStructor ? verbose : "std::" + alias, "std::" + alias, template);
   }

@@ -21,7 +21,7 @@ abstract class Node {
   }
 
   /** The template arguments that end a name. */
-  @Nullable Arguments templateArguments() {
+  @Nullable ArgumentList templateArguments() {
     return null;
   }
 }

@@ -13,16 +13,16 @@ final class Printer {
   }
 
   /** The arguments of the template whose signature is being printed, and of those around it. */
-  record Scope(Arguments arguments, @Nullable Scope outer) {}
+  record Scope(ArgumentList arguments, @Nullable Scope outer) {}
 
   final Style style;
   @Nullable Scope scope;
 
   /** The pack expansion being printed. */
-  Templates.@Nullable Round round;
+  TemplateNodes.@Nullable Round round;
 
   /** The parameters that a lambda declares, while its signature is being printed. */
-  @Nullable Arguments lambdaHead;
+  @Nullable ArgumentList lambdaHead;
 
   boolean inConstraint;
 
@@ -80,7 +80,7 @@ final class Printer {
     }
   }
 
-  void angled(Arguments arguments) {
+  void angled(ArgumentList arguments) {
     add(last() == '<' ? " <" : "<");
     add(arguments);
     // GNU writes "> >", but ">>" where an empty pack stands between the two.

@@ -1,13 +1,13 @@
 package dev.unspool.symbol.demangle.itanium;
 
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.text.MangledInput;
 
 /** Parses the names of what a compiler makes by itself: tables, thunks, guards. */
 final class SpecialNameParser {
-  private final Parser parser;
-  private final Input in;
+  private final SymbolParser parser;
+  private final MangledInput in;
 
-  SpecialNameParser(Parser parser) {
+  SpecialNameParser(SymbolParser parser) {
     this.parser = parser;
     this.in = parser.in;
   }

@@ -1,27 +1,27 @@
 package dev.unspool.symbol.demangle.itanium;
 
-import dev.unspool.symbol.demangle.itanium.Templates.Declaration;
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.itanium.TemplateNodes.Declaration;
+import dev.unspool.symbol.demangle.text.MangledInput;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Parses template arguments and parameters, constraints, and the signatures of lambdas. */
 final class TemplateParser {
-  private final Parser parser;
-  private final Input in;
+  private final SymbolParser parser;
+  private final MangledInput in;
 
-  TemplateParser(Parser parser, Input in) {
+  TemplateParser(SymbolParser parser, MangledInput in) {
     this.parser = parser;
     this.in = in;
   }
 
-  Arguments arguments() {
+  ArgumentList arguments() {
     in.expect('I');
     return argumentsToEnd();
   }
 
   /** Arguments up to and including an {@code E}. */
-  Arguments argumentsToEnd() {
+  ArgumentList argumentsToEnd() {
     Node latestIdentifier = parser.names.latestIdentifier;
     boolean inConversion = parser.types.inConversion;
     parser.types.inConversion = false;
@@ -35,7 +35,7 @@ final class TemplateParser {
     }
     parser.types.inConversion = inConversion;
     parser.names.latestIdentifier = latestIdentifier;
-    return new Arguments(arguments);
+    return new ArgumentList(arguments);
   }
 
   Node argument() {
@@ -65,12 +65,12 @@ final class TemplateParser {
       int index = parser.index();
       return Word.of("TL" + level + "_" + (index == 0 ? "" : Integer.toString(index - 1)));
     }
-    return new Templates.Parameter(parser.index());
+    return new TemplateNodes.Parameter(parser.index());
   }
 
   /** The expression of a requires-clause. */
   Node constraint() {
-    return new Templates.Constraint(parser.expression());
+    return new TemplateNodes.Constraint(parser.expression());
   }
 
   /** The type of a lambda, after its {@code Ul}. */
@@ -82,12 +82,12 @@ final class TemplateParser {
     if (in.take('Q')) {
       constraint();
     }
-    Arguments parameters = parser.types.parameters();
+    ArgumentList parameters = parser.types.parameters();
     if (in.take('Q')) {
       constraint();
     }
     in.expect('E');
-    return new Names.Closure(new Arguments(head), parameters, parser.index() + 1);
+    return new NameNodes.Closure(new ArgumentList(head), parameters, parser.index() + 1);
   }
 
   private boolean startsDeclaration() {
@@ -122,6 +122,6 @@ final class TemplateParser {
         kinds.add(declaration(0).kind);
       }
     }
-    return new Phrase("template<#> class", new Arguments(kinds));
+    return new Phrase("template<#> class", new ArgumentList(kinds));
   }
 }

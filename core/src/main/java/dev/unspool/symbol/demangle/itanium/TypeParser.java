@@ -1,21 +1,21 @@
 package dev.unspool.symbol.demangle.itanium;
 
-import dev.unspool.symbol.demangle.itanium.Types.Marked;
-import dev.unspool.symbol.demangle.itanium.Types.Qualified;
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.itanium.TypeNodes.Marked;
+import dev.unspool.symbol.demangle.itanium.TypeNodes.Qualified;
+import dev.unspool.symbol.demangle.text.MangledInput;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Parses types. */
 final class TypeParser {
-  private final Parser parser;
-  private final Input in;
+  private final SymbolParser parser;
+  private final MangledInput in;
 
   /** In {@code cvT_IiE}, the arguments belong to the operator and not to its type. */
   boolean inConversion;
 
-  TypeParser(Parser parser, Input in) {
+  TypeParser(SymbolParser parser, MangledInput in) {
     this.parser = parser;
     this.in = in;
   }
@@ -34,7 +34,8 @@ final class TypeParser {
           case 'D' -> extended();
           case 'r', 'V', 'K', 'F' -> parser.remember(qualifiedOrFunction());
           case 'P', 'R', 'O', 'C', 'G', 'A', 'M', 'u' -> parser.remember(compound());
-          case 'U' -> parser.remember(Input.isDigit(in.peek(1)) ? compound() : parser.names.name());
+          case 'U' ->
+              parser.remember(MangledInput.isDigit(in.peek(1)) ? compound() : parser.names.name());
           default -> parser.remember(className());
         };
     parser.budget.leave();
@@ -42,7 +43,7 @@ final class TypeParser {
   }
 
   private Node className() {
-    if (Input.isLower(in.peek())) {
+    if (MangledInput.isLower(in.peek())) {
       throw in.malformed();
     }
     return parser.names.name();
@@ -100,20 +101,20 @@ final class TypeParser {
   }
 
   private Node instanceOf(Node template) {
-    return parser.remember(new Names.Templated(template, parser.templates.arguments()));
+    return parser.remember(new NameNodes.Templated(template, parser.templates.arguments()));
   }
 
   private Node compound() {
     return switch (in.next()) {
       case 'P' -> new Marked(type(), Word.of("*"));
-      case 'R' -> new Types.Reference(type(), false);
-      case 'O' -> new Types.Reference(type(), true);
+      case 'R' -> new TypeNodes.Reference(type(), false);
+      case 'O' -> new TypeNodes.Reference(type(), true);
       case 'C' -> new Marked(type(), Word.of(" _Complex"));
       case 'G' -> new Marked(type(), Word.of(" _Imaginary"));
-      case 'M' -> new Types.MemberPointer(type(), type());
+      case 'M' -> new TypeNodes.MemberPointer(type(), type());
       case 'A' -> {
         Node dimension = in.take('_') ? Word.of("") : dimension();
-        yield new Types.Array(type(), dimension);
+        yield new TypeNodes.Array(type(), dimension);
       }
       case 'U' -> {
         Node qualifier = vendorName();
@@ -125,11 +126,11 @@ final class TypeParser {
 
   private Node vendorName() {
     Node name = parser.names.identifier();
-    return in.peek() == 'I' ? new Names.Templated(name, parser.templates.arguments()) : name;
+    return in.peek() == 'I' ? new NameNodes.Templated(name, parser.templates.arguments()) : name;
   }
 
   private Node dimension() {
-    if (Input.isDigit(in.peek())) {
+    if (MangledInput.isDigit(in.peek())) {
       return Word.of(in.until('_'));
     }
     Node dimension = parser.expression();
@@ -160,7 +161,7 @@ final class TypeParser {
       case 'U' -> new Phrase("unsigned _BitInt(#)", dimension());
       case 'k' -> parser.remember(new Phrase("# auto", parser.names.name()));
       case 'K' -> parser.remember(new Phrase("# decltype(auto)", parser.names.name()));
-      case 'p' -> parser.remember(new Templates.Expansion(type()));
+      case 'p' -> parser.remember(new TemplateNodes.Expansion(type()));
       case 't', 'T' -> {
         Node type = new Phrase("decltype (#)", parser.expression());
         in.expect('E');
@@ -206,12 +207,12 @@ final class TypeParser {
     in.expect('F');
     in.take('Y'); // extern "C"
     Node returnType = type();
-    Arguments parameters = parameters();
+    ArgumentList parameters = parameters();
     String reference = in.take('R') ? " &" : in.take('O') ? " &&" : "";
     in.expect('E');
     Node trailer =
         new Phrase("###", safety, exceptions, Word.of(Qualified.spell(qualifiers) + reference));
-    return new Types.Function(returnType, parameters, trailer);
+    return new TypeNodes.Function(returnType, parameters, trailer);
   }
 
   private Node exceptionSpecification() {
@@ -228,7 +229,7 @@ final class TypeParser {
   }
 
   /** One type or more, where a lone {@code void} means none. */
-  Arguments parameters() {
+  ArgumentList parameters() {
     List<Node> types = new ArrayList<>();
     do {
       types.add(type());
@@ -236,12 +237,12 @@ final class TypeParser {
     if (types.size() == 1 && Word.is(types.get(0), "void")) {
       types.clear();
     }
-    return new Arguments(types);
+    return new ArgumentList(types);
   }
 
   private boolean endsParameters() {
     return switch (in.peek()) {
-      case Input.END, 'E', '.', 'Q' -> true;
+      case MangledInput.END, 'E', '.', 'Q' -> true;
       case 'R', 'O' -> in.peek(1) == 'E';
       default -> false;
     };

@@ -1,6 +1,6 @@
 package dev.unspool.symbol.demangle.rust;
 
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.text.MangledInput;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -12,7 +12,7 @@ final class Legacy {
 
   private Legacy() {}
 
-  static String path(Input in, boolean brief) {
+  static String path(MangledInput in, boolean brief) {
     List<String> components = new ArrayList<>();
     while (!in.take('E')) {
       components.add(unescape(in.text(in.decimal())));

@@ -1,7 +1,7 @@
 package dev.unspool.symbol.demangle.rust;
 
 import dev.unspool.base.Malformed;
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.text.MangledInput;
 import java.util.HexFormat;
 
 /**
@@ -36,7 +36,7 @@ public final class Rust {
   /** The brief form has no generic arguments, and names a method after its type alone. */
   public static String demangle(String symbol, boolean brief) {
     boolean v0 = symbol.startsWith(V0_PREFIX);
-    Input in = new Input(symbol, v0 ? V0_PREFIX.length() : LEGACY_PREFIX.length());
+    MangledInput in = new MangledInput(symbol, v0 ? V0_PREFIX.length() : LEGACY_PREFIX.length());
     String name = v0 ? new V0(in, brief).symbol() : Legacy.path(in, brief);
     if (!in.atEnd() && in.peek() != '.' && in.peek() != '$') {
       throw in.malformed();

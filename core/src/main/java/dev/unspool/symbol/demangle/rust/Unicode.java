@@ -1,7 +1,7 @@
 package dev.unspool.symbol.demangle.rust;
 
 import dev.unspool.base.Malformed;
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.text.MangledInput;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,7 +37,7 @@ final class Unicode {
     for (int i = 0; i < split; i++) {
       points.add((int) encoded.charAt(i));
     }
-    Input in = new Input(encoded.substring(split + 1), 0);
+    MangledInput in = new MangledInput(encoded.substring(split + 1), 0);
     long point = INITIAL_POINT;
     long place = 0;
     int bias = INITIAL_BIAS;
@@ -59,15 +59,15 @@ final class Unicode {
     return text.toString();
   }
 
-  private static long delta(Input in, int bias) {
+  private static long delta(MangledInput in, int bias) {
     long delta = 0;
     long weight = 1;
     for (int k = BASE; weight <= Integer.MAX_VALUE; k += BASE) {
       char c = in.next();
-      if (!Input.isLower(c) && !Input.isDigit(c)) {
+      if (!MangledInput.isLower(c) && !MangledInput.isDigit(c)) {
         break;
       }
-      int digit = Input.isLower(c) ? c - 'a' : c - '0' + 26;
+      int digit = MangledInput.isLower(c) ? c - 'a' : c - '0' + 26;
       delta += digit * weight;
       int threshold = Math.clamp((long) k - bias, T_MIN, T_MAX);
       if (digit < threshold) {

@@ -1,20 +1,20 @@
 package dev.unspool.symbol.demangle.rust;
 
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.text.MangledInput;
 import org.jspecify.annotations.Nullable;
 
 /** The paths and types of the v0 mangling, whose order lets them be printed as they are read. */
 final class V0 {
   private static final int LETTERS = 26;
 
-  private final Input in;
+  private final MangledInput in;
   private final V0Stream stream;
   private final boolean brief;
 
   /** How many lifetimes the enclosing {@code for<...>} binders declare. */
   private int boundLifetimes;
 
-  V0(Input in, boolean brief) {
+  V0(MangledInput in, boolean brief) {
     this.in = in;
     this.stream = new V0Stream(in);
     this.brief = brief;
@@ -22,7 +22,7 @@ final class V0 {
 
   String symbol() {
     path(true);
-    if (Input.isUpper(in.peek())) {
+    if (MangledInput.isUpper(in.peek())) {
       skipPath(); // The crate that instantiated it.
     }
     return stream.toString();
@@ -79,12 +79,12 @@ final class V0 {
     path(ofValue);
     long disambiguator = stream.tagged('s');
     String name = stream.identifier();
-    if (Input.isUpper(namespace)) {
+    if (MangledInput.isUpper(namespace)) {
       stream.print("::{");
       stream.print(namespace == 'C' ? "closure" : namespace == 'S' ? "shim" : "" + namespace);
       stream.print(name.isEmpty() ? "#" : ":" + name + "#");
       stream.print(Long.toUnsignedString(disambiguator) + "}");
-    } else if (!Input.isLower(namespace)) {
+    } else if (!MangledInput.isLower(namespace)) {
       throw in.malformed();
     } else if (!name.isEmpty()) {
       stream.print("::");

@@ -1,7 +1,7 @@
 package dev.unspool.symbol.demangle.rust;
 
 import dev.unspool.base.Text;
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.text.MangledInput;
 import java.util.HexFormat;
 
 /** The values of const generics in the v0 mangling. */
@@ -9,10 +9,10 @@ final class V0Constants {
   private static final int LONG_DIGITS = 16;
 
   private final V0 paths;
-  private final Input in;
+  private final MangledInput in;
   private final V0Stream stream;
 
-  V0Constants(V0 paths, Input in, V0Stream stream) {
+  V0Constants(V0 paths, MangledInput in, V0Stream stream) {
     this.paths = paths;
     this.in = in;
     this.stream = stream;

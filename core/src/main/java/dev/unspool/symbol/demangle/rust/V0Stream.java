@@ -1,11 +1,11 @@
 package dev.unspool.symbol.demangle.rust;
 
 import dev.unspool.symbol.demangle.text.Budget;
-import dev.unspool.symbol.demangle.text.Input;
+import dev.unspool.symbol.demangle.text.MangledInput;
 
 /** The tokens of a v0 symbol, and the text that is printed as they are read. */
 final class V0Stream {
-  private final Input in;
+  private final MangledInput in;
   private final int origin;
   private final StringBuilder text = new StringBuilder(128);
   final Budget budget = new Budget();
@@ -13,7 +13,7 @@ final class V0Stream {
   /** Above zero while reading a part that is not printed. */
   int muted;
 
-  V0Stream(Input in) {
+  V0Stream(MangledInput in) {
     this.in = in;
     this.origin = in.position();
   }
@@ -61,7 +61,7 @@ final class V0Stream {
       if (digit < 0 || Math.unsignedMultiplyHigh(value, 62) != 0) {
         throw in.malformed();
       }
-      value = value * 62 + (Input.isUpper(c) ? digit + 26 : digit);
+      value = value * 62 + (MangledInput.isUpper(c) ? digit + 26 : digit);
     }
     return value + 1;
   }

@@ -1,0 +1,185 @@
+package dev.unspool.exchange.pprof;
+
+import com.carrotsearch.hppc.LongArrayList;
+import dev.unspool.base.Malformed;
+import dev.unspool.exchange.pprof.Schema.Column;
+import dev.unspool.perfdata.Event;
+import dev.unspool.process.Task;
+import dev.unspool.profile.AggregateBuilder;
+import dev.unspool.profile.Location;
+import dev.unspool.profile.Profile;
+import dev.unspool.profile.StackTree;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** Adds a profile's samples to a builder. */
+final class PprofSamples {
+  private final PprofIndex index;
+  private final AggregateBuilder builder;
+  private final LocationReader locations;
+  private final int valueCount;
+  private final List<SampleValues> measures;
+  private final List<Event> events = new ArrayList<>();
+
+  // By an event's index.
+  private final long[] totalSamples;
+  private final long[] totalWeights;
+
+  // The sample that was parsed last.
+  private final LongArrayList path = new LongArrayList();
+  private final LongArrayList values = new LongArrayList();
+  private Labels labels = new Labels();
+
+  private static final class Labels {
+    String host = "";
+    String comm = Location.UNKNOWN;
+    int pid = AggregateBuilder.NONE;
+    int tid = AggregateBuilder.NONE;
+    End end = End.CHAIN_END;
+    String origins = "";
+    boolean unwound;
+    boolean hasLeafApart;
+  }
+
+  PprofSamples(PprofIndex index, AggregateBuilder builder) {
+    this.index = index;
+    this.builder = builder;
+    locations = new LocationReader(index, builder);
+    List<SampleValues.Type> types = SampleValues.typesOf(index);
+    valueCount = types.size();
+    measures = SampleValues.of(types, index);
+    totalSamples = new long[measures.size()];
+    totalWeights = new long[measures.size()];
+  }
+
+  void readAll() {
+    builder.lost(index.lostSamples());
+    BitSet withStacks = new BitSet();
+    index.each(Schema.SAMPLE, in -> noteStacks(in, withStacks));
+    for (SampleValues measure : measures) {
+      events.add(builder.event(measure.name(), measure.unit(), withStacks.get(events.size())));
+    }
+    index.each(Schema.SAMPLE, this::add);
+  }
+
+  private void noteStacks(ProtobufReader in, BitSet withStacks) {
+    if (withStacks.cardinality() < measures.size()) {
+      parse(in);
+      for (int i = 0; i < measures.size(); i++) {
+        if (countOf(measures.get(i)) > 0 && path.size() > (labels.hasLeafApart ? 1 : 0)) {
+          withStacks.set(i);
+        }
+      }
+    }
+  }
+
+  private void add(ProtobufReader in) {
+    parse(in);
+    for (int i = 0; i < measures.size(); i++) {
+      if (countOf(measures.get(i)) > 0) {
+        addRow(measures.get(i), events.get(i));
+      } else if (index.hasBranches() && path.size() == 2) {
+        addPair(measures.get(i), events.get(i).index());
+      }
+    }
+  }
+
+  private long countOf(SampleValues measure) {
+    long count = measure.countAt() == SampleValues.UNCOUNTED ? 0 : values.get(measure.countAt());
+    return values.get(measure.weightAt()) > 0 ? Math.max(count, 1) : index.isOurs() ? count : 0;
+  }
+
+  private void addRow(SampleValues measure, Event event) {
+    locations.checkDepth(path);
+    List<Origin> origins = Origins.parse(labels.origins, path.size());
+    int stack = StackTree.EMPTY;
+    int leaf = path.isEmpty() ? builder.frame(Location.UNKNOWN) : 0;
+    for (int i = path.size() - 1; i >= 0; i--) {
+      leaf = locations.frameOf(path.get(i), origins.get(i));
+      stack = i == 0 && labels.hasLeafApart ? stack : builder.push(stack, leaf);
+    }
+    long weight = values.get(measure.weightAt());
+    totalSamples[event.index()] += countOf(measure);
+    totalWeights[event.index()] += weight * measure.scale();
+    if (weight > Long.MAX_VALUE / measure.scale()
+        || (totalSamples[event.index()] | totalWeights[event.index()]) < 0) {
+      throw new Malformed("the total of " + event.name() + " is past the limit of 63 bits");
+    }
+    Task task = builder.task(labels.pid, labels.tid, labels.comm, labels.host);
+    Profile.Labels all =
+        new Profile.Labels(event, task, AggregateBuilder.NONE, labels.end, labels.unwound);
+    builder.profile().add(all, leaf, stack, countOf(measure), weight * measure.scale());
+  }
+
+  private void addPair(SampleValues measure, int event) {
+    long taken = values.get(measure.at(Column.BRANCHES));
+    long runs = values.get(measure.at(Column.RANGES));
+    if (taken > 0) {
+      long mispredicted = values.get(measure.at(Column.MISPREDICTS));
+      builder.branches().addBranch(event, endOfPair(1), endOfPair(0), taken, mispredicted);
+    }
+    if (runs > 0) {
+      builder.branches().addRange(event, endOfPair(1), endOfPair(0), runs);
+    }
+  }
+
+  private int endOfPair(int index) {
+    return locations.frameOf(path.get(index), Origin.SAMPLED);
+  }
+
+  private void parse(ProtobufReader in) {
+    path.clear();
+    values.clear();
+    labels = new Labels();
+    while (in.next()) {
+      switch (in.field()) {
+        case Schema.SAMPLE_LOCATION -> in.addTo(path);
+        case Schema.SAMPLE_VALUE -> in.addTo(values);
+        case Schema.SAMPLE_LABEL -> parseLabel(in.message().numbers(Schema.LABEL_NUMBER + 1));
+        default -> {}
+      }
+    }
+    if (values.size() != valueCount) {
+      throw new Malformed("a sample has " + values.size() + " values for " + valueCount + " types");
+    }
+    for (int i = 0; i < valueCount; i++) {
+      if (values.get(i) < 0) {
+        throw new Malformed("it has negative values, as a difference does; try `unspool diff`");
+      }
+    }
+  }
+
+  private void parseLabel(long[] fields) {
+    String key = index.string(fields[Schema.LABEL_KEY]);
+    String text = index.string(fields[Schema.LABEL_TEXT]);
+    int id = text.isEmpty() ? (int) fields[Schema.LABEL_NUMBER] : AggregateBuilder.NONE;
+    switch (key) {
+      case Schema.HOST, "hostname" -> labels.host = text;
+      case Schema.COMM, "thread_name", "threadName" -> labels.comm = text;
+      case Schema.PID -> labels.pid = id;
+      case Schema.TID -> labels.tid = id;
+      default -> parseOwnLabel(index.isOurs() ? key : "", text);
+    }
+  }
+
+  private void parseOwnLabel(String key, String text) {
+    switch (key) {
+      case Schema.END -> labels.end = endOf(text);
+      case Schema.ORIGINS -> labels.origins = text;
+      case Schema.UNWOUND -> labels.unwound = true;
+      case Schema.LEAF -> labels.hasLeafApart = true;
+      default -> {}
+    }
+  }
+
+  private static End endOf(String label) {
+    End end = End.labelled(label);
+    if (end == null) {
+      throw new Malformed("a stack ends for a reason that is not known: " + label);
+    }
+    return end;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.unspool.input;
+
+import dev.unspool.base.Failure;
+import dev.unspool.base.Malformed;
+import dev.unspool.merge.Merger;
+import dev.unspool.perfdata.PerfData;
+import dev.unspool.pipeline.StackOptions;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Selection;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Merges inputs by their names, one after the other. Each counts whole or not at all. */
+public final class InputMerger {
+  /** {@code fault} says why an input could not be read. */
+  public record Outcome(@Nullable String fault, List<String> warnings) {}
+
+  private final SearchPaths places;
+  private final AggregateOptions request;
+  private final Merger merger;
+  private final Sweeper sweeper;
+
+  public InputMerger(SearchPaths places, StackOptions stacks, boolean withNames) {
+    this(places, stacks, withNames, new Sweeper(64, 256 << 20));
+  }
+
+  public InputMerger(SearchPaths places, StackOptions stacks, boolean withNames, Sweeper sweeper) {
+    this.sweeper = sweeper;
+    this.places = places;
+    request = new AggregateOptions(stacks, Selection.ALL, Set.of(AggregateOptions.Extra.BRANCHES));
+    merger = new Merger(new Merger.Options(true, withNames, true), places.symbolizer());
+  }
+
+  public Outcome add(String name) {
+    return add(name, PerfData.shown(name));
+  }
+
+  /** {@code title} is what messages call the file at {@code path}. */
+  public Outcome add(String path, String title) {
+    sweeper.sweep();
+    Input input;
+    Aggregate aggregate;
+    try {
+      input = Input.open(path, places);
+      try (input) {
+        aggregate = input.read(request, _ -> {});
+      }
+      input.check(); // damage has to show before any sample has been added
+    } catch (Malformed problem) {
+      return new Outcome(Input.unreadable(title, problem.message()).message(), List.of());
+    } catch (Failure problem) {
+      return new Outcome(problem.message().replace(PerfData.shown(path), title), List.of());
+    }
+    String excess = merger.excessOf(aggregate);
+    if (excess != null) {
+      return new Outcome("cannot add " + title + ": " + excess, List.of());
+    }
+    merger.add(aggregate);
+    sweeper.count(input.size());
+    return new Outcome(null, input.warnings().stream().map(text -> title + ": " + text).toList());
+  }
+
+  public Aggregate result(String title) {
+    return merger.result(title);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.unspool.input;
+
+import dev.unspool.archive.Archive;
+import dev.unspool.base.TreePath;
+import dev.unspool.base.Trust;
+import dev.unspool.finder.BinaryFinder;
+import dev.unspool.finder.Debuginfod;
+import dev.unspool.perfdata.Feature;
+import dev.unspool.perfdata.PerfData;
+import dev.unspool.profile.Analysis;
+import dev.unspool.symbol.Symbolizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the files are that give an input its stacks and names. All paths are absolute.
+ *
+ * @param symfs the folder that stands for the recorded machine's root
+ * @param cache this machine's build-id cache, in perf's layout
+ */
+public record SearchPaths(
+    @Nullable TreePath symfs,
+    List<TreePath> debugFolders,
+    @Nullable TreePath cache,
+    @Nullable TreePath kallsyms,
+    @Nullable TreePath vmlinux,
+    @Nullable Debuginfod servers) {
+  /** Places that are all on this machine. */
+  public static SearchPaths local(
+      @Nullable String symfs,
+      List<String> debugFolders,
+      @Nullable String cache,
+      @Nullable String kallsyms,
+      @Nullable String vmlinux,
+      @Nullable Debuginfod servers) {
+    List<TreePath> folders = new ArrayList<>();
+    for (String folder : debugFolders) {
+      folders.add(TreePath.local(folder));
+    }
+    return new SearchPaths(
+        local(symfs), folders, local(cache), local(kallsyms), local(vmlinux), servers);
+  }
+
+  private static @Nullable TreePath local(@Nullable String path) {
+    return path == null ? null : TreePath.local(path);
+  }
+
+  /** The folder in which perf keeps copies of binaries, by these environment variables. */
+  public static @Nullable String usualCache(Function<String, @Nullable String> variables) {
+    String named = variables.apply("PERF_BUILDID_DIR");
+    String home = variables.apply("HOME");
+    return named != null ? named : home == null || home.isEmpty() ? null : home + "/.debug";
+  }
+
+  /** An archive's own files come first; a {@link #symfs} is still good for what it lacks. */
+  SearchPaths within(Archive archive) {
+    List<TreePath> folders = new ArrayList<>(debugFolders);
+    if (symfs != null) {
+      folders.addFirst(symfs);
+    }
+    return new SearchPaths(
+        archive.root(),
+        folders,
+        cache,
+        kallsyms != null || vmlinux != null ? kallsyms : archive.kallsyms(),
+        vmlinux != null ? vmlinux : archive.vmlinux(),
+        servers);
+  }
+
+  Analysis analysisOf(PerfData data) {
+    String release = data.header().text(Feature.OS_RELEASE);
+    boolean sameKernel = release == null || release.equals(System.getProperty("os.version"));
+    return new Analysis(data, finder(sameKernel), kallsyms, vmlinux);
+  }
+
+  /** For inputs that need not come from this boot. */
+  public Symbolizer symbolizer() {
+    return new Symbolizer(finder(false), kallsyms, vmlinux);
+  }
+
+  private BinaryFinder finder(boolean sameKernel) {
+    TreePath own =
+        cache != null && (!cache.isLocal() || Trust.allowsCache(cache.path())) ? cache : null;
+    TreePath cached = symfs != null ? symfs.resolve(".debug") : own;
+    return new BinaryFinder(
+            symfs == null ? TreePath.ROOT : symfs,
+            cached == null ? List.of() : List.of(cached),
+            sameKernel)
+        .with(debugFolders, servers);
+  }
+}

@@ -1,0 +1,20 @@
+package dev.unspool.isa;
+
+import java.nio.ByteBuffer;
+
+/**
+ * Plays a stopped thread's next instructions on a copy of its state, to learn where it will go. It
+ * may lose track of any value, and then cannot tell what depends on it.
+ */
+public interface Emulator {
+  long UNKNOWN = -1;
+
+  /**
+   * Plays one instruction, which neither enters the kernel nor is {@link Transfer.Kind#ATOMIC}.
+   * Gives the address of the next, or {@link #UNKNOWN} and then has changed nothing.
+   */
+  long play(Code code, Transfer instruction);
+
+  /** Whether the registers that it knows have these values. */
+  boolean agreesWith(ByteBuffer registers);
+}

@@ -1,0 +1,151 @@
+package dev.unspool.record.capture;
+
+import dev.unspool.base.Text;
+import dev.unspool.elf.BuildId;
+import dev.unspool.elf.Notes;
+import dev.unspool.linux.Proc;
+import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.MmapRecord;
+import dev.unspool.perfdata.MmapRecord.FileId;
+import dev.unspool.perfdata.SyntheticRecords;
+import dev.unspool.record.mapping.MovedCode;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Makes up, from /proc, the records of what was there before the recording began. */
+public final class Synthesizer {
+  /** {@code _text} is among the first symbols, and the kernel takes 100 ms to list them all. */
+  private static final int KALLSYMS_START = 64 << 10;
+
+  private static final int CODE = MmapRecord.READ | MmapRecord.EXECUTE;
+
+  private final SyntheticRecords records;
+  private final boolean withBuildIds;
+
+  public Synthesizer(Event first, boolean withBuildIds) {
+    records = new SyntheticRecords(first);
+    this.withBuildIds = withBuildIds;
+  }
+
+  public SyntheticRecords records() {
+    return records;
+  }
+
+  /** Adds the kernel and its modules. False if their addresses are hidden from this user. */
+  public boolean addKernel() {
+    String symbols = Text.decode(Proc.bytes("/proc/kallsyms", KALLSYMS_START));
+    String reference = symbols.contains(" _text\n") ? "_text" : "_stext";
+    int found = symbols.indexOf(" " + reference + "\n");
+    int line = symbols.lastIndexOf('\n', found) + 1;
+    long start = found < 0 ? 0 : hex(symbols.substring(line, symbols.indexOf(' ', line)));
+    if (start == 0) {
+      return false;
+    }
+    List<String[]> modules = new ArrayList<>();
+    long end = -1;
+    for (String module : Proc.lines("/proc/modules")) {
+      String[] fields = module.split(" ", -1); // name size users dependents state address
+      long address = hex(fields[5].substring(2));
+      end = address > start && address < end ? address : end;
+      modules.add(fields);
+    }
+    addKernelCode("[kernel.kallsyms]" + reference, start, end - start, start, "/sys/kernel/notes");
+    for (String[] module : modules) {
+      String notes = "/sys/module/" + module[0] + "/notes/.note.gnu.build-id";
+      long address = hex(module[5].substring(2));
+      addKernelCode("[" + module[0] + "]", address, Long.parseLong(module[1]), 0, notes);
+    }
+    return true;
+  }
+
+  private void addKernelCode(String name, long start, long size, long offset, String notes) {
+    byte[] bytes = withBuildIds ? Proc.bytes(notes, Integer.MAX_VALUE) : new byte[0];
+    BuildId id = Notes.buildId(ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()));
+    FileId file = new FileId(0, 0, 0, 0, id == null ? "" : id.hex());
+    records.add(new MmapRecord(-1, 0, start, size, offset, file, CODE, false, name));
+  }
+
+  /** Adds the names of some threads, and the code of their processes. */
+  public void addThreads(List<Integer> threads) {
+    Set<Integer> processes = new HashSet<>();
+    for (int tid : threads) {
+      String group = Proc.status(tid, "Tgid");
+      if (!group.isEmpty()) {
+        int pid = Integer.parseInt(group);
+        records.addName(pid, tid, Proc.text("/proc/" + pid + "/task/" + tid + "/comm"));
+        // Each is asked in turn, since a leader that has ended shows no mappings.
+        if (!processes.contains(pid) && addMappings(pid, tid)) {
+          processes.add(pid);
+        }
+      }
+    }
+  }
+
+  public void addEveryThread() {
+    for (int pid : Proc.processes()) {
+      addThreads(Proc.threads(pid));
+    }
+  }
+
+  private boolean addMappings(int pid, int tid) {
+    List<MmapRecord> all = new ArrayList<>();
+    Map<String, MmapRecord> firstOfFile = new HashMap<>();
+    for (String line : Proc.lines("/proc/" + tid + "/maps")) {
+      String[] fields = line.split(" ", 6); // range permissions offset device inode name
+      if (fields.length >= 5) {
+        all.add(mapping(pid, tid, fields));
+        firstOfFile.putIfAbsent(all.getLast().name(), all.getLast());
+      }
+    }
+    for (int i = 0; i < all.size(); i++) {
+      MmapRecord mapping = all.get(i);
+      if (mapping.isGeneratedCode()) {
+        addReplaced(
+            mapping, all.subList(Math.max(0, i - 1), Math.min(all.size(), i + 2)), firstOfFile);
+      }
+      if (mapping.isExecutable()) {
+        records.add(mapping);
+      }
+    }
+    return !all.isEmpty();
+  }
+
+  /** Where anonymous code has taken the place of a file's, tells of that file first. */
+  private void addReplaced(
+      MmapRecord anonymous, List<MmapRecord> neighbours, Map<String, MmapRecord> firstOfFile) {
+    for (MmapRecord neighbour : neighbours) {
+      MmapRecord first = neighbour.hasFile() ? firstOfFile.get(neighbour.name()) : null;
+      MmapRecord replaced = first == null ? null : MovedCode.loadedAt(anonymous, first);
+      if (replaced != null) {
+        records.add(replaced);
+        return;
+      }
+    }
+  }
+
+  private static MmapRecord mapping(int pid, int tid, String[] fields) {
+    String[] range = fields[0].split("-", -1);
+    String[] device = fields[3].split(":", -1);
+    String name = fields.length < 6 || fields[5].isBlank() ? "//anon" : fields[5].stripLeading();
+    long inode = Long.parseUnsignedLong(fields[4]);
+    FileId file = new FileId((int) hex(device[0]), (int) hex(device[1]), inode, 0, "");
+    int protection =
+        MmapRecord.READ
+            | (fields[1].charAt(1) == 'w' ? MmapRecord.WRITE : 0)
+            | (fields[1].charAt(2) == 'x' ? MmapRecord.EXECUTE : 0);
+    long start = hex(range[0]);
+    long size = hex(range[1]) - start;
+    boolean shared = fields[1].charAt(3) == 's';
+    return new MmapRecord(pid, tid, start, size, hex(fields[2]), file, protection, shared, name);
+  }
+
+  private static long hex(String digits) {
+    return Long.parseUnsignedLong(digits, 16);
+  }
+}

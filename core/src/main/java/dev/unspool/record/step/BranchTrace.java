@@ -1,0 +1,227 @@
+package dev.unspool.record.step;
+
+import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.unspool.base.Malformed;
+import dev.unspool.isa.Code;
+import dev.unspool.isa.Emulator;
+import dev.unspool.isa.Memory;
+import dev.unspool.isa.Stepping;
+import dev.unspool.isa.Transfer;
+import dev.unspool.isa.Transfer.Kind;
+import dev.unspool.record.event.BranchFilter;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The branches of one sample. A stop costs as much as a thousand emulated instructions, so from
+ * each stop it emulates as far as it can, and names the place of the next. What it has foreseen
+ * counts only once the thread has arrived there, with the registers that were foreseen.
+ */
+final class BranchTrace {
+  static final long NOWHERE = 0;
+
+  // A filter may wait long for its kind of branch, so these are limited too: for each entry.
+  private static final int STEPS_PER_BRANCH = 8;
+  private static final int INSTRUCTIONS_PER_BRANCH = 512;
+  private static final int LEAST_ALLOWANCE = 8;
+
+  private static final int CODE_WINDOW = 512;
+
+  /** No instruction or exclusive pair is longer. */
+  private static final int CODE_MARGIN = 128;
+
+  private final Stepping isa;
+  private final Memory memory;
+  private final long filter;
+  private final long[] sources;
+  private final long[] targets;
+  private final Kind[] kinds;
+  private final LongObjectHashMap<Code> windows = new LongObjectHashMap<>();
+  private int count;
+  private int steps;
+  private int instructions;
+  private int instructionsLeft;
+  private boolean isCareful;
+  private boolean isAtBreakpoint;
+
+  // The step that is planned.
+  private final LongArrayList path = new LongArrayList();
+  private int foreseen;
+  private long stop;
+  private @Nullable Emulator emulator;
+  private @Nullable Transfer atomic;
+  private boolean entersKernel;
+
+  BranchTrace(Stepping isa, Memory memory, long filter, int depth) {
+    this.isa = isa;
+    this.memory = memory;
+    this.filter = filter;
+    sources = new long[depth];
+    targets = new long[depth];
+    kinds = new Kind[depth];
+    instructionsLeft = INSTRUCTIONS_PER_BRANCH * Math.max(depth, LEAST_ALLOWANCE);
+  }
+
+  /** Plans the step from where the thread stands. False if the trace ends here. */
+  boolean plan(ByteBuffer registers) {
+    if (count == sources.length
+        || instructionsLeft <= 0
+        || steps >= STEPS_PER_BRANCH * Math.max(sources.length, LEAST_ALLOWANCE)) {
+      return false;
+    }
+    long pc = isa.pc(registers);
+    begin(pc);
+    Transfer here = decode(pc);
+    entersKernel = here.kind() == Kind.SYSTEM_CALL;
+    if (entersKernel || here.kind() == Kind.ATOMIC) {
+      path.add(pc);
+      stop = here.next();
+      atomic = entersKernel ? null : here;
+      return !entersKernel || isa.isPlainSystemCall(registers);
+    }
+    int lastKept = emulator(registers, instructionsLeft);
+    instructionsLeft -= path.size();
+    if (instructionsLeft <= 0) { // what follows the last entry is not worth the journey
+      begin(pc);
+      emulator(registers, lastKept);
+    }
+    return !path.isEmpty();
+  }
+
+  private void begin(long pc) {
+    stop = pc;
+    path.clear();
+    foreseen = count;
+    emulator = null;
+    atomic = null;
+  }
+
+  /** Gives the number of instructions up to the last branch that is kept. */
+  private int emulator(ByteBuffer registers, int limit) {
+    Emulator played = isa.emulator(registers, memory);
+    emulator = isCareful ? null : played;
+    int lastKept = 0;
+    while (foreseen < sources.length && path.size() < limit) {
+      Transfer next = decode(stop);
+      boolean isFixed =
+          next.kind() == Kind.NONE || next.kind() == Kind.JUMP || next.kind() == Kind.CALL;
+      boolean mayPlay = next.kind() != Kind.OPAQUE && (isFixed || !isCareful || path.isEmpty());
+      long to = mayPlay ? played.play(codeAt(stop), next) : Emulator.UNKNOWN;
+      if (to == Emulator.UNKNOWN) {
+        break;
+      }
+      path.add(stop);
+      stop = to;
+      boolean goesOn =
+          next.kind() == Kind.NONE || (next.kind() == Kind.CONDITIONAL && to == next.next());
+      if (!goesOn && foresee(next.from(), to, next.kind())) {
+        lastKept = path.size();
+      }
+    }
+    return lastKept;
+  }
+
+  private Transfer decode(long address) {
+    try {
+      return isa.decode(codeAt(address), address);
+    } catch (Malformed unreadable) {
+      return new Transfer(Kind.OPAQUE, address, address, address);
+    }
+  }
+
+  private Code codeAt(long address) {
+    long start = address & -CODE_WINDOW;
+    Code code = windows.get(start);
+    if (code == null) {
+      ByteBuffer read = memory.read(start, CODE_WINDOW + CODE_MARGIN);
+      code = Code.of(start, ByteBuffer.allocate(read.remaining()).put(read).flip());
+      windows.put(start, code);
+    }
+    return code;
+  }
+
+  private boolean foresee(long from, long to, Kind kind) {
+    boolean isKept = BranchFilter.keeps(filter, kind);
+    if (isKept) {
+      sources[foreseen] = from;
+      targets[foreseen] = to;
+      kinds[foreseen++] = kind;
+    }
+    return isKept;
+  }
+
+  /** Where the planned step ends. */
+  long stop() {
+    return stop;
+  }
+
+  /** How often the thread will come to that place, the last time included. */
+  int visits() {
+    int visits = 1;
+    // A thread that a breakpoint has stopped passes over that instruction unseen.
+    for (int i = isAtBreakpoint ? 1 : 0; i < path.size(); i++) {
+      visits += path.get(i) == stop ? 1 : 0;
+    }
+    return visits;
+  }
+
+  /** Where the step may end instead, or {@link #NOWHERE}. */
+  long otherStop() {
+    return atomic == null ? NOWHERE : atomic.target();
+  }
+
+  /** Whether the planned step is a system call. */
+  boolean entersKernel() {
+    return entersKernel;
+  }
+
+  /** Completes the planned step. False if the thread has gone another way. */
+  boolean arrive(ByteBuffer registers) {
+    steps++;
+    long pc = isa.pc(registers);
+    isAtBreakpoint = pc == stop || pc == otherStop();
+    if (atomic != null && pc == atomic.target()) {
+      foresee(atomic.from(), pc, Kind.CONDITIONAL);
+    } else if (pc != stop || (emulator != null && !emulator.agreesWith(registers))) {
+      return false;
+    }
+    count = foreseen;
+    instructions += path.size();
+    return true;
+  }
+
+  /**
+   * Begins anew, with a stop at every decision, since another thread may be changing what they
+   * depend on. False if it has done so already.
+   */
+  boolean retrace() {
+    boolean wasCareful = isCareful;
+    isCareful = true;
+    count = 0;
+    instructions = 0;
+    windows.clear();
+    return !wasCareful;
+  }
+
+  boolean wasRetraced() {
+    return isCareful;
+  }
+
+  /** The entries for each instruction that the thread has run on the way. */
+  double density() {
+    return (double) count / Math.max(1, instructions);
+  }
+
+  int steps() {
+    return steps;
+  }
+
+  /** Puts a sample's branch stack, which has the newest entry first. */
+  void put(ByteBuffer out) {
+    out.putLong(count);
+    for (int i = count - 1; i >= 0; i--) {
+      out.putLong(sources[i]).putLong(targets[i]).putLong(BranchFilter.flags(filter, kinds[i]));
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.unspool.record.step;
+
+/**
+ * A timer finds a thread where it spends its time, but readers count entries as if every taken
+ * branch had had the same chance. So where branches are sparse, fewer samples are kept, and each
+ * has a longer period: then entries follow the branches, and periods still follow the time.
+ */
+final class Subsampling {
+  /** All samples are kept where branches are this much denser than on average. */
+  private static final double HEADROOM = 1.25;
+
+  private static final double LEAST_CHANCE = 0.125;
+
+  private double densities;
+  private long samples;
+
+  /** The chance with which to keep a sample that has so many entries for each instruction. */
+  double chanceOf(double density) {
+    double usual = samples == 0 ? 0 : densities / (double) samples;
+    densities += density;
+    samples++;
+    return usual == 0 ? 1 : Math.clamp(density / (HEADROOM * usual), LEAST_CHANCE, 1);
+  }
+}

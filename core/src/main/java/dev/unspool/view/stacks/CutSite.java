@@ -1,0 +1,55 @@
+package dev.unspool.view.stacks;
+
+import dev.unspool.profile.Location;
+import dev.unspool.profile.Names;
+import dev.unspool.profile.StackHealth;
+import dev.unspool.profile.StackHealth.Cut;
+import dev.unspool.stack.End;
+import dev.unspool.stack.SourceFrame;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A function in which stacks are cut for one reason, with the cause and the remedy.
+ *
+ * @param location the address in it at which most of them stop
+ */
+public record CutSite(End end, Location location, long stacks, Advice advice) {
+
+  /** The places of a recording, the worst first. Unnamed code of one binary is one place. */
+  public static List<CutSite> of(StackHealth health, Names names) {
+    List<Cut> cuts = new ArrayList<>(health.cuts());
+    cuts.sort(Comparator.comparingLong(Cut::stacks).reversed());
+    Map<String, CutSite> byFunction = new LinkedHashMap<>();
+    for (Cut cut : cuts) {
+      Location at = names.of(cut.frame());
+      String key = cut.end() + " " + at.binary().number() + " " + at.function();
+      CutSite first = byFunction.get(key);
+      byFunction.put(
+          key,
+          first == null
+              ? new CutSite(cut.end(), at, cut.stacks(), adviceFor(cut, health, names))
+              : new CutSite(first.end, first.location, first.stacks + cut.stacks(), first.advice));
+    }
+    List<CutSite> places = new ArrayList<>(byFunction.values());
+    places.sort(Comparator.comparingLong(CutSite::stacks).reversed());
+    return places;
+  }
+
+  private static Advice adviceFor(Cut cut, StackHealth health, Names names) {
+    List<SourceFrame> source = cut.end() == End.NO_TABLE ? names.source(cut.frame()) : List.of();
+    String file = source.isEmpty() ? null : source.getLast().file();
+    return Advice.of(cut.end(), names.of(cut.frame()), file, health.dumps());
+  }
+
+  /** As in {@code parse_expr, libparse.so}. */
+  public String where() {
+    String binary = location.binary().shortName();
+    return location.function().equals(Location.UNKNOWN)
+        ? binary
+        : location.function() + ", " + binary;
+  }
+}
