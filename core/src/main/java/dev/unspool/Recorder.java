@@ -1,6 +1,7 @@
 package dev.unspool;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.Text;
 import dev.unspool.input.SearchPaths;
 import dev.unspool.linux.Launch;
 import dev.unspool.record.Settings;
@@ -39,7 +40,9 @@ public final class Recorder {
       this.warnings = List.copyOf(warnings);
     }
 
-    /** Returns the file that was written. */
+    /**
+     * Returns the file that was written, which has another name if a recorder was using that one.
+     */
     public Path path() {
       return path;
     }
@@ -144,7 +147,9 @@ public final class Recorder {
     CompletableFuture<Boolean> stop = new CompletableFuture<>();
     var result = Faults.onOwnThread(() -> recorder.runAsGuest(launch, stop));
     try {
-      return new Result(output, result.get(), warnings);
+      dev.unspool.record.Result done = result.get();
+      boolean isMoved = !done.path().equals(Options.nameOf(output));
+      return new Result(isMoved ? Text.path(done.path()) : output, done, warnings);
     } catch (InterruptedException interrupt) {
       var _ =
           Faults.onOwnThread(() -> stop.complete(true)); // which waits, and so could be interrupted

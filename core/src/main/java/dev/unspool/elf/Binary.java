@@ -31,6 +31,12 @@ public final class Binary {
     }
   }
 
+  /** The made-up mapping, and its one function, of the time that no sample stands for. */
+  public static final String NOT_SAMPLED = "[not sampled]";
+
+  /** Its address, in the first page, which no program can map. */
+  public static final long NOT_SAMPLED_AT = 0x800;
+
   /** The outcome of the search. {@code problem} holds where there is no image. */
   record Search(@Nullable Image image, FileProblem problem) {}
 
@@ -91,6 +97,10 @@ public final class Binary {
               : base;
       case FILE, VDSO, KERNEL, MEMORY -> base;
     };
+  }
+
+  public boolean isNotSampled() {
+    return name.equals(NOT_SAMPLED);
   }
 
   /** Whether a user's list has it, by its path or by its short name. */

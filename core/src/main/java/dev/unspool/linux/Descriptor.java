@@ -6,6 +6,8 @@ import java.lang.ref.Reference;
 /** An open file descriptor. */
 public final class Descriptor implements AutoCloseable {
   private static final Libc CLOSE = new Libc("close");
+  private static final int EXCLUSIVE = 2;
+  private static final int AT_ONCE = 4;
   static final int CLOSE_ON_EXEC = 0x80000;
 
   final int number;
@@ -25,6 +27,15 @@ public final class Descriptor implements AutoCloseable {
     } finally {
       Reference.reachabilityFence(block);
     }
+  }
+
+  /**
+   * Takes the file's {@code flock} until this is closed. False if another has it. A file system
+   * without locks grants them all.
+   */
+  public boolean tryLock() {
+    return new Libc("flock").call(number, EXCLUSIVE | AT_ONCE, 0, 0) == 0
+        || Libc.errno() != SystemError.EAGAIN;
   }
 
   public int number() {

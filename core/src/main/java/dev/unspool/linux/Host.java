@@ -10,6 +10,7 @@ public final class Host {
 
   public static final int CLOCK_THREAD_CPU = 3;
   private static final int OPEN_FILES = 7;
+  private static final int SPARE_FILES = 24;
 
   private static final Libc CLOCK_GETTIME = new Libc("clock_gettime");
 
@@ -28,6 +29,10 @@ public final class Host {
 
   public static int pageSize() {
     return new Libc("getpagesize").call(0, 0, 0, 0);
+  }
+
+  public static int processId() {
+    return new Libc("getpid").call(0, 0, 0, 0);
   }
 
   public static int threadId() {
@@ -55,6 +60,21 @@ public final class Host {
     Libc.Block time = Libc.scratch();
     CLOCK_GETTIME.call(clock, time.address(), 0, 0);
     return time.bytes().getLong(0) * 1_000_000_000 + time.bytes().getLong(8);
+  }
+
+  /**
+   * Whether so many more files can be opened, and still a few for everything else. It raises the
+   * limit only if it must, since a command would inherit that.
+   */
+  public static boolean hasRoomForFiles(long count) {
+    long needed = count + SPARE_FILES + Proc.names("/proc/self/fd").size();
+    return needed <= fileLimit() || (allowMoreFiles() && needed <= fileLimit());
+  }
+
+  public static long fileLimit() {
+    Libc.Block limits = Libc.scratch();
+    new Libc("getrlimit").call(OPEN_FILES, limits.address(), 0, 0);
+    return limits.bytes().getLong(0);
   }
 
   /** Raises the limit on open files as far as is allowed. False if it was there already. */

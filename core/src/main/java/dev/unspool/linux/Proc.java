@@ -131,6 +131,17 @@ public final class Proc {
     return numbersIn("/proc/" + pid + "/task");
   }
 
+  /** The processes that a thread has started and not yet waited for. */
+  public static List<Integer> children(int tid) {
+    List<Integer> children = new ArrayList<>();
+    for (String pid : text("/proc/" + tid + "/task/" + tid + "/children").split(" ", -1)) {
+      if (!pid.isEmpty()) {
+        children.add(Integer.parseInt(pid));
+      }
+    }
+    return children;
+  }
+
   static List<Integer> numbersIn(String folder) {
     List<Integer> numbers = new ArrayList<>();
     for (String name : names(folder)) {

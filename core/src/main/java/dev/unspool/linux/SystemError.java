@@ -9,6 +9,7 @@ public final class SystemError extends Exception {
   public static final int ESRCH = 3;
   public static final int EINTR = 4;
   public static final int ENOEXEC = 8;
+  public static final int EAGAIN = 11;
   public static final int EACCES = 13;
   public static final int EBUSY = 16;
   public static final int ENODEV = 19;

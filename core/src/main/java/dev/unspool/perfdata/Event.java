@@ -18,7 +18,9 @@ public final class Event {
   public static final String NANOSECONDS = "nanoseconds";
   public static final String COUNT = "count";
 
-  private static final int TASK_CLOCK = 1;
+  /** The second of the two software events that count nanoseconds. */
+  public static final int TASK_CLOCK = 1;
+
   private static final long BRANCH_CALL_STACK = 1 << 11;
 
   private final int index;

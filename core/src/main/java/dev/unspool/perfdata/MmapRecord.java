@@ -107,6 +107,12 @@ public record MmapRecord(
         in.padded(in.remaining()));
   }
 
+  /** Code that a recorder makes up. Its name is in brackets, as that of any special mapping is. */
+  public static MmapRecord ofNoFile(int pid, long start, long length, String name) {
+    FileId none = new FileId(0, 0, 0, 0, "");
+    return new MmapRecord(pid, pid, start, length, 0, none, READ | EXECUTE, false, name);
+  }
+
   private static FileId readFileId(Cursor in, int misc) {
     if ((misc & HAS_BUILD_ID) == 0) {
       return new FileId(in.s32(), in.s32(), in.u64(), in.u64(), "");

@@ -3,6 +3,7 @@ package dev.unspool.perfdata;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,12 @@ public final class RawRecord {
       record.misc = chunk.bytes().getShort(at + 4) & 0xffff;
       record.holders = 1;
       return record;
+    }
+
+    /** A record that has an array to itself, in this machine's byte order. */
+    public RawRecord take(byte[] record, long position) {
+      Chunk chunk = new Chunk(ByteBuffer.wrap(record).order(ByteOrder.nativeOrder()), null);
+      return take(chunk, 0, record.length, position);
     }
   }
 

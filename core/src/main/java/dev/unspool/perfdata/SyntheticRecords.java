@@ -1,23 +1,30 @@
 package dev.unspool.perfdata;
 
 import dev.unspool.base.Cursor;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Records like the kernel's that a recorder writes itself. They have no time and no event. */
-public final class SyntheticRecords {
+/** A queue of records like the kernel's that a recorder writes itself. */
+public final class SyntheticRecords implements RecordSource {
   private static final int MAP_SHARED = 1;
   private static final int MAP_PRIVATE = 2;
 
-  private final Payload out = new Payload();
-  private final byte[] trailer;
+  private final Event first;
+  private final ArrayDeque<byte[]> queue = new ArrayDeque<>();
+  private final RawRecord.Pool records = new RawRecord.Pool();
+  private Trailer trailer = new Trailer(0, 0, Events.NO_TIME, 0);
 
   /** Readers take such records for those of the {@code first} event. */
   public SyntheticRecords(Event first) {
-    trailer = new byte[8 * Long.bitCount(first.sampleType & Trailer.FIELDS)];
+    this.first = first;
+  }
+
+  /** Gives the records that are added next a thread and a time. Until then they have none. */
+  public SyntheticRecords madeBy(int pid, int tid, long time) {
+    trailer = new Trailer(pid, tid, time, 0);
+    return this;
   }
 
   public void addName(int pid, int tid, String name) {
@@ -26,20 +33,22 @@ public final class SyntheticRecords {
 
   /** A pid of -1 stands for the kernel. */
   public void add(MmapRecord mmap) {
-    put(out, mmap, trailer);
+    queue.add(toBytes(mmap, trailer.toBytes(first, 0)));
+  }
+
+  public void add(byte[] record) {
+    queue.add(record);
   }
 
   /** A record for {@code mmap} that has the time and the event of {@code original}. */
   public static RawRecord inPlaceOf(RawRecord original, Events events, MmapRecord mmap) {
     int size = 8 * Long.bitCount(events.of(original).sampleType & Trailer.FIELDS);
     Cursor body = original.body();
-    Payload out = new Payload();
-    put(out, mmap, body.skip(body.remaining() - size).copy(size));
-    Chunk chunk = new Chunk(ByteBuffer.wrap(out.toBytes()).order(ByteOrder.nativeOrder()), null);
-    return new RawRecord.Pool().take(chunk, 0, out.size(), original.position());
+    byte[] record = toBytes(mmap, body.skip(body.remaining() - size).copy(size));
+    return new RawRecord.Pool().take(record, original.position());
   }
 
-  private static void put(Payload out, MmapRecord mmap, byte[] trailer) {
+  private static byte[] toBytes(MmapRecord mmap, byte[] trailer) {
     int misc = mmap.pid() == -1 ? RawRecord.KERNEL_MODE : RawRecord.USER_MODE;
     Payload body = new Payload().u32(mmap.pid()).u32(mmap.tid());
     body.u64(mmap.start()).u64(mmap.length()).u64(mmap.offset());
@@ -53,7 +62,8 @@ public final class SyntheticRecords {
       body.bytes(Arrays.copyOf(id, Header.BUILD_ID_BYTES));
     }
     body.u32(mmap.protection()).u32(mmap.shared() ? MAP_SHARED : MAP_PRIVATE);
-    out.record(RecordType.MMAP2, misc, body.padded(mmap.name(), 8).bytes(trailer));
+    body.padded(mmap.name(), 8).bytes(trailer);
+    return new Payload().record(RecordType.MMAP2, misc, body).toBytes();
   }
 
   public void addLoss(long eventId, long count) {
@@ -62,30 +72,22 @@ public final class SyntheticRecords {
 
   /** Tells readers that the description of what was there before is complete. */
   public void addEnd() {
-    out.record(RecordType.FINISHED_INIT, 0, new Payload());
+    queue.add(new Payload().record(RecordType.FINISHED_INIT, 0, new Payload()).toBytes());
   }
 
   private void add(int type, int misc, Payload body) {
-    out.record(type, misc, body.bytes(trailer));
+    queue.add(new Payload().record(type, misc, body.bytes(trailer.toBytes(first, 0))).toBytes());
+  }
+
+  /** Null while the queue is empty. */
+  @Override
+  public @Nullable RawRecord next() {
+    byte[] record = queue.poll();
+    return record == null ? null : records.take(record, 0);
   }
 
   /** These records, and then those of {@code rest}. */
   public RecordSource before(RecordSource rest) {
-    ByteBuffer bytes = ByteBuffer.allocateDirect(out.size()).order(ByteOrder.nativeOrder());
-    Chunk chunk = new Chunk(bytes.put(0, out.toBytes()), null);
-    return new RecordSource() {
-      private final RawRecord.Pool records = new RawRecord.Pool();
-      private int at;
-
-      @Override
-      public @Nullable RawRecord next() {
-        if (at == bytes.limit()) {
-          return rest.next();
-        }
-        RawRecord record = records.take(chunk, at, RawRecord.sizeAt(bytes, at), 0);
-        at += record.size();
-        return record;
-      }
-    };
+    return () -> queue.isEmpty() ? rest.next() : next();
   }
 }

@@ -1,6 +1,7 @@
 package dev.unspool.perfdata;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** Who made one of the kernel's records other than a sample, when and where; -1 if unknown. */
 public record Trailer(int pid, int tid, long time, int cpu) {
@@ -19,25 +20,34 @@ public record Trailer(int pid, int tid, long time, int cpu) {
     int size = 8 * Long.bitCount(events.of(record).sampleType & FIELDS);
     record.copyTo(
         out, record.at(), Math.max(record.at() + RawRecord.HEADER_SIZE, record.end() - size));
-    long id = heir.ids().length == 0 ? 0 : heir.ids()[0];
-    if (heir.has(SampleType.TID)) {
-      out.putInt(trailer.pid).putInt(trailer.tid);
+    out.put(trailer.toBytes(heir, heir.ids().length == 0 ? 0 : heir.ids()[0], out.order()));
+    RawRecord.endAtPosition(out, start);
+  }
+
+  byte[] toBytes(Event event, long id) {
+    return toBytes(event, id, ByteOrder.nativeOrder());
+  }
+
+  private byte[] toBytes(Event event, long id, ByteOrder order) {
+    Payload out = new Payload(order);
+    if (event.has(SampleType.TID)) {
+      out.u32(pid).u32(tid);
     }
-    if (heir.has(SampleType.TIME)) {
-      out.putLong(trailer.time);
+    if (event.has(SampleType.TIME)) {
+      out.u64(time);
     }
-    for (int i = Long.bitCount(heir.sampleType & (SampleType.ID | SampleType.STREAM_ID));
+    for (int i = Long.bitCount(event.sampleType & (SampleType.ID | SampleType.STREAM_ID));
         i > 0;
         i--) {
-      out.putLong(id);
+      out.u64(id);
     }
-    if (heir.has(SampleType.CPU)) {
-      out.putInt(trailer.cpu).putInt(0);
+    if (event.has(SampleType.CPU)) {
+      out.u32(cpu).u32(0);
     }
-    if (heir.has(SampleType.IDENTIFIER)) {
-      out.putLong(id);
+    if (event.has(SampleType.IDENTIFIER)) {
+      out.u64(id);
     }
-    RawRecord.endAtPosition(out, start);
+    return out.toBytes();
   }
 
   public static Trailer of(RawRecord record, Events events) {

@@ -1,5 +1,6 @@
 package dev.unspool.pipeline;
 
+import dev.unspool.elf.Binary;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
@@ -115,6 +116,15 @@ public final class Sample {
   /** Whether unspool found its user frames, now or while recording. */
   public boolean isUnwound() {
     return unwound;
+  }
+
+  /** Whether it only carries time that was {@link Binary#NOT_SAMPLED not sampled}. */
+  public boolean isPlaceholder() {
+    if (fields.ip() != Binary.NOT_SAMPLED_AT) {
+      return false;
+    }
+    Mapping mapping = space.at(fields.ip());
+    return mapping != null && mapping.binary().isNotSampled();
   }
 
   /** What its process had mapped. */

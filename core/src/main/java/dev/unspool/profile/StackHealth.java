@@ -104,6 +104,9 @@ public final class StackHealth implements SampleSink {
     StackTree stacks = profile.stacks();
     for (int row = 0; row < profile.rowCount(); row++) {
       Profile.Labels labels = profile.labels(row);
+      if (profile.frames().binary(profile.leaf(row)).isNotSampled()) {
+        continue;
+      }
       long count = profile.samples(row);
       Tally tally = health.of(labels.event());
       tally.samples += count;
@@ -124,6 +127,9 @@ public final class StackHealth implements SampleSink {
 
   @Override
   public void sample(Sample sample) {
+    if (sample.isPlaceholder()) {
+      return;
+    }
     of(sample.event()).add(sample);
     if (sample.isUnwound()) {
       unwound++;

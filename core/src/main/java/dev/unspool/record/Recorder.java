@@ -11,19 +11,30 @@ import dev.unspool.record.event.EventSources;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.Planner;
 import dev.unspool.record.store.OutputFile;
+import dev.unspool.record.store.OutputName;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Makes recordings. All that can be refused is tried before the command is started. */
-public final class Recorder {
+/**
+ * Makes a recording. All that can be refused is tried before the command is started. Until it is
+ * closed, no other recorder takes the file's name.
+ */
+public final class Recorder implements AutoCloseable {
+  private final OutputName name;
   private final Settings settings;
   private final Consumer<String> warnings;
 
   public Recorder(Settings settings, Consumer<String> warnings) {
     this.settings = settings;
     this.warnings = warnings;
+    name = new OutputName(settings.storage().path(), warnings);
+  }
+
+  @Override
+  public void close() {
+    name.close();
   }
 
   /** Binaries for a recorder, which supplies the files that it sees mapped. */
@@ -44,7 +55,9 @@ public final class Recorder {
 
   /** The same within another program, whose signals and heap are left alone. */
   public Result runAsGuest(@Nullable Launch command, CompletionStage<?> stop) {
-    return run(command, _ -> {}, liveBinaries(), stop);
+    try (name) {
+      return run(command, _ -> {}, liveBinaries(), stop);
+    }
   }
 
   private Result run(
@@ -58,7 +71,7 @@ public final class Recorder {
         Capture capture =
             workload.onParent(
                 () -> new Capture(events, settings.target(), settings.ringSize(), warnings));
-        OutputFile file = OutputFile.create(settings.storage())) {
+        OutputFile file = OutputFile.create(settings.storage(), name)) {
       return new Session(settings, events, capture, workload, warnings)
           .run(command, file, observer, binaries, stop);
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param stepping null unless branches were recorded in software
  * @param events their names; {@code costs} has an entry for each
  * @param ringSize bytes for each CPU
+ * @param lacksKernel the first event was to sample the kernel too, and could not
  * @param cpuNanos of the command and of the children that it waited for; 0 without a command
  */
 public record Result(
@@ -28,5 +29,6 @@ public record Result(
     List<String> events,
     List<EventCost> costs,
     int ringSize,
+    boolean lacksKernel,
     long wallNanos,
     long cpuNanos) {}

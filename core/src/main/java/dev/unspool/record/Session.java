@@ -5,7 +5,6 @@ import dev.unspool.elf.Binaries;
 import dev.unspool.linux.Child;
 import dev.unspool.linux.EventClock;
 import dev.unspool.linux.Launch;
-import dev.unspool.linux.Proc;
 import dev.unspool.linux.Signals;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Damage;
@@ -18,6 +17,8 @@ import dev.unspool.pipeline.Pipeline;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.pipeline.StackOptions;
+import dev.unspool.record.account.Account;
+import dev.unspool.record.account.NotSampled;
 import dev.unspool.record.capture.Capture;
 import dev.unspool.record.capture.Losses;
 import dev.unspool.record.capture.Synthesizer;
@@ -47,6 +48,7 @@ final class Session {
   private final Capture capture;
   private final Workload workload;
   private final Consumer<String> warnings;
+  private final Notices notices;
   private volatile boolean wasInterrupted;
 
   Session(
@@ -60,6 +62,7 @@ final class Session {
     this.capture = capture;
     this.workload = workload;
     this.warnings = warnings;
+    notices = new Notices(settings, events, warnings);
   }
 
   /** Without {@code stop}, it is signals that ask for an early end. */
@@ -69,7 +72,7 @@ final class Session {
       SampleSink observer,
       Binaries binaries,
       @Nullable CompletionStage<?> stop) {
-    warnOfMissingKernel();
+    notices.atStart(capture.threads());
     EventClock clock = new EventClock((int) events.getFirst().kernelAttr().get(Field.CLOCKID));
     try (Signals signals = new Signals();
         JitNames jit = new JitNames(settings.asksJvms(), clock)) {
@@ -101,7 +104,11 @@ final class Session {
                 binaries,
                 clock,
                 settings.storage().buildIds());
-        pump(jit.watching(records, capture.header().events()), store, observer, binaries);
+        records = jit.watching(records, capture.header().events());
+        for (Account account : capture.accounts()) {
+          records = new NotSampled(records, capture.header().events(), account, root());
+        }
+        pump(records, store, observer, binaries);
         jit.askLast();
         return finish(store, Math.max(0, capture.stoppedAt() - begin), stop != null);
       } catch (Failure failure) {
@@ -114,6 +121,18 @@ final class Session {
         workload.terminate();
       }
     }
+  }
+
+  private NotSampled.Root root() {
+    boolean isCommand = settings.target() instanceof Target.Command;
+    int tid = capture.threads().isEmpty() ? workload.pid() : capture.threads().getFirst();
+    boolean isWhole = isCommand && settings.inherits() && settings.schedule().delayMillis() == 0;
+    return new NotSampled.Root(
+        tid,
+        () -> {
+          Child.Exit exit = isWhole ? workload.await(GRACE_MILLIS) : null;
+          return exit == null ? 0 : exit.cpuNanos();
+        });
   }
 
   private void interrupt() {
@@ -152,12 +171,12 @@ final class Session {
 
   private SyntheticRecords synthesizer() {
     Event first = capture.header().events().all().getFirst();
-    Synthesizer synthesizer = new Synthesizer(first, settings.storage().buildIds());
+    Synthesizer synthesizer = new Synthesizer(first);
     boolean samplesKernel = false;
     for (PlannedEvent event : events) {
       samplesKernel |= !event.kernelAttr().has(Field.EXCLUDE_KERNEL);
     }
-    if (samplesKernel && !synthesizer.addKernel()) {
+    if (samplesKernel && !synthesizer.addKernel(settings.storage().buildIds())) {
       warnings.accept(
           "the kernel's frames will have no names, because /proc/kallsyms hides its addresses;"
               + " they need kernel.kptr_restrict=0, or CAP_SYSLOG");
@@ -168,21 +187,6 @@ final class Session {
     synthesizer.addThreads(capture.threads());
     synthesizer.records().addEnd();
     return synthesizer.records();
-  }
-
-  private void warnOfMissingKernel() {
-    for (PlannedEvent event : events) {
-      if (event.lostKernel()) {
-        warnings.accept(
-            (settings.sampling().offCpu()
-                    ? "time in the kernel and the stacks of waits are"
-                    : "time in the kernel is")
-                + " left out, because kernel.perf_event_paranoid is "
-                + Proc.sysctl("perf_event_paranoid", 2)
-                + "; 1 would allow it");
-        return;
-      }
-    }
   }
 
   private Result finish(Store store, long wallNanos, boolean isGuest) {
@@ -199,6 +203,9 @@ final class Session {
     Child.Exit exit = workload.await(Long.MAX_VALUE);
     int status = exit != null ? exit.status() : wasTerminated ? 128 + Signals.TERMINATE : 0;
     boolean endedAsPlanned = wasTerminated && !wasInterrupted;
+    if (store.tally().samples() == 0 && losses.samples() == 0) {
+      notices.whenEmpty(exit, capture.ranNanos(), wallNanos);
+    }
     List<String> names = new ArrayList<>();
     for (PlannedEvent event : events) {
       names.add(event.name());
@@ -214,6 +221,7 @@ final class Session {
         names,
         store.costs(),
         capture.ringSize(),
+        events.getFirst().lostKernel(),
         wallNanos,
         exit == null ? 0 : exit.cpuNanos());
   }

@@ -61,7 +61,7 @@ public final class Symbolizer {
       case MODULE -> moduleSymbol(binary, relative);
       case JIT -> perfMaps.computeIfAbsent(binary, this::readPerfMap).at(relative);
       case JIT_LOAD -> generatedSymbol(Objects.requireNonNull(binary.jitLoad()));
-      case MEMORY -> null;
+      case MEMORY -> binary.isNotSampled() ? new Symbol(binary.name(), relative, 1) : null;
     };
   }
 

@@ -10,7 +10,6 @@ import dev.unspool.elf.Binaries;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.linux.Launch;
 import dev.unspool.pipeline.InputMode;
-import dev.unspool.pipeline.SampleSink;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.StackHealth;
@@ -54,7 +53,10 @@ final class RecordCommand implements Command {
     Binaries binaries = Recorder.liveBinaries();
     FrameTable frames = new FrameTable(binaries);
     StackHealth health = new StackHealth(frames, InputMode.LIVE);
-    Result result = record(arguments, CallGraph.NONE, health, binaries, console);
+    Result result;
+    try (Recorder recorder = recorder(arguments, CallGraph.NONE, console)) {
+      result = recorder.run(launch(arguments.operands()), health, binaries);
+    }
     if (!arguments.has(RecordOptions.QUIET)) {
       String warning = StackWarning.of(health, Names.plain(frames, BinaryFinder.local()));
       if (warning != null) {
@@ -65,20 +67,16 @@ final class RecordCommand implements Command {
     return result.status();
   }
 
-  /** Records as {@link RecordOptions} say. {@code usual} is the call graph if they name none. */
-  static Result record(
-      Arguments arguments,
-      CallGraph usual,
-      SampleSink observer,
-      Binaries binaries,
-      Console console) {
+  /**
+   * One that does as {@link RecordOptions} say. {@code usual} is the call graph if they name none.
+   */
+  static Recorder recorder(Arguments arguments, CallGraph usual, Console console) {
     Consumer<String> warnings = arguments.has(RecordOptions.QUIET) ? _ -> {} : console::tell;
-    return new Recorder(RecordOptions.settings(arguments, usual), warnings)
-        .run(launch(arguments.operands()), observer, binaries);
+    return new Recorder(RecordOptions.settings(arguments, usual), warnings);
   }
 
   /** The launcher tells what the caller had before the JVM changed it. */
-  private static @Nullable Launch launch(List<String> words) {
+  static @Nullable Launch launch(List<String> words) {
     if (words.isEmpty()) {
       return null;
     }

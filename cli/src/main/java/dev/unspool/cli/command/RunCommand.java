@@ -10,6 +10,7 @@ import dev.unspool.cli.recording.RecordOptions;
 import dev.unspool.cli.recording.RecordSummary;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.input.AggregateOptions;
+import dev.unspool.linux.Launch;
 import dev.unspool.perfdata.Event;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
@@ -65,8 +66,13 @@ final class RunCommand implements Command {
     } else if (arguments.has(RecordOptions.SWITCH_OUTPUT)) {
       throw new Failure("run sums up one file, so it cannot take " + RecordOptions.SWITCH_OUTPUT);
     }
-    Result result =
-        RecordCommand.record(arguments, CallGraph.DWARF, _ -> {}, Recorder.liveBinaries(), console);
+    try (Recorder recorder = RecordCommand.recorder(arguments, CallGraph.DWARF, console)) {
+      Launch command = RecordCommand.launch(arguments.operands());
+      return summarise(recorder.run(command, _ -> {}, Recorder.liveBinaries()), arguments, console);
+    }
+  }
+
+  private static int summarise(Result result, Arguments arguments, Console console) {
 
     Loading loading = new Loading(arguments, console, result.path());
     boolean joins = !arguments.has(RecordOptions.NO_JOIN);

@@ -1,5 +1,6 @@
 package dev.unspool.cli.recording;
 
+import dev.unspool.base.Figures;
 import dev.unspool.perfdata.EventCost;
 import dev.unspool.record.Result;
 import dev.unspool.record.capture.Losses;
@@ -10,6 +11,7 @@ import dev.unspool.record.store.StoredCounts;
 public final class RecordSummary {
   private static final int FEW_STEPPED_SAMPLES = 100;
   private static final int MANY_THREADS = 10;
+  private static final int NOTABLE_PART = 20;
 
   private RecordSummary() {}
 
@@ -38,7 +40,24 @@ public final class RecordSummary {
     if (stepping != null) {
       addStepping(text, stepping);
     }
+    long notSampled = result.tally().notSampled(0);
+    if (notSampled > result.tally().weight(0) / NOTABLE_PART) {
+      text.append('\n').append(Figures.percent(notSampled, result.tally().weight(0)));
+      text.append(" of the time is [not sampled]: ").append(whyNotSampled(result));
+    }
+    if (result.tally().stackless() > 0) {
+      text.append('\n').append(result.tally().stackless()).append(" samples have no stack.");
+    }
     return text.append(overload(result)).toString();
+  }
+
+  private static String whyNotSampled(Result result) {
+    if (result.losses().samples() + result.losses().throttled() > 0) {
+      return "that of the missing samples, and of threads after their last one.";
+    }
+    return result.lacksKernel()
+        ? "that in the kernel, and of threads after their last sample."
+        : "threads ended between two samples. A higher -F makes it less.";
   }
 
   private static void addStepping(StringBuilder text, SteppingCost cost) {
@@ -100,6 +119,12 @@ public final class RecordSummary {
               + " records found their ring of "
               + (result.ringSize() >> 10)
               + " KB full. Give a larger -m, or a max-stack, or sample less often.";
+    }
+    if (losses.skipped() > 0) {
+      text +=
+          "\nThe kernel skipped "
+              + losses.skipped()
+              + " samples, because its timer could not keep the rate.";
     }
     if (losses.throttled() > 0) {
       text +=

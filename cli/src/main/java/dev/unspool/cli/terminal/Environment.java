@@ -39,10 +39,11 @@ public final class Environment {
   /** Each as {@code NAME=value}. */
   public static List<String> variables() {
     List<String> variables = new ArrayList<>();
+    List<String> own = List.of(System.getProperty("unspool.own-variables", "").split(",", -1));
     for (String variable : read("/proc/self/environ")) {
       if (variable.startsWith(HIDDEN)) {
         variables.add(variable.substring(HIDDEN.length()));
-      } else if (!variable.startsWith("LC_ALL=") || !Boolean.getBoolean("unspool.own-locale")) {
+      } else if (variable.indexOf('=') <= 0 || !own.contains(variable.split("=", 2)[0])) {
         variables.add(variable);
       }
     }

@@ -6,12 +6,18 @@ import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Chunk;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
+import dev.unspool.perfdata.PerfDataWriter;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.TimeOrder;
+import dev.unspool.record.account.Account;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.step.SoftwareBranches;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +31,16 @@ public final class Capture implements AutoCloseable {
 
   private static final long LEAST_BACKLOG = 256 << 20;
   private static final long BACKLOG_PER_CPU = 32 << 20;
+
+  /** With less room than this, a ring may have refused the record of a mapping. */
+  private static final int LEAST_ROOM = 8 << 10;
+
+  /** The most that new threads are sampled at, where many are short: 4,000 Hz. */
+  private static final long SHORTEST_PERIOD = 250_000;
+
+  /** At that rate a ring must still outlast a stall of this length. */
+  private static final long STALL_NANOS = 60_000_000;
+
   private static final long MILLISECOND = 1_000_000;
   private static final long NEVER = Long.MAX_VALUE;
 
@@ -43,6 +59,11 @@ public final class Capture implements AutoCloseable {
   private final Copier copier;
   private final @Nullable SoftwareBranches stepping;
   private final Chunk[] chunks;
+  private final List<ThreadCounters> counters = new ArrayList<>();
+  private final List<Account> accounts = new ArrayList<>();
+  private final Queue<Overflow> overflows = new ConcurrentLinkedQueue<>();
+  private final Semaphore ready = new Semaphore(0);
+  private boolean wasFull;
   private @Nullable Thread drain;
   private @Nullable Throwable failure;
   private long stoppedAt;
@@ -74,6 +95,52 @@ public final class Capture implements AutoCloseable {
     for (int i = 0; i < chunks.length; i++) {
       chunks[i] = new Chunk(rings.all().get(i).data(), null);
     }
+    for (Event event : header.events().all()) {
+      account(event, planned.get(event.index()));
+    }
+  }
+
+  private void account(Event event, PlannedEvent plan) {
+    if (!plan.measuresTime()) {
+      return;
+    } else if (target instanceof Target.Cpus) {
+      if (event.isTime()) {
+        accounts.add(new Account(event, null, false));
+      }
+      return;
+    }
+    counters.add(
+        new ThreadCounters(event, plan::runsOn, events.threads(), () -> hasten(event, plan)));
+    accounts.add(new Account(event, counters.getLast(), event.isTime() && plan.isPartial()));
+  }
+
+  /** A thread takes its period from our own event as it starts, so the older ones keep theirs. */
+  private void hasten(Event event, PlannedEvent plan) {
+    if (plan.hasUsualRate() && event.isTime() && target instanceof Target.Command) {
+      long roomy = STALL_NANOS * event.attr().get(Field.SAMPLE_STACK_USER) / ringSize();
+      long usual = 1_000_000_000 / event.attr().get(Field.SAMPLE_PERIOD);
+      events.setPeriod(event.index(), Math.min(usual, Math.max(SHORTEST_PERIOD, roomy)));
+    }
+  }
+
+  /** The events whose time can be set against their samples. */
+  public List<Account> accounts() {
+    return accounts;
+  }
+
+  /** The CPU time of the recorded threads while they were sampled, or -1 if no clock counted it. */
+  public long ranNanos() {
+    for (Account account : accounts) {
+      if (account.counts() != null && account.event().isTime()) {
+        return account.counts().total();
+      }
+    }
+    return -1;
+  }
+
+  private void setSampling(boolean isOn) {
+    events.setEnabled(false, isOn);
+    counters.forEach(counter -> counter.setEnabled(isOn));
   }
 
   /** Describes the records as {@link #records} gives them. */
@@ -98,17 +165,19 @@ public final class Capture implements AutoCloseable {
   /** Starts the drain, and enables the events unless the command's exec will. */
   public void start(Schedule schedule) {
     drain = Thread.ofPlatform().name("drain").daemon().start(() -> drain(schedule));
+    ready.acquireUninterruptibly();
     if (!(target instanceof Target.Command)) {
       events.setEnabled(true, true);
       if (schedule.delayMillis() == 0) {
-        events.setEnabled(false, true);
+        setSampling(true);
       }
     }
   }
 
   /** In order of time. They end after {@link #stop}, the schedule or the last recorded thread. */
   public RecordSource records() {
-    RecordSource ordered = new TimeOrder(backlog, header.events());
+    RecordSource ordered =
+        new MappingRecovery(new TimeOrder(backlog, header.events()), header.events(), overflows);
     for (Event event : header.events().all()) {
       if (event.attr().has(Field.CONTEXT_SWITCH)) {
         int clock = (int) event.attr().get(Field.CLOCKID);
@@ -130,9 +199,10 @@ public final class Capture implements AutoCloseable {
 
   private void drain(Schedule schedule) {
     try {
+      prepare();
       drainUntilStopped(schedule);
       stoppedAt = System.nanoTime();
-      events.setEnabled(false, false);
+      setSampling(false);
       events.setEnabled(true, false);
       emptyRings();
       if (stepping != null) {
@@ -147,6 +217,21 @@ public final class Capture implements AutoCloseable {
     }
   }
 
+  /**
+   * Among a hundred busy threads the drain needs priority, and must never wait for a lock that a
+   * starved thread of ours holds. Loading a class can mean that, so it runs once before they start.
+   */
+  private void prepare() {
+    try {
+      Host.favourThisThread();
+      var _ = rings.await(0);
+      copier.endRound();
+      backlog.publish();
+    } finally {
+      ready.release();
+    }
+  }
+
   private void drainUntilStopped(Schedule schedule) {
     long begin = System.nanoTime();
     long start = schedule.delayMillis() == 0 ? NEVER : schedule.delayMillis();
@@ -155,7 +240,7 @@ public final class Capture implements AutoCloseable {
     int idle = 0;
     for (long now = 0; !stopping && now < end; now = (System.nanoTime() - begin) / MILLISECOND) {
       if (now >= start) {
-        events.setEnabled(false, true);
+        setSampling(true);
         start = NEVER;
       }
       if (!rings.await((int) Math.min(PAUSE_MILLIS, Math.min(start, end) - now))) {
@@ -179,9 +264,20 @@ public final class Capture implements AutoCloseable {
     boolean found = false;
     for (int i = 0; i < chunks.length; i++) {
       Ring ring = rings.all().get(i);
-      for (long tail = ring.tail(), head = ring.head(); tail != head; found = true) {
+      long tail = ring.tail();
+      long head = ring.head();
+      long room = ringSize() - (head - tail);
+      boolean hasOverflowed = room < Math.min(LEAST_ROOM, ringSize() / 2);
+      if (hasOverflowed) {
+        copier.beginOverflow();
+      }
+      for (; tail != head; found = true) {
         tail += copier.copy(chunks[i], tail);
         ring.release(tail);
+      }
+      wasFull |= room <= Math.min(PerfDataWriter.MAX_RECORD_SIZE, ringSize() / 2);
+      if (hasOverflowed) {
+        overflows.add(copier.endOverflow());
       }
     }
     return copier.copyStepped() || found;
@@ -199,7 +295,7 @@ public final class Capture implements AutoCloseable {
     } else if (failure != null) {
       throw new IllegalStateException("the rings could not be read", failure);
     }
-    return copier.losses(events.lost());
+    return copier.losses(events.lost(), wasFull);
   }
 
   /** The room that an event's samples have taken in the rings. */
@@ -217,6 +313,7 @@ public final class Capture implements AutoCloseable {
     } catch (InterruptedException problem) {
       throw new IllegalStateException(problem);
     }
+    counters.forEach(ThreadCounters::close);
     rings.close();
     events.close();
   }

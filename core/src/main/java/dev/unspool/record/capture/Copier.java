@@ -1,5 +1,6 @@
 package dev.unspool.record.capture;
 
+import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Chunk;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Events;
@@ -11,6 +12,12 @@ import dev.unspool.perfdata.TaskRecord;
 import dev.unspool.record.step.SoftwareBranches;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +28,7 @@ final class Copier {
   static final int SHORT_DUMP = 4 << 10;
 
   private static final int LOST_COUNT_AT = 16;
+  private static final int MOST_PROCESSES = 16;
 
   private final Events events;
   private final Backlog backlog;
@@ -31,6 +39,8 @@ final class Copier {
   private final Chunk seam =
       new Chunk(ByteBuffer.allocateDirect(1 << 16).order(ByteOrder.nativeOrder()), null);
   private final long[] ringBytes;
+  private @Nullable Set<Integer> sampled;
+  private long lastTime;
   private long shortened;
   private long dropped;
   private long overrun;
@@ -47,15 +57,11 @@ final class Copier {
 
   /** Copies the record at a position of the ring, and gives its size there. */
   int copy(Chunk ring, long position) {
-    ByteBuffer data = ring.bytes();
-    int at = (int) position & (data.capacity() - 1);
-    int size = RawRecord.sizeAt(data, at);
-    int beforeEnd = data.capacity() - at;
-    if (size > beforeEnd) {
-      seam.bytes().put(0, data, at, beforeEnd).put(beforeEnd, data, 0, size - beforeEnd);
+    RawRecord record = recordAt(ring, position);
+    int size = record.size();
+    if (sampled != null) {
+      note(record, sampled);
     }
-    RawRecord record =
-        size > beforeEnd ? records.take(seam, 0, size, 0) : records.take(ring, at, size, 0);
     if (record.type() == RecordType.SAMPLE) {
       if (stepping == null || !stepping.takeTick(events.of(record), record)) {
         copySample(record);
@@ -66,6 +72,18 @@ final class Copier {
     }
     record.release();
     return size;
+  }
+
+  private RawRecord recordAt(Chunk ring, long position) {
+    ByteBuffer data = ring.bytes();
+    int at = (int) position & (data.capacity() - 1);
+    int size = RawRecord.sizeAt(data, at);
+    int beforeEnd = data.capacity() - at;
+    if (size <= beforeEnd) {
+      return records.take(ring, at, size, 0);
+    }
+    seam.bytes().put(0, data, at, beforeEnd).put(beforeEnd, data, 0, size - beforeEnd);
+    return records.take(seam, 0, size, 0);
   }
 
   /** Copies the samples that stepping has made. False if there are none. */
@@ -131,8 +149,37 @@ final class Copier {
     return ringBytes[event];
   }
 
-  /** {@code counted} is the kernel's own count, which has losses that no record has told of yet. */
-  Losses losses(long counted) {
-    return new Losses(shortened, dropped, Math.max(overrun, counted), throttled);
+  /** The records that are copied next, up to {@link #endOverflow}, come from a full ring. */
+  void beginOverflow() {
+    sampled = new HashSet<>();
+  }
+
+  private void note(RawRecord record, Set<Integer> processes) {
+    lastTime = events.timeOf(record);
+    if (record.type() == RecordType.SAMPLE && processes.size() < MOST_PROCESSES) {
+      processes.add(
+          record.body().skip(events.of(record).has(SampleType.IDENTIFIER) ? 16 : 8).s32());
+    }
+  }
+
+  /** The maps are read here, since the pipeline may be behind by more than a process's life. */
+  Overflow endOverflow() {
+    Map<Integer, List<String>> maps = new HashMap<>();
+    for (int pid : Objects.requireNonNull(sampled)) {
+      maps.put(pid, Proc.lines("/proc/" + pid + "/maps"));
+    }
+    sampled = null;
+    return new Overflow(lastTime, maps);
+  }
+
+  /**
+   * @param counted the kernel's own count, which has skipped samples too
+   * @param wasFull a ring was full, perhaps with no later record to tell what it lost
+   */
+  Losses losses(long counted, boolean wasFull) {
+    long untold = Math.max(0, counted - overrun);
+    return wasFull
+        ? new Losses(shortened, dropped, overrun + untold, 0, throttled)
+        : new Losses(shortened, dropped, overrun, untold, throttled);
   }
 }

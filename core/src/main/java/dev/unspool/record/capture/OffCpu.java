@@ -1,7 +1,6 @@
 package dev.unspool.record.capture;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
-import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Chunk;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Events;
@@ -9,6 +8,7 @@ import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.perfdata.SyntheticSample;
 import dev.unspool.perfdata.TaskRecord;
 import dev.unspool.perfdata.Trailer;
 import java.nio.ByteBuffer;
@@ -32,13 +32,12 @@ final class OffCpu implements RecordSource {
   // A sample begins with its header, identifier, ip, pid and tid, and time.
   private static final int TID_AT = 28;
   private static final int TIME_AT = 32;
-  private static final byte[] BLANK = new byte[128];
 
   private final RecordSource source;
   private final Events events;
   private final Event event;
   private final LongSupplier endTime;
-  private final long id;
+
   private final int periodAt;
   private final RawRecord.Pool records = new RawRecord.Pool();
   private final IntObjectHashMap<RawRecord> waiting = new IntObjectHashMap<>();
@@ -58,7 +57,7 @@ final class OffCpu implements RecordSource {
     this.events = events;
     this.event = event;
     this.endTime = endTime;
-    id = event.ids()[0];
+
     periodAt =
         TIME_AT + 8 + (event.has(SampleType.ADDR) ? 8 : 0) + (event.has(SampleType.CPU) ? 8 : 0);
     for (int power = 0; power <= Short.SIZE; power++) {
@@ -127,17 +126,10 @@ final class OffCpu implements RecordSource {
 
   /** Only the kernel can be sampled at a switch. Who may not do so gets the time, but no stack. */
   private Chunk blank(Trailer who) {
-    Chunk chunk = chunkFor(BLANK.length);
-    ByteBuffer out = chunk.bytes().put(0, BLANK);
-    out.putInt(RecordType.SAMPLE).putShort((short) RawRecord.USER_MODE).putShort((short) 0);
-    out.putLong(id).putLong(0).putInt(who.pid()).putInt(who.tid()).putLong(who.time());
-    if (event.has(SampleType.CPU)) {
-      out.putInt(periodAt - 8, who.cpu());
-    }
-    long empty =
-        SampleType.CALLCHAIN | SampleType.REGS_USER | SampleType.STACK_USER | SampleType.DATA_SRC;
-    int words = 1 + Long.bitCount(event.attr().get(Attr.Field.SAMPLE_TYPE) & empty);
-    RawRecord.endAtPosition(out.position(periodAt + 8 * words), 0);
+    byte[] sample =
+        new SyntheticSample(event, who.pid(), who.tid()).onCpu(who.cpu()).toBytes(who.time(), 0);
+    Chunk chunk = chunkFor(sample.length);
+    chunk.bytes().put(sample);
     return chunk;
   }
 

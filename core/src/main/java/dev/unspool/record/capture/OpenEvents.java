@@ -60,8 +60,17 @@ final class OpenEvents implements AutoCloseable {
       byEvent.add(new ArrayList<>());
       ids.add(new LongArrayList());
     }
+    BitSet online = Proc.onlineCpus();
+    long files = (long) threads.size() * online.cardinality() * events.size();
+    if (!Host.hasRoomForFiles(files)) {
+      throw new Failure(
+          "`ulimit -n` allows "
+              + Host.fileLimit()
+              + " open files, and the events alone need "
+              + files
+              + ": one for each event, thread and CPU.\nRaise it, or record fewer threads with -t.");
+    }
     try {
-      BitSet online = Proc.onlineCpus();
       for (int thread : threads) {
         for (int cpu = online.nextSetBit(0); cpu >= 0; cpu = online.nextSetBit(cpu + 1)) {
           openAll(thread, cpu);
@@ -170,6 +179,16 @@ final class OpenEvents implements AutoCloseable {
           instance.setEnabled(enabled);
         }
       }
+    }
+  }
+
+  void setPeriod(int event, long period) {
+    try {
+      for (PerfEvent instance : byEvent.get(event)) {
+        instance.setPeriod(period);
+      }
+    } catch (SystemError _) {
+      // It keeps the period that it has.
     }
   }
 

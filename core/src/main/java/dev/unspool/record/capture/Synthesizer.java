@@ -26,11 +26,9 @@ public final class Synthesizer {
   private static final int CODE = MmapRecord.READ | MmapRecord.EXECUTE;
 
   private final SyntheticRecords records;
-  private final boolean withBuildIds;
 
-  public Synthesizer(Event first, boolean withBuildIds) {
+  public Synthesizer(Event first) {
     records = new SyntheticRecords(first);
-    this.withBuildIds = withBuildIds;
   }
 
   public SyntheticRecords records() {
@@ -38,7 +36,7 @@ public final class Synthesizer {
   }
 
   /** Adds the kernel and its modules. False if their addresses are hidden from this user. */
-  public boolean addKernel() {
+  public boolean addKernel(boolean withBuildIds) {
     String symbols = Text.decode(Proc.bytes("/proc/kallsyms", KALLSYMS_START));
     String reference = symbols.contains(" _text\n") ? "_text" : "_stext";
     int found = symbols.indexOf(" " + reference + "\n");
@@ -55,9 +53,10 @@ public final class Synthesizer {
       end = address > start && address < end ? address : end;
       modules.add(fields);
     }
-    addKernelCode("[kernel.kallsyms]" + reference, start, end - start, start, "/sys/kernel/notes");
+    String kernelNotes = withBuildIds ? "/sys/kernel/notes" : "";
+    addKernelCode("[kernel.kallsyms]" + reference, start, end - start, start, kernelNotes);
     for (String[] module : modules) {
-      String notes = "/sys/module/" + module[0] + "/notes/.note.gnu.build-id";
+      String notes = withBuildIds ? "/sys/module/" + module[0] + "/notes/.note.gnu.build-id" : "";
       long address = hex(module[5].substring(2));
       addKernelCode("[" + module[0] + "]", address, Long.parseLong(module[1]), 0, notes);
     }
@@ -65,7 +64,7 @@ public final class Synthesizer {
   }
 
   private void addKernelCode(String name, long start, long size, long offset, String notes) {
-    byte[] bytes = withBuildIds ? Proc.bytes(notes, Integer.MAX_VALUE) : new byte[0];
+    byte[] bytes = Proc.bytes(notes, Integer.MAX_VALUE);
     BuildId id = Notes.buildId(ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()));
     FileId file = new FileId(0, 0, 0, 0, id == null ? "" : id.hex());
     records.add(new MmapRecord(-1, 0, start, size, offset, file, CODE, false, name));
@@ -78,9 +77,12 @@ public final class Synthesizer {
       String group = Proc.status(tid, "Tgid");
       if (!group.isEmpty()) {
         int pid = Integer.parseInt(group);
-        records.addName(pid, tid, Proc.text("/proc/" + pid + "/task/" + tid + "/comm"));
+        addName(pid, tid);
         // Each is asked in turn, since a leader that has ended shows no mappings.
-        if (!processes.contains(pid) && addMappings(pid, tid)) {
+        List<String> maps =
+            processes.contains(pid) ? List.of() : Proc.lines("/proc/" + tid + "/maps");
+        if (!maps.isEmpty()) {
+          addMappings(pid, tid, maps);
           processes.add(pid);
         }
       }
@@ -93,10 +95,18 @@ public final class Synthesizer {
     }
   }
 
-  private boolean addMappings(int pid, int tid) {
+  void addName(int pid, int tid) {
+    String name = Proc.text("/proc/" + pid + "/task/" + tid + "/comm");
+    if (!name.isEmpty()) {
+      records.addName(pid, tid, name);
+    }
+  }
+
+  /** Adds the code among the lines of /proc/PID/maps. */
+  void addMappings(int pid, int tid, List<String> lines) {
     List<MmapRecord> all = new ArrayList<>();
     Map<String, MmapRecord> firstOfFile = new HashMap<>();
-    for (String line : Proc.lines("/proc/" + tid + "/maps")) {
+    for (String line : lines) {
       String[] fields = line.split(" ", 6); // range permissions offset device inode name
       if (fields.length >= 5) {
         all.add(mapping(pid, tid, fields));
@@ -113,7 +123,6 @@ public final class Synthesizer {
         records.add(mapping);
       }
     }
-    return !all.isEmpty();
   }
 
   /** Where anonymous code has taken the place of a file's, tells of that file first. */

@@ -36,6 +36,7 @@ final class EventSpec {
   boolean namesBranchType;
   boolean isRenamed;
   boolean hasLevels;
+  boolean hasUsualRate;
   boolean wantsMostPrecision;
   boolean readsCounters;
 

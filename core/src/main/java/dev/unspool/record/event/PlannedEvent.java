@@ -92,6 +92,28 @@ public final class PlannedEvent {
     return lostKernel;
   }
 
+  /** Whether its samples stand for the time that threads run: a clock's, or the default event's. */
+  public boolean measuresTime() {
+    boolean isClock =
+        spec.attr.get(Field.TYPE) == Event.SOFTWARE
+            && spec.attr.get(Field.CONFIG) <= Event.TASK_CLOCK;
+    return (isClock || role == Role.DEFAULT)
+        && !isStepped()
+        && spec.attr.has(Field.SAMPLE_PERIOD)
+        && (spec.attr.get(Field.SAMPLE_TYPE) & (SampleType.READ | SampleType.BRANCH_STACK)) == 0;
+  }
+
+  /** Whether the user has chosen to leave out the kernel or user code. */
+  public boolean isPartial() {
+    return !lostKernel
+        && (spec.attr.has(Field.EXCLUDE_KERNEL) || spec.attr.has(Field.EXCLUDE_USER));
+  }
+
+  /** Whether the user has left its rate to us. */
+  public boolean hasUsualRate() {
+    return spec.hasUsualRate;
+  }
+
   /** What the kernel is asked for. Its depth may be more or less than the event's. */
   public Attr kernelAttr() {
     return isStepped() ? BranchPlanner.ticksOf(spec.attr) : spec.attr;

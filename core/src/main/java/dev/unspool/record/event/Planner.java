@@ -192,6 +192,7 @@ public final class Planner {
               + frequency
               + "; kernel.perf_event_max_sample_rate allows no more");
     }
+    spec.hasUsualRate = frequency == 0;
     spec.set(Field.FREQ, 1);
     spec.set(Field.SAMPLE_PERIOD, Math.min(frequency == 0 ? usual : frequency, limit));
     return SampleType.PERIOD;

@@ -1,6 +1,5 @@
 package dev.unspool.record.store;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -22,34 +21,34 @@ import org.jspecify.annotations.Nullable;
  * writable before the workload starts, and an earlier recording stays put if it does not start.
  */
 public final class OutputFile implements AutoCloseable {
-  private final String name;
+  private final OutputName name;
   private final FileChannel channel;
   private final boolean isPipe;
   private @Nullable Path passing;
 
-  private OutputFile(String name, FileChannel channel, @Nullable Path passing) {
+  private OutputFile(OutputName name, FileChannel channel, @Nullable Path passing) {
     this.name = name;
     this.channel = channel;
     this.passing = passing;
     isPipe = passing == null;
   }
 
-  public static OutputFile create(Storage storage) {
-    String name = storage.path();
+  public static OutputFile create(Storage storage, OutputName output) {
+    String name = output.get();
     try {
       if (isStream(name) && storage.rotation().isOn()) {
         throw new Failure("--switch-output needs a regular file, which " + name + " is not");
       } else if (storage.isStandardOutput()) {
-        return new OutputFile(name, new FileOutputStream(FileDescriptor.out).getChannel(), null);
+        return new OutputFile(output, new FileOutputStream(FileDescriptor.out).getChannel(), null);
       } else if (isStream(name)) {
         // A descriptor's file is opened anew, at its start, whatever it holds.
         Path path = Text.path(name);
         return new OutputFile(
-            name, FileChannel.open(path, Files.isRegularFile(path) ? APPEND : WRITE), null);
+            output, FileChannel.open(path, Files.isRegularFile(path) ? APPEND : WRITE), null);
       }
       Path passing =
           Text.path(name).resolveSibling(".unspool-" + Long.toHexString(System.nanoTime()));
-      return new OutputFile(name, createPrivate(passing), passing);
+      return new OutputFile(output, createPrivate(passing), passing);
     } catch (IOException problem) {
       throw new Failure("cannot write " + name, problem);
     }
@@ -72,16 +71,15 @@ public final class OutputFile implements AutoCloseable {
     return FileChannel.open(path, Set.of(CREATE_NEW, WRITE), mode);
   }
 
-  /** Gives the file its name. What had that name becomes NAME.old. */
   void commit() throws IOException {
     if (passing != null) {
-      Path path = Text.path(name);
-      if (Files.exists(path) && Files.size(path) > 0) {
-        Files.move(path, Text.path(name + ".old"), ATOMIC_MOVE);
-      }
-      Files.move(passing, path, ATOMIC_MOVE);
+      name.giveTo(passing);
       passing = null;
     }
+  }
+
+  OutputName name() {
+    return name;
   }
 
   FileChannel channel() {
@@ -101,7 +99,7 @@ public final class OutputFile implements AutoCloseable {
         Files.deleteIfExists(passing);
       }
     } catch (IOException problem) {
-      throw new Failure("cannot write " + name, problem);
+      throw new Failure("cannot write " + name.get(), problem);
     }
   }
 }

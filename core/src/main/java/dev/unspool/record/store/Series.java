@@ -17,18 +17,16 @@ final class Series {
   private static final DateTimeFormatter STAMP = DateTimeFormatter.ofPattern("yyyyMMddHHmmssSS");
   private static final Duration STAMP_STEP = Duration.ofMillis(10);
 
-  private final String path;
   private final int limit;
   private final ArrayDeque<Path> files = new ArrayDeque<>();
 
   /** With a {@code limit} of 0 all files are kept. */
-  Series(String path, int limit) {
-    this.path = path;
+  Series(int limit) {
     this.limit = limit;
   }
 
   /** Takes in the file that has just been finished, and gives its new name. */
-  String add() throws IOException {
+  String add(String path) throws IOException {
     LocalDateTime time = LocalDateTime.now(ZoneId.systemDefault());
     while (Files.exists(Text.path(path + "." + STAMP.format(time)))) {
       time = time.plus(STAMP_STEP);

@@ -48,7 +48,8 @@ public final class Store implements SampleSink {
   private final Features known;
   private final StoredCounts tally;
   private OutputPart part;
-  private String path;
+  private final OutputName name;
+  private String path = "";
   private long finishedBytes;
   private long flushed = System.nanoTime();
 
@@ -69,9 +70,9 @@ public final class Store implements SampleSink {
     this.jit = jit;
     this.warnings = warnings;
     cache = new BuildIdCache(storage.cache(), warnings);
-    path = storage.path();
+    name = file.name();
     boolean rotates = storage.rotation().isOn();
-    series = rotates ? new Series(path, storage.rotation().files()) : null;
+    series = rotates ? new Series(storage.rotation().files()) : null;
     living = rotates ? new LiveTasks() : null;
     int attrSize = 0;
     for (PlannedEvent event : planned) {
@@ -102,10 +103,7 @@ public final class Store implements SampleSink {
     ByteBuffer out = room();
     int start = out.position();
     End end = encoders.get(event).encode(sample, out);
-    tally.add(event, out.position() - start);
-    if (sample.isUnwound()) {
-      tally.addUnwound(end);
-    }
+    tally.add(event, sample, end, out.position() - start);
     part.note(sample);
   }
 
@@ -135,7 +133,13 @@ public final class Store implements SampleSink {
         warnings.accept("wrote " + path);
         part =
             new OutputPart(
-                OutputFile.create(storage), storage, stored.all(), known, binaries, jit, cache);
+                OutputFile.create(storage, name),
+                storage,
+                stored.all(),
+                known,
+                binaries,
+                jit,
+                cache);
         SyntheticRecords prologue = new SyntheticRecords(stored.all().getFirst());
         living.addTo(prologue);
         write(prologue);
@@ -153,8 +157,7 @@ public final class Store implements SampleSink {
     }
   }
 
-  private void write(SyntheticRecords synthetic) {
-    RecordSource records = synthetic.before(() -> null);
+  private void write(RecordSource records) {
     for (RawRecord record; (record = records.next()) != null; record.release()) {
       record.copyTo(room(), record.at(), record.end());
     }
@@ -181,9 +184,7 @@ public final class Store implements SampleSink {
   private void finishPart(Features late) throws IOException {
     part.finish(late);
     finishedBytes += part.writer().size();
-    if (series != null) {
-      path = series.add();
-    }
+    path = series == null ? name.get() : series.add(name.get());
   }
 
   /** The file that was finished last. */
@@ -219,7 +220,6 @@ public final class Store implements SampleSink {
 
   private Failure failure(IOException problem) {
     return new Failure(
-        "cannot write " + (storage.isStandardOutput() ? "standard output" : storage.path()),
-        problem);
+        "cannot write " + (storage.isStandardOutput() ? "standard output" : name.get()), problem);
   }
 }

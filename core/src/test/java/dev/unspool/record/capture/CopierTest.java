@@ -68,7 +68,7 @@ class CopierTest {
       record.release();
     }
     assertThat(backlog.bytesHeld()).isEqualTo(Backlog.CHUNK_SIZE);
-    assertThat(copier.losses(0)).isEqualTo(new Losses(0, 0, 0, 0));
+    assertThat(copier.losses(0, false)).isEqualTo(new Losses(0, 0, 0, 0, 0));
   }
 
   @Test
@@ -90,7 +90,7 @@ class CopierTest {
         others++;
       }
     }
-    Losses losses = copier.losses(0);
+    Losses losses = copier.losses(0, false);
     assertThat(others).isEqualTo(sent);
     assertThat(losses.dropped()).isPositive().isEqualTo(sent - dumps.size());
     assertThat(dumps.stream().distinct()).containsExactly(DUMP, Copier.SHORT_DUMP);
