@@ -14,6 +14,8 @@ module dev.unspool {
   requires jdk.unsupported; // the one way to handle a signal
 
   exports dev.unspool;
+  exports dev.unspool.analysis to
+      dev.unspool.cli;
   exports dev.unspool.archive to
       dev.unspool.cli;
   exports dev.unspool.base to

@@ -13,7 +13,7 @@ public final class CallStack {
     static Key of(dev.unspool.profile.Profile.Labels labels, List<Frame> frames) {
       Task task = labels.task();
       return new Key(
-          new Event(labels.event()), task.host(), task.comm(), End.of(labels.end()), frames);
+          new Event(labels.metric()), task.host(), task.comm(), End.of(labels.end()), frames);
     }
   }
 

@@ -1,13 +1,17 @@
 package dev.unspool;
 
+import dev.unspool.profile.Metric;
 import org.jspecify.annotations.Nullable;
 
-/** Something that was sampled. Events of one name and unit are equal. */
+/**
+ * Something that was sampled. Events of one name and unit are equal. What a hybrid processor counts
+ * on each type of core, as {@code cpu_core/cycles/} and {@code cpu_atom/cycles/}, is one event.
+ */
 public final class Event {
   private final String name;
   private final String unit;
 
-  Event(dev.unspool.perfdata.Event inner) {
+  Event(Metric inner) {
     name = inner.name();
     unit = inner.unit();
   }

@@ -17,15 +17,16 @@ public final class Frame {
       @Nullable BuildId buildId,
       long address,
       boolean isInlined,
-      boolean isKernel,
+      Binary.Kind kind,
       Origin origin) {}
 
   private final Facts facts;
 
   Frame(SourceFrame level, Binary binary, long address, boolean isInlined, Origin origin) {
     SourceFrame told = new SourceFrame(level.function(), level.file(), level.line(), 0, 0);
-    boolean isKernel = binary.kind().isKernel();
-    facts = new Facts(told, binary.name(), binary.buildId(), address, isInlined, isKernel, origin);
+
+    facts =
+        new Facts(told, binary.name(), binary.buildId(), address, isInlined, binary.kind(), origin);
   }
 
   /** Returns the function's name as perf shows it, or {@code [unknown]}. */
@@ -69,7 +70,7 @@ public final class Frame {
 
   /** Returns whether the code is the kernel's, a module's or a BPF program's. */
   public boolean isKernel() {
-    return facts.isKernel;
+    return facts.kind.isKernel();
   }
 
   /** Returns how the frame was found. */

@@ -19,7 +19,7 @@ public final class Merger {
     hasInlines = options.hasInlines();
     inner =
         new dev.unspool.merge.Merger(
-            new dev.unspool.merge.Merger.Options(true, true, true), options.places().symbolizer());
+            dev.unspool.merge.Merger.Keeping.FLEET_NAMES, options.places().symbolizer());
   }
 
   /**

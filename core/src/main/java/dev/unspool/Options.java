@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -156,7 +157,9 @@ public final class Options {
   }
 
   StackOptions stacks() {
-    return new StackOptions(maxDepth, joins, isStrict);
+    return new StackOptions(maxDepth, Set.of())
+        .joining(joins)
+        .with(StackOptions.Flag.STRICT, isStrict);
   }
 
   boolean hasInlines() {

@@ -8,6 +8,7 @@ import dev.unspool.input.Input;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.Coarsening;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Pruning;
 import dev.unspool.profile.Selection;
@@ -80,7 +81,7 @@ public final class Profile {
 
   /** Returns the events that have samples. */
   public List<Event> events() {
-    return aggregate.events().stream().map(Event::new).distinct().toList();
+    return aggregate.sampledMetrics().stream().map(Event::new).distinct().toList();
   }
 
   /** Returns the sum of an event's weights; 0 if it has no samples. */
@@ -90,10 +91,15 @@ public final class Profile {
 
   private Map<Event, Long> addWeights() {
     Map<Event, Long> sums = new HashMap<>();
-    for (int row = 0; row < rows().rowCount(); row++) {
-      sums.merge(new Event(rows().labels(row).event()), rows().period(row), Long::sum);
+    for (Metric metric : aggregate.sampledMetrics()) {
+      sums.merge(new Event(metric), rows().weightOf(metric).period(), Long::sum);
     }
     return sums;
+  }
+
+  /** Returns the number of samples that were lost while recording, and so are in no stack. */
+  public long lostSamples() {
+    return aggregate.lostSamples();
   }
 
   /** Returns the stacks of each of the {@link #events} in turn, the heaviest first. */

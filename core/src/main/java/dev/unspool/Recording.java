@@ -1,10 +1,13 @@
 package dev.unspool;
 
+import dev.unspool.analysis.Analysis;
+import dev.unspool.analysis.EventMetrics;
 import dev.unspool.input.Input;
 import dev.unspool.input.Recorded;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.SampleSink;
-import dev.unspool.profile.Analysis;
+import dev.unspool.profile.CoreTypes;
+import dev.unspool.profile.Metric;
 import dev.unspool.symbol.demangle.Demangler;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +29,7 @@ public final class Recording {
     this.path = path;
     this.options = options;
     try (Recorded input = inputAt(path, options)) {
-      events = input.analysis().header().events().all().stream().map(Event::new).toList();
+      events = metricsOf(input).stream().distinct().map(Event::new).toList();
     }
   }
 
@@ -53,6 +56,12 @@ public final class Recording {
 
   private static Recorded inputAt(Path path, Options options) {
     return Input.openRecording(Options.nameOf(path), options.existingPlaces());
+  }
+
+  /** For each recorded event. */
+  private static List<Metric> metricsOf(Recorded input) {
+    List<Metric> recorded = new EventMetrics().all(input.analysis().header());
+    return CoreTypes.wholes(recorded, recorded);
   }
 
   /** Returns its events, in the order in which they were recorded. */
@@ -82,8 +91,9 @@ public final class Recording {
     List<Event> met = new ArrayList<>(); // a file that was piped may bring events late
     SampleSink sink =
         sample -> {
-          while (met.size() <= sample.event().index()) {
-            met.add(new Event(analysis.header().events().all().get(met.size())));
+          if (met.size() <= sample.event().index()) {
+            met.clear();
+            metricsOf(input).forEach(metric -> met.add(new Event(metric)));
           }
           Event event = met.get(sample.event().index());
           Sample named = new Sample(sample, event, analysis.frames(), cache);

@@ -5,6 +5,7 @@ import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.process.Task;
 import dev.unspool.profile.FrameTable;
+import dev.unspool.stack.SampledStack;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -28,9 +29,9 @@ public final class Sample {
     cpu = fields.cpu();
     weight = inner.period();
     end = End.of(inner.end());
-    int first = inner.depth() == 0 ? inner.leaf() : inner.first();
-    for (int frame = first; frame < first + Math.max(1, inner.depth()); frame++) {
-      frames.addAll(cache.of(table.intern(inner.frames(), frame)));
+    SampledStack stack = inner.stack();
+    for (int frame = Math.min(0, stack.last()); frame <= stack.last(); frame++) {
+      frames.addAll(cache.of(table.intern(stack, frame)));
     }
     for (int i = 0; i < fields.branchCount(); i++) {
       long from = fields.branchFrom(i);

@@ -1,5 +1,7 @@
 package dev.unspool.benchmarks;
 
+import dev.unspool.analysis.Aggregator;
+import dev.unspool.analysis.Analysis;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.isa.Architecture;
 import dev.unspool.perfdata.PerfData;
@@ -12,9 +14,7 @@ import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.process.AddressSpace;
-import dev.unspool.profile.Analysis;
 import dev.unspool.profile.FrameTable;
-import dev.unspool.profile.Profile;
 import dev.unspool.unwind.Frames;
 import dev.unspool.unwind.Snapshot;
 import dev.unspool.unwind.Tables;
@@ -62,7 +62,7 @@ public class InnerLoops {
   private final Frames frames = new Frames();
 
   public InnerLoops() {
-    SampleSink sink = new Profile(analysis.frames()).and(this::keep);
+    SampleSink sink = new Aggregator(analysis.frames(), Aggregator.Detail.STACKS).and(this::keep);
     analysis.run(StackOptions.WHOLE, SampleFilter.ALL, sink, _ -> {});
   }
 

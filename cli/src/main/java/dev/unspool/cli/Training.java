@@ -38,7 +38,7 @@ final class Training {
 
   /** What these meet depends on the binaries, and a class from outside the cache costs 5 ms. */
   private static final List<String> WHOLE_PACKAGES =
-      List.of("dwarf/", "elf/", "pipeline/", "profile/", "symbol/", "unwind/");
+      List.of("analysis/", "dwarf/", "elf/", "pipeline/", "profile/", "symbol/", "unwind/");
 
   private Training() {}
 

@@ -3,10 +3,14 @@ package dev.unspool.cli;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The rules of docs/architecture.md. */
@@ -22,8 +26,9 @@ class ArchitectureTest {
           "trim",
           "record",
           "archive",
-          "profile",
+          "analysis",
           "pipeline",
+          "profile",
           "symbol",
           "unwind",
           "process",
@@ -36,6 +41,9 @@ class ArchitectureTest {
           "isa",
           "stack",
           "base");
+
+  private static final Pattern ARCHITECTURE =
+      Pattern.compile("(?i:x86|i386|amd64|aarch64)|Arm(?![a-z])|(?<![A-Z])ARM(?![A-Z])");
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -87,5 +95,53 @@ class ArchitectureTest {
     forbid("process", List.of("perfdata", "dwarf"));
     forbid("perfdata", List.of("elf", "dwarf"));
     forbid("record", List.of("symbol"));
+    forbid("profile", List.of("perfdata", "unwind"));
+    forbid("merge", List.of("perfdata", "pipeline"));
+    forbid("exchange", List.of("perfdata", "pipeline"));
+  }
+
+  @Test
+  void onlyIsaNamesAnArchitecture() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.unspool.isa..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.unspool.isa.*..", "com.github.icedland..")
+        .check(PRODUCT);
+    assertThat(
+            PRODUCT.stream()
+                .filter(type -> !type.getPackageName().startsWith("dev.unspool.isa"))
+                .flatMap(
+                    type ->
+                        Stream.concat(
+                            Stream.of(type.getName()),
+                            type.getMembers().stream().map(JavaMember::getFullName))))
+        .noneMatch(name -> ARCHITECTURE.matcher(name).find());
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(
+            PRODUCT.stream()
+                .filter(
+                    type -> type.isTopLevelClass() && !type.getPackageName().equals("dev.unspool"))
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.endsWith("-info")))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void noConstructorOfTheModelOrItsViewsTakesARowOfBooleans() {
+    assertThat(
+            PRODUCT.stream()
+                .filter(
+                    type ->
+                        type.getPackageName()
+                            .matches(
+                                "dev\\.unspool(\\.(view|input|exchange|merge|analysis|profile)(\\..*)?)?"))
+                .flatMap(type -> type.getConstructors().stream())
+                .map(JavaMember::getFullName))
+        .noneMatch(name -> name.contains("boolean, boolean"));
   }
 }

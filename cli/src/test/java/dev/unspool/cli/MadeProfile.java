@@ -4,7 +4,9 @@ import static dev.unspool.testing.Tools.require;
 import static dev.unspool.testing.Tools.sh;
 import static dev.unspool.testing.Tools.write;
 
+import dev.unspool.base.Text;
 import dev.unspool.perfdata.Context;
+import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.testing.MadeRecording;
@@ -79,6 +81,22 @@ final class MadeProfile {
     long address = addresses.get(sampled) + FUNCTION_SIZE / 2;
     recording.sample(event, pid, ++time, address, cpu, period, chain.array());
     return this;
+  }
+
+  MadeProfile lose(long samples) {
+    side(RecordType.LOST, 0, 1L, samples);
+    return this;
+  }
+
+  /** Gives the two events other names. */
+  MadeProfile events(String first, String second) {
+    recording.feature(
+        Feature.EVENT_DESCRIPTIONS, 2, 0, 0, 32, padded(first), 0, 32, padded(second));
+    return this;
+  }
+
+  private static byte[] padded(String name) {
+    return Arrays.copyOf(Text.encode(name), 32);
   }
 
   void save() throws IOException {

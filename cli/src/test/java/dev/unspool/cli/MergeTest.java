@@ -170,9 +170,7 @@ class MergeTest {
         Input.open(stored.toString(), new SearchPaths(null, List.of(), null, null, null, null))
             .read(
                 new AggregateOptions(
-                    new StackOptions(0, false, false),
-                    Selection.ALL,
-                    Set.of(AggregateOptions.Extra.BRANCHES)),
+                    StackOptions.NONE, Selection.ALL, Set.of(AggregateOptions.Extra.BRANCHES)),
                 _ -> {});
     BranchCounts counts = read.branches();
     IntFunction<String> at = frame -> Long.toHexString(read.frames().address(frame));

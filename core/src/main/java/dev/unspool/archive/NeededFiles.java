@@ -8,6 +8,7 @@ import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.Mapping;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
+import dev.unspool.stack.SampledStack;
 
 /**
  * Asks for every name that a command could show of a recording. The files that this opens are the
@@ -28,9 +29,8 @@ public final class NeededFiles implements SampleSink {
 
   @Override
   public void sample(Sample sample) {
-    frames.intern(sample.frames(), sample.leaf());
-    for (int i = 0; i < sample.depth(); i++) {
-      frames.intern(sample.frames(), sample.first() + i);
+    for (int frame = SampledStack.LEAF; frame < sample.stack().depth(); frame++) {
+      frames.intern(sample.stack(), frame);
     }
     SampleRecord fields = sample.fields();
     for (int i = 0; i < fields.branchCount(); i++) {

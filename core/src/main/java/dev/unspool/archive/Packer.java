@@ -2,6 +2,7 @@ package dev.unspool.archive;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.unspool.analysis.Analysis;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.FileTree;
 import dev.unspool.base.MappedFile;
@@ -16,7 +17,6 @@ import dev.unspool.elf.Fingerprint;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.JitDump;
 import dev.unspool.finder.BinaryFinder;
-import dev.unspool.profile.Analysis;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

@@ -7,7 +7,6 @@ public record Segment(int type, int flags, long offset, long address, long size)
   public static final int NOTE = 4;
   public static final int EH_FRAME_HEADER = 0x6474e550;
   public static final int SFRAME = 0x6474e554;
-  public static final int ARM_EXIDX = 0x70000001;
 
   private static final int EXECUTABLE = 1;
   private static final int WRITABLE = 2;

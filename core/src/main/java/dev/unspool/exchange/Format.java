@@ -72,7 +72,9 @@ public enum Format {
     Aggregate aggregate = export.aggregate();
     Names names = export.names();
     Merger merger =
-        new Merger(new Merger.Options(false, true, names.hasInlines()), aggregate.symbolizer());
+        new Merger(
+            names.hasInlines() ? Merger.Keeping.OWN_NAMES : Merger.Keeping.OWN_PHYSICAL_NAMES,
+            aggregate.symbolizer());
     merger.add(aggregate, export.threads()::groupOf);
     PprofWriter.write(merger.result(aggregate.title()), names.form(), out);
   }

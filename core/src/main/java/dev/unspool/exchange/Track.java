@@ -4,9 +4,9 @@ import static dev.unspool.profile.AggregateBuilder.NONE;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.sorting.IndirectSort;
-import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Location;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.Timeline;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import java.util.Set;
 /** The samples of one event in one thread, or in the threads that count as one. */
 public final class Track {
   private final Profile profile;
-  private final Event event;
+  private final Metric metric;
   private final Task task;
   private final String host;
   private final IntArrayList rows = new IntArrayList();
@@ -27,9 +27,9 @@ public final class Track {
   private long samples;
   private long period;
 
-  private Track(Profile profile, Event event, Task task, boolean namesHost) {
+  private Track(Profile profile, Metric metric, Task task, boolean namesHost) {
     this.profile = profile;
-    this.event = event;
+    this.metric = metric;
     this.task = task;
     host = namesHost && !task.host().isEmpty() ? "@" + task.host() : "";
   }
@@ -45,10 +45,10 @@ public final class Track {
     }
     for (Profile.Labels labels : profile.allLabels()) {
       Task task = threads.groupOf(labels.task());
-      String key = labels.event().index() + " " + labelOf(task) + "@" + task.host();
+      String key = labels.metric().index() + " " + labelOf(task) + "@" + task.host();
       Track track = byKey.get(key);
       if (track == null) {
-        track = new Track(profile, labels.event(), task, hosts.size() > 1);
+        track = new Track(profile, labels.metric(), task, hosts.size() > 1);
         byKey.put(key, track);
         tracks.add(track);
       }
@@ -66,19 +66,19 @@ public final class Track {
     }
     tracks.sort(
         (a, b) ->
-            a.event.index() != b.event.index()
-                ? a.event.index() - b.event.index()
+            a.metric.index() != b.metric.index()
+                ? a.metric.index() - b.metric.index()
                 : Long.compare(b.period, a.period));
     return tracks;
   }
 
   /** Whether these tracks, in the order of {@link #of}, are of several events. */
   public static boolean mixEvents(List<Track> tracks) {
-    return !tracks.isEmpty() && tracks.getFirst().event.index() != tracks.getLast().event.index();
+    return !tracks.isEmpty() && tracks.getFirst().metric.index() != tracks.getLast().metric.index();
   }
 
-  public Event event() {
-    return event;
+  public Metric metric() {
+    return metric;
   }
 
   public Task task() {

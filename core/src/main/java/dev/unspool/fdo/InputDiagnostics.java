@@ -49,7 +49,7 @@ final class InputDiagnostics {
     Map<String, Long> binaries = new TreeMap<>();
     long samples = 0;
     for (int row = 0; row < profile.rowCount(); row++) {
-      if (!profile.labels(row).event().isOffCpu()) {
+      if (!profile.labels(row).metric().isOffCpu()) {
         binaries.merge(
             input.frames().binary(profile.leaf(row)).shortName(), profile.samples(row), Long::sum);
         samples += profile.samples(row);

@@ -2,9 +2,9 @@ package dev.unspool.fdo;
 
 import dev.unspool.elf.Binary;
 import dev.unspool.fdo.Counts.Kind;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.BranchCounts;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -117,7 +117,7 @@ public final class ProgramCounts {
     Profile profile = input.profile();
     long inProgram = 0;
     for (int row = 0; row < profile.rowCount(); row++) {
-      Event event = profile.labels(row).event();
+      Metric event = profile.labels(row).metric();
       if (event.isOffCpu()) {
         continue;
       }
@@ -149,7 +149,7 @@ public final class ProgramCounts {
   }
 
   /** By its name, which is all that a merged profile keeps of an event. */
-  private static boolean followsExecution(Event event) {
+  private static boolean followsExecution(Metric event) {
     String name = event.name().toLowerCase(Locale.ROOT);
     return event.isTime()
         || name.contains("cycles")

@@ -1,12 +1,14 @@
 package dev.unspool.input;
 
 import dev.unspool.base.Failure;
+import dev.unspool.pipeline.LostSamples;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.MissingFiles;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackTruncation;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 
@@ -19,7 +21,10 @@ final class Imported implements Input {
   Imported(String format, Aggregate all, List<String> warnings) {
     this.format = format;
     this.all = all;
-    this.warnings = warnings;
+    this.warnings = new ArrayList<>(warnings);
+    if (all.lostSamples() > 0) {
+      this.warnings.add(LostSamples.warning(all.lostSamples(), all.health().total().samples()));
+    }
   }
 
   @Override
@@ -34,15 +39,17 @@ final class Imported implements Input {
 
   @Override
   public Aggregate read(AggregateOptions request, LongConsumer progress) {
+    Profile selected = request.selection().of(all.metrics(), all.profile());
     Profile chosen =
-        StackTruncation.of(request.selection().of(all.header(), all.profile()), request.stacks());
+        StackTruncation.of(selected, request.stacks().maxDepth(), request.stacks().strict());
     BranchCounts branches =
-        request.extras().contains(AggregateOptions.Extra.BRANCHES)
-            ? request.selection().of(all.header(), all.branches())
+        request.has(AggregateOptions.Extra.BRANCHES)
+            ? request.selection().of(all.metrics(), all.branches())
             : new BranchCounts(all.frames());
-    StackHealth health = chosen == all.profile() ? all.health() : StackHealth.of(chosen);
-    return new Aggregate(
-        title(), all.header(), chosen, branches, all.symbolizer(), health, all.lostSamples());
+    StackHealth health = chosen == all.profile() ? all.health() : all.health().of(chosen);
+    return request.finish(
+        new Aggregate(
+            title(), all.metrics(), chosen, branches, all.symbolizer(), health, all.lostSamples()));
   }
 
   @Override

@@ -29,7 +29,10 @@ public final class InputMerger {
     this.sweeper = sweeper;
     this.places = places;
     request = new AggregateOptions(stacks, Selection.ALL, Set.of(AggregateOptions.Extra.BRANCHES));
-    merger = new Merger(new Merger.Options(true, withNames, true), places.symbolizer());
+    merger =
+        new Merger(
+            withNames ? Merger.Keeping.FLEET_NAMES : Merger.Keeping.FLEET_ADDRESSES,
+            places.symbolizer());
   }
 
   public Outcome add(String name) {

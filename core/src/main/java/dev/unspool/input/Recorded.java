@@ -1,23 +1,23 @@
 package dev.unspool.input;
 
+import dev.unspool.analysis.Aggregator;
+import dev.unspool.analysis.Analysis;
+import dev.unspool.analysis.BranchCounter;
+import dev.unspool.analysis.SelectionFilter;
 import dev.unspool.archive.Archive;
 import dev.unspool.base.FileStat;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Text;
+import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.PerfData;
-import dev.unspool.perfdata.RawRecord;
-import dev.unspool.perfdata.RecordType;
-import dev.unspool.pipeline.Sample;
+import dev.unspool.pipeline.InputMode;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.pipeline.StackOptions;
-import dev.unspool.process.Task;
 import dev.unspool.profile.Aggregate;
-import dev.unspool.profile.Analysis;
 import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.MissingFiles;
-import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackHealth;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,9 @@ public final class Recorded implements Input {
   private final @Nullable Archive archive;
   private final Runnable closer;
   private final Analysis analysis;
-  private final MissingFiles missing;
+
+  /** What has been read. */
+  private Aggregator samples;
 
   /** For a stream, which {@code closer} closes. */
   Recorded(String name, PerfData data, SearchPaths places, Runnable closer) {
@@ -56,7 +58,7 @@ public final class Recorded implements Input {
     }
     analysis = (archive != null ? places.within(archive) : places).analysisOf(data);
     this.archive = archive;
-    missing = new MissingFiles(analysis.binaries(), analysis.symbolizer());
+    samples = new Aggregator(analysis.frames(), Aggregator.Detail.OUTLINE);
   }
 
   /** Opens a recording so that {@link #files} can give it: a pipe is stored first. */
@@ -79,10 +81,11 @@ public final class Recorded implements Input {
     return analysis;
   }
 
-  /** Reads it sample by sample, in the place of {@link #read}. */
-  public void run(
+  /** Reads it sample by sample, in the place of {@link #read}, and gives its stacks' health. */
+  public StackHealth run(
       StackOptions stacks, SampleFilter filter, SampleSink sink, LongConsumer progress) {
-    analysis.run(stacks, filter, sink.and(missing), progress);
+    var _ = analysis.run(stacks, filter, sink.and(samples), progress);
+    return samples.health(InputMode.STORED);
   }
 
   @Override
@@ -92,16 +95,28 @@ public final class Recorded implements Input {
 
   /** {@code also} sees the samples that the aggregate is made of. */
   public Aggregate read(AggregateOptions request, SampleSink also, LongConsumer progress) {
-    Profile profile =
-        new Profile(analysis.frames(), request.extras().contains(AggregateOptions.Extra.TIMELINE));
-    StackHealth health = new StackHealth(analysis.frames());
-    Losses losses = new Losses();
-    SampleSink sink = profile.and(health).and(losses).and(also);
+    boolean keepsTimes = request.has(AggregateOptions.Extra.TIMELINE);
+    samples =
+        new Aggregator(
+            analysis.frames(), keepsTimes ? Aggregator.Detail.TIMELINE : Aggregator.Detail.STACKS);
+    Header header = analysis.header();
     BranchCounts branches = new BranchCounts(analysis.frames());
-    sink = request.extras().contains(AggregateOptions.Extra.BRANCHES) ? sink.and(branches) : sink;
-    run(request.stacks(), request.selection().filter(analysis.header()), sink, progress);
-    return new Aggregate(
-        title, analysis.header(), profile, branches, analysis.symbolizer(), health, losses.samples);
+    SampleSink sink = samples.and(also);
+    if (request.has(AggregateOptions.Extra.BRANCHES)) {
+      sink = sink.and(new BranchCounter(branches, header.order()));
+    }
+    long lost =
+        analysis.run(
+            request.stacks(), SelectionFilter.of(request.selection(), header), sink, progress);
+    return request.finish(
+        new Aggregate(
+            title,
+            samples.metrics(header),
+            samples.profile(),
+            branches,
+            analysis.symbolizer(),
+            samples.health(InputMode.STORED),
+            lost));
   }
 
   @Override
@@ -126,7 +141,7 @@ public final class Recorded implements Input {
 
   @Override
   public MissingFiles missingFiles() {
-    return missing;
+    return samples.missingFiles(analysis.symbolizer());
   }
 
   @Override
@@ -139,20 +154,5 @@ public final class Recorded implements Input {
   @Override
   public void close() {
     closer.run();
-  }
-
-  /** Counts what perf's report calls lost. */
-  private static final class Losses implements SampleSink {
-    long samples;
-
-    @Override
-    public void sample(Sample sample) {}
-
-    @Override
-    public void other(RawRecord record, Task task) {
-      if (record.type() == RecordType.LOST_SAMPLES && record.body().remaining() >= Long.BYTES) {
-        samples += record.body().u64();
-      }
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.unspool.input;
 
+import dev.unspool.analysis.Analysis;
 import dev.unspool.archive.Archive;
 import dev.unspool.base.TreePath;
 import dev.unspool.base.Trust;
@@ -7,7 +8,6 @@ import dev.unspool.finder.BinaryFinder;
 import dev.unspool.finder.Debuginfod;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.PerfData;
-import dev.unspool.profile.Analysis;
 import dev.unspool.symbol.Symbolizer;
 import java.util.ArrayList;
 import java.util.List;

@@ -9,6 +9,7 @@ import java.util.List;
  */
 public abstract class Architecture {
   public static final int NO_REGISTER = -1;
+  public static final int NO_SEGMENT = -1;
 
   // Fields and not methods, because the unwinder reads them for every sample.
   private final int wordSize;
@@ -94,7 +95,17 @@ public abstract class Architecture {
    */
   public abstract boolean hasSynchronousTables();
 
+  /** The type of the ELF segment that indexes such tables, or {@link #NO_SEGMENT}. */
+  public abstract int exceptionIndexSegment();
+
+  /** The least by which code may move the stack pointer. */
+  public abstract int stackStep();
+
   public abstract Decoder decoder(Code code);
+
+  /** The instructions at an address, for people to read. Empty if there is no disassembler. */
+  public abstract List<DisassemblyLine> disassemble(
+      byte[] code, long address, boolean inIntelSyntax);
 
   /** {@code lazySlots} are the slots of the PLT's own relocations, in their order. */
   public abstract StubReader stubReader(long globalOffsetTable, long[] lazySlots);

@@ -2,64 +2,92 @@ package dev.unspool.merge;
 
 import com.carrotsearch.hppc.sorting.IndirectSort;
 import dev.unspool.elf.Binary;
-import dev.unspool.perfdata.Event;
+import dev.unspool.process.Task;
+import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.BranchCounts;
+import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
 import dev.unspool.stack.Origin;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
 
 /** Hands the sums to a builder in the one order that their content allows. */
 final class CanonicalOrder {
-  private static final Origin[] ORIGINS = Origin.values();
+  private static final Comparator<Profile.Labels> LABELS =
+      Comparator.comparing((Profile.Labels labels) -> labels.task().host())
+          .thenComparing(labels -> labels.task().comm())
+          .thenComparingInt(labels -> labels.task().pid())
+          .thenComparingInt(labels -> labels.task().tid())
+          .thenComparing(Profile.Labels::end)
+          .thenComparing(Profile.Labels::unwound);
 
   private final List<MergedLocation> locations;
-  private final MergedProfile sums;
+  private final Aggregate sums;
+  private final Profile profile;
   private final AggregateBuilder builder;
 
   // By the sums' numbers. The builder numbers in the order of its calls, so its numbers are ranks.
-  private final Event[] events;
+  private final Metric[] metrics;
   private final int[] frames;
   private final int[] stacks;
 
-  CanonicalOrder(List<MergedLocation> locations, MergedProfile sums, AggregateBuilder builder) {
+  CanonicalOrder(List<MergedLocation> locations, Aggregate sums, AggregateBuilder builder) {
     this.locations = locations;
     this.sums = sums;
     this.builder = builder;
-    events = new Event[sums.measures.size()];
-    frames = new int[sums.frames.size()];
-    stacks = new int[sums.stacks.size()];
+    profile = sums.profile();
+    metrics = new Metric[sums.metrics().size()];
+    frames = new int[sums.frames().size()];
+    stacks = new int[profile.stacks().size()];
   }
 
   void fill() {
-    for (int number : sorted(sums.measures, MergedProfile.Measure.ORDER)) {
-      MergedProfile.Measure measure = sums.measures.get(number);
-      events[number] = builder.event(measure.name, measure.unit, measure.hasStacks);
-    }
+    addMetrics();
     addFrames();
     addStacks();
     addRows();
     addBranches();
+    builder.lost(sums.lostSamples());
+  }
+
+  private void addMetrics() {
+    BitSet withStacks = new BitSet();
+    for (int row = 0; row < profile.rowCount(); row++) {
+      if (profile.stack(row) != StackTree.EMPTY) {
+        withStacks.set(profile.labels(row).metric().index());
+      }
+    }
+    Comparator<Metric> order =
+        Comparator.comparingLong((Metric metric) -> -sums.health().of(metric).samples())
+            .thenComparing(Metric::name)
+            .thenComparing(Metric::unit);
+    for (int index : sorted(sums.metrics(), order)) {
+      Metric metric = sums.metrics().get(index);
+      metrics[index] = builder.metric(metric.name(), metric.unit(), withStacks.get(index));
+    }
   }
 
   private void addFrames() {
     int[] ranks = ranks(sorted(locations, MergedLocation.ORDER));
+    FrameTable table = sums.frames();
     IntBinaryOperator order =
         (a, b) ->
             compare(
-                ranks[sums.frames.first(a)] - ranks[sums.frames.first(b)],
-                sums.frames.second(a) - sums.frames.second(b),
+                ranks[(int) table.address(a)] - ranks[(int) table.address(b)],
+                table.origin(a).compareTo(table.origin(b)),
                 0);
     for (int frame : sorted(frames.length, order)) {
-      MergedLocation location = locations.get(sums.frames.first(frame));
+      MergedLocation location = locations.get((int) table.address(frame));
       Binary binary =
           builder.binary(
               location.code.kind, location.code.name, location.code.buildId, location.code.layout);
       builder.symbolizer().kernel().hasPortableAddresses(binary);
-      Origin origin = ORIGINS[(int) sums.frames.second(frame)];
+      Origin origin = table.origin(frame);
       // The file that has this path later need not be the one that was recorded.
       boolean isLost = location.code.kind == Binary.Kind.FILE && location.code.buildId == null;
       frames[frame] =
@@ -71,7 +99,7 @@ final class CanonicalOrder {
 
   /** Depth first, so that like stacks stand together and pack well. */
   private void addStacks() {
-    StackTree tree = sums.stacks;
+    StackTree tree = profile.stacks();
     int[] sizes = new int[stacks.length + 1]; // these two have a place for the empty stack
     int[] nextRank = new int[stacks.length + 1];
     for (int stack = stacks.length - 1; stack >= 0; stack--) {
@@ -92,19 +120,22 @@ final class CanonicalOrder {
   }
 
   private void addRows() {
-    Profile.Labels[] labels = new Profile.Labels[sums.labels.size()];
+    List<Profile.Labels> old = profile.allLabels();
+    Profile.Labels[] labels = new Profile.Labels[old.size()];
     int[] labelOrder =
         sorted(
-            sums.labels,
-            Comparator.comparingInt((MergedProfile.Labels these) -> events[these.measure()].index())
-                .thenComparing(MergedProfile.Labels.ORDER));
+            old,
+            Comparator.comparingInt(
+                    (Profile.Labels these) -> metrics[these.metric().index()].index())
+                .thenComparing(LABELS));
     for (int number : labelOrder) {
-      MergedProfile.Labels these = sums.labels.get(number);
+      Profile.Labels these = old.get(number);
+      Task task = these.task();
       labels[number] =
           new Profile.Labels(
-              events[these.measure()],
-              builder.task(these.pid(), these.tid(), these.comm(), these.host()),
-              AggregateBuilder.NONE,
+              metrics[these.metric().index()],
+              builder.task(task.pid(), task.tid(), task.comm(), task.host()),
+              these.cpu(),
               these.end(),
               these.unwound());
     }
@@ -112,25 +143,24 @@ final class CanonicalOrder {
     IntBinaryOperator order =
         (a, b) ->
             compare(
-                stackOf(sums.stack(a)) - stackOf(sums.stack(b)),
-                frames[sums.leaf(a)] - frames[sums.leaf(b)],
-                labelRanks[sums.rows.first(a)] - labelRanks[sums.rows.first(b)]);
-    for (int row : sorted(sums.rows.size(), order)) {
-      builder
-          .profile()
-          .add(
-              labels[sums.rows.first(row)],
-              frames[sums.leaf(row)],
-              stackOf(sums.stack(row)),
-              sums.samples.get(row),
-              sums.periods.get(row));
+                stackOf(profile.stack(a)) - stackOf(profile.stack(b)),
+                frames[profile.leaf(a)] - frames[profile.leaf(b)],
+                labelRanks[profile.labelsNumber(a)] - labelRanks[profile.labelsNumber(b)]);
+    Profile result = builder.profile();
+    for (int row : sorted(profile.rowCount(), order)) {
+      result.add(
+          labels[profile.labelsNumber(row)],
+          frames[profile.leaf(row)],
+          stackOf(profile.stack(row)),
+          profile.samples(row),
+          profile.period(row));
     }
   }
 
   private void addBranches() {
     BranchCounts renumbered = new BranchCounts(builder.profile().frames());
-    renumbered.addAll(sums.branches, measure -> events[measure].index(), frame -> frames[frame]);
-    builder.branches().addAll(renumbered, event -> event, frame -> frame);
+    renumbered.addAll(sums.branches(), metric -> metrics[metric].index(), frame -> frames[frame]);
+    builder.branches().addAll(renumbered, metric -> metric, frame -> frame);
   }
 
   private int stackOf(int stack) {

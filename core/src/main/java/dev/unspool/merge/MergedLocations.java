@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class MergedLocations {
   private static final String GENERATED = "[JIT]";
 
-  private final Merger.Options options;
+  private final Merger.Keeping keeping;
   private final List<MergedBinary> codes = new ArrayList<>();
   private final Map<String, MergedBinary> codesByIdentity = new HashMap<>();
   private final Map<List<SourceFrame>, Integer> namings = new HashMap<>();
@@ -37,16 +37,16 @@ final class MergedLocations {
   private final List<MergedLocation> locations = new ArrayList<>();
 
   // This machine's files are read once, however many inputs mean them.
-  final FrameTable ownFrames;
+  private final FrameTable ownFrames;
   private final Symbolizer ownSymbolizer;
   private final Names ownNames;
   private final LongHashSet lookedUp = new LongHashSet();
 
-  MergedLocations(Merger.Options options, Symbolizer symbolizer) {
-    this.options = options;
+  MergedLocations(Merger.Keeping keeping, Symbolizer symbolizer) {
+    this.keeping = keeping;
     ownSymbolizer = symbolizer;
     ownFrames = new FrameTable(new Binaries(symbolizer.finder()));
-    ownNames = new Names(ownFrames, symbolizer, null, options.withInlines());
+    ownNames = new Names(ownFrames, symbolizer, null, keeping.withInlines());
   }
 
   List<MergedLocation> all() {
@@ -67,9 +67,9 @@ final class MergedLocations {
     OfInput(Aggregate input) {
       frames = input.frames();
       symbolizer = input.symbolizer();
-      names = input.names(null, options.withInlines());
+      names = input.names(null, keeping.withInlines());
       usesOwnFiles =
-          options.spansMachines()
+          keeping.spansMachines()
               && symbolizer.finder().root().equals(ownSymbolizer.finder().root());
       locationOfFrame = new MergedLocation[frames.size()];
     }
@@ -87,14 +87,14 @@ final class MergedLocations {
       Binary binary = frames.binary(frame);
       // Names that came with a frame need no file, and we fetch none for their sake.
       boolean seeksFile =
-          binary.firstCode() != null || (options.withNames() && !frames.isNamed(frame));
+          binary.firstCode() != null || (keeping.withNames() && !frames.isNamed(frame));
       MergedBinary code =
           seeksFile
               ? codeOfFile.computeIfAbsent(binary, _ -> codeOf(binary, layoutOf(binary)))
               : codeOfBinary.computeIfAbsent(
                   binary, _ -> codeOf(binary, binary.identity().fingerprint()));
       long address = portableAddress(binary, frames.address(frame));
-      if (!options.spansMachines() || code.buildId == null || address == 0) {
+      if (!keeping.spansMachines() || code.buildId == null || address == 0) {
         // Only its names tell it from other code that has had this address.
         List<SourceFrame> levels = levelsOf(names, frame, address);
         MergedLocation location =
@@ -105,11 +105,11 @@ final class MergedLocations {
       MergedLocation location = location(code, -1, address);
       if (frames.isNamed(frame) || code.kind == Kind.MODULE) {
         location.offer(levelsOf(names, frame, address));
-      } else if (options.withNames()
+      } else if (keeping.withNames()
           && usesOwnFiles
           && (code.kind != Kind.FILE || code.layout != Fingerprint.NONE)) {
         lookUp(location, ownBinaries.computeIfAbsent(binary, _ -> ownCopyOf(binary, code)));
-      } else if (options.withNames()) {
+      } else if (keeping.withNames()) {
         location.offer(levelsOf(names, frame, address));
       }
       return location;
@@ -120,7 +120,7 @@ final class MergedLocations {
       long recorded = binary.identity().fingerprint();
       boolean isOpen =
           recorded == Fingerprint.NONE && binary.kind() == Kind.FILE && binary.buildId() != null;
-      Image image = isOpen && options.spansMachines() ? binary.image() : null;
+      Image image = isOpen && keeping.spansMachines() ? binary.image() : null;
       return image == null ? recorded : Fingerprint.of(image.file());
     }
 

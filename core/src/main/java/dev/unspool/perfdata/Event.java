@@ -15,9 +15,6 @@ public final class Event {
   /** The event whose samples are waits, weighted by their nanoseconds. */
   public static final String OFF_CPU_NAME = "offcpu-time";
 
-  public static final String NANOSECONDS = "nanoseconds";
-  public static final String COUNT = "count";
-
   /** The second of the two software events that count nanoseconds. */
   public static final int TASK_CLOCK = 1;
 
@@ -27,7 +24,6 @@ public final class Event {
   private final Attr attr;
   private final long[] ids;
   private @Nullable String name;
-  private @Nullable String unit;
 
   // Decoded once, since every sample needs them.
   final long sampleType;
@@ -95,21 +91,10 @@ public final class Event {
     return name().equals(OFF_CPU_NAME);
   }
 
-  /** Of its periods: {@link #NANOSECONDS}, {@link #COUNT}, or what another tool's profile says. */
-  public String unit() {
-    if (unit != null) {
-      return unit;
-    }
-    boolean isClock = attr.get(Field.TYPE) == SOFTWARE && attr.get(Field.CONFIG) <= TASK_CLOCK;
-    return isClock || isOffCpu() ? NANOSECONDS : COUNT;
-  }
-
-  public void measureIn(String newUnit) {
-    unit = newUnit;
-  }
-
+  /** Whether its periods are nanoseconds. */
   public boolean isTime() {
-    return unit().equals(NANOSECONDS);
+    boolean isClock = attr.get(Field.TYPE) == SOFTWARE && attr.get(Field.CONFIG) <= TASK_CLOCK;
+    return isClock || isOffCpu();
   }
 
   public boolean hasDumps() {

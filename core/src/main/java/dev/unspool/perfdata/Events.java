@@ -1,7 +1,6 @@
 package dev.unspool.perfdata;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
-import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,28 +46,6 @@ public final class Events {
 
   public List<Event> all() {
     return Collections.unmodifiableList(events);
-  }
-
-  /** Those that a user names, with or without their modifiers and terms. All, if none is named. */
-  public List<Event> named(List<String> names) {
-    List<Event> chosen = new ArrayList<>();
-    for (String name : names) {
-      List<Event> matches = new ArrayList<>(all());
-      matches.removeIf(event -> !event.name().equals(name));
-      if (matches.isEmpty()) {
-        matches.addAll(all());
-        matches.removeIf(
-            event -> !event.name().startsWith(name + ":") && !event.name().startsWith(name + "/"));
-      }
-      if (matches.isEmpty()) {
-        List<String> recorded = all().stream().map(Event::name).toList();
-        throw new Failure(
-            "no event '" + name + "' was recorded, only " + String.join(", ", recorded));
-      }
-      matches.removeAll(chosen);
-      chosen.addAll(matches);
-    }
-    return names.isEmpty() ? all() : chosen;
   }
 
   public @Nullable Event withId(long id) {

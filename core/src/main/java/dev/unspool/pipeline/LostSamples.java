@@ -5,7 +5,7 @@ import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
 
 /** Counts what a recording says that its recorder lost. */
-final class LostSamples {
+public final class LostSamples {
   /** Marks samples that a filter dropped on purpose. */
   private static final int FILTERED = 0x8000;
 
@@ -23,14 +23,18 @@ final class LostSamples {
     }
   }
 
+  /** Newer writers state one loss both ways. */
+  public long total() {
+    return Math.max(lostInRings, lostByEvents);
+  }
+
   void report(Damage damage) {
-    long lost = Math.max(lostInRings, lostByEvents); // newer writers state one loss both ways
-    if (lost > 0) {
-      damage.warn(
-          lost
-              + " samples were lost while recording, and "
-              + kept
-              + " kept; a larger -m would help");
+    if (total() > 0) {
+      damage.warn(warning(total(), kept) + "; a larger -m would help");
     }
+  }
+
+  public static String warning(long lost, long kept) {
+    return lost + " samples were lost while recording, and " + kept + " kept";
   }
 }

@@ -101,6 +101,10 @@ public final class Pipeline {
     return Architectures.named(System.getProperty("os.arch"));
   }
 
+  public LostSamples losses() {
+    return losses;
+  }
+
   /** Reads {@code records}, which are in order of time, to their end. */
   public void run(RecordSource records, Damage damage) {
     try (workers;

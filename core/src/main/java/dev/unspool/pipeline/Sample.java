@@ -10,6 +10,8 @@ import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
 import dev.unspool.process.Task;
 import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
+import dev.unspool.stack.SampledStack;
 import dev.unspool.unwind.Frames;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sample {
   private final SampleRecord fields = new SampleRecord();
   private final Frames frames;
+  private final SampledStack stack = new Window();
 
   RawRecord record;
   Event event;
@@ -25,6 +28,7 @@ public final class Sample {
   Task task;
   AddressSpace space;
   public AddressSpace kernel;
+  // Places in the columns: the sampled instruction, the innermost frame and the user's innermost.
   int leaf;
   int first;
   int firstUser;
@@ -61,29 +65,13 @@ public final class Sample {
     return task;
   }
 
+  public SampledStack stack() {
+    return stack;
+  }
+
   /** The columns that hold its frames, beside those of other samples. */
-  public Frames frames() {
+  Frames frames() {
     return frames;
-  }
-
-  /** The frame of the sampled instruction, which every sample has apart from its stack. */
-  public int leaf() {
-    return leaf;
-  }
-
-  /** The innermost frame of its stack. The callers follow, the kernel's before the user's. */
-  public int first() {
-    return first;
-  }
-
-  /** Where the user's frames start, or would. */
-  public int firstUser() {
-    return firstUser;
-  }
-
-  /** The number of frames in its stack; 0 if its event has no stacks. */
-  public int depth() {
-    return depth;
   }
 
   /** Copies its stack to the end of the columns, where callers can be added to it. */
@@ -100,7 +88,7 @@ public final class Sample {
   }
 
   /** The outermost frame of its stack. */
-  public int last() {
+  int last() {
     return first + depth - 1;
   }
 
@@ -136,5 +124,47 @@ public final class Sample {
   public @Nullable Mapping mappingAt(long address) {
     Mapping mapping = space.at(address);
     return mapping != null || address >= 0 ? mapping : kernel.at(address);
+  }
+
+  /** Its own part of the columns. */
+  private final class Window implements SampledStack {
+    @Override
+    public int depth() {
+      return depth;
+    }
+
+    @Override
+    public int firstUser() {
+      return firstUser - first;
+    }
+
+    @Override
+    public long address(int frame) {
+      return frames.address(place(frame));
+    }
+
+    @Override
+    public long relative(int frame) {
+      return frames.relative(place(frame));
+    }
+
+    @Override
+    public int binary(int frame) {
+      return frames.binary(place(frame));
+    }
+
+    @Override
+    public boolean isReturn(int frame) {
+      return frames.isReturn(place(frame));
+    }
+
+    @Override
+    public Origin origin(int frame) {
+      return frames.origin(place(frame));
+    }
+
+    private int place(int frame) {
+      return frame == LEAF ? leaf : first + frame;
+    }
   }
 }

@@ -3,7 +3,7 @@ package dev.unspool.pipeline;
 import dev.unspool.perfdata.Context;
 import dev.unspool.stack.End;
 import dev.unspool.stack.Origin;
-import dev.unspool.unwind.Frames;
+import dev.unspool.stack.SampledStack;
 import java.nio.ByteBuffer;
 
 /**
@@ -39,7 +39,7 @@ public final class StoredChain {
    * Puts the user part of a chain, markers included, for the frames from {@code from} up to {@code
    * to}, as far as {@code out} has room. Gives the index of the first frame that was left out.
    */
-  public static int putUserFrames(Frames frames, int from, int to, ByteBuffer out) {
+  public static int putUserFrames(SampledStack frames, int from, int to, ByteBuffer out) {
     Origin current = Origin.TABLE;
     for (int frame = from; frame < to; frame++) {
       int markers = 1;

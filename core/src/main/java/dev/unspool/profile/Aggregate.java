@@ -1,7 +1,5 @@
 package dev.unspool.profile;
 
-import dev.unspool.perfdata.Event;
-import dev.unspool.perfdata.Header;
 import dev.unspool.symbol.Symbolizer;
 import dev.unspool.symbol.demangle.Demangler;
 import java.util.ArrayList;
@@ -13,13 +11,14 @@ import org.jspecify.annotations.Nullable;
  * All that reports, graphs, exports and compiler profiles are drawn from, whatever the input was.
  *
  * @param title what the user calls the input
- * @param header of an input that is no recording, it has only events
+ * @param metrics with or without samples, each at its index
  * @param branches empty unless they were asked for
  * @param health of the stacks as they were before any pruning
+ * @param lostSamples those that the recorder could not keep, of any metric and thread
  */
 public record Aggregate(
     String title,
-    Header header,
+    List<Metric> metrics,
     Profile profile,
     BranchCounts branches,
     Symbolizer symbolizer,
@@ -29,17 +28,15 @@ public record Aggregate(
     return profile.frames();
   }
 
-  /** The events that have samples. */
-  public List<Event> events() {
+  /** The metrics that have samples. */
+  public List<Metric> sampledMetrics() {
     BitSet sampled = new BitSet();
     for (Profile.Labels labels : profile.allLabels()) {
-      sampled.set(labels.event().index());
+      sampled.set(labels.metric().index());
     }
-    List<Event> events = new ArrayList<>();
-    for (int index = -1; (index = sampled.nextSetBit(index + 1)) >= 0; ) {
-      events.add(header.events().all().get(index));
-    }
-    return events;
+    List<Metric> found = new ArrayList<>(metrics);
+    found.removeIf(metric -> !sampled.get(metric.index()));
+    return found;
   }
 
   /** {@code form} is null for names as the binaries spell them. */
@@ -48,10 +45,10 @@ public record Aggregate(
   }
 
   public Aggregate with(BranchCounts others) {
-    return new Aggregate(title, header, profile, others, symbolizer, health, lostSamples);
+    return new Aggregate(title, metrics, profile, others, symbolizer, health, lostSamples);
   }
 
   public Aggregate with(Profile other) {
-    return new Aggregate(title, header, other, branches, symbolizer, health, lostSamples);
+    return new Aggregate(title, metrics, other, branches, symbolizer, health, lostSamples);
   }
 }

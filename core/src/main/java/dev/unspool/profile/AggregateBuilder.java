@@ -10,19 +10,15 @@ import dev.unspool.elf.FileIdentity;
 import dev.unspool.elf.Fingerprint;
 import dev.unspool.elf.Sighting;
 import dev.unspool.finder.BinaryFinder;
-import dev.unspool.perfdata.Attr;
-import dev.unspool.perfdata.Event;
-import dev.unspool.perfdata.Header;
-import dev.unspool.perfdata.SampleType;
-import dev.unspool.pipeline.StackOptions;
 import dev.unspool.process.Task;
 import dev.unspool.stack.End;
 import dev.unspool.stack.Origin;
+import dev.unspool.stack.SampledStack;
 import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.Symbolizer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +29,16 @@ public final class AggregateBuilder {
   /** The id of a process or thread, or the CPU, where an input has none. */
   public static final int NONE = -1;
 
+  /** A kernel has some 3,000 tracepoints. */
+  private static final int MAX_METRICS = 10_000;
+
   private final String title;
-  private final Header header = new Header(ByteOrder.nativeOrder());
+
   private final Binaries binaries;
   private final Symbolizer symbolizer;
   private final Profile profile;
   private final BranchCounts branches;
-  private final Map<String, Event> events = new HashMap<>();
+  private final Map<String, Metric> metrics = new LinkedHashMap<>();
   private final Map<Task, Task> tasks = new HashMap<>();
   private final List<String> warnings = new ArrayList<>();
   private long lostSamples;
@@ -53,25 +52,23 @@ public final class AggregateBuilder {
     this.title = title;
     this.symbolizer = symbolizer;
     binaries = new Binaries(symbolizer.finder());
-    profile = new Profile(new FrameTable(binaries), true);
+    profile = new Profile(new FrameTable(binaries));
     branches = new BranchCounts(profile.frames());
   }
 
-  /** {@code unit} is that of its periods: see {@link Event#unit}. */
-  public Event event(String name, String unit) {
-    return event(name, unit, true);
+  /** {@code unit} is that of its periods: see {@link Metric#unit}. */
+  public Metric metric(String name, String unit) {
+    return metric(name, unit, true);
   }
 
-  public Event event(String name, String unit, boolean hasStacks) {
-    Event event = events.get(unit + " " + name);
-    if (event == null) {
-      Attr attr = Attr.empty().with(Attr.Field.SAMPLE_TYPE, hasStacks ? SampleType.CALLCHAIN : 0);
-      event = header.events().add(attr, new long[0]);
-      event.rename(name);
-      event.measureIn(unit);
-      events.put(unit + " " + name, event);
+  public Metric metric(String name, String unit, boolean hasStacks) {
+    Metric metric =
+        metrics.computeIfAbsent(
+            unit + " " + name, _ -> new Metric(metrics.size(), name, unit, hasStacks));
+    if (metrics.size() > MAX_METRICS) {
+      throw new Malformed("it is over the limit of " + MAX_METRICS + " events");
     }
-    return event;
+    return metric;
   }
 
   public Task task(int pid, int tid, String comm, String host) {
@@ -146,14 +143,14 @@ public final class AggregateBuilder {
 
   /** Throws {@link Malformed} if no stack may have so many frames. */
   public static void checkDepth(long frames) {
-    if (frames > StackOptions.UNLIMITED) {
-      throw new Malformed("a stack is over the limit of " + StackOptions.UNLIMITED + " frames");
+    if (frames > SampledStack.MAX_DEPTH) {
+      throw new Malformed("a stack is over the limit of " + SampledStack.MAX_DEPTH + " frames");
     }
   }
 
   /** The labels of a chain that another tool made. */
-  public Profile.Labels labels(Event event, Task task, int cpu) {
-    return new Profile.Labels(event, task, cpu, End.CHAIN_END, false);
+  public Profile.Labels labels(Metric metric, Task task, int cpu) {
+    return new Profile.Labels(metric, task, cpu, End.CHAIN_END, false);
   }
 
   /** Adds samples whose times are not known. {@code period} is that of them all. */
@@ -162,7 +159,7 @@ public final class AggregateBuilder {
   }
 
   public void addTimed(Profile.Labels labels, int stack, long period, long nanos) {
-    profile.addTimed(labels, leafOf(stack), stack, period, nanos);
+    profile.timeline().add(nanos, profile.add(labels, leafOf(stack), stack, 1, period), period);
   }
 
   private int leafOf(int stack) {
@@ -170,7 +167,8 @@ public final class AggregateBuilder {
   }
 
   public void lost(long samples) {
-    lostSamples += samples;
+    long sum = lostSamples + samples;
+    lostSamples = sum < 0 ? Long.MAX_VALUE : sum;
   }
 
   /** Tells the user of something that was passed over. */
@@ -197,6 +195,12 @@ public final class AggregateBuilder {
 
   public Aggregate build() {
     return new Aggregate(
-        title, header, profile, branches, symbolizer, StackHealth.of(profile), lostSamples);
+        title,
+        List.copyOf(metrics.values()),
+        profile,
+        branches,
+        symbolizer,
+        new StackHealth(profile),
+        lostSamples);
   }
 }

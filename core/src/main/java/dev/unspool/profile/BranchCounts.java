@@ -2,38 +2,37 @@ package dev.unspool.profile;
 
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.PairIndex;
-import dev.unspool.pipeline.Sample;
-import dev.unspool.pipeline.SampleSink;
 import java.util.function.IntUnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How often each branch was taken, and how often the code between two branches ran. Branches and
  * ranges each have rows, counted from 0. Addresses are frames of a {@link FrameTable}, and events
  * are their indexes. A sample weighs one, whatever its period.
  */
-public final class BranchCounts implements SampleSink {
+public final class BranchCounts {
   private final FrameTable frames;
   private final PairIndex branches = new PairIndex();
-  final LongArrayList taken = new LongArrayList();
-  final LongArrayList mispredicted = new LongArrayList();
+  private final LongArrayList taken = new LongArrayList();
+  private final LongArrayList mispredicted = new LongArrayList();
   private final PairIndex ranges = new PairIndex();
-  final LongArrayList runs = new LongArrayList();
-
-  private @Nullable BranchCounter counter;
+  private final LongArrayList runs = new LongArrayList();
 
   public BranchCounts(FrameTable frames) {
     this.frames = frames;
   }
 
-  @Override
-  public void sample(Sample sample) {
-    if (sample.fields().branchCount() > 0 && !sample.event().hasBranchCallStack()) {
-      if (counter == null) {
-        counter = new BranchCounter(this, frames, sample.fields().bytes().order());
-      }
-      counter.count(sample);
-    }
+  public FrameTable frames() {
+    return frames;
+  }
+
+  /** {@code mispredictions} is 0 or 1. */
+  public void countBranch(int row, long mispredictions) {
+    taken.buffer[row]++;
+    mispredicted.buffer[row] += mispredictions;
+  }
+
+  public void countRange(int row) {
+    runs.buffer[row]++;
   }
 
   public void addBranch(int event, int from, int to, long count, long mispredictions) {
@@ -47,7 +46,7 @@ public final class BranchCounts implements SampleSink {
     runs.buffer[row] += count;
   }
 
-  int branchRow(int event, int from, int to) {
+  public int branchRow(int event, int from, int to) {
     int row = branches.intern(event, (long) from << 32 | to);
     if (row == taken.size()) {
       taken.add(0);
@@ -56,7 +55,7 @@ public final class BranchCounts implements SampleSink {
     return row;
   }
 
-  int rangeRow(int event, int first, int last) {
+  public int rangeRow(int event, int first, int last) {
     int row = ranges.intern(event, (long) first << 32 | last);
     if (row == runs.size()) {
       runs.add(0);

@@ -5,19 +5,23 @@ import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.process.Mapping;
 import dev.unspool.stack.Origin;
-import dev.unspool.unwind.Frames;
+import dev.unspool.stack.SampledStack;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers the distinct frames of a recording, so that each is named and formatted only once. */
+/**
+ * Numbers the distinct frames of a recording, so that each is named and formatted only once. A
+ * frame is an address in a binary, or else comes with its names, as an imported one does and as a
+ * method and line of an interpreter would.
+ */
 public final class FrameTable {
   private static final Origin[] ORIGINS = Origin.values();
-  private static final int IS_RETURN = 8;
-  private static final int IS_NAMED = 16;
-  private static final int BINARY_SHIFT = 5;
+  private static final int IS_RETURN = 16;
+  private static final int IS_NAMED = 32;
+  private static final int BINARY_SHIFT = 6;
 
   /** A frame that came with its names. In the index, its place in the list is its address. */
   private record Named(int binaryAndOrigin, long address, Naming naming) {}
@@ -35,9 +39,9 @@ public final class FrameTable {
     return index.size();
   }
 
-  public int intern(Frames frames, int frame) {
-    int marks = frames.origin(frame).ordinal() | (frames.isReturn(frame) ? IS_RETURN : 0);
-    return index.intern(frames.binary(frame) << BINARY_SHIFT | marks, frames.relative(frame));
+  public int intern(SampledStack stack, int frame) {
+    int marks = stack.origin(frame).ordinal() | (stack.isReturn(frame) ? IS_RETURN : 0);
+    return index.intern(stack.binary(frame) << BINARY_SHIFT | marks, stack.relative(frame));
   }
 
   /** The frame for a lone address, such as one end of a branch. */

@@ -1,6 +1,7 @@
 package dev.unspool.profile;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.ObjectArrayList;
 import dev.unspool.base.Numbering;
 import dev.unspool.base.PairIndex;
 import dev.unspool.elf.Binary;
@@ -18,6 +19,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntBinaryOperator;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +72,28 @@ public final class Functions {
       ofFrame[numberedFrames] = number(numberedFrames);
     }
     return Objects.requireNonNull(ofFrame[frame]);
+  }
+
+  /**
+   * For a view that has numbers of its own in the place of those of {@link #of}. {@code numberOf}
+   * takes a frame and a depth in it, and is asked once for each.
+   */
+  public IntFunction<int[]> renumbered(IntBinaryOperator numberOf) {
+    ObjectArrayList<int @Nullable []> known = new ObjectArrayList<>();
+    return frame -> {
+      if (frame >= known.size()) {
+        known.resize(frame + 1);
+      }
+      int[] numbers = known.get(frame);
+      if (numbers == null) {
+        numbers = new int[of(frame).length];
+        for (int depth = 0; depth < numbers.length; depth++) {
+          numbers[depth] = numberOf.applyAsInt(frame, depth);
+        }
+        known.set(frame, numbers);
+      }
+      return numbers;
+    };
   }
 
   public int physical(int frame) {

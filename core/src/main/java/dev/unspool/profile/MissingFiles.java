@@ -1,21 +1,15 @@
 package dev.unspool.profile;
 
-import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
-import dev.unspool.pipeline.Sample;
-import dev.unspool.pipeline.SampleSink;
-import dev.unspool.process.Mapping;
 import dev.unspool.symbol.Symbolizer;
-import dev.unspool.unwind.Frames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Counts the samples that have a frame in each binary, to tell what a missing file has cost. */
-public final class MissingFiles implements SampleSink {
+/** The files that the frames of a profile lack, and how many samples have a frame in each. */
+public final class MissingFiles {
   /** What may have generated a process's code. */
   public enum Generator {
     JVM,
@@ -27,33 +21,20 @@ public final class MissingFiles implements SampleSink {
   /** {@code generator} holds only for a binary of kind {@code JIT}. */
   public record Missing(Binary binary, long samples, Generator generator) {}
 
-  private final Binaries binaries;
+  private final Profile profile;
+  private final FrameTable frames;
   private final Symbolizer symbolizer;
-  private final Map<Binary, Generator> generators = new HashMap<>();
-  private long total;
+  private final Map<Binary, Generator> generators;
 
-  // By a binary's number.
-  private long[] counts = new long[64];
-  private long[] lastSamples = new long[64];
-
-  public MissingFiles(Binaries binaries, Symbolizer symbolizer) {
-    this.binaries = binaries;
+  public MissingFiles(Profile profile, Symbolizer symbolizer, Map<Binary, Generator> generators) {
+    this.profile = profile;
     this.symbolizer = symbolizer;
+    this.generators = generators;
+    frames = profile.frames();
   }
 
-  /** Counts stacks that have been added up already. Frames that came with names lack nothing. */
   public static MissingFiles of(Aggregate aggregate) {
-    Profile profile = aggregate.profile();
-    MissingFiles missing = new MissingFiles(profile.frames().binaries(), aggregate.symbolizer());
-    for (int row = 0; row < profile.rowCount(); row++) {
-      long samples = profile.samples(row);
-      missing.total += samples;
-      missing.count(profile.frames(), profile.leaf(row), samples);
-      for (int at = profile.stack(row); at != StackTree.EMPTY; at = profile.stacks().caller(at)) {
-        missing.count(profile.frames(), profile.stacks().frame(at), samples);
-      }
-    }
-    return missing;
+    return new MissingFiles(aggregate.profile(), aggregate.symbolizer(), Map.of());
   }
 
   /** The same after a search for the file of each frame that has no name. */
@@ -70,80 +51,51 @@ public final class MissingFiles implements SampleSink {
     return of(aggregate);
   }
 
-  @Override
-  public void sample(Sample sample) {
-    total++;
-    Frames frames = sample.frames();
-    int previous = frames.binary(sample.leaf());
-    count(previous, sample);
-    for (int frame = sample.first(), end = frame + sample.depth(); frame < end; frame++) {
-      int binary = frames.binary(frame);
-      if (binary != previous) {
-        count(binary, sample);
-        previous = binary;
-      }
-    }
-  }
-
-  private void count(FrameTable frames, int frame, long samples) {
-    if (!frames.isNamed(frame)) {
-      var _ = count(frames.binary(frame).number(), samples);
-    }
-  }
-
-  private void count(int number, Sample sample) {
-    if (count(number, 1) && binaries.get(number).kind() == Binary.Kind.JIT) {
-      generators.put(binaries.get(number), generatorOf(sample));
-    }
-  }
-
-  /** Counts a binary once for the latest samples. True if they are its first. */
-  private boolean count(int number, long samples) {
-    if (number >= counts.length) {
-      counts = Arrays.copyOf(counts, 2 * number);
-      lastSamples = Arrays.copyOf(lastSamples, 2 * number);
-    }
-    if (lastSamples[number] == total) {
-      return false;
-    }
-    lastSamples[number] = total;
-    counts[number] += samples;
-    return counts[number] == samples;
-  }
-
-  private static Generator generatorOf(Sample sample) {
-    Generator found = Generator.OTHER;
-    for (Mapping mapping : sample.space().mappings()) {
-      String name = mapping.binary().shortName();
-      if (name.equals("libjvm.so")) {
-        return Generator.JVM;
-      } else if (name.equals("node") || name.equals("nodejs") || name.startsWith("libnode.so")) {
-        return Generator.NODE;
-      } else if (name.startsWith("python") || name.startsWith("libpython")) {
-        found = Generator.PYTHON; // unless it has one of the others loaded
-      }
-    }
-    return found;
-  }
-
   public long samples() {
-    return total;
+    long samples = 0;
+    for (int row = 0; row < profile.rowCount(); row++) {
+      samples += profile.samples(row);
+    }
+    return samples;
   }
 
   /** The binaries whose files have been needed so far and were not found, the costliest first. */
   public List<Missing> list() {
+    List<Binary> lacking = new ArrayList<>(frames.binaries().all());
+    lacking.removeIf(binary -> !symbolizer.lacks(binary));
+    long[] counts = lacking.isEmpty() ? new long[0] : samplesByBinary();
     List<Missing> missing = new ArrayList<>();
-    for (int number = 0; number < counts.length; number++) {
-      Binary binary = counts[number] == 0 ? null : binaries.get(number);
-      if (binary != null && symbolizer.lacks(binary) && !hasJitDump(binary)) {
+    for (Binary binary : lacking) {
+      if (counts[binary.number()] > 0 && !hasJitDump(binary)) {
         missing.add(
-            new Missing(binary, counts[number], generators.getOrDefault(binary, Generator.OTHER)));
+            new Missing(
+                binary, counts[binary.number()], generators.getOrDefault(binary, Generator.OTHER)));
       }
     }
-    if (missing.size() > 1) {
-      missing.sort((a, b) -> Long.compare(b.samples(), a.samples()));
-    }
+    missing.sort((a, b) -> Long.compare(b.samples(), a.samples()));
     return missing;
+  }
+
+  /** Frames that came with their names lack nothing, and count for no binary. */
+  private long[] samplesByBinary() {
+    StackTree stacks = profile.stacks();
+    long[] counts = new long[frames.binaries().all().size()];
+    int[] lastRows = new int[counts.length];
+    Arrays.fill(lastRows, -1);
+    for (int row = 0; row < profile.rowCount(); row++) {
+      int frame = profile.leaf(row);
+      for (int at = profile.stack(row); ; frame = stacks.frame(at), at = stacks.caller(at)) {
+        int binary = frames.binary(frame).number();
+        if (lastRows[binary] != row && !frames.isNamed(frame)) {
+          lastRows[binary] = row;
+          counts[binary] += profile.samples(row);
+        }
+        if (at == StackTree.EMPTY) {
+          break;
+        }
+      }
+    }
+    return counts;
   }
 
   /** A process with a jitdump needs no map, though the dump may leave out some stubs. */
@@ -152,7 +104,7 @@ public final class MissingFiles implements SampleSink {
       return false;
     }
     String dump = "/jit-" + binary.name().replaceAll("\\D", "") + ".dump";
-    return binaries.all().stream()
+    return frames.binaries().all().stream()
         .anyMatch(code -> code.kind() == Binary.Kind.JIT_LOAD && code.name().endsWith(dump));
   }
 }

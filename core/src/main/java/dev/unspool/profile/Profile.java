@@ -3,33 +3,46 @@ package dev.unspool.profile;
 import com.carrotsearch.hppc.DoubleArrayList;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
+import dev.unspool.base.Numbering;
 import dev.unspool.base.PairIndex;
-import dev.unspool.perfdata.Event;
-import dev.unspool.perfdata.SampleType;
-import dev.unspool.pipeline.Sample;
-import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.Task;
 import dev.unspool.stack.End;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The weight of the samples by labels and stack: what reports and graphs are drawn from. It has one
- * row, counted from 0, for each distinct pair of the two.
+ * row, counted from 0, for each distinct pair of the two. Rows, stacks and frames are only ever
+ * added, so a profile may go on growing between two views of it.
  */
-public final class Profile implements SampleSink {
+public final class Profile {
   /**
    * What tells samples with one stack apart.
    *
    * @param cpu -1 if it was not recorded
    * @param unwound whether unspool found the user frames
+   * @param others any further labels by their names, such as the fields of a tracepoint
    */
-  public record Labels(Event event, Task task, int cpu, End end, boolean unwound) {}
+  public record Labels(
+      Metric metric, Task task, int cpu, End end, boolean unwound, Map<String, String> others) {
+    public Labels(Metric metric, Task task, int cpu, End end, boolean unwound) {
+      this(metric, task, cpu, end, unwound, Map.of());
+    }
+
+    Labels of(Metric other) {
+      return new Labels(other, task, cpu, end, unwound, others);
+    }
+
+    Labels endingIn(End other) {
+      return new Labels(metric, task, cpu, other, unwound, others);
+    }
+  }
 
   /** All that makes a row but its weight. */
   record Row(Labels labels, int leaf, int stack) {}
@@ -38,9 +51,10 @@ public final class Profile implements SampleSink {
 
   private final FrameTable frames;
   private final StackTree stacks;
-  private final boolean keepsTimes;
+
   private final Timeline timeline = new Timeline();
   private final PairIndex labelIndex = new PairIndex();
+  private final Numbering<List<Object>> labelledTasks = new Numbering<>();
   private final List<Labels> labels = new ArrayList<>();
   private final PairIndex rows = new PairIndex();
   private final LongArrayList samples = new LongArrayList();
@@ -48,52 +62,23 @@ public final class Profile implements SampleSink {
   private final DoubleArrayList squares = new DoubleArrayList();
 
   public Profile(FrameTable frames) {
-    this(frames, false);
+    this(frames, new StackTree());
   }
 
-  public Profile(FrameTable frames, boolean keepsTimes) {
-    this(frames, new StackTree(), keepsTimes);
-  }
-
-  private Profile(FrameTable frames, StackTree stacks, boolean keepsTimes) {
+  private Profile(FrameTable frames, StackTree stacks) {
     this.frames = frames;
     this.stacks = stacks;
-    this.keepsTimes = keepsTimes;
-  }
-
-  @Override
-  public void sample(Sample sample) {
-    var _ = add(sample);
-  }
-
-  /** Gives the row. */
-  int add(Sample sample) {
-    int stack = StackTree.EMPTY;
-    for (int frame = sample.last(); frame >= sample.first(); frame--) {
-      stack = stacks.push(stack, frames.intern(sample.frames(), frame));
-    }
-    int number =
-        numberOf(
-            sample.event(), sample.task(), sample.fields().cpu(), sample.end(), sample.isUnwound());
-    int row = add(number, frames.intern(sample.frames(), sample.leaf()), stack, 1, sample.period());
-    if (keepsTimes && sample.event().has(SampleType.TIME)) {
-      timeline.add(sample.fields().time(), row, sample.period());
-    }
-    return row;
   }
 
   /** Gives the row. {@code period} is that of all the samples. */
   public int add(Labels of, int leaf, int stack, long count, long period) {
-    int number = numberOf(of.event(), of.task(), of.cpu(), of.end(), of.unwound());
+    int number = numberOf(of.metric, of.task, of.cpu, of.end, of.unwound, of.others);
     return add(number, leaf, stack, count, period);
   }
 
-  void addTimed(Labels of, int leaf, int stack, long period, long time) {
-    timeline.add(time, add(of, leaf, stack, 1, period), period);
-  }
-
-  private int add(int labelsNumber, long leaf, int stack, long count, long period) {
-    int row = rows.intern(labelsNumber, leaf << 32 | Integer.toUnsignedLong(stack));
+  /** The same for labels that have a number. */
+  public int add(int labelsNumber, int leaf, int stack, long count, long period) {
+    int row = rows.intern(labelsNumber, (long) leaf << 32 | Integer.toUnsignedLong(stack));
     if (row == samples.size()) {
       samples.add(0);
       periods.add(0);
@@ -105,11 +90,14 @@ public final class Profile implements SampleSink {
     return row;
   }
 
-  private int numberOf(Event event, Task task, int cpu, End end, boolean unwound) {
-    int kind = event.index() << 8 | end.ordinal() << 1 | (unwound ? 1 : 0);
-    int number = labelIndex.intern(task.number(), (long) cpu << 32 | kind);
+  /** Numbers the labels of a row that is about to be added, without making an object each time. */
+  public int numberOf(
+      Metric metric, Task task, int cpu, End end, boolean unwound, Map<String, String> others) {
+    int who = others.isEmpty() ? task.number() : ~labelledTasks.of(List.of(task.number(), others));
+    int kind = metric.index() << 8 | end.ordinal() << 1 | (unwound ? 1 : 0);
+    int number = labelIndex.intern(who, (long) cpu << 32 | kind);
     if (number == labels.size()) {
-      labels.add(new Labels(event, task, cpu, end, unwound));
+      labels.add(new Labels(metric, task, cpu, end, unwound, others));
     }
     return number;
   }
@@ -120,7 +108,7 @@ public final class Profile implements SampleSink {
    * @param tree that of the new stacks
    */
   Profile rewritten(IntFunction<@Nullable Row> rewrite, StackTree tree) {
-    Profile result = new Profile(frames, tree, keepsTimes);
+    Profile result = new Profile(frames, tree);
     int[] moved = new int[rowCount()];
     for (int old = 0; old < moved.length; old++) {
       Row row = rewrite.apply(old);
@@ -150,11 +138,12 @@ public final class Profile implements SampleSink {
 
   /** The samples of the timeline that lie in these ranges. */
   Profile within(TimeRanges times) {
-    Profile result = new Profile(frames, stacks, keepsTimes);
+    Profile result = new Profile(frames, stacks);
     for (int i = 0; i < timeline.size(); i++) {
       int row = timeline.row(i);
       if (times.holds(timeline.time(i))) {
-        result.addTimed(labels(row), leaf(row), stack(row), timeline.period(i), timeline.time(i));
+        int kept = result.add(labels(row), leaf(row), stack(row), 1, timeline.period(i));
+        result.timeline.add(timeline.time(i), kept, timeline.period(i));
       }
     }
     return result;
@@ -177,14 +166,22 @@ public final class Profile implements SampleSink {
     return rows.size();
   }
 
-  public int[] rowsOf(Event event) {
+  public int[] rowsOf(Metric metric) {
     IntArrayList chosen = new IntArrayList();
     for (int row = 0; row < rowCount(); row++) {
-      if (labels(row).event().index() == event.index()) {
+      if (labels(row).metric().index() == metric.index()) {
         chosen.add(row);
       }
     }
     return chosen.toArray();
+  }
+
+  public Weight weightOf(Metric metric) {
+    Weight weight = new Weight();
+    for (int row : rowsOf(metric)) {
+      weight.add(samples(row), period(row), squares(row));
+    }
+    return weight;
   }
 
   public Labels labels(int row) {

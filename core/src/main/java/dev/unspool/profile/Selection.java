@@ -1,10 +1,6 @@
 package dev.unspool.profile;
 
 import dev.unspool.base.Failure;
-import dev.unspool.perfdata.Event;
-import dev.unspool.perfdata.Header;
-import dev.unspool.perfdata.SampleType;
-import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.process.Task;
 import java.util.BitSet;
 import java.util.List;
@@ -32,50 +28,39 @@ public record Selection(
     return new Selection(ALL.events, hosts, ALL.comms, ALL.pids, ALL.tids, cpus, time);
   }
 
-  public SampleFilter filter(Header header) {
-    if (choosesAll()) {
-      return SampleFilter.ALL;
-    } else if (!cpus.isEmpty() && header.events().all().stream().noneMatch(Selection::hasCpu)) {
-      throw noCpus();
-    }
-    BitSet chosen = eventsOf(header);
-    TimeRanges ranges = time == null ? null : TimeRanges.of(time, header);
-    return sample ->
-        chosen.get(sample.event().index())
-            && accepts(sample.task(), sample.fields().cpu())
-            && (ranges == null || ranges.holds(sample.fields().time()));
+  public Selection ofEvents(List<String> names) {
+    return new Selection(names, hosts, comms, pids, tids, cpus, time);
   }
 
-  /** The same choice among samples that have been added up already. */
-  public Profile of(Header header, Profile all) {
+  /** The choice among samples that have been added up already. */
+  public Profile of(List<Metric> metrics, Profile all) {
     if (choosesAll()) {
       return all;
-    } else if (!cpus.isEmpty() && all.allLabels().stream().allMatch(labels -> labels.cpu() < 0)) {
-      throw noCpus();
     }
-    BitSet chosen = eventsOf(header);
+    requireCpus(all.allLabels().stream().anyMatch(labels -> labels.cpu() >= 0));
+    BitSet chosen = among(metrics);
     Profile timed = time == null ? all : all.within(TimeRanges.of(time, all.timeline()));
     return timed.only(
         row -> {
           Profile.Labels labels = timed.labels(row);
-          return chosen.get(labels.event().index()) && accepts(labels.task(), labels.cpu());
+          return chosen.get(labels.metric().index()) && accepts(labels.task(), labels.cpu());
         });
   }
 
   /** The same for branches, which once they are added up know only their event. */
-  public BranchCounts of(Header header, BranchCounts all) {
+  public BranchCounts of(List<Metric> metrics, BranchCounts all) {
     if (choosesAll() || all.branchRows() == 0) {
       return all;
     } else if (!choosesByEventAlone()) {
       throw new Failure("a merged profile's branches can be chosen by their event alone");
     }
-    BitSet chosen = eventsOf(header);
+    BitSet chosen = among(metrics);
     BranchCounts some = all.blank();
     some.addAll(all, event -> chosen.get(event) ? event : -1, frame -> frame);
     return some;
   }
 
-  private boolean choosesAll() {
+  public boolean choosesAll() {
     return events.isEmpty() && choosesByEventAlone();
   }
 
@@ -88,15 +73,16 @@ public record Selection(
         && time == null;
   }
 
-  private BitSet eventsOf(Header header) {
+  /** The indexes of the chosen ones. */
+  public BitSet among(List<Metric> metrics) {
     BitSet chosen = new BitSet();
-    for (Event event : header.events().named(events)) {
-      chosen.set(event.index());
+    for (Metric metric : Metric.named(metrics, events)) {
+      chosen.set(metric.index());
     }
     return chosen;
   }
 
-  private boolean accepts(Task task, int cpu) {
+  public boolean accepts(Task task, int cpu) {
     return allows(hosts, task.host())
         && allows(comms, task.comm())
         && allows(pids, task.pid())
@@ -112,11 +98,10 @@ public record Selection(
     return chosen.isEmpty() || chosen.contains(value);
   }
 
-  private static boolean hasCpu(Event event) {
-    return event.has(SampleType.CPU);
-  }
-
-  private static Failure noCpus() {
-    return new Failure("--cpu: the samples do not name their CPU; record with --sample-cpu");
+  /** Fails if it chooses by CPU, and those are not known. */
+  public void requireCpus(boolean areKnown) {
+    if (!cpus.isEmpty() && !areKnown) {
+      throw new Failure("--cpu: the samples do not name their CPU; record with --sample-cpu");
+    }
   }
 }

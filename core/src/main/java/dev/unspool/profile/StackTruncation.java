@@ -1,27 +1,30 @@
 package dev.unspool.profile;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.unspool.pipeline.StackOptions;
 import dev.unspool.stack.End;
 import dev.unspool.stack.Origin;
+import dev.unspool.stack.SampledStack;
 
-/** Does to stacks that are ready-made what {@link StackOptions} do to those being built. */
+/** Shortens stacks that are ready-made, as the pipeline does to those that it builds. */
 public final class StackTruncation {
   private final Profile profile;
-  private final StackOptions options;
+  private final int maxDepth;
+  private final boolean isStrict;
   private final StackTree stacks = new StackTree();
   private final IntArrayList path = new IntArrayList();
 
-  private StackTruncation(Profile profile, StackOptions options) {
+  private StackTruncation(Profile profile, int maxDepth, boolean isStrict) {
     this.profile = profile;
-    this.options = options;
+    this.maxDepth = maxDepth;
+    this.isStrict = isStrict;
   }
 
-  public static Profile of(Profile profile, StackOptions options) {
-    if (options.maxDepth() == StackOptions.UNLIMITED && !options.strict()) {
+  /** A strict stack ends before its first inferred frame. */
+  public static Profile of(Profile profile, int maxDepth, boolean isStrict) {
+    if (maxDepth == SampledStack.MAX_DEPTH && !isStrict) {
       return profile;
     }
-    StackTruncation truncation = new StackTruncation(profile, options);
+    StackTruncation truncation = new StackTruncation(profile, maxDepth, isStrict);
     return profile.rewritten(truncation::shorten, truncation.stacks);
   }
 
@@ -41,12 +44,8 @@ public final class StackTruncation {
     return profile.rewritten(
         row ->
             new Profile.Row(
-                endingIn(End.MAX_STACK, profile.labels(row)), profile.leaf(row), StackTree.EMPTY),
+                profile.labels(row).endingIn(End.MAX_STACK), profile.leaf(row), StackTree.EMPTY),
         new StackTree());
-  }
-
-  private static Profile.Labels endingIn(End end, Profile.Labels labels) {
-    return new Profile.Labels(labels.event(), labels.task(), labels.cpu(), end, labels.unwound());
   }
 
   private Profile.Row shorten(int row) {
@@ -56,10 +55,10 @@ public final class StackTruncation {
     for (int at = profile.stack(row); at != StackTree.EMPTY; at = profile.stacks().caller(at)) {
       int frame = profile.stacks().frame(at);
       Origin origin = profile.frames().origin(frame);
-      if (path.size() == options.maxDepth()) {
+      if (path.size() == maxDepth) {
         end = End.MAX_STACK;
         break;
-      } else if (options.strict() && origin.isInferred()) {
+      } else if (isStrict && origin.isInferred()) {
         end = origin.endWithout();
         break;
       }
@@ -69,6 +68,6 @@ public final class StackTruncation {
     for (int i = path.size() - 1; i >= 0; i--) {
       stack = stacks.push(stack, path.get(i));
     }
-    return new Profile.Row(endingIn(end, labels), profile.leaf(row), stack);
+    return new Profile.Row(labels.endingIn(end), profile.leaf(row), stack);
   }
 }

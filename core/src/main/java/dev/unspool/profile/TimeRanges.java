@@ -1,9 +1,6 @@
 package dev.unspool.profile;
 
-import dev.unspool.base.Cursor;
 import dev.unspool.base.Failure;
-import dev.unspool.perfdata.Feature;
-import dev.unspool.perfdata.Header;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,17 +12,10 @@ import org.jspecify.annotations.Nullable;
  * The stretches of a recording that {@code --time} selects: {@code FROM,TO} in seconds, either of
  * which may be left out, or shares such as {@code 10%/2} and {@code 0%-10%}.
  */
-final class TimeRanges {
-  private record Range(long first, long last) {}
+public final class TimeRanges {
+  public record Range(long first, long last) {}
 
   private final List<Range> ranges = new ArrayList<>();
-
-  static TimeRanges of(String text, Header header) {
-    Cursor times = header.feature(Feature.SAMPLE_TIME);
-    boolean isStated = times != null && times.remaining() >= 2 * Long.BYTES;
-    return new TimeRanges(
-        text, times != null && isStated ? new Range(times.u64(), times.u64()) : null);
-  }
 
   static TimeRanges of(String text, Timeline timeline) {
     if (timeline.size() == 0) {
@@ -36,7 +26,8 @@ final class TimeRanges {
     return new TimeRanges(text, new Range(times.getMin(), times.getMax()));
   }
 
-  private TimeRanges(String text, @Nullable Range whole) {
+  /** {@code whole} is the span of the recording, if that is known. */
+  public TimeRanges(String text, @Nullable Range whole) {
     try {
       boolean inShares = text.contains("%");
       for (String part : text.strip().split(inShares ? "," : " +", -1)) {
@@ -51,7 +42,7 @@ final class TimeRanges {
     }
   }
 
-  boolean holds(long time) {
+  public boolean holds(long time) {
     for (int i = 0; i < ranges.size(); i++) {
       if (time == 0 || (time >= ranges.get(i).first() && time <= ranges.get(i).last())) {
         return true;

@@ -12,6 +12,12 @@ public final class Weight {
     squares += theirSquares;
   }
 
+  public Weight copy() {
+    Weight copy = new Weight();
+    copy.add(samples, period, squares);
+    return copy;
+  }
+
   public long samples() {
     return samples;
   }

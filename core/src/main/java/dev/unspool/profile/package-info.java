@@ -1,4 +1,5 @@
 /**
- * Frames and stacks as numbers, their names, and the aggregate that adds them up and is filtered.
+ * The model behind every view: metrics, labels, frames and stacks as numbers, their names and
+ * costs.
  */
 package dev.unspool.profile;

@@ -144,7 +144,7 @@ final class Session {
 
   private void pump(RecordSource records, Store store, SampleSink observer, Binaries binaries) {
     SampleSink both = store.and(observer);
-    StackOptions stacks = new StackOptions(StackOptions.UNLIMITED, settings.joins(), false);
+    StackOptions stacks = StackOptions.WHOLE.joining(settings.joins());
     Pipeline pipeline =
         new Pipeline(
             InputMode.LIVE,

@@ -1,5 +1,7 @@
 package dev.unspool.fuzz;
 
+import dev.unspool.analysis.Aggregator;
+import dev.unspool.analysis.Analysis;
 import dev.unspool.archive.Archive;
 import dev.unspool.base.Failure;
 import dev.unspool.exchange.Export;
@@ -12,9 +14,7 @@ import dev.unspool.perfdata.PerfData;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
-import dev.unspool.profile.Analysis;
 import dev.unspool.profile.Names;
-import dev.unspool.profile.Profile;
 import dev.unspool.profile.Selection;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.Output;
@@ -38,7 +38,8 @@ import java.util.Set;
 /** Drives the readers of whole inputs, each of which may refuse its bytes with a Failure. */
 final class Inputs {
   private static final StackOptions STACKS =
-      new StackOptions(StackOptions.UNLIMITED, true, false, true, true);
+      new StackOptions(
+          StackOptions.UNLIMITED, EnumSet.complementOf(EnumSet.of(StackOptions.Flag.STRICT)));
 
   private Inputs() {}
 
@@ -52,10 +53,10 @@ final class Inputs {
       Analysis analysis = new Analysis(data, Nowhere.FINDER, Nowhere.PLACES.kallsyms(), null);
       Output out = new Output(OutputStream.nullOutputStream(), true);
       Script script = script(analysis, out);
-      Profile profile = new Profile(analysis.frames(), true);
+      Aggregator profile = new Aggregator(analysis.frames(), Aggregator.Detail.TIMELINE);
       analysis.run(STACKS, SampleFilter.ALL, script.and(profile), _ -> {});
       new HeaderPrinter(data.header(), out).print(Instant.EPOCH, true);
-      EventList.print(data.header(), new EventList.Details(true, true, true), out);
+      EventList.print(data.header(), EnumSet.allOf(EventList.Detail.class), out);
       EventList.printGroups(data.header(), out);
     } catch (Failure _) {
       // allowed
@@ -69,9 +70,7 @@ final class Inputs {
         new Script.Style(
             new FieldChoice(List.of("+misc,+end,+origin,+srcline")),
             new Clock(true, Clock.Zero.BOOT),
-            true,
-            true,
-            false,
+            Set.of(Script.Flag.STACKS, Script.Flag.FULL_PATHS),
             Set.of());
     Names names = analysis.names(Demangler.Form.NAME, true);
     return new Script(
@@ -104,11 +103,12 @@ final class Inputs {
     if (choice % 8 < Format.values().length) {
       Format format = Format.values()[choice % 8];
       format.write(new Export(aggregate, names, format.usualThreads()), out);
-    } else if (choice % 32 == 7 && !aggregate.events().isEmpty()) { // rarely, for they are slow
+    } else if (choice % 32 == 7
+        && !aggregate.sampledMetrics().isEmpty()) { // rarely, for they are slow
       Page.of("title", aggregate, names, null).write(out);
-      new Picture(aggregate, aggregate.events().getFirst(), names, out).write("title");
+      new Picture(aggregate, aggregate.sampledMetrics().getFirst(), names, out).write("title");
     } else {
-      Merger merger = new Merger(new Merger.Options(true, true, true), aggregate.symbolizer());
+      Merger merger = new Merger(Merger.Keeping.FLEET_NAMES, aggregate.symbolizer());
       merger.add(aggregate);
       PprofWriter.write(merger.result("title"), Demangler.Form.NAME, out);
     }

@@ -10,9 +10,9 @@ import dev.unspool.elf.BuildId;
 import dev.unspool.exchange.pprof.PprofImporter;
 import dev.unspool.exchange.pprof.PprofWriter;
 import dev.unspool.finder.BinaryFinder;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.AggregateBuilder;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
 import dev.unspool.stack.End;
@@ -43,7 +43,7 @@ class MergerTest {
   }
 
   private static Aggregate merged(List<Aggregate> inputs) {
-    Merger merger = new Merger(new Merger.Options(true, false, true), new Symbolizer(ELSEWHERE));
+    Merger merger = new Merger(Merger.Keeping.FLEET_ADDRESSES, new Symbolizer(ELSEWHERE));
     inputs.forEach(merger::add);
     return merger.result("merged");
   }
@@ -99,15 +99,15 @@ class MergerTest {
           builder.frame(binary, base + random.nextInt(3), any(random, Origin.values()), levels);
     }
     for (int row = random.nextInt(30); row > 0; row--) {
-      Event event =
-          builder.event(any(random, "a", "a_samples", "b"), any(random, "count", "bytes"));
+      Metric metric =
+          builder.metric(any(random, "a", "a_samples", "b"), any(random, "count", "bytes"));
       int stack = StackTree.EMPTY;
       for (int depth = random.nextInt(4); depth > 0; depth--) {
         stack = builder.push(stack, frames[random.nextInt(frames.length)]);
       }
       Profile.Labels labels =
           new Profile.Labels(
-              event,
+              metric,
               builder.task(row, row, any(random, "x", "", "[unknown]"), any(random, "", "h")),
               row,
               any(random, End.ROOT, End.CHAIN_END, End.NO_TABLE),
@@ -118,8 +118,8 @@ class MergerTest {
       if (random.nextInt(9) == 0) {
         int from = builder.frame(binaries[0], 1 + random.nextInt(3), Origin.SAMPLED);
         int to = builder.frame(binaries[1], 1 + random.nextInt(3), Origin.SAMPLED);
-        builder.branches().addBranch(event.index(), from, to, 2, 1);
-        builder.branches().addRange(event.index(), to, from, 1);
+        builder.branches().addBranch(metric.index(), from, to, 2, 1);
+        builder.branches().addRange(metric.index(), to, from, 1);
       }
     }
     builder.lost(random.nextInt(2));
@@ -165,7 +165,7 @@ class MergerTest {
     int stack = builder.push(StackTree.EMPTY, builder.frame(program, 7, Origin.TABLE, names));
     stack = builder.push(stack, builder.frame(kernel, text + 9, Origin.SAMPLED));
     builder.add(
-        builder.labels(builder.event("e", "count"), builder.anyTask(), 0), stack, 1, period);
+        builder.labels(builder.metric("e", "count"), builder.anyTask(), 0), stack, 1, period);
     return builder.build();
   }
 

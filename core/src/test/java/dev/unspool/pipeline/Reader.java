@@ -1,9 +1,10 @@
 package dev.unspool.pipeline;
 
+import dev.unspool.analysis.Analysis;
 import dev.unspool.base.MappedFile;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.PerfData;
-import dev.unspool.profile.Analysis;
+import dev.unspool.stack.SampledStack;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,20 +43,20 @@ final class Reader {
             "%s %s+%x"
                 .formatted(
                     sample.task().comm(),
-                    analysis.binaries().get(sample.frames().binary(sample.leaf())),
-                    sample.frames().relative(sample.leaf())));
+                    analysis.binaries().get(sample.stack().binary(SampledStack.LEAF)),
+                    sample.stack().relative(SampledStack.LEAF)));
   }
 
   static <T> List<T> stack(Sample sample, BiFunction<Sample, Integer, T> description) {
     List<T> frames = new ArrayList<>();
-    for (int frame = sample.first(); frame <= sample.last(); frame++) {
+    for (int frame = 0; frame < sample.stack().depth(); frame++) {
       frames.add(description.apply(sample, frame));
     }
     return frames;
   }
 
   static List<Long> addresses(Sample sample) {
-    return stack(sample, (s, frame) -> s.frames().address(frame));
+    return stack(sample, (s, frame) -> s.stack().address(frame));
   }
 
   Analysis analysis() {

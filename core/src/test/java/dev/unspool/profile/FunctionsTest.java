@@ -152,7 +152,7 @@ class FunctionsTest {
 
   @Test
   void selfAndTotalAreThoseOfCountingEachStack() {
-    Profile.Labels labels = made.labels(made.event("e", "count"), made.anyTask(), -1);
+    Profile.Labels labels = made.labels(made.metric("e", "count"), made.anyTask(), -1);
     Random random = new Random(3);
     Map<String, Long> self = new HashMap<>();
     Map<String, Long> total = new HashMap<>();
@@ -169,7 +169,7 @@ class FunctionsTest {
       }
     }
     Costs costs =
-        CallTree.of(made.profile(), made.profile().rowsOf(labels.event()), functions, key -> key)
+        CallTree.of(made.profile(), made.profile().rowsOf(labels.metric()), functions, key -> key)
             .sum();
     assertThat(costs.keys()).hasSize(6);
     for (int function : costs.keys()) {

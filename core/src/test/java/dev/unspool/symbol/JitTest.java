@@ -4,6 +4,7 @@ import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.unspool.analysis.Analysis;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.JitLoad;
@@ -11,10 +12,10 @@ import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.StackOptions;
-import dev.unspool.profile.Analysis;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
 import dev.unspool.stack.Origin;
+import dev.unspool.stack.SampledStack;
 import dev.unspool.stack.SourceFrame;
 import dev.unspool.testing.Tools;
 import java.nio.file.Path;
@@ -97,12 +98,11 @@ class JitTest {
         SampleFilter.ALL,
         sample -> {
           long offset = sample.fields().ip() & 0xfff & ~64;
-          Location leaf = names.of(analysis.frames().intern(sample.frames(), sample.leaf()));
+          Location leaf = names.of(analysis.frames().intern(sample.stack(), SampledStack.LEAF));
           if (leaf.binary().shortName().startsWith("[JIT]") && offset >= 4 && offset < 8) {
             SourceFrame source = symbolizer.source(leaf.binary(), leaf.address()).getFirst();
-            Location caller =
-                names.of(analysis.frames().intern(sample.frames(), sample.first() + 1));
-            assertThat(sample.frames().origin(sample.first() + 1)).isEqualTo(Origin.TABLE);
+            Location caller = names.of(analysis.frames().intern(sample.stack(), 1));
+            assertThat(sample.stack().origin(1)).isEqualTo(Origin.TABLE);
             seen.add(
                 "%s: %s at %s:%d from %s"
                     .formatted(

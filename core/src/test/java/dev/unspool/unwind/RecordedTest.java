@@ -5,13 +5,14 @@ import static dev.unspool.testing.Tools.sh;
 import static dev.unspool.testing.Tools.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.unspool.analysis.Analysis;
 import dev.unspool.base.MappedFile;
 import dev.unspool.elf.Binary;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.StackOptions;
-import dev.unspool.profile.Analysis;
+import dev.unspool.stack.SampledStack;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -103,8 +104,8 @@ class RecordedTest {
         SampleFilter.ALL,
         sample -> {
           StringBuilder stack = new StringBuilder();
-          Frames frames = sample.frames();
-          for (int i = sample.first(); i < sample.first() + sample.depth(); i++) {
+          SampledStack frames = sample.stack();
+          for (int i = 0; i < frames.depth(); i++) {
             Binary binary = analysis.binaries().get(frames.binary(i));
             long offset = frames.relative(i) - (frames.isReturn(i) ? 1 : 0);
             String other = binary.kind() == Binary.Kind.JIT ? "jit" : "lib";

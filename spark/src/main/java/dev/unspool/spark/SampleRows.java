@@ -4,6 +4,7 @@ import static org.apache.spark.sql.types.DataTypes.IntegerType;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 import static org.apache.spark.sql.types.DataTypes.StringType;
 
+import dev.unspool.analysis.Analysis;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.pipeline.InputMode;
 import dev.unspool.pipeline.KernelListener;
@@ -12,8 +13,8 @@ import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.pipeline.StackOptions;
-import dev.unspool.profile.Analysis;
 import dev.unspool.profile.Names;
+import dev.unspool.stack.SampledStack;
 import dev.unspool.symbol.demangle.Demangler;
 import java.util.Arrays;
 import java.util.List;
@@ -100,7 +101,7 @@ final class SampleRows {
       case "comm" -> s -> texts.of(s.task().comm());
       case "period" -> Sample::period;
       case "symbol" -> symbols();
-      case "dso" -> s -> texts.pathOf(analysis.binaries().get(s.frames().binary(s.leaf())));
+      case "dso" -> s -> texts.pathOf(analysis.binaries().get(s.stack().binary(SampledStack.LEAF)));
       case "stack" -> stacks((StructType) ((ArrayType) field.dataType()).elementType());
       case "stack_end" -> s -> s.event().hasStacks() ? texts.of(s.end().label()) : null;
       default -> throw new IllegalArgumentException("there is no column " + field.name());
@@ -113,7 +114,8 @@ final class SampleRows {
 
   private Column symbols() {
     Names names = analysis.names(Demangler.Form.NAME, false);
-    return s -> texts.symbol(names.of(names.frames().intern(s.frames(), s.leaf())).function());
+    return s ->
+        texts.symbol(names.of(names.frames().intern(s.stack(), SampledStack.LEAF)).function());
   }
 
   private Column stacks(StructType frame) {

@@ -66,7 +66,7 @@ record Setup(
   }
 
   StackOptions stacks() {
-    return new StackOptions(StackOptions.UNLIMITED, joins, false);
+    return StackOptions.WHOLE.joining(joins);
   }
 
   /** For one task. {@code warnings} hears from any of its threads. */

@@ -52,9 +52,9 @@ final class Stacks {
   /** The innermost frame first. A sample that has no stack has the sampled frame alone. */
   GenericArrayData of(Sample sample) {
     stack.clear();
-    int first = sample.depth() == 0 ? sample.leaf() : sample.first();
-    for (int at = first; at < first + Math.max(sample.depth(), 1); at++) {
-      int frame = frames.intern(sample.frames(), at);
+    int last = sample.stack().last();
+    for (int at = Math.min(0, last); at <= last; at++) {
+      int frame = frames.intern(sample.stack(), at);
       InternalRow[] structs = structsOfFrame.get(frame);
       if (structs == null) {
         structs = structsOf(frame);

@@ -10,13 +10,17 @@ import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Pager;
-import dev.unspool.perfdata.Header;
+import dev.unspool.input.AggregateOptions;
 import dev.unspool.pipeline.StackOptions;
-import dev.unspool.profile.Profile;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Pruning;
+import dev.unspool.profile.Selection;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.annotate.Annotation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 final class AnnotateCommand implements Command {
   private static final Option SYMBOL =
@@ -89,25 +93,39 @@ final class AnnotateCommand implements Command {
     if (!syntax.equals("att") && !syntax.equals("intel")) {
       throw new Failure(SYNTAX + " " + syntax + ": att or intel is due");
     }
-    Reading reading = new Reading(arguments, console);
-    Header header = reading.analysis().header();
-    Profile profile = new Profile(reading.analysis().frames());
-    boolean withChildren = arguments.isOn(CHILDREN, true);
-    StackOptions stacks = withChildren ? reading.stackOptions() : StackOptions.NONE;
-    reading.run(stacks, Filters.selection(arguments).filter(header), profile, false);
+    Set<Annotation.Flag> flags =
+        arguments.switchedOn(
+            Map.of(
+                CHILDREN,
+                Annotation.Flag.CHILDREN,
+                SOURCE,
+                Annotation.Flag.SOURCE,
+                INSTRUCTIONS,
+                Annotation.Flag.INSTRUCTIONS),
+            CHILDREN,
+            SOURCE,
+            INSTRUCTIONS);
+    if (syntax.equals("intel")) {
+      flags.add(Annotation.Flag.INTEL_SYNTAX);
+    }
+    Reading reading = Reading.ofRecording(arguments, console);
+    StackOptions stacks =
+        flags.contains(Annotation.Flag.CHILDREN) ? reading.stackOptions() : StackOptions.NONE;
+    Selection selection = Filters.selection(arguments).ofEvents(arguments.values(EVENT));
+    Aggregate aggregate =
+        reading.load(new AggregateOptions(stacks, selection, Set.of()), Pruning.NONE);
     Annotation.Options options =
         new Annotation.Options(
             function,
             Filters.names(arguments, DSOS),
-            header.events().named(arguments.values(EVENT)),
+            aggregate.sampledMetrics(),
             InputOptions.paths(arguments, SOURCE_DIR),
-            withChildren,
-            arguments.isOn(SOURCE, true),
-            arguments.isOn(INSTRUCTIONS, true),
-            syntax.equals("intel"));
+            flags);
     Annotation annotation;
     try {
-      annotation = new Annotation(profile, reading.names(Demangler.Form.NAME, false), options);
+      annotation =
+          new Annotation(
+              aggregate.profile(), reading.names(aggregate, Demangler.Form.NAME, false), options);
     } finally {
       reading.warnOfMissingFiles(); // they may be why the function is not found
     }

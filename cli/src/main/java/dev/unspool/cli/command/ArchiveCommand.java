@@ -65,8 +65,8 @@ final class ArchiveCommand implements Command {
         new Reading(
             arguments, console, Recorded.stored(input, InputOptions.places(arguments, console)));
     NeededFiles needs = new NeededFiles(reading.analysis().names(null, true));
-    reading.run(StackOptions.WHOLE, SampleFilter.ALL, needs, false);
-    Packer packer = new Packer(reading.input().files(), reading.analysis());
+    var _ = reading.run(StackOptions.WHOLE, SampleFilter.ALL, needs, false);
+    Packer packer = new Packer(reading.input().recording().files(), reading.analysis());
     packer.write(output);
     reading.warnOfMissingFiles();
     long count = packer.fileCount();

@@ -50,10 +50,10 @@ final class BuildIdListCommand implements Command {
       console.out().line(id.hex());
       return 0;
     }
-    Reading reading = new Reading(arguments, console);
+    Reading reading = Reading.ofRecording(arguments, console);
     BuildIdList list = new BuildIdList(reading.analysis(), arguments.has(WITH_HITS));
     if (list.needsRecords()) {
-      reading.run(StackOptions.NONE, SampleFilter.ALL, list, false);
+      var _ = reading.run(StackOptions.NONE, SampleFilter.ALL, list, false);
     }
     list.print(console.out());
     return 0;

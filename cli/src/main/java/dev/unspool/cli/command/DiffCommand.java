@@ -7,7 +7,7 @@ import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
 import dev.unspool.cli.reading.InputOptions;
-import dev.unspool.cli.reading.Loading;
+import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.cli.terminal.Pager;
@@ -53,18 +53,18 @@ final class DiffCommand implements Command {
   private static final Option CPU = Option.valued(LONG_ONLY, "cpu", "LIST", Filters.CPU.help());
 
   /** One of the two inputs. */
-  private record Loaded(Loading loading, Aggregate aggregate, Names names) {
+  private record Loaded(Reading reading, Aggregate aggregate, Names names) {
     boolean hasCallers() {
       return StackTruncation.hasCallers(aggregate.profile());
     }
 
     Loaded withoutCallers() {
       return new Loaded(
-          loading, aggregate.with(StackTruncation.toLeaves(aggregate.profile())), names);
+          reading, aggregate.with(StackTruncation.toLeaves(aggregate.profile())), names);
     }
 
     List<Side> checked(List<Side> sides) {
-      loading.warn(aggregate); // only now is it known which files the names lack
+      reading.warn(aggregate); // only now is it known which files the names lack
       if (sides.isEmpty()) {
         throw new Failure("the samples of " + aggregate.title() + " have no weight to compare");
       }
@@ -85,7 +85,7 @@ final class DiffCommand implements Command {
   @Override
   public List<Option> options() {
     List<Option> options =
-        new ArrayList<>(Loading.optionsWith(OUTPUT, ABSOLUTE, FAIL_ABOVE, LIMIT));
+        new ArrayList<>(Reading.optionsWith(OUTPUT, ABSOLUTE, FAIL_ABOVE, LIMIT));
     options.remove(InputOptions.INPUT);
     options.set(options.indexOf(Filters.COMMS), COMMS);
     options.set(options.indexOf(Filters.CPU), CPU);
@@ -187,12 +187,12 @@ final class DiffCommand implements Command {
   }
 
   private static Loaded load(String name, Arguments arguments, Console console) {
-    Loading loading = new Loading(asFilters(arguments), console, name);
-    Aggregate aggregate = loading.load(Extra.TIMELINE); // the noise depends on each sample's period
-    loading.requireSamples(aggregate, "compare");
-    Names names = loading.names(aggregate, Demangler.Form.NAME);
+    Reading reading = new Reading(asFilters(arguments), console, name);
+    Aggregate aggregate = reading.load(Extra.TIMELINE); // the noise depends on each sample's period
+    reading.requireSamples(aggregate, "compare");
+    Names names = reading.names(aggregate, Demangler.Form.NAME);
     names.nameAhead();
-    return new Loaded(loading, aggregate, names);
+    return new Loaded(reading, aggregate, names);
   }
 
   private static Arguments asFilters(Arguments arguments) {

@@ -11,6 +11,8 @@ import dev.unspool.cli.terminal.Console;
 import dev.unspool.perfdata.Header;
 import dev.unspool.view.header.EventList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 final class EvlistCommand implements Command {
   private static final Option ATTRIBUTE =
@@ -32,13 +34,19 @@ final class EvlistCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Console console) {
-    EventList.Details details =
-        new EventList.Details(
-            arguments.has(ATTRIBUTE), arguments.has(RATE), arguments.has(TRACE_FIELDS));
-    if (arguments.has(GROUPS) && (details.attribute() || details.rate() || details.traceFields())) {
+    Set<EventList.Detail> details =
+        arguments.switchedOn(
+            Map.of(
+                ATTRIBUTE,
+                EventList.Detail.ATTRIBUTE,
+                RATE,
+                EventList.Detail.RATE,
+                TRACE_FIELDS,
+                EventList.Detail.TRACE_FIELDS));
+    if (arguments.has(GROUPS) && !details.isEmpty()) {
       throw new Failure(GROUPS + " cannot be combined with -v, -F or " + TRACE_FIELDS);
     }
-    Header header = new Reading(arguments, console).analysis().header();
+    Header header = Reading.ofRecording(arguments, console).analysis().header();
     if (arguments.has(GROUPS)) {
       EventList.printGroups(header, console.out());
     } else {

@@ -6,7 +6,7 @@ import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.InputOptions;
-import dev.unspool.cli.reading.Loading;
+import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.exchange.Export;
@@ -33,7 +33,7 @@ final class ExportCommand implements Command {
 
   @Override
   public List<Option> options() {
-    return Loading.optionsWith(FORMAT, OUTPUT, THREADS);
+    return Reading.optionsWith(FORMAT, OUTPUT, THREADS);
   }
 
   @Override
@@ -56,10 +56,10 @@ final class ExportCommand implements Command {
     }
     ThreadGrouping threads = threads(arguments, format);
     file.spare(InputOptions.inputOf(arguments));
-    Loading loading = new Loading(arguments, console);
-    Aggregate aggregate = format.hasTime() ? loading.load(Extra.TIMELINE) : loading.load();
-    loading.requireSamples(aggregate, "export");
-    Names names = loading.names(aggregate, Demangler.Form.NAME);
+    Reading reading = new Reading(arguments, console);
+    Aggregate aggregate = format.hasTime() ? reading.load(Extra.TIMELINE) : reading.load();
+    reading.requireSamples(aggregate, "export");
+    Names names = reading.names(aggregate, Demangler.Form.NAME);
     names.nameAhead();
     Export export = new Export(aggregate, names, threads);
     if (file.endsIn(".gz") && format != Format.PPROF) { // which is always compressed
@@ -67,10 +67,10 @@ final class ExportCommand implements Command {
     } else {
       file.write(out -> format.write(export, out), console);
     }
-    if (format == Format.FOLDED && aggregate.events().size() > 1) {
+    if (format == Format.FOLDED && aggregate.sampledMetrics().size() > 1) {
       console.tell("each event's stacks have a root of their own; -e chooses one event");
     }
-    loading.warn(aggregate);
+    reading.warn(aggregate);
     return 0;
   }
 

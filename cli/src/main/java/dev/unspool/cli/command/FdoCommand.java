@@ -7,7 +7,7 @@ import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
 import dev.unspool.cli.reading.InputOptions;
-import dev.unspool.cli.reading.Loading;
+import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.fdo.CompilerProfile;
@@ -124,7 +124,7 @@ final class FdoCommand implements Command {
     ProgramCounts evidence = null;
     for (String name : inputs) {
       Aggregate input =
-          new Loading(arguments, console, name).load(StackOptions.NONE, Extra.BRANCHES);
+          new Reading(arguments, console, name).load(StackOptions.NONE, Extra.BRANCHES);
       if (evidence == null) {
         evidence = new ProgramCounts(Program.open(binary, input), arguments.has(IGNORE_BUILD_ID));
       }

@@ -7,12 +7,12 @@ import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.InputOptions;
-import dev.unspool.cli.reading.Loading;
+import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.input.AggregateOptions.Extra;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.flame.Page;
@@ -34,7 +34,7 @@ final class FlameCommand implements Command {
 
   @Override
   public List<Option> options() {
-    return Loading.optionsWith(OUTPUT, TITLE, SOURCE, SOURCE_DIR);
+    return Reading.optionsWith(OUTPUT, TITLE, SOURCE, SOURCE_DIR);
   }
 
   @Override
@@ -56,22 +56,22 @@ final class FlameCommand implements Command {
     } else if (isPicture && lines != null) {
       throw new Failure("a picture has no source lines; write a page, as in -o flame.html");
     }
-    Loading loading = new Loading(arguments, console);
-    Aggregate aggregate = isPicture ? loading.load() : loading.load(Extra.TIMELINE);
-    loading.requireSamples(aggregate, "draw");
-    List<Event> events = aggregate.events();
+    Reading reading = new Reading(arguments, console);
+    Aggregate aggregate = isPicture ? reading.load() : reading.load(Extra.TIMELINE);
+    reading.requireSamples(aggregate, "draw");
+    List<Metric> metrics = aggregate.sampledMetrics();
     String title = arguments.value(TITLE, Text.baseName(aggregate.title()));
-    Names names = loading.names(aggregate, Demangler.Form.NAME);
+    Names names = reading.names(aggregate, Demangler.Form.NAME);
     names.nameAhead();
-    Event first = events.getFirst();
+    Metric first = metrics.getFirst();
     if (isPicture) {
       output.write(out -> new Picture(aggregate, first, names, out).write(title), console);
     } else {
       output.write(Page.of(title, aggregate, names, lines)::write, console);
     }
-    loading.warn(aggregate);
+    reading.warn(aggregate);
     if (!output.isStandardOutput()) {
-      boolean leavesOut = isPicture && events.size() > 1;
+      boolean leavesOut = isPicture && metrics.size() > 1;
       console.tell(
           "wrote "
               + output.name()

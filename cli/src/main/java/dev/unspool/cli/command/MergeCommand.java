@@ -81,8 +81,7 @@ final class MergeCommand implements Command {
       throw new Failure("there is nothing to merge; name files or folders, or give a --list");
     }
     boolean withNames = arguments.isOn(NAMES, true);
-    StackOptions stacks =
-        new StackOptions(StackOptions.UNLIMITED, arguments.has(InputOptions.JOIN), false);
+    StackOptions stacks = StackOptions.WHOLE.joining(arguments.has(InputOptions.JOIN));
     InputMerger merger =
         new InputMerger(InputOptions.places(arguments, console), stacks, withNames);
     int skipped = addAll(merger, inputs, arguments.has(STRICT), console);

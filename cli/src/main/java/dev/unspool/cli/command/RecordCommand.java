@@ -1,5 +1,6 @@
 package dev.unspool.cli.command;
 
+import dev.unspool.analysis.Aggregator;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.recording.RecordOptions;
@@ -12,7 +13,6 @@ import dev.unspool.linux.Launch;
 import dev.unspool.pipeline.InputMode;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
-import dev.unspool.profile.StackHealth;
 import dev.unspool.record.Recorder;
 import dev.unspool.record.Result;
 import dev.unspool.record.event.CallGraph;
@@ -52,13 +52,15 @@ final class RecordCommand implements Command {
   public int run(Arguments arguments, Console console) {
     Binaries binaries = Recorder.liveBinaries();
     FrameTable frames = new FrameTable(binaries);
-    StackHealth health = new StackHealth(frames, InputMode.LIVE);
+    Aggregator outline = new Aggregator(frames, Aggregator.Detail.OUTLINE);
     Result result;
     try (Recorder recorder = recorder(arguments, CallGraph.NONE, console)) {
-      result = recorder.run(launch(arguments.operands()), health, binaries);
+      result = recorder.run(launch(arguments.operands()), outline, binaries);
     }
     if (!arguments.has(RecordOptions.QUIET)) {
-      String warning = StackWarning.of(health, Names.plain(frames, BinaryFinder.local()));
+      String warning =
+          StackWarning.of(
+              outline.health(InputMode.LIVE), Names.plain(frames, BinaryFinder.local()));
       if (warning != null) {
         console.tell(warning);
       }

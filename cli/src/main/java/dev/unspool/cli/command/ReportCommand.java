@@ -1,18 +1,19 @@
 package dev.unspool.cli.command;
 
+import dev.unspool.analysis.BranchLog;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
 import dev.unspool.cli.reading.HeaderOptions;
 import dev.unspool.cli.reading.InputOptions;
-import dev.unspool.cli.reading.Loading;
-import dev.unspool.cli.reading.Warnings;
+import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Pager;
 import dev.unspool.input.AggregateOptions;
+import dev.unspool.input.Recorded;
+import dev.unspool.perfdata.EventGroup;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
-import dev.unspool.profile.BranchLog;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Pruning;
 import dev.unspool.symbol.demangle.Demangler;
@@ -39,7 +40,7 @@ final class ReportCommand implements Command {
 
   @Override
   public List<Option> options() {
-    List<Option> options = new ArrayList<>(Loading.optionsWith(ReportOptions.all()));
+    List<Option> options = new ArrayList<>(Reading.optionsWith(ReportOptions.all()));
     options.addAll(HeaderOptions.ALL);
     options.add(STATS);
     return options;
@@ -64,15 +65,15 @@ final class ReportCommand implements Command {
   @Override
   public int run(Arguments arguments, Console console) {
     var _ = ReportOptions.of(arguments, ReportMode.asked(arguments), console); // faults first
-    Loading loading = new Loading(arguments, console);
-    if (HeaderOptions.printIsAll(arguments, loading.input(), console)) {
+    Reading reading = new Reading(arguments, console);
+    if (HeaderOptions.printIsAll(arguments, reading.input(), console)) {
       return 0;
     } else if (arguments.has(STATS)) {
-      new RecordCounts(loading.input().recording().analysis().data()).print(console.out());
-      new Warnings(arguments, console, loading.input()).ofDamage();
+      new RecordCounts(reading.input().recording().analysis().data()).print(console.out());
+      reading.warnOfDamage();
       return 0;
     }
-    Mode mode = ReportMode.of(arguments, loading.input(), console);
+    Mode mode = ReportMode.of(arguments, reading.input(), console);
     Report.Options options = ReportOptions.of(arguments, mode, console);
     StackOptions stacks = InputOptions.stackOptions(arguments);
     // As in perf, the report itself chooses events, threads and binaries: see --percentage.
@@ -82,24 +83,28 @@ final class ReportCommand implements Command {
         new AggregateOptions(
             needsStacks ? stacks : stacks.withoutCallers(),
             Filters.selection(arguments).ofAllThreads(),
-            Set.of());
+            Set.of(AggregateOptions.Extra.CORE_TYPES));
     Aggregate aggregate;
     BranchLog log;
     if (mode == Mode.SAMPLES) {
-      aggregate = loading.load(request, pruning);
+      aggregate = reading.load(request, pruning);
       log = new BranchLog(aggregate.frames());
     } else {
-      log = new BranchLog(loading.input().recording().analysis().frames());
-      aggregate = loading.load(request, log);
+      log = new BranchLog(reading.input().recording().analysis().frames());
+      aggregate = reading.load(request, log);
     }
-    if (aggregate.profile().rowCount() == 0 && !options.layout().isQuiet()) {
+    if (aggregate.profile().rowCount() == 0 && !options.has(Report.Flag.QUIET)) {
       console.tell("there are no samples to report");
     }
-    Names names = loading.names(aggregate, Demangler.Form.NAME, options.needsStacks());
+    Names names = reading.names(aggregate, Demangler.Form.NAME, options.needsStacks());
     names.nameAhead();
-    Pager.show(console, out -> new Report(aggregate, log, options).print(out, names));
-    if (!options.layout().isQuiet()) {
-      loading.warn(aggregate);
+    List<EventGroup> groups =
+        reading.input() instanceof Recorded recorded
+            ? EventGroup.read(recorded.analysis().header())
+            : List.of();
+    Pager.show(console, out -> new Report(aggregate, groups, log, options).print(out, names));
+    if (!options.has(Report.Flag.QUIET)) {
+      reading.warn(aggregate);
     }
     return 0;
   }

@@ -2,6 +2,7 @@ package dev.unspool.cli.command;
 
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
+import dev.unspool.analysis.EventMetrics;
 import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
@@ -93,6 +94,6 @@ final class ReportMode {
   }
 
   private static List<Event> eventsOf(Arguments arguments, Recorded recording) {
-    return recording.analysis().header().events().named(arguments.values(Filters.EVENT));
+    return EventMetrics.named(recording.analysis().header(), arguments.values(Filters.EVENT));
   }
 }

@@ -16,9 +16,12 @@ import dev.unspool.view.report.GraphStyle;
 import dev.unspool.view.report.Layout;
 import dev.unspool.view.report.Mode;
 import dev.unspool.view.report.Report;
+import dev.unspool.view.report.Report.Flag;
 import dev.unspool.view.report.RowFilter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The options that say what a report shows, and how. */
 final class ReportOptions {
@@ -126,10 +129,46 @@ final class ReportOptions {
         graph(arguments, mode),
         filter(arguments),
         layout(arguments, console),
-        arguments.isOn(CHILDREN, true),
-        arguments.has(SHOW_CUTS),
+        flags(arguments, console),
         percent(arguments.value(PERCENT_LIMIT, "0")),
         arguments.value(Filters.TIME));
+  }
+
+  private static Set<Flag> flags(Arguments arguments, Console console) {
+    Set<Flag> flags =
+        arguments.switchedOn(
+            Map.of(
+                CHILDREN,
+                Flag.CHILDREN,
+                SHOW_CUTS,
+                Flag.CUTS,
+                HIDE_UNRESOLVED,
+                Flag.HIDE_UNRESOLVED,
+                QUIET,
+                Flag.QUIET,
+                FULL_PATHS,
+                Flag.FULL_PATHS),
+            CHILDREN);
+    String base = arguments.value(PERCENTAGE, "absolute");
+    if (base.equals("relative")) {
+      flags.add(Flag.RELATIVE);
+    } else if (!base.equals("absolute")) {
+      throw new Failure(PERCENTAGE + " " + base + ": absolute or relative is due");
+    }
+    if (hasColour(arguments, console)) {
+      flags.add(Flag.COLOUR);
+    }
+    return flags;
+  }
+
+  static boolean hasColour(Arguments arguments, Console console) {
+    String when = arguments.value(COLOUR, "auto");
+    return switch (when) {
+      case "", "always" -> true;
+      case "never" -> false;
+      case "auto" -> Pager.hasColour(console);
+      default -> throw new Failure(COLOUR + " " + when + ": always, never or auto is due");
+    };
   }
 
   private static Grouping grouping(Arguments arguments) {
@@ -179,10 +218,6 @@ final class ReportOptions {
     if (operands.size() > 1) {
       throw new Failure("report takes one part of a symbol, not " + operands);
     }
-    String base = arguments.value(PERCENTAGE, "absolute");
-    if (!base.equals("absolute") && !base.equals("relative")) {
-      throw new Failure(PERCENTAGE + " " + base + ": absolute or relative is due");
-    }
     return new RowFilter(
         new RowFilter.Tasks(
             Filters.names(arguments, Filters.COMMS),
@@ -190,9 +225,7 @@ final class ReportOptions {
             Filters.numbers(arguments, Filters.TID)),
         Filters.names(arguments, Filters.DSOS),
         Filters.names(arguments, SYMBOLS),
-        operands.isEmpty() ? arguments.value(SYMBOL_FILTER, "") : operands.getFirst(),
-        arguments.has(HIDE_UNRESOLVED),
-        base.equals("relative"));
+        operands.isEmpty() ? arguments.value(SYMBOL_FILTER, "") : operands.getFirst());
   }
 
   private static Layout layout(Arguments arguments, Console console) {
@@ -200,21 +233,10 @@ final class ReportOptions {
     if (".".equals(separator)) {
       throw new Failure(SEPARATOR + " cannot be '.', which replaces the separator within names");
     }
-    String when = arguments.value(COLOUR, "auto");
-    boolean hasColour =
-        switch (when) {
-          case "", "always" -> true;
-          case "never" -> false;
-          case "auto" -> Pager.hasColour(console);
-          default -> throw new Failure(COLOUR + " " + when + ": always, never or auto is due");
-        };
     return new Layout(
         separator,
         arguments.has(WIDTHS) ? widths(arguments.value(WIDTHS, "")) : List.of(),
-        separator == null ? Pager.screenWidth(console) : 0,
-        hasColour,
-        arguments.has(QUIET),
-        arguments.has(FULL_PATHS));
+        separator == null ? Pager.screenWidth(console) : 0);
   }
 
   private static List<Integer> widths(String list) {

@@ -5,15 +5,15 @@ import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
-import dev.unspool.cli.reading.Loading;
+import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.recording.RecordOptions;
 import dev.unspool.cli.recording.RecordSummary;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.input.AggregateOptions;
 import dev.unspool.linux.Launch;
-import dev.unspool.perfdata.Event;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.Pruning;
@@ -74,11 +74,10 @@ final class RunCommand implements Command {
 
   private static int summarise(Result result, Arguments arguments, Console console) {
 
-    Loading loading = new Loading(arguments, console, result.path());
-    boolean joins = !arguments.has(RecordOptions.NO_JOIN);
-    StackOptions stacks = new StackOptions(StackOptions.UNLIMITED, joins, false);
+    Reading reading = new Reading(arguments, console, result.path());
+    StackOptions stacks = StackOptions.WHOLE.joining(!arguments.has(RecordOptions.NO_JOIN));
     Aggregate aggregate =
-        loading.load(
+        reading.load(
             new AggregateOptions(stacks, Selection.ALL, Set.of(AggregateOptions.Extra.TIMELINE)),
             Pruning.NONE);
     Profile profile = aggregate.profile();
@@ -90,10 +89,10 @@ final class RunCommand implements Command {
         command, result.wallNanos(), result.cpuNanos(), arguments.has(RecordOptions.OFF_CPU));
     Names names = aggregate.names(Demangler.Form.NAME, true);
     names.nameAhead();
-    List<Event> events = aggregate.header().events().all();
-    for (Event event : events) {
-      if (event.index() == 0 || health.of(event).samples() > 0) {
-        summary.printEvent(event, profile, health, names);
+    List<Metric> metrics = aggregate.metrics();
+    for (Metric metric : metrics) {
+      if (metric.index() == 0 || health.of(metric).samples() > 0) {
+        summary.printEvent(metric, profile, health, names);
       }
     }
     try {
@@ -106,7 +105,7 @@ final class RunCommand implements Command {
     String page = result.path() + ".html";
     boolean hasPage = profile.rowCount() > 0 && writePage(page, command, aggregate, names, console);
     if (!arguments.has(RecordOptions.QUIET)) {
-      loading.warn(aggregate);
+      reading.warn(aggregate);
       console.tell(
           "wrote "
               + result.path()

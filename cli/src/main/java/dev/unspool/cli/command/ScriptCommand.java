@@ -2,6 +2,7 @@ package dev.unspool.cli.command;
 
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
+import dev.unspool.analysis.SelectionFilter;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
@@ -23,6 +24,8 @@ import dev.unspool.view.script.Script;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 final class ScriptCommand implements Command {
   private static final Option FIELDS =
@@ -134,24 +137,29 @@ final class ScriptCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Console console) {
+    Set<Script.Flag> flags =
+        arguments.switchedOn(
+            Map.of(FULL_PATHS, Script.Flag.FULL_PATHS, LATENCY, Script.Flag.COMPACT));
+    if (!arguments.has(HIDE_STACKS)) {
+      flags.add(Script.Flag.STACKS);
+    }
     Script.Style style =
         new Script.Style(
             new FieldChoice(arguments.values(FIELDS)),
             clock(arguments),
-            !arguments.has(HIDE_STACKS),
-            arguments.has(FULL_PATHS),
-            arguments.has(LATENCY),
+            flags,
             Filters.names(arguments, STOP));
-    Reading reading = new Reading(arguments, console);
+    Reading reading = Reading.ofRecording(arguments, console);
     Header header = reading.analysis().header();
     if (HeaderOptions.printIsAll(arguments, reading.input(), console)) {
       return 0;
     }
-    Names names = reading.names(Demangler.Form.NAME, true);
+    Names names = reading.names(Demangler.Form.NAME);
     Script script = new Script(console.out(), header, names, style, others(arguments));
     SampleFilter filter = filter(arguments, header, names);
     StackOptions stacks = reading.stackOptions();
-    reading.run(script.needsStacks() ? stacks : stacks.withoutCallers(), filter, script, true);
+    var _ =
+        reading.run(script.needsStacks() ? stacks : stacks.withoutCallers(), filter, script, true);
     if (script.needsFiles()) {
       reading.warnOfMissingFiles();
     }
@@ -169,7 +177,7 @@ final class ScriptCommand implements Command {
   }
 
   private static SampleFilter filter(Arguments arguments, Header header, Names names) {
-    SampleFilter filter = Filters.selection(arguments).filter(header);
+    SampleFilter filter = SelectionFilter.of(Filters.selection(arguments), header);
     if (arguments.has(BINARIES)) {
       filter = filter.and(FrameSet.inBinaries(names, Filters.names(arguments, BINARIES)));
     }

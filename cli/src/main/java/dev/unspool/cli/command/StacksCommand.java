@@ -2,6 +2,7 @@ package dev.unspool.cli.command;
 
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
+import dev.unspool.analysis.SelectionFilter;
 import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
@@ -9,11 +10,13 @@ import dev.unspool.cli.reading.Filters;
 import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
-import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Header;
 import dev.unspool.pipeline.Explanation;
 import dev.unspool.pipeline.SampleFilter;
-import dev.unspool.profile.Analysis;
+import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.StackHealth;
+import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.stacks.CutSite;
 import dev.unspool.view.stacks.StacksJson;
 import dev.unspool.view.stacks.StacksText;
@@ -44,17 +47,15 @@ final class StacksCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Console console) {
-    Reading reading = new Reading(arguments, console);
-    Analysis analysis = reading.analysis();
-    SampleFilter filter = Filters.selection(arguments).filter(analysis.header());
+    Reading reading = Reading.ofRecording(arguments, console);
     if (arguments.has(EXPLAIN)) {
-      explain(arguments, reading, filter, console);
+      explain(arguments, reading, console);
       return 0;
     }
-    StackHealth health = new StackHealth(analysis.frames());
-    reading.run(reading.stackOptions(), filter, health, false);
-    List<Event> events = analysis.header().events().all();
-    List<CutSite> places = CutSite.of(health, reading.plainNames());
+    Aggregate aggregate = reading.load();
+    StackHealth health = aggregate.health();
+    List<Metric> events = aggregate.metrics();
+    List<CutSite> places = CutSite.of(health, aggregate.names(Demangler.Form.SHORT, false));
     if (arguments.has(JSON)) {
       StacksJson.print(events, health, places, console.out());
     } else {
@@ -63,13 +64,14 @@ final class StacksCommand implements Command {
     return 0;
   }
 
-  private static void explain(
-      Arguments arguments, Reading reading, SampleFilter filter, Console console) {
+  private static void explain(Arguments arguments, Reading reading, Console console) {
     boolean isNumbered = !arguments.value(EXPLAIN, "").isEmpty();
     long wanted =
         isNumbered ? arguments.number(EXPLAIN, 1, Long.MAX_VALUE, 1) : Explanation.FIRST_CUT;
-    Explanation explanation = new Explanation(reading.analysis().header(), wanted);
-    reading.run(reading.stackOptions(), filter, explanation, false);
+    Header header = reading.analysis().header();
+    Explanation explanation = new Explanation(header, wanted);
+    SampleFilter filter = SelectionFilter.of(Filters.selection(arguments), header);
+    var _ = reading.run(reading.stackOptions(), filter, explanation, false);
     if (explanation.lines().isEmpty()) {
       throw new Failure(
           isNumbered

@@ -12,6 +12,7 @@ import dev.unspool.cli.terminal.Destination;
 import dev.unspool.perfdata.Header;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.StackHealth;
+import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.trim.TrimSettings;
 import dev.unspool.trim.Trimmer;
 import dev.unspool.trim.Trimmer.Result;
@@ -57,26 +58,26 @@ final class TrimCommand implements Command {
     if (arguments.has(InputOptions.JOIN) && arguments.has(TrimOptions.KEEP_STACKS)) {
       throw new Failure("--join and --keep-stacks exclude each other: kept dumps are not unwound");
     }
-    Reading reading = new Reading(arguments, console, input);
+    Reading reading = Reading.ofRecording(arguments, console);
     Header header = reading.analysis().header();
     TrimSettings cuts = TrimOptions.of(arguments, header);
     StackOptions stacks =
         cuts.keeping() == TrimSettings.Keeping.REGISTERS_AND_STACKS
             ? StackOptions.NONE
             : reading.stackOptions();
-    StackHealth health = new StackHealth(reading.analysis().frames());
+    List<StackHealth> health = new ArrayList<>();
     List<Result> written = new ArrayList<>();
     write(
         output,
         (out, canSeek) -> {
           Trimmer trimmer = new Trimmer(header, reading.analysis().binaries(), cuts, out, !canSeek);
-          reading.run(stacks, trimmer::keeps, trimmer.and(health), false);
+          health.add(reading.run(stacks, trimmer::keeps, trimmer, false));
           written.add(trimmer.finish());
         });
     Result result = written.getFirst();
     if (result.whole() < result.unwound()) {
       reading.warnOfMissingFiles();
-      reading.warnOf(health);
+      reading.warnOf(health.getFirst(), reading.analysis().names(Demangler.Form.SHORT, false));
     }
     console.tell(summary(output.equals("-") ? "standard output" : output, result));
     return 0;

@@ -2,13 +2,13 @@ package dev.unspool.cli.command;
 
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
+import dev.unspool.analysis.EventMetrics;
 import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.EventCost;
-import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.Header;
 import dev.unspool.trim.TrimSettings;
 import dev.unspool.trim.TrimSettings.Depths;
@@ -53,19 +53,18 @@ final class TrimOptions {
   private TrimOptions() {}
 
   static TrimSettings of(Arguments arguments, Header header) {
-    Events events = header.events();
-    List<Event> chosen = new ArrayList<>(events.all());
-    chosen.retainAll(events.named(arguments.values(Filters.EVENT)));
+    List<Event> chosen = new ArrayList<>(header.events().all());
+    chosen.retainAll(EventMetrics.named(header, arguments.values(Filters.EVENT)));
     if (arguments.has(DROP)) {
-      chosen.removeAll(events.named(arguments.values(DROP)));
+      chosen.removeAll(EventMetrics.named(header, arguments.values(DROP)));
     }
     if (chosen.isEmpty()) {
       throw new Failure("no event would be left");
     }
     List<Depths> kept = new ArrayList<>();
     for (Event event : chosen) {
-      int frames = depthOf(event, events, arguments, MAX_STACK);
-      int branches = depthOf(event, events, arguments, MAX_BRANCHES);
+      int frames = depthOf(event, header, arguments, MAX_STACK);
+      int branches = depthOf(event, header, arguments, MAX_BRANCHES);
       kept.add(
           new Depths(
               event,
@@ -81,7 +80,7 @@ final class TrimOptions {
   }
 
   /** A depth for the event by name goes before one for all. 0 if there is neither. */
-  private static int depthOf(Event event, Events events, Arguments arguments, Option option) {
+  private static int depthOf(Event event, Header header, Arguments arguments, Option option) {
     int ofAll = 0;
     int own = 0;
     for (String value : arguments.values(option)) {
@@ -92,7 +91,7 @@ final class TrimOptions {
         throw new Failure(option + " " + value + ": a number from 1 to " + MAX_DEPTH + " is due");
       } else if (sign < 0) {
         ofAll = depth;
-      } else if (events.named(List.of(value.substring(0, sign))).contains(event)) {
+      } else if (EventMetrics.named(header, List.of(value.substring(0, sign))).contains(event)) {
         own = depth;
       }
     }

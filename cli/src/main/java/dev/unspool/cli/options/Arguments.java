@@ -2,7 +2,10 @@ package dev.unspool.cli.options;
 
 import dev.unspool.base.Failure;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed command line. Where an option is given twice, the last one counts. */
@@ -17,6 +20,17 @@ public record Arguments(List<Use> uses, List<String> operands) {
   public boolean isOn(Option option, boolean byDefault) {
     Use use = last(option);
     return use == null ? byDefault : use.isOn();
+  }
+
+  /** What those of these switches that are on stand for. */
+  public <T> Set<T> switchedOn(Map<Option, T> meanings, Option... onByDefault) {
+    Set<T> chosen = new HashSet<>();
+    for (Map.Entry<Option, T> meaning : meanings.entrySet()) {
+      if (isOn(meaning.getKey(), List.of(onByDefault).contains(meaning.getKey()))) {
+        chosen.add(meaning.getValue());
+      }
+    }
+    return chosen;
   }
 
   public @Nullable String value(Option option) {

@@ -10,10 +10,12 @@ import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Environment;
 import dev.unspool.input.SearchPaths;
 import dev.unspool.pipeline.StackOptions;
+import dev.unspool.pipeline.StackOptions.Flag;
 import dev.unspool.symbol.demangle.Demangler;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The options that say what to read, where its files are, and how to make stacks and names. */
@@ -81,10 +83,16 @@ public final class InputOptions {
     int most = StackOptions.UNLIMITED;
     return new StackOptions(
         (int) Math.min(most, arguments.number(MAX_STACK, 0, Integer.MAX_VALUE, most)),
-        arguments.has(JOIN),
-        arguments.has(STRICT),
-        arguments.has(STITCH),
-        arguments.has(EVENT_DEPTH));
+        arguments.switchedOn(
+            Map.of(
+                JOIN,
+                Flag.JOIN,
+                STRICT,
+                Flag.STRICT,
+                STITCH,
+                Flag.STITCH,
+                EVENT_DEPTH,
+                Flag.CUT_BRANCHES)));
   }
 
   /** Null for names as the binaries spell them. */

@@ -5,6 +5,7 @@ import dev.unspool.base.Json;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.exchange.Export;
+import dev.unspool.exchange.LossNote;
 import dev.unspool.exchange.Track;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Functions;
@@ -50,14 +51,14 @@ public final class Firefox {
   }
 
   public static void write(Export export, OutputStream out) {
-    new Firefox(export, out).write(export.aggregate().title());
+    new Firefox(export, out).write(LossNote.titleOf(export.aggregate()));
   }
 
   /** In milliseconds: the period of a clock, if one was sampled. */
   private static double intervalOf(List<Track> tracks) {
     for (Track track : tracks) {
-      if (track.event().isTime()
-          && !track.event().isOffCpu()
+      if (track.metric().isTime()
+          && !track.metric().isOffCpu()
           && track.hasTimes()
           && track.period() > 0) {
         return (double) track.period() / (double) track.samples() / MILLISECOND;
@@ -98,10 +99,10 @@ public final class Firefox {
 
   private void thread(Track track) {
     Task task = track.task();
-    String event = track.event().name();
-    String name = track.label().isEmpty() ? event : task.comm();
+    String metric = track.metric().name();
+    String name = track.label().isEmpty() ? metric : task.comm();
     boolean namesEvent = !track.label().isEmpty() && Track.mixEvents(tracks);
-    json.object().member("name", namesEvent ? name + " (" + event + ")" : name);
+    json.object().member("name", namesEvent ? name + " (" + metric + ")" : name);
     json.member("pid", Math.max(0, task.pid()) + track.host());
     // A thread comes again for another event and after an exec, but its id must be unique.
     int tid = Math.max(0, task.tid());
@@ -143,12 +144,12 @@ public final class Firefox {
               : i * interval);
     }
     json.end().array("weight");
-    boolean isTime = track.event().isTime();
+    boolean isTime = track.metric().isTime();
     for (int entry : entries) {
       long period = hasTimes ? timeline.period(entry) : profile.period(entry);
       var _ = isTime ? json.value((double) period / MILLISECOND) : json.value(period);
     }
-    String unit = track.event().unit();
+    String unit = track.metric().unit();
     json.end()
         .member("weightType", isTime ? "tracing-ms" : unit.equals("bytes") ? unit : "samples");
     json.end();

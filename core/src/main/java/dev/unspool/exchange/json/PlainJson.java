@@ -9,10 +9,10 @@ import dev.unspool.elf.BuildId;
 import dev.unspool.exchange.Export;
 import dev.unspool.exchange.ThreadGrouping;
 import dev.unspool.exchange.Track;
-import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Functions;
 import dev.unspool.profile.Location;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Paths;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
@@ -29,7 +29,7 @@ public final class PlainJson {
   private final Profile profile;
   private final Functions functions;
   private final Json json;
-  private final Numbering<Event> events = new Numbering<>();
+  private final Numbering<Metric> metrics = new Numbering<>();
   private final Numbering<Task> threads = new Numbering<>();
   private final Numbering<Binary> binaries = new Numbering<>();
   private final PairIndex frames = new PairIndex();
@@ -49,10 +49,13 @@ public final class PlainJson {
 
   private void write(Export export) {
     json.object().member("version", VERSION).member("source", export.aggregate().title());
+    if (export.aggregate().lostSamples() > 0) {
+      json.member("lost_samples", export.aggregate().lostSamples());
+    }
     json.array("events");
     for (Track all : Track.of(profile, ThreadGrouping.MERGED)) {
-      var _ = events.of(all.event());
-      json.object().member("name", all.event().name()).member("unit", all.event().unit());
+      var _ = metrics.of(all.metric());
+      json.object().member("name", all.metric().name()).member("unit", all.metric().unit());
       json.member("samples", all.samples()).member("period", all.period()).end();
     }
     json.end().array("stacks");
@@ -85,10 +88,10 @@ public final class PlainJson {
       samples.buffer[stack] += profile.samples(row);
       periods.buffer[stack] += profile.period(row);
     }
-    int event = events.of(track.event());
+    int metric = metrics.of(track.metric());
     int thread = threads.of(track.task());
     for (int stack = 0; stack < stacks.size(); stack++) {
-      json.object().member("event", event).member("thread", thread);
+      json.object().member("event", metric).member("thread", thread);
       json.member("samples", samples.get(stack)).member("period", periods.get(stack));
       json.member("end", ENDS[stacks.first(stack)].label());
       json.name("frames").values(tree.frames((int) stacks.second(stack))).end();

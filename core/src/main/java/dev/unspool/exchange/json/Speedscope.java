@@ -6,6 +6,7 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Json;
 import dev.unspool.base.Numbering;
 import dev.unspool.exchange.Export;
+import dev.unspool.exchange.LossNote;
 import dev.unspool.exchange.Track;
 import dev.unspool.profile.Functions;
 import dev.unspool.profile.Location;
@@ -39,7 +40,7 @@ public final class Speedscope {
   }
 
   public static void write(Export export, OutputStream out) {
-    new Speedscope(export, out).write(export.aggregate().title(), export.tracks());
+    new Speedscope(export, out).write(LossNote.titleOf(export.aggregate()), export.tracks());
   }
 
   private void write(String title, List<Track> tracks) {
@@ -89,11 +90,11 @@ public final class Speedscope {
     } else {
       gatherSums(track, stacks, weights);
     }
-    String event = track.event().name();
-    String unit = track.event().unit();
+    String metric = track.metric().name();
+    String unit = track.metric().unit();
     json.object().member("type", "sampled");
-    json.member("name", track.label().isEmpty() ? event : track.label() + " (" + event + ")");
-    json.member("unit", track.event().isTime() || unit.equals("bytes") ? unit : "none");
+    json.member("name", track.label().isEmpty() ? metric : track.label() + " (" + metric + ")");
+    json.member("unit", track.metric().isTime() || unit.equals("bytes") ? unit : "none");
     json.member("startValue", 0).member("endValue", track.period()).array("samples");
     for (int i = 0; i < stacks.size(); i++) {
       json.values(tree.frames(stacks.get(i)));

@@ -3,10 +3,10 @@ package dev.unspool.exchange.pprof;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Malformed;
 import dev.unspool.exchange.pprof.Schema.Column;
-import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
 import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.Location;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
 import dev.unspool.stack.End;
@@ -22,7 +22,7 @@ final class PprofSamples {
   private final LocationReader locations;
   private final int valueCount;
   private final List<SampleValues> measures;
-  private final List<Event> events = new ArrayList<>();
+  private final List<Metric> metrics = new ArrayList<>();
 
   // By an event's index.
   private final long[] totalSamples;
@@ -60,7 +60,7 @@ final class PprofSamples {
     BitSet withStacks = new BitSet();
     index.each(Schema.SAMPLE, in -> noteStacks(in, withStacks));
     for (SampleValues measure : measures) {
-      events.add(builder.event(measure.name(), measure.unit(), withStacks.get(events.size())));
+      metrics.add(builder.metric(measure.name(), measure.unit(), withStacks.get(metrics.size())));
     }
     index.each(Schema.SAMPLE, this::add);
   }
@@ -80,9 +80,9 @@ final class PprofSamples {
     parse(in);
     for (int i = 0; i < measures.size(); i++) {
       if (countOf(measures.get(i)) > 0) {
-        addRow(measures.get(i), events.get(i));
+        addRow(measures.get(i), metrics.get(i));
       } else if (index.hasBranches() && path.size() == 2) {
-        addPair(measures.get(i), events.get(i).index());
+        addPair(measures.get(i), metrics.get(i).index());
       }
     }
   }
@@ -92,7 +92,7 @@ final class PprofSamples {
     return values.get(measure.weightAt()) > 0 ? Math.max(count, 1) : index.isOurs() ? count : 0;
   }
 
-  private void addRow(SampleValues measure, Event event) {
+  private void addRow(SampleValues measure, Metric metric) {
     locations.checkDepth(path);
     List<Origin> origins = Origins.parse(labels.origins, path.size());
     int stack = StackTree.EMPTY;
@@ -102,27 +102,27 @@ final class PprofSamples {
       stack = i == 0 && labels.hasLeafApart ? stack : builder.push(stack, leaf);
     }
     long weight = values.get(measure.weightAt());
-    totalSamples[event.index()] += countOf(measure);
-    totalWeights[event.index()] += weight * measure.scale();
+    totalSamples[metric.index()] += countOf(measure);
+    totalWeights[metric.index()] += weight * measure.scale();
     if (weight > Long.MAX_VALUE / measure.scale()
-        || (totalSamples[event.index()] | totalWeights[event.index()]) < 0) {
-      throw new Malformed("the total of " + event.name() + " is past the limit of 63 bits");
+        || (totalSamples[metric.index()] | totalWeights[metric.index()]) < 0) {
+      throw new Malformed("the total of " + metric.name() + " is past the limit of 63 bits");
     }
     Task task = builder.task(labels.pid, labels.tid, labels.comm, labels.host);
     Profile.Labels all =
-        new Profile.Labels(event, task, AggregateBuilder.NONE, labels.end, labels.unwound);
+        new Profile.Labels(metric, task, AggregateBuilder.NONE, labels.end, labels.unwound);
     builder.profile().add(all, leaf, stack, countOf(measure), weight * measure.scale());
   }
 
-  private void addPair(SampleValues measure, int event) {
+  private void addPair(SampleValues measure, int metric) {
     long taken = values.get(measure.at(Column.BRANCHES));
     long runs = values.get(measure.at(Column.RANGES));
     if (taken > 0) {
       long mispredicted = values.get(measure.at(Column.MISPREDICTS));
-      builder.branches().addBranch(event, endOfPair(1), endOfPair(0), taken, mispredicted);
+      builder.branches().addBranch(metric, endOfPair(1), endOfPair(0), taken, mispredicted);
     }
     if (runs > 0) {
-      builder.branches().addRange(event, endOfPair(1), endOfPair(0), runs);
+      builder.branches().addRange(metric, endOfPair(1), endOfPair(0), runs);
     }
   }
 

@@ -2,10 +2,10 @@ package dev.unspool.exchange.pprof;
 
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.exchange.pprof.Schema.Column;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.Location;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
 import dev.unspool.stack.End;
@@ -40,7 +40,7 @@ public final class PprofWriter {
     this.out = out;
     locations = new LocationWriter(profile, strings, aggregate.names(form, true));
     columns = Column.perEvent(aggregate.branches().branchRows() > 0);
-    values.resize(columns * aggregate.header().events().all().size());
+    values.resize(columns * aggregate.metrics().size());
   }
 
   /** {@code form} is that of the names that pprof shows; null to leave them mangled. */
@@ -79,19 +79,19 @@ public final class PprofWriter {
       profile.number(Schema.COMMENT, strings.of(Schema.LOST + aggregate.lostSamples()));
     }
     ProtobufWriter type = new ProtobufWriter();
-    for (Event event : aggregate.header().events().all()) {
+    for (Metric metric : aggregate.metrics()) {
       for (Column column : Arrays.copyOf(Column.values(), columns)) {
-        type.number(Schema.TYPE_NAME, strings.of(event.name() + column.suffix));
+        type.number(Schema.TYPE_NAME, strings.of(metric.name() + column.suffix));
         type.number(
-            Schema.TYPE_UNIT, strings.of(column == Column.WEIGHT ? event.unit() : Event.COUNT));
+            Schema.TYPE_UNIT, strings.of(column == Column.WEIGHT ? metric.unit() : Metric.COUNT));
         profile.message(Schema.SAMPLE_TYPE, type);
       }
-      if (event.index() == 0) {
-        profile.number(Schema.DEFAULT_TYPE, strings.of(event.name()));
+      if (metric.index() == 0) {
+        profile.number(Schema.DEFAULT_TYPE, strings.of(metric.name()));
         // pprof compares this before it merges two profiles, and cannot do without it.
-        type.number(Schema.TYPE_NAME, strings.of(event.name()));
+        type.number(Schema.TYPE_NAME, strings.of(metric.name()));
         profile.message(
-            Schema.PERIOD_TYPE, type.number(Schema.TYPE_UNIT, strings.of(event.unit())));
+            Schema.PERIOD_TYPE, type.number(Schema.TYPE_UNIT, strings.of(metric.unit())));
       }
     }
   }
@@ -116,8 +116,8 @@ public final class PprofWriter {
     text(Schema.END, labels.end() == End.CHAIN_END ? "" : labels.end().label());
     text(Schema.ORIGINS, Origins.spell(origins));
     text(Schema.UNWOUND, labels.unwound() ? "yes" : "");
-    set(labels.event().index(), Column.SAMPLES, rows.samples(row));
-    set(labels.event().index(), Column.WEIGHT, rows.period(row));
+    set(labels.metric().index(), Column.SAMPLES, rows.samples(row));
+    set(labels.metric().index(), Column.WEIGHT, rows.period(row));
     finishSample();
   }
 
@@ -133,8 +133,8 @@ public final class PprofWriter {
     origins.add(aggregate.frames().origin(frame));
   }
 
-  private void set(int event, Column column, long value) {
-    values.set(event * columns + column.ordinal(), value);
+  private void set(int metric, Column column, long value) {
+    values.set(metric * columns + column.ordinal(), value);
   }
 
   private void text(String key, String value) {

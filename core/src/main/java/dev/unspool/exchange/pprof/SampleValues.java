@@ -2,7 +2,7 @@ package dev.unspool.exchange.pprof;
 
 import dev.unspool.base.Malformed;
 import dev.unspool.exchange.pprof.Schema.Column;
-import dev.unspool.perfdata.Event;
+import dev.unspool.profile.Metric;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -56,14 +56,14 @@ record SampleValues(String name, String unit, int weightAt, int countAt, long sc
     for (int at = 0; at < types.size(); at++) {
       Type type = types.get(at);
       boolean isLast = at == types.size() - 1;
-      if (type.name().matches("(.*_)?samples?") && type.unit().equals(Event.COUNT)) {
+      if (type.name().matches("(.*_)?samples?") && type.unit().equals(Metric.COUNT)) {
         countAt = at;
         if (!isLast) {
           continue;
         }
       }
       long nanos = nanosOf(type.unit());
-      String unit = nanos > 0 ? Event.NANOSECONDS : type.unit();
+      String unit = nanos > 0 ? Metric.NANOSECONDS : type.unit();
       boolean isDefault =
           index.defaultType().isEmpty() ? isLast : index.defaultType().equals(type.name());
       measures.add(

@@ -4,6 +4,7 @@ import dev.unspool.base.Text;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.exchange.Export;
+import dev.unspool.exchange.LossNote;
 import dev.unspool.exchange.Track;
 import dev.unspool.process.Task;
 import dev.unspool.profile.CallTree;
@@ -36,6 +37,10 @@ public final class Csv {
         out.write(Text.encode(row(track, function, costs, functions) + "\n"));
       }
     }
+    if (export.aggregate().lostSamples() > 0) {
+      out.write(
+          Text.encode("," + LossNote.of(export.aggregate().lostSamples()) + ",0,0,,0,0,,,,,,,,\n"));
+    }
   }
 
   private static String row(Track track, int function, Costs costs, Functions functions) {
@@ -45,11 +50,11 @@ public final class Csv {
     Task task = track.task();
     return String.join(
         ",",
-        cell(track.event().name()),
+        cell(track.metric().name()),
         cell(functions.name(function)),
         Long.toString(costs.self(function).period()),
         Long.toString(costs.total(function).period()),
-        cell(track.event().unit()),
+        cell(track.metric().unit()),
         Long.toString(costs.self(function).samples()),
         Long.toString(costs.total(function).samples()),
         known(binary.name()),

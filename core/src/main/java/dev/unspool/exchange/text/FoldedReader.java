@@ -4,9 +4,10 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.Binary;
-import dev.unspool.perfdata.Event;
+import dev.unspool.exchange.LossNote;
 import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.Location;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile.Labels;
 import dev.unspool.profile.StackTree;
 import dev.unspool.stack.Origin;
@@ -85,6 +86,10 @@ final class FoldedReader {
       throw new Malformed("at line " + number + " the weights add up to more than 2^63");
     }
     String stack = line.substring(0, start).strip();
+    if (weight == 0 && LossNote.samplesIn(stack) > 0) {
+      into.lost(LossNote.samplesIn(stack));
+      return;
+    }
     noteAmbiguities(stack, line, number);
     String event = PLAIN_EVENT;
     int from = 0;
@@ -192,7 +197,7 @@ final class FoldedReader {
   }
 
   private void add(String name, Stacks all) {
-    Event event = into.event(name, Units.of(name));
+    Metric event = into.metric(name, Units.of(name));
     Labels labels = into.labels(event, into.anyTask(), AggregateBuilder.NONE);
     long[] weights = all.weights().toArray();
     long one = SampleWeight.among(weights, event.isTime());

@@ -6,6 +6,7 @@ import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.cursors.IntLongCursor;
 import dev.unspool.base.Text;
 import dev.unspool.exchange.Export;
+import dev.unspool.exchange.LossNote;
 import dev.unspool.exchange.Track;
 import dev.unspool.profile.Functions;
 import dev.unspool.profile.Paths;
@@ -57,6 +58,9 @@ public final class FoldedWriter {
         buffer.add((line.period + "\n").getBytes(US_ASCII));
       }
     }
+    if (export.aggregate().lostSamples() > 0) {
+      buffer.add(Text.encode(LossNote.of(export.aggregate().lostSamples()) + " 0\n"));
+    }
     buffer.drain();
   }
 
@@ -70,9 +74,9 @@ public final class FoldedWriter {
   }
 
   private static String rootOf(Track track, boolean namesEvent) {
-    String event = FoldedNames.EVENT + FoldedNames.escaped(track.event().name(), false) + "];";
+    String metric = FoldedNames.EVENT + FoldedNames.escaped(track.metric().name(), false) + "];";
     String thread = track.label().isEmpty() ? "" : FoldedNames.escaped(track.label(), false) + ";";
-    return namesEvent ? event + thread : thread;
+    return namesEvent ? metric + thread : thread;
   }
 
   /** The JDK's buffered stream takes a lock for each name. */

@@ -3,8 +3,8 @@ package dev.unspool.exchange.text;
 import static dev.unspool.profile.AggregateBuilder.NONE;
 
 import dev.unspool.base.Malformed;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.AggregateBuilder;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile.Labels;
 import java.io.IOException;
 import java.util.HashSet;
@@ -178,7 +178,7 @@ final class ScriptReader {
     String name = headline.event == null ? PLAIN_EVENT : headline.event;
     boolean hasPeriod = headline.period != NONE;
     boolean hasStacks = hasChain || headline.frame == null; // an empty chain is not printed
-    Event event = into.event(name, hasPeriod ? Units.of(name) : Event.COUNT, hasStacks);
+    Metric event = into.metric(name, hasPeriod ? Units.of(name) : Metric.COUNT, hasStacks);
     Labels labels =
         into.labels(event, into.task(headline.pid, headline.tid, headline.comm, ""), headline.cpu);
     long period = hasPeriod ? headline.period : 1;

@@ -1,6 +1,6 @@
 package dev.unspool.exchange.text;
 
-import dev.unspool.perfdata.Event;
+import dev.unspool.profile.Metric;
 
 /** Text says nothing of an event's unit, so it is told by the name. */
 final class Units {
@@ -10,7 +10,7 @@ final class Units {
     boolean isTime =
         event.startsWith("cpu-clock")
             || event.startsWith("task-clock")
-            || event.startsWith(Event.OFF_CPU_NAME);
-    return isTime ? Event.NANOSECONDS : Event.COUNT;
+            || event.startsWith(Metric.OFF_CPU_NAME);
+    return isTime ? Metric.NANOSECONDS : Metric.COUNT;
   }
 }

@@ -3,6 +3,7 @@ package dev.unspool.isa.aarch64;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Code;
 import dev.unspool.isa.Decoder;
+import dev.unspool.isa.DisassemblyLine;
 import dev.unspool.isa.ElfSupplement;
 import dev.unspool.isa.FrameRecord;
 import dev.unspool.isa.HostArchitecture;
@@ -81,6 +82,21 @@ public final class Aarch64 extends Architecture implements HostArchitecture {
   @Override
   public boolean hasSynchronousTables() {
     return true;
+  }
+
+  @Override
+  public int exceptionIndexSegment() {
+    return NO_SEGMENT;
+  }
+
+  @Override
+  public int stackStep() {
+    return 16;
+  }
+
+  @Override
+  public List<DisassemblyLine> disassemble(byte[] code, long address, boolean inIntelSyntax) {
+    return List.of();
   }
 
   @Override

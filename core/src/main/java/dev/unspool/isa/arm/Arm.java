@@ -3,6 +3,7 @@ package dev.unspool.isa.arm;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Code;
 import dev.unspool.isa.Decoder;
+import dev.unspool.isa.DisassemblyLine;
 import dev.unspool.isa.ElfSupplement;
 import dev.unspool.isa.FrameRecord;
 import dev.unspool.isa.SignalFrame;
@@ -80,6 +81,21 @@ public final class Arm extends Architecture {
   @Override
   public boolean hasSynchronousTables() {
     return true;
+  }
+
+  @Override
+  public int exceptionIndexSegment() {
+    return 0x70000001; // PT_ARM_EXIDX
+  }
+
+  @Override
+  public int stackStep() {
+    return wordSize();
+  }
+
+  @Override
+  public List<DisassemblyLine> disassemble(byte[] code, long address, boolean inIntelSyntax) {
+    return List.of();
   }
 
   @Override

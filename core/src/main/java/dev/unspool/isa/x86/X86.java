@@ -3,8 +3,10 @@ package dev.unspool.isa.x86;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Code;
 import dev.unspool.isa.Decoder;
+import dev.unspool.isa.DisassemblyLine;
 import dev.unspool.isa.FrameRecord;
 import dev.unspool.isa.StubReader;
+import java.util.List;
 
 /** What x86-64 and i386 have in common. */
 abstract class X86 extends Architecture {
@@ -53,6 +55,21 @@ abstract class X86 extends Architecture {
   @Override
   public boolean hasSynchronousTables() {
     return false;
+  }
+
+  @Override
+  public int exceptionIndexSegment() {
+    return NO_SEGMENT;
+  }
+
+  @Override
+  public int stackStep() {
+    return wordSize();
+  }
+
+  @Override
+  public List<DisassemblyLine> disassemble(byte[] code, long address, boolean inIntelSyntax) {
+    return X86Disassembler.decode(code, Byte.SIZE * wordSize(), address, inIntelSyntax);
   }
 
   @Override

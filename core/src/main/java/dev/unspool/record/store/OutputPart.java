@@ -12,7 +12,7 @@ import dev.unspool.perfdata.PerfDataWriter;
 import dev.unspool.perfdata.PerfMaps;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.record.jit.JitNames;
-import dev.unspool.unwind.Frames;
+import dev.unspool.stack.SampledStack;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -60,10 +60,10 @@ final class OutputPart {
   void note(Sample sample) {
     lastTime = sample.fields().time();
     firstTime = firstTime == 0 ? lastTime : firstTime;
-    Frames frames = sample.frames();
-    int previous = frames.binary(sample.leaf());
+    SampledStack frames = sample.stack();
+    int previous = frames.binary(SampledStack.LEAF);
     hit(previous);
-    for (int frame = sample.first(), end = frame + sample.depth(); frame < end; frame++) {
+    for (int frame = 0; frame < frames.depth(); frame++) {
       if (frames.binary(frame) != previous) {
         previous = frames.binary(frame);
         hit(previous);

@@ -11,7 +11,7 @@ import dev.unspool.perfdata.SampleType;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.StoredChain;
 import dev.unspool.stack.End;
-import dev.unspool.unwind.Frames;
+import dev.unspool.stack.SampledStack;
 import java.nio.ByteBuffer;
 
 /**
@@ -118,14 +118,14 @@ public final class SampleEncoder {
       frames += Context.isMarker(entry) ? 0 : 1;
       out.putLong(entry);
     }
-    int last = sample.first() + sample.depth();
-    int to = sample.first() + Math.min(depth, sample.depth());
-    int from = Math.min(to, sample.first() + frames);
+    int last = sample.stack().depth();
+    int to = Math.min(depth, last);
+    int from = Math.min(to, frames);
     if (remakesUserPart) {
       int reached =
           takesNote
-              ? StoredChain.putUserFrames(sample.frames(), from, to, out)
-              : putPlainly(sample.frames(), from, to, out);
+              ? StoredChain.putUserFrames(sample.stack(), from, to, out)
+              : putPlainly(sample.stack(), from, to, out);
       end = reached < to ? End.RECORD_FULL : to < last ? End.MAX_STACK : end;
     }
     out.putLong(lengthAt, (out.position() - lengthAt) / 8 - 1);
@@ -133,7 +133,7 @@ public final class SampleEncoder {
   }
 
   /** Like {@link StoredChain#putUserFrames}, for a sample without a note to explain markers. */
-  private static int putPlainly(Frames frames, int from, int to, ByteBuffer out) {
+  private static int putPlainly(SampledStack frames, int from, int to, ByteBuffer out) {
     int frame = from;
     for (; frame < to && out.remaining() >= 16; frame++) {
       if (frame == from) {

@@ -6,6 +6,7 @@ import dev.unspool.base.Malformed;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Segment;
+import dev.unspool.isa.Architecture;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,9 @@ final class ExceptionIndex implements UnwindTable {
     address = segment.address();
   }
 
-  static @Nullable UnwindTable of(ElfFile file) {
-    Segment segment = file.segment(Segment.ARM_EXIDX);
+  static @Nullable UnwindTable of(ElfFile file, Architecture architecture) {
+    int type = architecture.exceptionIndexSegment();
+    Segment segment = type == Architecture.NO_SEGMENT ? null : file.segment(type);
     return segment == null ? null : new ExceptionIndex(file, segment);
   }
 

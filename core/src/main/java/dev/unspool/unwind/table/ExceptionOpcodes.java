@@ -4,14 +4,14 @@ import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
-import dev.unspool.isa.arm.Arm;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the opcodes of an {@link ExceptionIndex} entry on a symbolic stack pointer. */
 final class ExceptionOpcodes {
-  private static final int SP = Arm.INSTANCE.sp();
-  private static final int LR = Arm.INSTANCE.lr();
-  private static final int PC = Arm.INSTANCE.pc();
+  // The opcodes number the registers as DWARF does.
+  private static final int SP = 13;
+  private static final int LR = 14;
+  private static final int PC = 15;
   private static final int FINISH = 0xb0;
 
   private final Row.Builder row = new Row.Builder();

@@ -6,7 +6,6 @@ import dev.unspool.elf.ElfFile;
 import dev.unspool.golang.GoFunction;
 import dev.unspool.golang.GoTable;
 import dev.unspool.isa.Architecture;
-import dev.unspool.isa.aarch64.Aarch64;
 import org.jspecify.annotations.Nullable;
 
 /** Rows from the frame sizes in a Go program's function table. */
@@ -49,7 +48,7 @@ record GoFrames(GoTable table, Architecture architecture) implements UnwindTable
     }
     // The link register is saved at the bottom of the frame. An injected call has pushed the old
     // one.
-    long pushed = !isInjected ? 0 : Aarch64.INSTANCE.equals(architecture) ? 16 : word;
+    long pushed = isInjected ? architecture.stackStep() : 0;
     row.cfa(RegisterRule.registerPlus(architecture.sp(), size + pushed));
     row.rule(architecture.lr(), isInjected ? RegisterRule.atCfa(-pushed) : null);
     return row.build(

@@ -4,7 +4,6 @@ import dev.unspool.dwarf.frame.CfiTable;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.isa.Architecture;
-import dev.unspool.isa.arm.Arm;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of table, in the order in which they are asked. Each is opened only in its turn. */
@@ -36,7 +35,7 @@ public enum TableKind {
         ElfFile debug = image.debugFile();
         yield debug == null ? null : DwarfTable.of(CfiTable.debugFrame(debug));
       }
-      case EXCEPTION_INDEX -> Arm.INSTANCE.equals(architecture) ? ExceptionIndex.of(file) : null;
+      case EXCEPTION_INDEX -> ExceptionIndex.of(file, architecture);
     };
   }
 

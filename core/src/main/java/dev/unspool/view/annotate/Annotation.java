@@ -2,8 +2,8 @@ package dev.unspool.view.annotate;
 
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.unspool.base.Failure;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Costs;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.symbol.Symbol;
@@ -16,27 +16,35 @@ import org.jspecify.annotations.Nullable;
 
 /** Where within one function the samples of one event fell. */
 public final class Annotation {
+  public enum Flag {
+    /** The profile has the stacks, so that calls can be given their cost. */
+    CHILDREN,
+    SOURCE,
+    INSTRUCTIONS,
+    INTEL_SYNTAX
+  }
+
   /**
    * What to annotate, and how.
    *
    * @param binaries those in which to look for the function; empty for all
-   * @param events of which the first with samples in the function is shown
-   * @param withChildren the profile has the stacks, so that calls can be given their cost
+   * @param metrics of which the first with samples in the function is shown
    */
   public record Options(
       String function,
       Set<String> binaries,
-      List<Event> events,
+      List<Metric> metrics,
       List<String> sourceFolders,
-      boolean withChildren,
-      boolean showsSource,
-      boolean showsCode,
-      boolean inIntelSyntax) {}
+      Set<Flag> flags) {
+    boolean has(Flag flag) {
+      return flags.contains(flag);
+    }
+  }
 
   private final Profile profile;
   private final Options options;
   private final AnnotatedFunction function;
-  private final Event event;
+  private final Metric metric;
   private final Costs whole;
   private final List<String> notes = new ArrayList<>();
   private @Nullable SourceListing source;
@@ -47,19 +55,20 @@ public final class Annotation {
     this.profile = profile;
     this.options = options;
     function = new Search(names, options.binaries()).find(options.function());
-    event = firstEventWithSamples();
-    whole = costOfFunction(event);
-    if (options.showsSource()) {
+    metric = firstEventWithSamples();
+    whole = costOfFunction(metric);
+    if (options.has(Flag.SOURCE)) {
       prepareSource(names);
     }
     Symbol symbol = function.symbol;
-    if (symbol != null && options.showsCode()) {
-      CodeListing listing = new CodeListing(function, symbol, names, options.inIntelSyntax());
+    if (symbol != null && options.has(Flag.INSTRUCTIONS)) {
+      CodeListing listing =
+          new CodeListing(function, symbol, names, options.has(Flag.INTEL_SYNTAX));
       code = listing.isDecoded() || source == null ? listing : null;
       if (!listing.isDecoded()) {
         notes.add("no instructions are shown: only x86 code in programs and libraries is decoded");
       }
-    } else if (options.showsCode() && source == null) {
+    } else if (options.has(Flag.INSTRUCTIONS) && source == null) {
       notes.add("it is inlined, so its instructions are listed under the functions that call it");
     }
   }
@@ -71,14 +80,14 @@ public final class Annotation {
 
   public void print(Output out, boolean hasColour) {
     Shares shares = new Shares(out, hasColour);
-    boolean withChildren = options.withChildren() && event.hasStacks();
+    boolean withChildren = options.has(Flag.CHILDREN) && metric.hasStacks();
     out.text("# ").name(function.name()).text(function.symbol == null ? " (inlined)" : "");
     out.text(" in ").name(function.binary.name()).put('\n');
     out.text("# Samples: ").unsigned(whole.total(0).samples(), 0);
     out.text(withChildren ? " in it and its callees, " : ", ");
     shares.print(whole.total(0).period(), whole.whole().period(), 0);
-    out.text(" of event '").name(event.name()).line("'. Below they make 100%.");
-    Margin margin = new Margin(out, shares, profile, event, whole.total(0).period(), withChildren);
+    out.text(" of event '").name(metric.name()).line("'. Below they make 100%.");
+    Margin margin = new Margin(out, shares, profile, metric, whole.total(0).period(), withChildren);
     if (source != null) {
       source.print(margin);
     }
@@ -105,8 +114,8 @@ public final class Annotation {
     };
   }
 
-  private Event firstEventWithSamples() {
-    for (Event candidate : options.events()) {
+  private Metric firstEventWithSamples() {
+    for (Metric candidate : options.metrics()) {
       if (costOfFunction(candidate).total(0).samples() > 0) {
         return candidate;
       }
@@ -114,7 +123,7 @@ public final class Annotation {
     throw new Failure(function.name() + " has no samples of the chosen event");
   }
 
-  private Costs costOfFunction(Event of) {
+  private Costs costOfFunction(Metric of) {
     IntIntHashMap places = new IntIntHashMap();
     for (int frame : function.frames.toArray()) {
       places.put(frame, 0);

@@ -2,6 +2,7 @@ package dev.unspool.view.annotate;
 
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.unspool.base.Text;
+import dev.unspool.isa.DisassemblyLine;
 import dev.unspool.profile.Costs;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
@@ -32,11 +33,9 @@ final class CodeListing {
     this.symbol = symbol;
     this.names = names;
     start = FunctionBytes.shown(function.binary, symbol.start());
-    int bits = FunctionBytes.x86Bits(function.binary);
-    byte[] code = bits == 0 ? new byte[0] : FunctionBytes.bytes(function.binary, symbol);
-    isDecoded = code.length > 0;
+    instructions.addAll(FunctionBytes.instructions(function.binary, symbol, inIntelSyntax));
+    isDecoded = !instructions.isEmpty();
     if (isDecoded) {
-      instructions.addAll(X86Disassembler.decode(code, bits, start, inIntelSyntax));
       return;
     }
     TreeSet<Long> offsets = new TreeSet<>();

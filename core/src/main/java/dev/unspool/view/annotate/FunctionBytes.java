@@ -5,9 +5,9 @@ import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.Segment;
 import dev.unspool.isa.Architecture;
-import dev.unspool.isa.x86.I386;
-import dev.unspool.isa.x86.X86_64;
+import dev.unspool.isa.DisassemblyLine;
 import dev.unspool.symbol.Symbol;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The machine code of a function, from its binary's file. */
@@ -24,15 +24,18 @@ final class FunctionBytes {
     return address == ElfFile.NO_ADDRESS ? relative : address;
   }
 
-  /** 32 or 64 for x86 code, and 0 for any other. */
-  static int x86Bits(Binary binary) {
+  /** Empty if its architecture has no disassembler, or its code is not at hand. */
+  static List<DisassemblyLine> instructions(Binary binary, Symbol symbol, boolean inIntelSyntax) {
     ElfFile file = fileOf(binary);
     Architecture architecture = file == null ? null : file.architecture();
-    return architecture instanceof X86_64 ? 64 : architecture instanceof I386 ? 32 : 0;
+    return architecture == null
+        ? List.of()
+        : architecture.disassemble(
+            bytes(binary, symbol), shown(binary, symbol.start()), inIntelSyntax);
   }
 
   /** Empty if the file does not hold them, as a debug file does not. */
-  static byte[] bytes(Binary binary, Symbol symbol) {
+  private static byte[] bytes(Binary binary, Symbol symbol) {
     ElfFile file = fileOf(binary);
     Segment segment = file == null ? null : file.segmentAt(shown(binary, symbol.start()));
     if (file == null

@@ -1,9 +1,9 @@
 package dev.unspool.view.annotate;
 
 import com.carrotsearch.hppc.IntIntHashMap;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.CallTree;
 import dev.unspool.profile.Costs;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile;
 import dev.unspool.view.Output;
 import dev.unspool.view.Shares;
@@ -15,28 +15,28 @@ final class Margin {
   private final Output out;
   private final Shares shares;
   private final Profile profile;
-  private final Event event;
+  private final Metric metric;
   private final long whole;
   private final boolean withChildren;
 
   Margin(
-      Output out, Shares shares, Profile profile, Event event, long whole, boolean withChildren) {
+      Output out, Shares shares, Profile profile, Metric metric, long whole, boolean withChildren) {
     this.out = out;
     this.shares = shares;
     this.profile = profile;
-    this.event = event;
+    this.metric = metric;
     this.whole = whole;
     this.withChildren = withChildren;
   }
 
   Costs measure(IntIntHashMap placeOfFrame) {
-    return measure(profile, event, placeOfFrame);
+    return measure(profile, metric, placeOfFrame);
   }
 
   /**
    * What an event spent at some numbered places, such as lines, each of which is a set of frames.
    */
-  static Costs measure(Profile profile, Event event, IntIntHashMap placeOfFrame) {
+  static Costs measure(Profile profile, Metric metric, IntIntHashMap placeOfFrame) {
     int[] nowhere = {};
     CallTree tree =
         new CallTree(
@@ -44,7 +44,7 @@ final class Margin {
             frame ->
                 placeOfFrame.containsKey(frame) ? new int[] {placeOfFrame.get(frame)} : nowhere,
             (_, place) -> place);
-    for (int row : profile.rowsOf(event)) {
+    for (int row : profile.rowsOf(metric)) {
       int sampled = placeOfFrame.getOrDefault(profile.leaf(row), CallTree.NONE);
       tree.add(0, CallTree.NONE, profile.stack(row), sampled, row);
     }

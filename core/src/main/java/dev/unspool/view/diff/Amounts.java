@@ -1,7 +1,7 @@
 package dev.unspool.view.diff;
 
 import dev.unspool.base.Figures;
-import dev.unspool.perfdata.Event;
+import dev.unspool.profile.Metric;
 
 /**
  * Spells the numbers of one table, all in the same unit.
@@ -12,7 +12,7 @@ record Amounts(double divisor, String unit) {
   static final Amounts SHARES = new Amounts(1, "%");
 
   /** For periods of an event that are at most {@code greatest}. */
-  static Amounts of(Event event, double greatest) {
+  static Amounts of(Metric event, double greatest) {
     if (!event.isTime()) {
       return new Amounts(0, "");
     }

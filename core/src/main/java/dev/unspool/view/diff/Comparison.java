@@ -60,11 +60,11 @@ public final class Comparison {
     after = pair.after();
     this.scale = scale;
     this.percentLimit = percentLimit;
-    if (scale == Scale.ABSOLUTE && !before.event().unit().equals(after.event().unit())) {
+    if (scale == Scale.ABSOLUTE && !before.metric().unit().equals(after.metric().unit())) {
       throw new Failure(
           "only shares can be compared, since the unit of "
-              + (before.title() + " is " + before.event().unit())
-              + (" and that of " + after.title() + " is " + after.event().unit()));
+              + (before.title() + " is " + before.metric().unit())
+              + (" and that of " + after.title() + " is " + after.metric().unit()));
     }
     noise = new Noise(scale, before.whole(), after.whole());
     Set<String> functions = new LinkedHashSet<>(after.rows());

@@ -27,7 +27,7 @@ public final class DiffText {
   public DiffText(Comparison comparison) {
     this.comparison = comparison;
     Change whole = comparison.whole();
-    wholes = Amounts.of(comparison.after().event(), Math.max(whole.before(), whole.after()));
+    wholes = Amounts.of(comparison.after().metric(), Math.max(whole.before(), whole.after()));
     amounts = comparison.scale() == Scale.SHARES ? Amounts.SHARES : wholes;
   }
 
@@ -62,7 +62,10 @@ public final class DiffText {
       boolean isOwn = comparison.exceeds(row.self(), percent);
       Change change = isOwn ? row.self() : row.total();
       lines.add(
-          (row.function() + ": " + (isOwn ? "self " : "total ") + comparison.after().event().name())
+          (row.function()
+                  + ": "
+                  + (isOwn ? "self " : "total ")
+                  + comparison.after().metric().name())
               + (" from " + amounts.plain(change.before()) + " to " + amounts.plain(change.after()))
               + (" (" + Amounts.growth(change) + ")"));
     }
@@ -78,7 +81,7 @@ public final class DiffText {
     out.put('\n');
     printSide("# New: ", comparison.after(), out);
     boolean isComparable =
-        comparison.before().event().unit().equals(comparison.after().event().unit());
+        comparison.before().metric().unit().equals(comparison.after().metric().unit());
     if (isComparable && whole.difference() != 0) {
       out.text(" (" + Amounts.growth(whole) + (whole.isReal() ? "" : ", within noise") + ")");
     }
@@ -110,14 +113,17 @@ public final class DiffText {
   private void printSide(String label, Side side, Output out) {
     long period = side.whole().period();
     Amounts unit =
-        side.event().isTime() == comparison.after().event().isTime()
+        side.metric().isTime() == comparison.after().metric().isTime()
             ? wholes
-            : Amounts.of(side.event(), (double) period);
+            : Amounts.of(side.metric(), (double) period);
     out.text(label).name(side.title()).text(", " + Figures.count(side.whole().samples()));
-    String event = side.event().name();
+    String event = side.metric().name();
     out.text(" samples").name(event.equals("samples") ? "" : " of " + event);
     if (period != side.whole().samples()) {
       out.text(", " + unit.plain((double) period) + " in all");
+    }
+    if (side.aggregate().lostSamples() > 0) {
+      out.text(", " + Figures.count(side.aggregate().lostSamples()) + " samples lost");
     }
   }
 

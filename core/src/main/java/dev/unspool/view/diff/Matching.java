@@ -1,9 +1,9 @@
 package dev.unspool.view.diff;
 
 import dev.unspool.base.Numbering;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Functions;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -84,7 +84,7 @@ public final class Matching {
 
   private List<Side> sides(Aggregate aggregate, int side) {
     List<Side> sides = new ArrayList<>();
-    for (Event event : aggregate.events()) {
+    for (Metric event : aggregate.sampledMetrics()) {
       sides.add(new Side(aggregate, names.get(side), event, this, rowOfFunction[side]));
     }
     sides.removeIf(each -> each.whole().period() <= 0);

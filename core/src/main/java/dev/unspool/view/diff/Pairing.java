@@ -41,8 +41,8 @@ public final class Pairing {
       }
     }
     Pair first = pairs.getFirst();
-    String before = first.before().event().name();
-    String after = first.after().event().name();
+    String before = first.before().metric().name();
+    String after = first.after().metric().name();
     if (!withoutModifiers(before).equals(withoutModifiers(after))) {
       remarks.add("the events differ: " + before + " is compared with " + after);
     }
@@ -56,9 +56,9 @@ public final class Pairing {
 
   private void match(UnaryOperator<String> key) {
     for (int old = 0; old < oldLeft.size(); old++) {
-      String wanted = key.apply(oldLeft.get(old).event().name());
+      String wanted = key.apply(oldLeft.get(old).metric().name());
       for (int i = 0; i < newLeft.size(); i++) {
-        if (key.apply(newLeft.get(i).event().name()).equals(wanted)) {
+        if (key.apply(newLeft.get(i).metric().name()).equals(wanted)) {
           pairs.add(new Pair(oldLeft.remove(old--), newLeft.remove(i)));
           break;
         }
@@ -82,7 +82,7 @@ public final class Pairing {
   private static String listed(List<Side> sides) {
     StringJoiner names = new StringJoiner(", ", sides.getFirst().title() + " has ", "");
     for (Side side : sides) {
-      names.add(side.event().name());
+      names.add(side.metric().name());
     }
     return names.toString();
   }

@@ -1,11 +1,11 @@
 package dev.unspool.view.diff;
 
 import dev.unspool.elf.Binary;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.CallTree;
 import dev.unspool.profile.Costs;
 import dev.unspool.profile.Location;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.Weight;
@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 public final class Side {
   private final Aggregate aggregate;
   private final Names names;
-  private final Event event;
+  private final Metric event;
   private final Matching matching;
   private final int[] rowOfFunction;
   private final CallTree tree;
   private final Costs costs;
 
-  Side(Aggregate aggregate, Names names, Event event, Matching matching, int[] rowOfFunction) {
+  Side(Aggregate aggregate, Names names, Metric event, Matching matching, int[] rowOfFunction) {
     this.aggregate = aggregate;
     this.names = names;
     this.event = event;
@@ -50,7 +50,7 @@ public final class Side {
     return aggregate.title();
   }
 
-  public Event event() {
+  public Metric metric() {
     return event;
   }
 

@@ -5,8 +5,8 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Json;
 import dev.unspool.base.PairIndex;
 import dev.unspool.base.Text;
-import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.ThreadNames;
 import dev.unspool.profile.Timeline;
@@ -35,12 +35,12 @@ final class Cells {
 
   /**
    * @param nodes the node of each row
-   * @param events those of the page, in its order
+   * @param metrics those of the page, in its order
    * @param isCompared then time is of no interest, but noise is, and so the squares of the periods
    */
-  Cells(Profile profile, int[] nodes, List<Event> events, boolean isCompared) {
+  Cells(Profile profile, int[] nodes, List<Metric> metrics, boolean isCompared) {
     this.isCompared = isCompared;
-    int[] laneOf = lanesOf(profile, events);
+    int[] laneOf = lanesOf(profile, metrics);
     long sampleCount = 0;
     for (int row = 0; row < nodes.length; row++) {
       sampleCount += profile.samples(row);
@@ -99,7 +99,7 @@ final class Cells {
     json.end().end();
   }
 
-  private int[] lanesOf(Profile profile, List<Event> events) {
+  private int[] lanesOf(Profile profile, List<Metric> metrics) {
     ThreadNames names = new ThreadNames(profile);
     List<Profile.Labels> labels = profile.allLabels();
     PairIndex numbers = new PairIndex();
@@ -111,7 +111,7 @@ final class Cells {
         threads.add(task);
         hosts.add(task.host());
       }
-      laneOf[i] = lanes.intern(events.indexOf(labels.get(i).event()), thread);
+      laneOf[i] = lanes.intern(metrics.indexOf(labels.get(i).metric()), thread);
     }
     return laneOf;
   }

@@ -56,21 +56,17 @@ final class FlameSites {
 
   /** For each frame the physical function, then those that are inlined into it. */
   IntFunction<int[]> ofFrames(Names names, IntFunction<Caption> captions) {
-    int[][] known = new int[names.frames().size()][];
     IntIntHashMap numberOf = new IntIntHashMap();
-    return frame -> {
-      if (known[frame] == null) {
-        known[frame] = names.functions().of(frame).clone();
-        for (int depth = 0; depth < known[frame].length; depth++) {
-          int function = known[frame][depth];
-          if (!numberOf.containsKey(function)) {
-            numberOf.put(function, number(captions.apply(function)));
-          }
-          known[frame][depth] = site(numberOf.get(function), names, frame, depth);
-        }
-      }
-      return known[frame];
-    };
+    return names
+        .functions()
+        .renumbered(
+            (frame, depth) -> {
+              int function = names.functions().of(frame)[depth];
+              if (!numberOf.containsKey(function)) {
+                numberOf.put(function, number(captions.apply(function)));
+              }
+              return site(numberOf.get(function), names, frame, depth);
+            });
   }
 
   private int site(int function, Names names, int frame, int depth) {

@@ -3,9 +3,9 @@ package dev.unspool.view.flame;
 import dev.unspool.base.Json;
 import dev.unspool.base.Text;
 import dev.unspool.elf.Binary;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Functions;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.symbol.demangle.Demangler;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The flame graph of a profile, or of the change from one to another. Only its script reads it. */
 public final class Page {
   /** A profile that has been added to the tree. */
-  private record Run(Aggregate aggregate, List<Event> events, Cells cells) {}
+  private record Run(Aggregate aggregate, List<Metric> metrics, Cells cells) {}
 
   private final String title;
   private final List<Comparison> comparisons;
@@ -48,7 +48,7 @@ public final class Page {
     page.add(
         aggregate,
         names,
-        aggregate.events(),
+        aggregate.sampledMetrics(),
         function -> FlameSites.Caption.of(functions.name(function), functions.binary(function)));
     return page;
   }
@@ -65,7 +65,7 @@ public final class Page {
       page.add(
           side.aggregate(),
           side.names(),
-          sides.stream().map(Side::event).toList(),
+          sides.stream().map(Side::metric).toList(),
           function -> page.compared(side.rowOf(function)));
     }
     return page;
@@ -87,11 +87,11 @@ public final class Page {
   private void add(
       Aggregate aggregate,
       Names names,
-      List<Event> events,
+      List<Metric> metrics,
       IntFunction<FlameSites.Caption> captions) {
     int[] nodes = tree.add(aggregate.profile(), names, captions);
-    Cells cells = new Cells(aggregate.profile(), nodes, events, !comparisons.isEmpty());
-    runs.add(new Run(aggregate, events, cells));
+    Cells cells = new Cells(aggregate.profile(), nodes, metrics, !comparisons.isEmpty());
+    runs.add(new Run(aggregate, metrics, cells));
   }
 
   private void writeData(Json json) {
@@ -105,7 +105,7 @@ public final class Page {
     json.array("runs");
     for (Run run : runs) {
       json.object().member("title", Text.printable(run.aggregate().title()));
-      writeEvents(run.events(), json);
+      writeEvents(run.metrics(), json);
       run.cells().write(places, json);
       writeHealth(run, json);
       json.end();
@@ -113,11 +113,11 @@ public final class Page {
     json.end().end();
   }
 
-  private static void writeEvents(List<Event> events, Json json) {
+  private static void writeEvents(List<Metric> metrics, Json json) {
     json.array("events");
-    for (Event event : events) {
-      json.object().member("name", Text.printable(event.name()));
-      json.member("unit", Text.printable(event.unit())).end();
+    for (Metric metric : metrics) {
+      json.object().member("name", Text.printable(metric.name()));
+      json.member("unit", Text.printable(metric.unit())).end();
     }
     json.end();
   }
@@ -127,6 +127,6 @@ public final class Page {
     Names plain = run.aggregate().names(Demangler.Form.SHORT, false);
     json.member("lostSamples", run.aggregate().lostSamples());
     json.member("warning", StackWarning.of(health, plain));
-    StacksJson.write(run.events(), health, CutSite.of(health, plain), json.name("stacks"));
+    StacksJson.write(run.metrics(), health, CutSite.of(health, plain), json.name("stacks"));
   }
 }

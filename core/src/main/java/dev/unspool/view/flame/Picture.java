@@ -2,9 +2,9 @@ package dev.unspool.view.flame;
 
 import dev.unspool.base.Figures;
 import dev.unspool.base.Text;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Functions;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.symbol.demangle.Demangler;
@@ -42,13 +42,15 @@ public final class Picture {
 
   private final FlameSites sites = new FlameSites(null);
   private final Output out;
-  private final Event event;
+  private final Metric metric;
   private final Box root;
+  private final long lost;
   private long samples;
 
-  public Picture(Aggregate aggregate, Event event, Names names, OutputStream sink) {
-    this.event = event;
+  public Picture(Aggregate aggregate, Metric metric, Names names, OutputStream sink) {
+    this.metric = metric;
     out = new Output(sink, false);
+    lost = aggregate.lostSamples();
     Profile profile = aggregate.profile();
     Tree tree = new Tree(sites);
     Functions functions = names.functions();
@@ -60,7 +62,7 @@ public final class Picture {
                 FlameSites.Caption.of(functions.briefName(function), functions.binary(function)));
     long[] totals = new long[tree.size()];
     for (int row = 0; row < nodes.length; row++) {
-      if (profile.labels(row).event().equals(event)) {
+      if (profile.labels(row).metric().equals(metric)) {
         totals[nodes[row]] += profile.period(row);
         samples += profile.samples(row);
       }
@@ -80,8 +82,9 @@ public final class Picture {
     out.line("\" viewBox=\"0 0 " + WIDTH + " " + height + "\">").text(HEAD);
     text("title", MARGIN, 26, title);
     String cut = needed > rows ? "; only the outer " + MAX_ROWS + " levels are drawn" : "";
-    String total = Figures.count(samples) + " samples of " + event.name();
-    text("note", MARGIN, 45, total + ", " + amount(root.weight) + cut);
+    String loss = lost == 0 ? "" : "; " + Figures.count(lost) + " more samples were lost";
+    String total = Figures.count(samples) + " samples of " + metric.name();
+    text("note", MARGIN, 45, total + ", " + amount(root.weight) + loss + cut);
     draw(root, 0, 0);
     drawLegend(height - 26);
     out.line("</svg>").flush();
@@ -143,8 +146,9 @@ public final class Picture {
   }
 
   private String amount(long weight) {
-    if (!event.isTime()) {
-      return Figures.count(weight) + (event.unit().equals(Event.COUNT) ? "" : " " + event.unit());
+    if (!metric.isTime()) {
+      return Figures.count(weight)
+          + (metric.unit().equals(Metric.COUNT) ? "" : " " + metric.unit());
     }
     return weight >= 1e9 ? Figures.seconds(weight) : tenths(weight / 1e6) + " ms";
   }

@@ -1,11 +1,12 @@
 package dev.unspool.view.header;
 
+import dev.unspool.analysis.Analysis;
 import dev.unspool.elf.Binaries;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
-import dev.unspool.profile.Analysis;
+import dev.unspool.stack.SampledStack;
 import dev.unspool.view.Output;
 import java.util.BitSet;
 import java.util.Map;
@@ -30,7 +31,7 @@ public final class BuildIdList implements SampleSink {
 
   @Override
   public void sample(Sample sample) {
-    hits.set(sample.frames().binary(sample.leaf()));
+    hits.set(sample.stack().binary(SampledStack.LEAF));
   }
 
   public void print(Output out) {

@@ -10,28 +10,33 @@ import dev.unspool.view.Output;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** The events of a recording, as {@code perf evlist} prints them. */
 public final class EventList {
   /** What follows each name. */
-  public record Details(boolean attribute, boolean rate, boolean traceFields) {}
+  public enum Detail {
+    ATTRIBUTE,
+    RATE,
+    TRACE_FIELDS
+  }
 
   private EventList() {}
 
-  public static void print(Header header, Details details, Output out) {
-    List<EventCost> costs = details.attribute() ? EventCost.read(header) : List.of();
+  public static void print(Header header, Set<Detail> details, Output out) {
+    List<EventCost> costs = details.contains(Detail.ATTRIBUTE) ? EventCost.read(header) : List.of();
     for (Event event : header.events().all()) {
       Attr attr = event.attr();
       List<String> parts = new ArrayList<>();
-      if (details.attribute()) {
+      if (details.contains(Detail.ATTRIBUTE)) {
         parts.add(AttrText.of(attr, ": "));
-      } else if (details.rate()) {
+      } else if (details.contains(Detail.RATE)) {
         parts.add(
             (attr.has(Attr.Field.FREQ) ? "sample_freq=" : "sample_period=")
                 + Long.toUnsignedString(attr.get(Attr.Field.SAMPLE_PERIOD)));
       }
-      if (details.traceFields()) {
+      if (details.contains(Detail.TRACE_FIELDS)) {
         parts.add(traceFields(header, event));
       }
       out.name(event.name() + (parts.isEmpty() ? "" : ": " + String.join(", ", parts))).put('\n');

@@ -30,6 +30,11 @@ final class CallGraphNode implements Comparable<CallGraphNode> {
     this.call = call;
   }
 
+  /** It stands for no call. */
+  static CallGraphNode root() {
+    return new CallGraphNode(null, ReportSites.NONE);
+  }
+
   /** Counts paths that come to it from its parent. */
   void add(long pathsPeriod, long pathsCount) {
     period += pathsPeriod;

@@ -37,6 +37,7 @@ final class CallGraphs {
   private final ReportSites sites;
   private final GraphStyle style;
   private final boolean startsAtCallers;
+  private final long total;
 
   // For the row in hand: the weight of its own samples below each node.
   private final long[] ownPeriods;
@@ -45,9 +46,10 @@ final class CallGraphs {
   private final @Nullable CallGraphNode[] forkOfCall;
   private final List<CallGraphNode> forks = new ArrayList<>();
 
-  CallGraphs(EventWeights tally, Plan plan) {
+  CallGraphs(MetricWeights tally, Plan plan) {
     tree = tally.tree;
     costs = tally.costs();
+    total = tally.totalPeriod;
     sites = plan.sites;
     style = plan.options.graph();
     startsAtCallers = plan.startsAtCallers;
@@ -56,33 +58,9 @@ final class CallGraphs {
     forkOfCall = new CallGraphNode[sites.callCount()];
   }
 
-  /** For each row, the number of calls in the longest path of its graph. */
-  int[] longestPaths(int rowCount) {
-    int[] depths = new int[tree.size()];
-    int[] heights = new int[tree.size()];
-    for (int node = 0, last = tree.size() - 1; node < tree.size(); node++, last--) {
-      depths[node] = tree.parent(node) == NONE ? 0 : depths[tree.parent(node)] + 1;
-      if (tree.parent(last) != NONE) {
-        heights[tree.parent(last)] = Math.max(heights[tree.parent(last)], heights[last] + 1);
-      }
-    }
-    int[] longest = new int[rowCount];
-    for (int node = 0; node < tree.size(); node++) {
-      int row = tree.key(node);
-      if (row != NONE) {
-        int length =
-            tree.isEnding(node) ? depths[node] - 1 : (startsAtCallers ? heights : depths)[node];
-        longest[row] = Math.max(longest[row], length);
-      }
-    }
-    return longest;
-  }
-
-  /** The root, which stands for no call. {@code total} is the weight of the whole table. */
-  CallGraphNode of(int row, int group, long total) {
-    CallGraphNode root = new CallGraphNode(null, NONE);
-
-    if (style.mode != GraphStyle.Mode.FRACTAL && costs.total(row).period() < style.least(total)) {
+  CallGraphNode of(int row, int group) {
+    CallGraphNode root = CallGraphNode.root();
+    if (style.hides(costs.total(row).period(), total)) {
       return root;
     }
     markOwn(row, 1);
@@ -94,7 +72,7 @@ final class CallGraphs {
     ArrayDeque<CallGraphNode> growing = new ArrayDeque<>();
     for (CallGraphNode branch = root; branch != null; branch = growing.pollLast()) {
       advance(branch);
-      keepForks(branch, total);
+      keepForks(branch);
       for (CallGraphNode child : branch.children) {
         growing.add(child);
       }
@@ -199,7 +177,7 @@ final class CallGraphs {
   }
 
   /** Makes the forks that were just gathered the branch's children, if they weigh enough. */
-  private void keepForks(CallGraphNode branch, long total) {
+  private void keepForks(CallGraphNode branch) {
     for (int i = 0; i < forks.size(); i++) {
       forkOfCall[forks.get(i).call] = null;
     }

@@ -4,6 +4,7 @@ import dev.unspool.base.Text;
 import dev.unspool.view.Output;
 import dev.unspool.view.Shares;
 import dev.unspool.view.report.GraphStyle.Mode;
+import dev.unspool.view.report.Report.Flag;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,7 +48,7 @@ final class GraphPrinter {
     this.out = out;
     this.plan = plan;
     this.total = total;
-    shares = new Shares(out, plan.options.layout().hasColour());
+    shares = new Shares(out, plan.options.has(Flag.COLOUR));
     style = plan.options.graph();
     spelled = new byte[plan.sites.callCount()][];
   }

@@ -79,6 +79,11 @@ public final class GraphStyle {
     return (long) (total * (threshold / 100));
   }
 
+  /** Whether nothing of a row's graph can reach the threshold. */
+  boolean hides(long weight, long total) {
+    return mode != Mode.FRACTAL && weight < least(total);
+  }
+
   boolean startsAtCallers(boolean withChildren) {
     return order == null ? withChildren : order == Order.CALLER;
   }

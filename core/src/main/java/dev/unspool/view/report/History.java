@@ -1,7 +1,7 @@
 package dev.unspool.view.report;
 
+import dev.unspool.analysis.BranchLog;
 import dev.unspool.perfdata.BranchFlag;
-import dev.unspool.profile.BranchLog;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.StackTree;
 import dev.unspool.symbol.Symbol;

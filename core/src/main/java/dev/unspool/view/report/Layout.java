@@ -9,13 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param separator what stands between columns, if not two spaces
  * @param widths of the first columns; 0 for one that fits its content
  * @param screenWidth the length to which lines are cut by shortening names; 0 for none
- * @param isQuiet print no comments and headings
- * @param fullPaths source files with their folders
  */
-public record Layout(
-    @Nullable String separator,
-    List<Integer> widths,
-    int screenWidth,
-    boolean hasColour,
-    boolean isQuiet,
-    boolean fullPaths) {}
+public record Layout(@Nullable String separator, List<Integer> widths, int screenWidth) {}

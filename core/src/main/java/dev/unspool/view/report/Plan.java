@@ -1,23 +1,26 @@
 package dev.unspool.view.report;
 
-import dev.unspool.profile.BranchLog;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
+import dev.unspool.view.report.Report.Flag;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What the options come to for one profile. All of its tables share this. */
 final class Plan {
   final Report.Options options;
+  final Profile profile;
   final boolean withChildren;
+
+  /** Whether anything that is printed depends on the call stacks. */
+  final boolean withStacks;
+
   final boolean withGraphs;
   final boolean startsAtCallers;
   final List<Column> order;
   final Spelling spelling;
   final ReportSites sites;
   final LabelGroups threads;
-  final BranchLog log;
-  final BranchKeys branches;
 
   /** The columns that are printed. */
   final List<Column> shown = new ArrayList<>();
@@ -25,18 +28,19 @@ final class Plan {
   /** Those that a filter leaves just one value, which is then said once. */
   final List<Column> elided = new ArrayList<>();
 
-  Plan(Profile profile, BranchLog log, Names names, Report.Options options, boolean hasStacks) {
+  Plan(Profile profile, Names names, Report.Options options, boolean hasStacks) {
     this.options = options;
-    this.log = log;
+    this.profile = profile;
     boolean drawsStacks = hasStacks && options.mode() == Mode.SAMPLES;
-    withChildren = drawsStacks && options.withChildren();
+    withChildren = drawsStacks && options.has(Flag.CHILDREN);
+    withStacks = drawsStacks && options.needsStacks();
     withGraphs =
         (drawsStacks || options.mode() == Mode.BRANCH_HISTORY) && options.graph().isDrawn();
     startsAtCallers = options.graph().startsAtCallers(withChildren);
     order = options.columns().order(withChildren);
-    spelling = new Spelling(names, options.graph().key, options.layout().fullPaths());
+    spelling = new Spelling(names, options.graph().key, options.has(Flag.FULL_PATHS));
     sites = new ReportSites(names, spelling, order, options);
-    branches = new BranchKeys(log, sites, spelling, order, options.filter());
+
     threads = new LabelGroups(profile, order, options.filter().tasks());
     List<Column> columns = options.columns().shown(withChildren);
     boolean keepsKey = false;
@@ -49,10 +53,6 @@ final class Plan {
       shown.clear();
       shown.addAll(columns);
     }
-  }
-
-  boolean needsStacks() {
-    return options.mode() == Mode.SAMPLES && (withChildren || withGraphs);
   }
 
   String heading(Column column) {

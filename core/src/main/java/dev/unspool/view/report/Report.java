@@ -1,23 +1,37 @@
 package dev.unspool.view.report;
 
-import dev.unspool.perfdata.Event;
-import dev.unspool.perfdata.Header;
-import dev.unspool.perfdata.SampleType;
+import dev.unspool.analysis.BranchLog;
+import dev.unspool.perfdata.EventGroup;
 import dev.unspool.profile.Aggregate;
-import dev.unspool.profile.BranchLog;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.view.Output;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a table for each event or group of events. */
 public final class Report {
+  public enum Flag {
+    /** Count a sample for its callers too, if the recording has stacks. */
+    CHILDREN,
+    /** Put each cut stack under a root that names the reason. */
+    CUTS,
+    /** Drop the samples and frames that have no symbol, from the total too. */
+    HIDE_UNRESOLVED,
+    /** Shares are of what the {@link RowFilter} leaves. */
+    RELATIVE,
+    COLOUR,
+    /** Print no comments and headings. */
+    QUIET,
+    /** Source files with their folders. */
+    FULL_PATHS
+  }
+
   /**
    * What a report shows, and how.
    *
-   * @param withChildren count a sample for its callers too, if the recording has stacks
-   * @param showsCuts put each cut stack under a root that names the reason
    * @param percentLimit the least share of a row that is printed
    * @param timeSlices what the samples were limited to, to be named beside their number
    */
@@ -28,35 +42,37 @@ public final class Report {
       GraphStyle graph,
       RowFilter filter,
       Layout layout,
-      boolean withChildren,
-      boolean showsCuts,
+      Set<Flag> flags,
       double percentLimit,
       @Nullable String timeSlices) {
+    public boolean has(Flag flag) {
+      return flags.contains(flag);
+    }
+
     /** False where nothing that is printed depends on the stacks, which then need not be made. */
     public boolean needsStacks() {
-      return mode != Mode.BRANCHES && (withChildren || graph.isDrawn());
+      return mode != Mode.BRANCHES && (has(Flag.CHILDREN) || graph.isDrawn());
     }
   }
 
-  private final Header header;
+  private final List<Subject> subjects;
   private final Profile profile;
   private final BranchLog log;
   private final Options options;
   private final long lostSamples;
 
   /** {@code log} has the samples in the modes about branches, and is empty in the other. */
-  public Report(Aggregate aggregate, BranchLog log, Options options) {
+  public Report(Aggregate aggregate, List<EventGroup> groups, BranchLog log, Options options) {
     this.log = log;
-    header = aggregate.header();
+    subjects = Subject.of(aggregate.metrics(), groups, options.events());
     profile = options.mode() == Mode.SAMPLES ? aggregate.profile() : log.profile();
     lostSamples = aggregate.lostSamples();
     this.options = options;
   }
 
   public void print(Output out, Names names) {
-    List<Subject> subjects = Subject.of(header, options.events());
-    Plan plan = new Plan(profile, log, names, options, hasStacks(subjects));
-    boolean isQuiet = options.layout().isQuiet();
+    Plan plan = new Plan(profile, names, options, hasStacks(subjects));
+    boolean isQuiet = options.has(Flag.QUIET);
     if (!isQuiet) {
       for (Column column : plan.elided) {
         String value = options.filter().choicesFor(column).iterator().next();
@@ -69,7 +85,7 @@ public final class Report {
       if (subjects.size() > 1 && !hasSamples(subject)) {
         continue;
       }
-      ReportTable table = new ReportTable(profile, plan, subject);
+      ReportTable table = new ReportTable(plan, subject, log);
       if (!isQuiet) {
         printTotals(out, subject, table);
       }
@@ -81,7 +97,7 @@ public final class Report {
   private void printTotals(Output out, Subject subject, ReportTable table) {
     long count = 0;
     long period = 0;
-    for (EventWeights tally : table.tallies()) {
+    for (MetricWeights tally : table.tallies()) {
       count += tally.totalCount;
       period += tally.totalPeriod;
     }
@@ -98,10 +114,11 @@ public final class Report {
   }
 
   private boolean hasSamples(Subject subject) {
-    for (Event event : subject.events()) {
-      boolean hasRows = options.mode() != Mode.BRANCHES || event.has(SampleType.BRANCH_STACK);
-      if (hasRows && profile.rowsOf(event).length > 0) {
-        return true;
+    for (Metric metric : subject.metrics()) {
+      for (int row : profile.rowsOf(metric)) {
+        if (options.mode() != Mode.BRANCHES || log.hasBranches(row)) {
+          return true;
+        }
       }
     }
     return false;
@@ -109,8 +126,8 @@ public final class Report {
 
   private static boolean hasStacks(List<Subject> subjects) {
     for (Subject subject : subjects) {
-      for (Event event : subject.events()) {
-        if (event.hasStacks()) {
+      for (Metric metric : subject.metrics()) {
+        if (metric.hasStacks()) {
           return true;
         }
       }

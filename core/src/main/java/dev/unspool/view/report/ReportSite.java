@@ -1,5 +1,6 @@
 package dev.unspool.view.report;
 
+import dev.unspool.elf.Binary;
 import dev.unspool.profile.Functions;
 import dev.unspool.symbol.Symbol;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,12 @@ record ReportSite(
     int function,
     int host,
     boolean isInlined,
-    boolean isKernel) {
+    Binary binary) {
   static final int NO_FRAME = -1;
+
+  boolean isKernel() {
+    return binary.kind().isKernel() || address < 0;
+  }
 
   /** Of the physical function; 0 if it is unknown. */
   long size() {

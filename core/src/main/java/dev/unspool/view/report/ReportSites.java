@@ -1,16 +1,17 @@
 package dev.unspool.view.report;
 
 import com.carrotsearch.hppc.IntArrayList;
+import dev.unspool.base.Numbering;
 import dev.unspool.base.PairIndex;
 import dev.unspool.profile.Functions;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
 import dev.unspool.stack.End;
+import dev.unspool.view.report.Report.Flag;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.IntFunction;
 
 /**
  * Numbers the sites that a report can tell apart, so that all further work is done on ints. Each
@@ -21,6 +22,7 @@ final class ReportSites {
   static final int NONE = -1;
 
   private static final int UNSEEN = -2;
+  private static final int[] NO_SITES = {};
 
   private final Names names;
   private final Functions functions;
@@ -29,9 +31,10 @@ final class ReportSites {
   private final GraphStyle.Key graphKey;
   private final RowFilter filter;
 
-  private final int[][] ofFrame;
+  private final boolean hidesUnresolved;
+  private final IntFunction<int[]> levels;
   private final int[] sampled;
-  private final Map<String, Integer> texts = new HashMap<>();
+  private final Numbering<String> texts = new Numbering<>();
   private final PairIndex tuples = new PairIndex();
   private final PairIndex calls = new PairIndex();
   private final PairIndex numbers = new PairIndex();
@@ -45,19 +48,17 @@ final class ReportSites {
     this.columns = columns;
     graphKey = options.graph().key;
     filter = options.filter();
-    ofFrame = new int[names.frames().size()][];
-    sampled = new int[ofFrame.length];
+    hidesUnresolved = options.has(Flag.HIDE_UNRESOLVED);
+    levels =
+        functions.renumbered(
+            (frame, depth) -> number(frame, functions.of(frame).length - 1 - depth, depth > 0));
+    sampled = new int[names.frames().size()];
     Arrays.fill(sampled, UNSEEN);
   }
 
   /** The physical function, then those inlined into it. None if the frame is to be hidden. */
   int[] of(int frame) {
-    int[] levels = ofFrame[frame];
-    if (levels == null) {
-      levels = expand(frame);
-      ofFrame[frame] = levels;
-    }
-    return levels;
+    return isHidden(frame) ? NO_SITES : levels.apply(frame);
   }
 
   /**
@@ -75,7 +76,8 @@ final class ReportSites {
   int rootOf(End end) {
     int function = functions.cut(end);
     ReportSite root =
-        new ReportSite(ReportSite.NO_FRAME, 0, 0, null, function, function, false, false);
+        new ReportSite(
+            ReportSite.NO_FRAME, 0, 0, null, function, function, false, functions.binary(function));
     return number(root, filter.acceptsAllCode());
   }
 
@@ -100,16 +102,8 @@ final class ReportSites {
     return sites.get(siteOfCall.get(call));
   }
 
-  private int[] expand(int frame) {
-    int[] levels = new int[isHidden(frame) ? 0 : functions.of(frame).length];
-    for (int i = 0; i < levels.length; i++) {
-      levels[i] = number(frame, levels.length - 1 - i, i > 0);
-    }
-    return levels;
-  }
-
   private boolean isHidden(int frame) {
-    return filter.hidesUnresolved() && !isNamed(frame);
+    return hidesUnresolved && !isNamed(frame);
   }
 
   boolean isNamed(int frame) {
@@ -123,17 +117,17 @@ final class ReportSites {
 
   private int number(int frame, int level, boolean isInlined) {
     ReportSite site = siteOf(frame, level, isInlined);
-    return number(site, filter.accepts(names.of(frame).binary(), functions, site.function()));
+    return number(site, filter.accepts(site.binary(), functions, site.function()));
   }
 
   private ReportSite siteOf(int frame, int level, boolean isInlined) {
     Location at = names.of(frame);
-    int[] levels = functions.of(frame);
-    int function = levels[isInlined ? levels.length - 1 - level : 0];
+    int[] numbers = functions.of(frame);
+    int function = numbers[isInlined ? numbers.length - 1 - level : 0];
     long address = names.frames().shownAddress(frame);
-    boolean isKernel = at.binary().kind().isKernel() || address < 0;
+
     return new ReportSite(
-        frame, level, address, at.symbol(), function, levels[0], isInlined, isKernel);
+        frame, level, address, at.symbol(), function, numbers[0], isInlined, at.binary());
   }
 
   private int number(ReportSite site, boolean hasRow) {
@@ -181,11 +175,6 @@ final class ReportSites {
   }
 
   int text(String text) {
-    Integer number = texts.get(text);
-    if (number == null) {
-      number = texts.size();
-      texts.put(text, number);
-    }
-    return number;
+    return texts.of(text);
   }
 }

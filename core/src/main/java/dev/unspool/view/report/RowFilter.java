@@ -9,19 +9,12 @@ import java.util.BitSet;
 import java.util.Set;
 
 /**
- * Chooses the rows. What it leaves out still counts in the total, unless {@code isRelative}. An
+ * Chooses the rows. What it leaves out still counts in the total, unless shares are relative. An
  * empty set lets everything pass.
  *
  * @param symbolPart what a function's name must contain
- * @param hidesUnresolved drop the samples and frames that have no symbol, from the total too
  */
-public record RowFilter(
-    Tasks tasks,
-    Set<String> binaries,
-    Set<String> symbols,
-    String symbolPart,
-    boolean hidesUnresolved,
-    boolean isRelative) {
+public record RowFilter(Tasks tasks, Set<String> binaries, Set<String> symbols, String symbolPart) {
   public record Tasks(Set<String> comms, BitSet pids, BitSet tids) {
     boolean accepts(Task task) {
       return allows(comms, task.comm()) && allows(pids, task.pid()) && allows(tids, task.tid());

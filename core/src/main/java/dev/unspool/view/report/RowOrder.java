@@ -1,5 +1,6 @@
 package dev.unspool.view.report;
 
+import dev.unspool.profile.CallTree;
 import dev.unspool.view.Shares;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -32,7 +33,7 @@ final class RowOrder implements Comparator<Integer> {
         addWeights(table, column);
       }
       if (column == Column.OVERHEAD_CHILDREN && plan.withGraphs) {
-        addPathLengths(table, plan.startsAtCallers ? 1 : -1);
+        addPathLengths(table, plan.startsAtCallers);
       }
     }
   }
@@ -51,7 +52,7 @@ final class RowOrder implements Comparator<Integer> {
   }
 
   private void addWeights(ReportTable table, Column column) {
-    for (EventWeights tally : table.tallies()) {
+    for (MetricWeights tally : table.tallies()) {
       long[] weights = addCriterion(table);
       for (int row = 0; row < weights.length; row++) {
         weights[row] = tally.weight(column, row);
@@ -59,19 +60,37 @@ final class RowOrder implements Comparator<Integer> {
     }
   }
 
-  /** This puts a caller before a callee of the same weight. */
-  private void addPathLengths(ReportTable table, int sign) {
-    long[] weights = addCriterion(table);
-    int[] lengths = table.longestPaths();
-    for (int row = 0; row < weights.length; row++) {
-      weights[row] = (long) sign * lengths[row];
+  /**
+   * By the longest path of each row's graph. This puts a caller before a callee of the same weight.
+   */
+  private void addPathLengths(ReportTable table, boolean startsAtCallers) {
+    CallTree tree = table.tallies().getFirst().tree;
+    int[] depths = new int[tree.size()];
+    int[] heights = new int[tree.size()];
+    for (int node = 0, last = tree.size() - 1; node < tree.size(); node++, last--) {
+      depths[node] = tree.parent(node) == CallTree.NONE ? 0 : depths[tree.parent(node)] + 1;
+      if (tree.parent(last) != CallTree.NONE) {
+        heights[tree.parent(last)] = Math.max(heights[tree.parent(last)], heights[last] + 1);
+      }
+    }
+    long[] longest = addCriterion(table);
+    for (int node = 0; node < tree.size(); node++) {
+      int row = tree.key(node);
+      if (row != CallTree.NONE) {
+        int length =
+            tree.isEnding(node) ? depths[node] - 1 : (startsAtCallers ? heights : depths)[node];
+        longest[row] = Math.max(longest[row], length);
+      }
+    }
+    for (int row = 0; !startsAtCallers && row < longest.length; row++) {
+      longest[row] = -longest[row];
     }
   }
 
   private void addSizes(ReportTable table) {
     long[] weights = addCriterion(table);
     for (int row = 0; row < weights.length; row++) {
-      weights[row] = -table.site(Column.SYMBOL_SIZE, row).size();
+      weights[row] = -table.source.site(Column.SYMBOL_SIZE, row).size();
     }
   }
 

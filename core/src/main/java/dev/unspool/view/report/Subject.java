@@ -1,9 +1,8 @@
 package dev.unspool.view.report;
 
 import dev.unspool.base.Failure;
-import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.EventGroup;
-import dev.unspool.perfdata.Header;
+import dev.unspool.profile.Metric;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,74 +12,67 @@ import java.util.List;
  * @param parts each has columns of its own, in which its events are added up; the call graphs are
  *     those of the first
  */
-record Subject(String title, List<List<Event>> parts) {
-  static List<Subject> of(Header header, EventChoice choice) {
-    List<Event> events = header.events().named(choice.names());
-    if (events.size() > 1 && choice.grouping() == EventChoice.Grouping.MERGED) {
-      return List.of(merged(events));
+record Subject(String title, List<List<Metric>> parts) {
+  static List<Subject> of(List<Metric> all, List<EventGroup> groups, EventChoice choice) {
+    List<Metric> metrics = Metric.named(all, choice.names());
+    if (metrics.size() > 1 && choice.grouping() == EventChoice.Grouping.MERGED) {
+      return List.of(merged(metrics));
     }
     List<Subject> subjects = new ArrayList<>();
     boolean keepsGroups =
         choice.grouping() != EventChoice.Grouping.NONE && choice.names().isEmpty();
-    for (int next = 0; next < events.size(); next += subjects.getLast().parts().size()) {
-      subjects.add(keepsGroups ? groupAt(header, next) : single(events.get(next)));
+    for (int next = 0; next < metrics.size(); next += subjects.getLast().parts().size()) {
+      subjects.add(keepsGroups ? groupAt(all, groups, next) : single(metrics.get(next)));
     }
-    boolean hasGroups = subjects.size() < events.size();
-    return choice.grouping() == EventChoice.Grouping.ALL && !hasGroups && events.size() > 1
-        ? List.of(sideBySide(names(events, ", "), events))
+    boolean hasGroups = subjects.size() < metrics.size();
+    return choice.grouping() == EventChoice.Grouping.ALL && !hasGroups && metrics.size() > 1
+        ? List.of(sideBySide(Metric.namesOf(metrics, ", "), metrics))
         : subjects;
   }
 
-  List<Event> events() {
-    List<Event> events = new ArrayList<>();
-    for (List<Event> part : parts) {
-      events.addAll(part);
+  List<Metric> metrics() {
+    List<Metric> metrics = new ArrayList<>();
+    for (List<Metric> part : parts) {
+      metrics.addAll(part);
     }
-    return events;
+    return metrics;
   }
 
   /** The recorded group that an event leads, or else that event alone. */
-  private static Subject groupAt(Header header, int leader) {
-    for (EventGroup group : EventGroup.read(header)) {
+  private static Subject groupAt(List<Metric> all, List<EventGroup> groups, int leader) {
+    for (EventGroup group : groups) {
       if (group.leader() == leader && group.members().size() > 1) {
         String name = group.name().isEmpty() ? "anon group" : group.name();
-        return sideBySide(name + " { " + names(group.members(), ", ") + " }", group.members());
+        List<Metric> members = all.subList(leader, leader + group.members().size());
+        return sideBySide(name + " { " + Metric.namesOf(members, ", ") + " }", members);
       }
     }
-    return single(header.events().all().get(leader));
+    return single(all.get(leader));
   }
 
-  private static Subject merged(List<Event> all) {
-    List<Event> events = new ArrayList<>(all);
-    events.removeIf(event -> event.name().startsWith("dummy"));
-    for (Event event : events) {
-      if (!event.unit().equals(events.getFirst().unit())) {
+  private static Subject merged(List<Metric> all) {
+    List<Metric> metrics = new ArrayList<>(all);
+    metrics.removeIf(metric -> metric.name().startsWith("dummy"));
+    for (Metric metric : metrics) {
+      if (!metric.unit().equals(metrics.getFirst().unit())) {
         throw new Failure(
             "time and counts cannot be added up ("
-                + names(events, ", ")
+                + Metric.namesOf(metrics, ", ")
                 + "); choose events with -e");
       }
     }
-    return new Subject("events '" + names(events, " + ") + "'", List.of(events));
+    return new Subject("events '" + Metric.namesOf(metrics, " + ") + "'", List.of(metrics));
   }
 
-  private static Subject single(Event event) {
-    return new Subject("event '" + event.name() + "'", List.of(List.of(event)));
+  private static Subject single(Metric metric) {
+    return new Subject("event '" + metric.name() + "'", List.of(List.of(metric)));
   }
 
-  private static Subject sideBySide(String name, List<Event> events) {
-    List<List<Event>> parts = new ArrayList<>();
-    for (Event event : events) {
-      parts.add(List.of(event));
+  private static Subject sideBySide(String name, List<Metric> metrics) {
+    List<List<Metric>> parts = new ArrayList<>();
+    for (Metric metric : metrics) {
+      parts.add(List.of(metric));
     }
     return new Subject("events '" + name + "'", parts);
-  }
-
-  private static String names(List<Event> events, String separator) {
-    List<String> names = new ArrayList<>();
-    for (Event event : events) {
-      names.add(event.name());
-    }
-    return String.join(separator, names);
   }
 }

@@ -3,6 +3,7 @@ package dev.unspool.view.report;
 import dev.unspool.base.Text;
 import dev.unspool.view.Output;
 import dev.unspool.view.Shares;
+import dev.unspool.view.report.Report.Flag;
 import java.util.List;
 
 /** Prints a table's headings and rows. */
@@ -25,7 +26,7 @@ final class TablePrinter {
     this.table = table;
     this.plan = plan;
     layout = plan.options.layout();
-    shares = new Shares(out, layout.hasColour());
+    shares = new Shares(out, plan.options.has(Flag.COLOUR));
     columns = plan.shown;
     gap = layout.separator() == null ? "  " : layout.separator();
     widths = new int[columns.size()];
@@ -36,14 +37,14 @@ final class TablePrinter {
   }
 
   void print() {
-    if (!layout.isQuiet()) {
+    if (!plan.options.has(Flag.QUIET)) {
       printHeadings();
     }
     GraphPrinter graphs = new GraphPrinter(out, plan, table.tallies().getFirst().totalPeriod);
     for (int row : RowOrder.of(table, plan)) {
       printRow(row);
       if (plan.withGraphs) {
-        graphs.print(table.graph(row), table.weight(row));
+        graphs.print(table.source.graph(row), table.weight(row));
       }
     }
   }
@@ -122,7 +123,7 @@ final class TablePrinter {
     Column column = columns.get(index);
     int width = layout.separator() == null ? widths[index] / table.tallies().size() - 1 : 0;
     int length = 0;
-    for (EventWeights tally : table.tallies()) {
+    for (MetricWeights tally : table.tallies()) {
       long weight = tally.weight(column, row);
       int start = out.put(' ').mark();
       length +=
@@ -139,7 +140,7 @@ final class TablePrinter {
     int width = widths[index];
     String text = table.cells(column)[row];
     if (column.isSymbol() && text.length() > width && !isFixed(index)) {
-      text = plan.spelling.symbol(table.site(column, row), width);
+      text = plan.spelling.symbol(table.source.site(column, row), width);
     }
     if (layout.separator() != null && !gap.isEmpty()) {
       text = text.replace(gap, "."); // or a reader would split the cell

@@ -32,7 +32,7 @@ final class SampleLinePrinter {
     this.out = out;
     this.fields = fields;
     this.padsComm = padsComm;
-    isCompact = style.isCompact();
+    isCompact = style.has(Script.Flag.COMPACT);
     clock = style.clock();
     wallClock = fields.contains(Field.TOD) ? WallClock.of(header) : null;
   }

@@ -9,6 +9,7 @@ import dev.unspool.perfdata.trace.Tracepoint;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
+import dev.unspool.stack.SampledStack;
 import dev.unspool.view.Output;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -33,15 +34,15 @@ final class SamplePrinter {
       Output out, Header header, Names names, Script.Style style, Event event, int nameWidth) {
     this.out = out;
     this.frames = names.frames();
-    fields = style.fields().fieldsOf(event, header.events().all(), style.showsStacks());
-    showsStacks = style.showsStacks() && event.hasStacks() && fields.contains(Field.IP);
+    fields = style.fields().fieldsOf(event, header.events().all(), style.has(Script.Flag.STACKS));
+    showsStacks = style.has(Script.Flag.STACKS) && event.hasStacks() && fields.contains(Field.IP);
     hasDumps = event.hasDumps();
     namesAddresses =
         event.attr().get(Attr.Field.TYPE) == Event.SOFTWARE && event.name().contains("faults");
     String name = out.shown(event.name());
     eventName = Text.encode(" ".repeat(Math.max(0, nameWidth - name.length())) + name + ": ");
     headline = new SampleLinePrinter(out, header, fields, style, !showsStacks);
-    framePrinter = new FramePrinter(out, names, fields, style.fullPaths());
+    framePrinter = new FramePrinter(out, names, fields, style.has(Script.Flag.FULL_PATHS));
     branches = new BranchPrinter(out, frames, framePrinter, fields);
     Tracepoint format = fields.contains(Field.TRACE) ? header.tracepointOf(event) : null;
     trace = format == null ? null : new TracePrinter(out, names, format);
@@ -94,7 +95,7 @@ final class SamplePrinter {
       printStack(sample);
     } else if (fields.contains(Field.IP)) {
       out.put(' ').hex(record.ip(), 16);
-      framePrinter.printAlone(frames.intern(sample.frames(), sample.leaf()));
+      framePrinter.printAlone(frames.intern(sample.stack(), SampledStack.LEAF));
     }
     if (hardware != null) {
       hardware.printRegisters(record);
@@ -115,9 +116,9 @@ final class SamplePrinter {
 
   private void printStack(Sample sample) {
     out.put('\n');
-    int end = sample.first() + sample.depth();
-    for (int frame = sample.first(); frame < end; frame++) {
-      int number = frames.intern(sample.frames(), frame);
+    SampledStack stack = sample.stack();
+    for (int frame = 0; frame < stack.depth(); frame++) {
+      int number = frames.intern(stack, frame);
       framePrinter.printInChain(number);
       if (outermost != null && outermost.contains(number)) {
         break;

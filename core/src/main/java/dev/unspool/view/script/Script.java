@@ -18,20 +18,24 @@ import java.util.Set;
 
 /** Prints a recording's samples as they come. */
 public final class Script implements SampleSink {
+  public enum Flag {
+    STACKS,
+    /** Source files with their folders. */
+    FULL_PATHS,
+    /** Names and CPUs as in ftrace's latency format. */
+    COMPACT
+  }
+
   /**
    * How samples are printed.
    *
-   * @param fullPaths of source files
-   * @param isCompact names and CPUs as in ftrace's latency format
    * @param lastFunctions no callers of these are printed
    */
-  public record Style(
-      FieldChoice fields,
-      Clock clock,
-      boolean showsStacks,
-      boolean fullPaths,
-      boolean isCompact,
-      Set<String> lastFunctions) {}
+  public record Style(FieldChoice fields, Clock clock, Set<Flag> flags, Set<String> lastFunctions) {
+    boolean has(Flag flag) {
+      return flags.contains(flag);
+    }
+  }
 
   /** The other records to print: those of these {@link RecordType}s, and of these CPUs if any. */
   public record Others(BitSet types, BitSet cpus) {}

@@ -5,7 +5,6 @@ import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.Section;
-import dev.unspool.pipeline.InputMode;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.StackHealth.Dumps;
 import dev.unspool.stack.End;
@@ -71,7 +70,7 @@ public record Advice(String cause, String remedy) {
   private static String remedyFor(Dumps dumps) {
     boolean couldGrow = !dumps.areShort() && dumps.size() > 0 && dumps.size() < MAX_DUMP;
     String largest = "`--call-graph dwarf," + MAX_DUMP + "`";
-    if (dumps.unwound() == InputMode.STORED) {
+    if (dumps.wereStored()) {
       return "Record with `unspool record -g`, which joins deep stacks"
           + (couldGrow ? ", or with " + largest + "." : ".");
     }
@@ -97,7 +96,7 @@ public record Advice(String cause, String remedy) {
     if (kind == Binary.Kind.JIT || kind == Binary.Kind.JIT_LOAD) {
       return new Advice(
           "stop in generated code whose caller is in doubt",
-          dumps.unwound() == InputMode.STORED
+          dumps.wereStored()
               ? "Record with `unspool record -g`, which reads that code from the process."
               : "Have the runtime keep frame pointers; a JVM does with -XX:+PreserveFramePointer.");
     } else if (place.function().startsWith("Builtins_")) {

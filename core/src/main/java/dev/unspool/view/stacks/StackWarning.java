@@ -25,15 +25,15 @@ public final class StackWarning {
 
   /** The same for the chains that the kernel made, which do not say why they end. */
   static @Nullable String ofChains(StackHealth health) {
-    long chains = health.chains();
+    long chains = health.chains().all();
     if (chains < FEWEST_CHAINS) {
       return null;
-    } else if (100 * health.brokenChains() > TOLERATED_BROKEN_PERCENT * chains) {
-      return Figures.percent(health.brokenChains(), chains)
+    } else if (100 * health.chains().broken() > TOLERATED_BROKEN_PERCENT * chains) {
+      return Figures.percent(health.chains().broken(), chains)
           + " of the frame-pointer stacks have no true caller: the code keeps no frame pointers.\n"
           + "Record with `unspool record -g`, or build with -fno-omit-frame-pointer.";
-    } else if (100 * health.limitedChains() > TOLERATED_CUT_PERCENT * chains) {
-      return Figures.percent(health.limitedChains(), chains)
+    } else if (100 * health.chains().limited() > TOLERATED_CUT_PERCENT * chains) {
+      return Figures.percent(health.chains().limited(), chains)
           + " of the frame-pointer stacks stop at the kernel's limit of 127 frames.\n"
           + "Record with `unspool record -g`, or raise kernel.perf_event_max_stack.";
     }

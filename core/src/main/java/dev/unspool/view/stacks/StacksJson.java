@@ -3,7 +3,7 @@ package dev.unspool.view.stacks;
 import dev.unspool.base.Json;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
-import dev.unspool.perfdata.Event;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackHealth.Tally;
 import dev.unspool.stack.End;
@@ -16,19 +16,19 @@ public final class StacksJson {
   private StacksJson() {}
 
   public static void print(
-      List<Event> events, StackHealth health, List<CutSite> places, Output out) {
+      List<Metric> metrics, StackHealth health, List<CutSite> places, Output out) {
     Json json = new Json(out.stream(), 2);
-    write(events, health, places, json);
+    write(metrics, health, places, json);
     json.finish();
   }
 
   /** Writes one object. */
   public static void write(
-      List<Event> events, StackHealth health, List<CutSite> places, Json json) {
+      List<Metric> metrics, StackHealth health, List<CutSite> places, Json json) {
     members(health.total(), json.object());
     json.array("events");
-    for (Event event : events) {
-      members(health.of(event), json.object().member("name", event.name()));
+    for (Metric metric : metrics) {
+      members(health.of(metric), json.object().member("name", metric.name()));
       json.end();
     }
     json.end().array("places");

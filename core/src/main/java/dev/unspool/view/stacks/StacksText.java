@@ -1,7 +1,7 @@
 package dev.unspool.view.stacks;
 
 import dev.unspool.base.Figures;
-import dev.unspool.perfdata.Event;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackHealth.Tally;
 import dev.unspool.stack.End;
@@ -19,12 +19,12 @@ public final class StacksText {
   private StacksText() {}
 
   public static void print(
-      List<Event> events, StackHealth health, List<CutSite> places, Output out) {
-    for (Event event : events) {
-      Tally tally = health.of(event);
+      List<Metric> metrics, StackHealth health, List<CutSite> places, Output out) {
+    for (Metric metric : metrics) {
+      Tally tally = health.of(metric);
       if (tally.samples() > 0) {
-        out.name(event.name()).line(": " + Figures.count(tally.samples()) + " samples");
-        if (event.hasStacks()) {
+        out.name(metric.name()).line(": " + Figures.count(tally.samples()) + " samples");
+        if (metric.hasStacks()) {
           printTally(tally, out);
         } else {
           out.line("  They have no stacks. Record with `unspool record -g`.");
@@ -42,7 +42,7 @@ public final class StacksText {
     } else if (!places.isEmpty()) {
       out.line("Where stacks are cut:");
     } else if (chains == null) {
-      out.line(health.chains() > 0 ? "No stack is known to be cut." : "No stack is cut.");
+      out.line(health.chains().all() > 0 ? "No stack is known to be cut." : "No stack is cut.");
     }
     Map<Advice, List<CutSite>> byAdvice = new LinkedHashMap<>();
     for (CutSite place : places.subList(0, Math.min(SHOWN_PLACES, places.size()))) {

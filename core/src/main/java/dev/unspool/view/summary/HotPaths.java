@@ -1,8 +1,8 @@
 package dev.unspool.view.summary;
 
 import com.carrotsearch.hppc.LongArrayList;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Functions;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Paths;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
@@ -44,13 +44,13 @@ final class HotPaths {
 
   private long whole;
 
-  HotPaths(Profile profile, Event event, Functions functions) {
+  HotPaths(Profile profile, Metric metric, Functions functions) {
     this.profile = profile;
     this.functions = functions;
-    areWaits = event.isOffCpu();
+    areWaits = metric.isOffCpu();
     Paths paths = new Paths(profile, (path, frame) -> isTelling(frame) ? step(path, frame) : path);
     LongArrayList sums = new LongArrayList();
-    for (int row : profile.rowsOf(event)) {
+    for (int row : profile.rowsOf(metric)) {
       End end = profile.labels(row).end();
       int root = end.isCut() ? tree.push(StackTree.EMPTY, functions.cut(end)) : StackTree.EMPTY;
       int path = step(paths.ofStack(root, profile.stack(row)), innermost(row));

@@ -1,10 +1,10 @@
 package dev.unspool.view.summary;
 
 import dev.unspool.base.Figures;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.CallTree;
 import dev.unspool.profile.Costs;
 import dev.unspool.profile.Functions;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackHealth;
@@ -45,37 +45,37 @@ public final class Summary {
     }
   }
 
-  public void printEvent(Event event, Profile profile, StackHealth health, Names names) {
+  public void printEvent(Metric metric, Profile profile, StackHealth health, Names names) {
     Functions functions = names.functions();
-    HotPaths paths = new HotPaths(profile, event, functions);
+    HotPaths paths = new HotPaths(profile, metric, functions);
     long whole = paths.whole();
-    if (event.isOffCpu()) {
+    if (metric.isOffCpu()) {
       out.put('\n');
       heading(
           Figures.seconds(whole)
               + " off the CPU in all threads, in "
-              + Figures.count(health.of(event).samples())
+              + Figures.count(health.of(metric).samples())
               + " waits");
-      if (health.of(event).frames() == 0) {
+      if (health.of(metric).frames() == 0) {
         out.line("Their stacks need kernel.perf_event_paranoid 1 or less.");
       } else {
         printPaths(paths.lines(PATH_LINES), whole, "longest waits");
       }
       return;
     }
-    printHealth(event, health.of(event));
-    int[] rows = profile.rowsOf(event);
+    printHealth(metric, health.of(metric));
+    int[] rows = profile.rowsOf(metric);
     printFunctions(functions, CallTree.of(profile, rows, functions, function -> function).sum());
     printPaths(paths.lines(PATH_LINES), whole, "hottest call paths");
     printLines(first(SOURCE_LINES, HotLines.of(profile, rows, names)), whole);
   }
 
-  private void printHealth(Event event, StackHealth.Tally tally) {
+  private void printHealth(Metric metric, StackHealth.Tally tally) {
     long samples = tally.samples();
-    out.text(Figures.count(samples) + " samples of ").name(event.name());
+    out.text(Figures.count(samples) + " samples of ").name(metric.name());
     String separator = "; stacks: ";
     for (End end : End.values()) {
-      if (tally.stacks(end) > 0 && event.hasStacks()) {
+      if (tally.stacks(end) > 0 && metric.hasStacks()) {
         String label = end == End.ROOT ? "whole" : end.label();
         out.text(separator + Figures.percent(tally.stacks(end), samples) + " " + label);
         separator = ", ";

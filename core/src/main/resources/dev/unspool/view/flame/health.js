@@ -33,10 +33,14 @@ export function showHealth(profile, event) {
   const { samples, ends } = tallyOf(profile.run);
   const cut = UNCUT.reduce((left, end) => left - (ends[end] ?? 0), samples);
   const hasWarning = profile.runs.some((run) => run.warning);
+  const lost = profile.runs.reduce((total, run) => total + run.lostSamples, 0);
   const chip = byId("health-chip");
-  chip.hidden = !hasWarning && !ends.root && cut === 0;
-  chip.className = `chip ${hasWarning ? "unsound" : "sound"}`;
-  if (hasWarning || !ends.root) {
+  chip.hidden = !hasWarning && !ends.root && cut === 0 && lost === 0;
+  chip.className = `chip ${hasWarning || lost > 0 ? "unsound" : "sound"}`;
+  if (lost > 0) {
+    const rest = cut > 0 ? `, ${percent(cut / samples)} of stacks cut` : "";
+    chip.textContent = `${counted(lost, "sample")} lost${rest}`;
+  } else if (hasWarning || !ends.root) {
     chip.textContent = cut > 0 ? `${percent(cut / samples)} of stacks cut` : "Doubtful stacks";
   } else {
     chip.textContent = `${percent(ends.root / samples)} whole stacks`;

@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.Binary.Kind;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.Location;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
 import java.util.List;
@@ -72,7 +72,7 @@ class FoldedTest {
         }
         stack = made.push(stack, made.frame(names[i]));
       }
-      made.add(made.labels(made.event("e", Event.COUNT), made.anyTask(), -1), stack, 5, 5);
+      made.add(made.labels(made.metric("e", Metric.COUNT), made.anyTask(), -1), stack, 5, 5);
       String text = folded(made);
 
       AggregateBuilder again = read(text);
@@ -100,7 +100,9 @@ class FoldedTest {
   @Test
   void eventsStayApart() {
     String text = "[event cpu-clock];main 2000000\n[event page-faults];main;touch 7\n";
-    assertThat(read(text).build().events().stream().map(event -> event.name() + " " + event.unit()))
+    assertThat(
+            read(text).build().sampledMetrics().stream()
+                .map(event -> event.name() + " " + event.unit()))
         .containsExactly("cpu-clock nanoseconds", "page-faults count");
     assertThat(folded(read(text))).isEqualTo(text);
   }

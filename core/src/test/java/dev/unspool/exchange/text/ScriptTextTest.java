@@ -44,7 +44,7 @@ class ScriptTextTest {
                     is.task().pid(),
                     is.task().tid(),
                     is.cpu(),
-                    is.event().name(),
+                    is.metric().name(),
                     profile.period(0)))
         .isEqualTo(expected);
   }

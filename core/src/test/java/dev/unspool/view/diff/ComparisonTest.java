@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.unspool.exchange.text.Texts;
-import dev.unspool.perfdata.Event;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.AggregateBuilder;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile.Labels;
 import dev.unspool.profile.StackTree;
 import dev.unspool.view.diff.Comparison.Row;
@@ -48,7 +48,7 @@ class ComparisonTest {
   /** {@code rate} is the samples that a cost of 1 gets on average. */
   private AggregateBuilder sampled(double[] work, double rate, LongSupplier period) {
     AggregateBuilder made = Texts.builder();
-    Labels labels = made.labels(made.event("e", Event.COUNT), made.anyTask(), -1);
+    Labels labels = made.labels(made.metric("e", Metric.COUNT), made.anyTask(), -1);
     int main = made.push(StackTree.EMPTY, made.frame("main"));
     for (int n = 0; n < work.length; n++) {
       int stack = made.push(main, made.frame("f" + n));

@@ -24,7 +24,7 @@ class MatchingTest {
   private static Aggregate profile(String text) {
     List<String> words = List.of(text.split(" +", -1));
     AggregateBuilder made = Texts.builder();
-    Profile.Labels labels = made.labels(made.event("e", "count"), made.anyTask(), -1);
+    Profile.Labels labels = made.labels(made.metric("e", "count"), made.anyTask(), -1);
     for (String word : words.subList(1, words.size())) {
       String[] parts = word.split(":", -1);
       SourceFrame level =

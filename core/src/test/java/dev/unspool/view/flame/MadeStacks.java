@@ -2,10 +2,10 @@ package dev.unspool.view.flame;
 
 import dev.unspool.elf.Binary;
 import dev.unspool.finder.BinaryFinder;
-import dev.unspool.perfdata.Event;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.AggregateBuilder;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
@@ -23,12 +23,12 @@ final class MadeStacks {
   private static final long MILLISECOND = 1_000_000;
 
   final AggregateBuilder builder;
-  private final Event clock;
+  private final Metric clock;
   private long nanos;
 
   MadeStacks(String title) {
     builder = new AggregateBuilder(title, BinaryFinder.local());
-    clock = builder.event("cpu-clock", Event.NANOSECONDS);
+    clock = builder.metric("cpu-clock", Metric.NANOSECONDS);
   }
 
   /** One second in which each stack has a stretch of its own, with some page faults at its end. */
@@ -43,7 +43,7 @@ final class MadeStacks {
     Task other = made.builder.task(20, 20, HOSTILE, "");
     made.run(90, other, End.ROOT, "main;" + HOSTILE.replace(";", "\0"));
     made.run(60, other, End.NO_TABLE, "stray\udcff\033");
-    Event faults = made.builder.event("page-faults", Event.COUNT);
+    Metric faults = made.builder.metric("page-faults", Metric.COUNT);
     Profile.Labels labels = new Profile.Labels(faults, main, 0, End.ROOT, true);
     made.builder.addTimed(labels, made.stack("main;touch"), 7, made.nanos - MILLISECOND);
     return made.builder.build();

@@ -15,7 +15,7 @@ import org.w3c.dom.NodeList;
 class PictureTest {
   private static org.w3c.dom.Document draw(Aggregate aggregate) throws Exception {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    new Picture(aggregate, aggregate.events().getFirst(), MadeStacks.names(aggregate), out)
+    new Picture(aggregate, aggregate.sampledMetrics().getFirst(), MadeStacks.names(aggregate), out)
         .write(MadeStacks.HOSTILE);
     return DocumentBuilderFactory.newInstance()
         .newDocumentBuilder()

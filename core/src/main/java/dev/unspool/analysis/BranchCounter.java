@@ -1,11 +1,14 @@
-package dev.unspool.profile;
+package dev.unspool.analysis;
 
 import static dev.unspool.perfdata.SampleRecord.BRANCH_SIZE;
 
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.pipeline.Sample;
+import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.AddressSpace;
+import dev.unspool.profile.BranchCounts;
+import dev.unspool.profile.FrameTable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
@@ -16,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Adds the entries of branch stacks to {@link BranchCounts}. The same few entries come up millions
  * of times, so a direct-mapped cache leads from their raw addresses straight to their rows.
  */
-final class BranchCounter {
+public final class BranchCounter implements SampleSink {
   private static final long ANY_BRANCH = 1 << 3;
   private static final int MAX_RECORD_SIZE = 1 << 16;
   private static final int WORDS = BRANCH_SIZE / Long.BYTES;
@@ -48,16 +51,23 @@ final class BranchCounter {
   private final LongBuffer stagedWords;
   private final long[] words = new long[MAX_RECORD_SIZE / Long.BYTES];
 
-  BranchCounter(BranchCounts counts, FrameTable frames, ByteOrder order) {
+  public BranchCounter(BranchCounts counts, ByteOrder order) {
     this.counts = counts;
-    this.frames = frames;
+    frames = counts.frames();
     mispredictedBit = order == ByteOrder.LITTLE_ENDIAN ? 0 : Long.SIZE - 1;
     staged = ByteBuffer.allocateDirect(MAX_RECORD_SIZE).order(order);
     stagedWords = staged.asLongBuffer();
   }
 
+  @Override
+  public void sample(Sample sample) {
+    if (sample.fields().branchCount() > 0 && !sample.event().hasBranchCallStack()) {
+      count(sample);
+    }
+  }
+
   @SuppressWarnings("ReferenceEquality") // an address space is immutable
-  void count(Sample sample) {
+  private void count(Sample sample) {
     if (sample.kernel != kernel) {
       kernel = sample.kernel;
       Arrays.fill(slots, null);
@@ -86,10 +96,9 @@ final class BranchCounter {
             || slot.space != sample.space()) {
           slot = fill(index, sample, from, to, nextFrom);
         }
-        counts.taken.buffer[slot.branch]++;
-        counts.mispredicted.buffer[slot.branch] += words[at + 2] >>> mispredictedBit & 1;
+        counts.countBranch(slot.branch, words[at + 2] >>> mispredictedBit & 1);
         if (slot.range != NO_ROW) {
-          counts.runs.buffer[slot.range]++;
+          counts.countRange(slot.range);
         }
       }
       nextFrom = isGapless ? from : NO_RANGE;

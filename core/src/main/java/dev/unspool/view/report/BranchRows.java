@@ -1,42 +1,86 @@
 package dev.unspool.view.report;
 
+import com.carrotsearch.hppc.IntArrayList;
+import dev.unspool.analysis.BranchLog;
 import dev.unspool.base.PairIndex;
 import dev.unspool.perfdata.BranchFlag;
-import dev.unspool.profile.BranchLog;
+import dev.unspool.view.report.Report.Flag;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Spells branches, and gives those that read alike in a table's columns the same key. */
-final class BranchKeys {
-  static final int HIDDEN = -1;
-
+/** A row for the branches that read alike in a table's columns. Each weighs one. */
+final class BranchRows implements RowSource {
+  private static final int HIDDEN = -1;
   private static final int UNSEEN = -2;
 
   private final BranchLog log;
+  private final Rows rows;
   private final ReportSites sites;
   private final Spelling spelling;
-  private final List<Column> columns = new ArrayList<>();
+  private final List<Column> columns;
   private final boolean hidesUnresolved;
   private final PairIndex tuples = new PairIndex();
   private final int[] keys;
 
-  BranchKeys(
-      BranchLog log, ReportSites sites, Spelling spelling, List<Column> all, RowFilter filter) {
+  /** For each row, one of its branches. */
+  private final IntArrayList examples = new IntArrayList();
+
+  BranchRows(Plan plan, Rows rows, BranchLog log) {
     this.log = log;
-    this.sites = sites;
-    this.spelling = spelling;
-    for (Column column : all) {
-      if (column.kind == Column.Kind.BRANCH) {
-        columns.add(column);
-      }
-    }
-    hidesUnresolved = filter.hidesUnresolved();
+    this.rows = rows;
+    sites = plan.sites;
+    spelling = plan.spelling;
+    columns = new ArrayList<>(plan.order);
+    columns.removeIf(column -> column.kind != Column.Kind.BRANCH);
+    hidesUnresolved = plan.options.has(Flag.HIDE_UNRESOLVED);
     keys = new int[log.branchCount()];
     Arrays.fill(keys, UNSEEN);
   }
 
-  int of(int branch) {
+  /** As in perf, the columns of code describe a branch's target. */
+  @Override
+  public void add(int entry, int group, MetricWeights into) {
+    for (int at = log.firstSample(entry); at != BranchLog.NONE; at = log.nextSample(at)) {
+      for (int i = 0, length = log.length(at); i < length; i++) {
+        addBranch(log.branch(at, i), group, into);
+      }
+    }
+  }
+
+  private void addBranch(int branch, int group, MetricWeights into) {
+    int key = of(branch);
+    int target = sites.sampled(log.to(branch));
+    if (key != HIDDEN && target != ReportSites.NONE) {
+      int row = rows.of(group, target, key);
+      into.addToTotals(target, row, 1, 1);
+      if (row == examples.size()) {
+        examples.add(branch);
+      }
+      if (row != Rows.NONE) {
+        into.tree.count(group, row);
+      }
+    }
+  }
+
+  @Override
+  public CallGraphNode graph(int row) {
+    return CallGraphNode.root();
+  }
+
+  @Override
+  public String cell(Column column, int row) {
+    return column.kind == Column.Kind.BRANCH
+        ? spell(column, examples.get(row))
+        : spelling.cell(column, rows.site(row));
+  }
+
+  @Override
+  public ReportSite site(Column column, int row) {
+    return column.kind == Column.Kind.BRANCH ? end(column, examples.get(row)) : rows.site(row);
+  }
+
+  private int of(int branch) {
     if (keys[branch] == UNSEEN) {
       boolean isHidden =
           hidesUnresolved && !(sites.isNamed(log.from(branch)) && sites.isNamed(log.to(branch)));
@@ -51,21 +95,21 @@ final class BranchKeys {
       int part =
           column.isSymbol()
               ? sites.function(end(column, branch))
-              : sites.text(cell(column, branch));
+              : sites.text(spell(column, branch));
       key = tuples.intern(key, part);
     }
     return key;
   }
 
   /** The end of a branch that a column describes. */
-  ReportSite end(Column column, int branch) {
+  private ReportSite end(Column column, int branch) {
     return switch (column) {
       case DSO_TO, SYMBOL_TO, SRCLINE_TO, ADDR_TO -> sites.at(log.to(branch));
       default -> sites.at(log.from(branch));
     };
   }
 
-  String cell(Column column, int branch) {
+  private String spell(Column column, int branch) {
     int cycles = log.flag(branch, BranchFlag.CYCLES);
     return switch (column) {
       case DSO_FROM, DSO_TO -> spelling.cell(Column.DSO, end(column, branch));

@@ -1,4 +1,4 @@
-package dev.unspool.profile;
+package dev.unspool.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +9,8 @@ import dev.unspool.perfdata.PerfData;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.StackOptions;
+import dev.unspool.profile.Location;
+import dev.unspool.profile.Names;
 import dev.unspool.testing.MadeRecording;
 import java.io.IOException;
 import java.nio.ByteBuffer;

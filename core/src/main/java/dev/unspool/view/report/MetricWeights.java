@@ -4,24 +4,38 @@ import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Lazy;
 import dev.unspool.profile.CallTree;
 import dev.unspool.profile.Costs;
+import dev.unspool.view.report.Report.Flag;
 
-/** What one event weighs in the rows of a table, and in all. */
-final class EventWeights {
+/** What one metric weighs in the rows of a table, and in all. */
+final class MetricWeights {
   final CallTree tree;
   long totalPeriod;
   long totalCount;
 
   private final LongArrayList kernelPeriods = new LongArrayList();
   private final Lazy<Costs> costs;
+  private final Plan plan;
 
-  EventWeights(CallTree tree) {
-    this.tree = tree;
+  MetricWeights(Plan plan, Rows rows) {
+    this.plan = plan;
+    tree =
+        new CallTree(
+            plan.profile,
+            plan.sites::of,
+            (group, site) -> plan.withChildren ? rows.of(group, site, 0) : Rows.NONE);
     costs = new Lazy<>(tree::sum);
   }
 
-  void addKernel(int row, long period) {
-    kernelPeriods.resize(Math.max(kernelPeriods.size(), row + 1));
-    kernelPeriods.buffer[row] += period;
+  /** For samples at a site, whose {@code row} is {@link Rows#NONE} if they are filtered out. */
+  void addToTotals(int site, int row, long period, long count) {
+    if (row != Rows.NONE || !plan.options.has(Flag.RELATIVE)) {
+      totalPeriod += period;
+      totalCount += count;
+    }
+    if (row != Rows.NONE && plan.sites.get(site).isKernel()) {
+      kernelPeriods.resize(Math.max(kernelPeriods.size(), row + 1));
+      kernelPeriods.buffer[row] += period;
+    }
   }
 
   /** Asking for them ends the adding. */

@@ -1,4 +1,4 @@
-package dev.unspool.view.annotate;
+package dev.unspool.isa.x86;
 
 import com.github.icedland.iced.x86.OpKind;
 import com.github.icedland.iced.x86.dec.Decoder;
@@ -7,6 +7,7 @@ import com.github.icedland.iced.x86.fmt.FormatterOptions;
 import com.github.icedland.iced.x86.fmt.StringOutput;
 import com.github.icedland.iced.x86.fmt.gas.GasFormatter;
 import com.github.icedland.iced.x86.fmt.intel.IntelFormatter;
+import dev.unspool.isa.DisassemblyLine;
 import java.util.ArrayList;
 import java.util.List;
 

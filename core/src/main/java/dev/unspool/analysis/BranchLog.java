@@ -1,4 +1,4 @@
-package dev.unspool.profile;
+package dev.unspool.analysis;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
@@ -8,6 +8,8 @@ import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.process.Mapping;
+import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Profile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +20,7 @@ public final class BranchLog implements SampleSink {
   public static final int NONE = -1;
 
   private final FrameTable frames;
-  private final Profile profile;
+  private final Aggregator samples;
   private final PairIndex branches = new PairIndex();
   private final IntArrayList entries = new IntArrayList();
   private final IntArrayList firstOfRow = new IntArrayList();
@@ -32,7 +34,7 @@ public final class BranchLog implements SampleSink {
 
   public BranchLog(FrameTable frames) {
     this.frames = frames;
-    profile = new Profile(frames);
+    samples = new Aggregator(frames, Aggregator.Detail.STACKS);
   }
 
   @Override
@@ -44,7 +46,7 @@ public final class BranchLog implements SampleSink {
       int to = frame(sample, fields.branchTo(i));
       entries.add(branches.intern(fields.branchOutcome(i), from << 32 | to));
     }
-    int row = profile.add(sample);
+    int row = samples.add(sample);
     if (row == firstOfRow.size()) {
       firstOfRow.add(NONE);
     }
@@ -65,7 +67,7 @@ public final class BranchLog implements SampleSink {
   }
 
   public Profile profile() {
-    return profile;
+    return samples.profile();
   }
 
   /** One of the samples of a row of the profile, from which {@link #nextSample} leads on. */
@@ -76,6 +78,15 @@ public final class BranchLog implements SampleSink {
   /** {@link #NONE} after the last. */
   public int nextSample(int sample) {
     return followers.get(sample);
+  }
+
+  /** Whether any sample of a row of the profile has one. */
+  public boolean hasBranches(int row) {
+    int sample = firstSample(row);
+    while (sample != NONE && length(sample) == 0) {
+      sample = nextSample(sample);
+    }
+    return sample != NONE;
   }
 
   public long period(int sample) {

@@ -1,4 +1,4 @@
-package dev.unspool.view.annotate;
+package dev.unspool.isa;
 
 /**
  * A line of a disassembly.
@@ -7,6 +7,6 @@ package dev.unspool.view.annotate;
  * @param text empty if it was not decoded
  * @param target of a direct jump or call, also as an offset; else {@link #NO_TARGET}
  */
-record DisassemblyLine(long offset, String text, long target) {
-  static final long NO_TARGET = Long.MIN_VALUE;
+public record DisassemblyLine(long offset, String text, long target) {
+  public static final long NO_TARGET = Long.MIN_VALUE;
 }

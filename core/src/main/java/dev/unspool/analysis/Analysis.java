@@ -1,4 +1,4 @@
-package dev.unspool.profile;
+package dev.unspool.analysis;
 
 import dev.unspool.base.TreePath;
 import dev.unspool.elf.Binaries;
@@ -15,6 +15,8 @@ import dev.unspool.pipeline.Prefetcher;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.pipeline.StackOptions;
+import dev.unspool.profile.FrameTable;
+import dev.unspool.profile.Names;
 import dev.unspool.symbol.KernelSource;
 import dev.unspool.symbol.Symbolizer;
 import dev.unspool.symbol.demangle.Demangler;
@@ -84,9 +86,10 @@ public final class Analysis {
   }
 
   /**
-   * Reads the recording, which can be done once. {@code progress} hears of each record's offset.
+   * Reads the recording, which can be done once, and gives the number of samples that it has lost.
+   * {@code progress} hears of each record's offset.
    */
-  public void run(
+  public long run(
       StackOptions options, SampleFilter filter, SampleSink sink, LongConsumer progress) {
     RecordSource records = data.records();
     RecordSource watched =
@@ -98,7 +101,9 @@ public final class Analysis {
           return record;
         };
     SampleFilter watchful = prefetches ? new Prefetcher(symbolizer, filter) : filter;
-    new Pipeline(InputMode.STORED, header(), binaries, kernelListener, options, watchful, sink)
-        .run(watched, data.damage());
+    Pipeline pipeline =
+        new Pipeline(InputMode.STORED, header(), binaries, kernelListener, options, watchful, sink);
+    pipeline.run(watched, data.damage());
+    return pipeline.losses().total();
   }
 }

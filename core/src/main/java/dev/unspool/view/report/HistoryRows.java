@@ -2,9 +2,9 @@ package dev.unspool.view.report;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.unspool.analysis.BranchLog;
 import dev.unspool.base.Figures;
 import dev.unspool.perfdata.BranchFlag;
-import dev.unspool.profile.BranchLog;
 import dev.unspool.view.report.History.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -12,34 +12,54 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** Grows the graph of a row from the histories of its samples, as far as it can be shown. */
-final class HistoryGraphs {
+/** The rows of {@link LeafRows}, with graphs that grow from the histories of their samples. */
+final class HistoryRows implements RowSource {
   /** A line of the graph, with the histories that have come to it in {@code depth} steps. */
   private record Tip(CallGraphNode branch, List<History> histories, int depth) {}
 
   private final BranchLog log;
   private final Plan plan;
+  private final LeafRows leaves;
+  private final MetricWeights first;
 
   /** For each row of the table, its rows of the profile. */
   private final IntObjectHashMap<IntArrayList> entries = new IntObjectHashMap<>();
 
-  HistoryGraphs(BranchLog log, Plan plan) {
+  /** The graphs are those of {@code first}. */
+  HistoryRows(Plan plan, Rows rows, MetricWeights first, BranchLog log) {
     this.log = log;
     this.plan = plan;
+    this.first = first;
+    leaves = new LeafRows(plan, rows, first);
   }
 
-  void add(int row, int entry) {
-    if (!entries.containsKey(row)) {
-      entries.put(row, new IntArrayList());
+  @Override
+  public void add(int entry, int group, MetricWeights into) {
+    int row = leaves.addLeaf(entry, group, into);
+    if (row != Rows.NONE && into == first) {
+      if (!entries.containsKey(row)) {
+        entries.put(row, new IntArrayList());
+      }
+      entries.get(row).add(entry);
     }
-    entries.get(row).add(entry);
   }
 
-  /** The root, which stands for no call. {@code total} is the weight of the whole table. */
-  CallGraphNode of(int row, long weight, long total) {
+  @Override
+  public String cell(Column column, int row) {
+    return leaves.cell(column, row);
+  }
+
+  @Override
+  public ReportSite site(Column column, int row) {
+    return leaves.site(column, row);
+  }
+
+  @Override
+  public CallGraphNode graph(int row) {
     GraphStyle style = plan.options.graph();
-    CallGraphNode root = new CallGraphNode(null, ReportSites.NONE);
-    if (style.mode != GraphStyle.Mode.FRACTAL && weight < style.least(total)) {
+    CallGraphNode root = CallGraphNode.root();
+    long total = first.totalPeriod;
+    if (style.hides(first.costs().total(row).period(), total)) {
       return root;
     }
     ArrayDeque<Tip> tips = new ArrayDeque<>(List.of(new Tip(root, historiesOf(row), 0)));
