@@ -58,12 +58,12 @@ static long micros(void) {
 static void *serve(void *_) { prctl(PR_SET_NAME, "request"); WORK(400); return 0; }
 int main(void) {
   for (int i = 0; i < 500; i++) {
-            pthread_t t;
-            pthread_create(&t, 0, serve, 0);
-            pthread_join(t, 0);
-            // Lets the recorder see what the first ones were like.
-            for (struct stat s; i == 100 && (stat("perf.data", &s) || s.st_size < 15000);) usleep(9999);
-          }
+    pthread_t t;
+    pthread_create(&t, 0, serve, 0);
+    pthread_join(t, 0);
+    // Lets the recorder see what the first ones were like.
+    for (struct stat s; i == 100 && (stat("perf.data", &s) || s.st_size < 15000);) usleep(9999);
+  }
 }
 """);
     Result recorded = run(folder, "unspool record -N -g -F 999 ./program");
@@ -77,7 +77,8 @@ int main(void) {
     assertThat(sh(folder, "perf report --stdio --no-children -g none -s comm,dso"))
         .containsPattern("request +\\[not sampled\\]");
 
-    sh(folder, "unspool record -N -g ./program"); // at a rate of its own choice it does better
+    // At a rate of its own choice it does better.
+    sh(folder, "rm perf.data; unspool record -N -g ./program");
     assertThat(millis("^request;.*;serve")).isGreaterThan(30);
   }
 

@@ -13,6 +13,6 @@ public interface ThreadCounts {
   /** What a living thread has had, or {@link #UNKNOWN}. */
   long soFar(int tid);
 
-  /** Asks that new threads be sampled more often, since many end before their first sample. */
+  /** Asks for a higher rate, since many threads end before their first sample. */
   default void hasten() {}
 }

@@ -35,12 +35,6 @@ public final class Capture implements AutoCloseable {
   /** With less room than this, a ring may have refused the record of a mapping. */
   private static final int LEAST_ROOM = 8 << 10;
 
-  /** The most that new threads are sampled at, where many are short: 4,000 Hz. */
-  private static final long SHORTEST_PERIOD = 250_000;
-
-  /** At that rate a ring must still outlast a stall of this length. */
-  private static final long STALL_NANOS = 60_000_000;
-
   private static final long MILLISECOND = 1_000_000;
   private static final long NEVER = Long.MAX_VALUE;
 
@@ -63,6 +57,7 @@ public final class Capture implements AutoCloseable {
   private final List<Account> accounts = new ArrayList<>();
   private final Queue<Overflow> overflows = new ConcurrentLinkedQueue<>();
   private final Semaphore ready = new Semaphore(0);
+  private @Nullable FastClock fastClock;
   private boolean wasFull;
   private @Nullable Thread drain;
   private @Nullable Throwable failure;
@@ -109,18 +104,16 @@ public final class Capture implements AutoCloseable {
       }
       return;
     }
+    boolean isLone = header.events().all().size() == 1 && target instanceof Target.Command;
+    FastClock fast =
+        isLone && event.isTime() && plan.hasUsualRate()
+            ? new FastClock(plan.kernelAttr(), events.ringOwners(), ringSize())
+            : null;
+    fastClock = fast;
     counters.add(
-        new ThreadCounters(event, plan::runsOn, events.threads(), () -> hasten(event, plan)));
+        new ThreadCounters(
+            event, plan::runsOn, events.threads(), fast == null ? () -> {} : fast::takeOver));
     accounts.add(new Account(event, counters.getLast(), event.isTime() && plan.isPartial()));
-  }
-
-  /** A thread takes its period from our own event as it starts, so the older ones keep theirs. */
-  private void hasten(Event event, PlannedEvent plan) {
-    if (plan.hasUsualRate() && event.isTime() && target instanceof Target.Command) {
-      long roomy = STALL_NANOS * event.attr().get(Field.SAMPLE_STACK_USER) / ringSize();
-      long usual = 1_000_000_000 / event.attr().get(Field.SAMPLE_PERIOD);
-      events.setPeriod(event.index(), Math.min(usual, Math.max(SHORTEST_PERIOD, roomy)));
-    }
   }
 
   /** The events whose time can be set against their samples. */
@@ -141,6 +134,9 @@ public final class Capture implements AutoCloseable {
   private void setSampling(boolean isOn) {
     events.setEnabled(false, isOn);
     counters.forEach(counter -> counter.setEnabled(isOn));
+    if (fastClock != null && !isOn) {
+      fastClock.stop();
+    }
   }
 
   /** Describes the records as {@link #records} gives them. */
@@ -178,6 +174,9 @@ public final class Capture implements AutoCloseable {
   public RecordSource records() {
     RecordSource ordered =
         new MappingRecovery(new TimeOrder(backlog, header.events()), header.events(), overflows);
+    if (fastClock != null) {
+      return fastClock.filter(ordered, header.events().all().getFirst());
+    }
     for (Event event : header.events().all()) {
       if (event.attr().has(Field.CONTEXT_SWITCH)) {
         int clock = (int) event.attr().get(Field.CLOCKID);
@@ -314,6 +313,9 @@ public final class Capture implements AutoCloseable {
       throw new IllegalStateException(problem);
     }
     counters.forEach(ThreadCounters::close);
+    if (fastClock != null) {
+      fastClock.close();
+    }
     rings.close();
     events.close();
   }

@@ -182,14 +182,11 @@ final class OpenEvents implements AutoCloseable {
     }
   }
 
-  void setPeriod(int event, long period) {
-    try {
-      for (PerfEvent instance : byEvent.get(event)) {
-        instance.setPeriod(period);
-      }
-    } catch (SystemError _) {
-      // It keeps the period that it has.
-    }
+  /** The instance that owns each CPU's ring. */
+  Map<Integer, PerfEvent> ringOwners() {
+    Map<Integer, PerfEvent> owners = new TreeMap<>();
+    byCpu.forEach((cpu, instances) -> owners.put(cpu, instances.getFirst()));
+    return owners;
   }
 
   /** The records that found no room in a ring, as far as the kernel counts them: from Linux 6.0. */
