@@ -36,15 +36,17 @@ compile() {
   local options=(-B -q -Dquick -Dmaven.test.skip) home
   home=$(getent passwd "$EUID" | cut -d: -f6)
   [[ -w $home ]] || options+=("-Dmaven.repo.local=$place/maven")
+  # The JVM does not heed TMPDIR, so Maven's temporary files are kept in the scratch folder.
+  local tidy="-XX:-UsePerfData -Djava.io.tmpdir=.."
   mkdir "$scratch/tree" "$scratch/build"
   tar -c "${sources[@]}" | tar -x -C "$scratch/tree" --no-same-owner && chmod -R u+w "$scratch/tree"
-  (cd "$scratch/tree" && JAVA_HOME=$unspool_jdk mvn "${options[@]}" package) >"$scratch/log" 2>&1 ||
+  (cd "$scratch/tree" && JAVA_HOME=$unspool_jdk MAVEN_OPTS="$tidy ${MAVEN_OPTS-}" mvn "${options[@]}" package) >"$scratch/log" 2>&1 ||
     { cat "$scratch/log" >&2 && fail "the build failed"; }
   (
     cd "$scratch/build" && mv ../tree/cli/target/lib/*.jar . || exit
     printf '@/%s\n' unspool-*.jar [!u]*.jar | paste -sd: >class-path
     machine=$(uname -m)
-    "$unspool_jdk/bin/jar" xf zstd-jni-*.jar "linux/${machine/x86_64/amd64}" && mv linux/*/*.so libzstd-jni.so
+    "$unspool_jdk/bin/jar" -J-XX:-UsePerfData xf zstd-jni-*.jar "linux/${machine/x86_64/amd64}" && mv linux/*/*.so libzstd-jni.so
     rm -rf linux
     mv -T "$scratch/build" "$build"
   ) || fail "cannot write $build"

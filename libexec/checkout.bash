@@ -12,7 +12,9 @@ unspool_caches_name=caches${unspool_jdk//\//_}-$unspool_jdk_version
 # A build is kept in the checkout, or else for the user. `current` names the latest.
 unspool_places=("$unspool_root/target/launcher")
 [[ ${XDG_CACHE_HOME:-${HOME-}} ]] && unspool_places+=("${XDG_CACHE_HOME:-$HOME/.cache}/unspool/${unspool_root//\//_}")
-unspool_places+=("${TMPDIR:-/tmp}/unspool-$EUID${unspool_root//\//_}")
+unspool_scratch=${TMPDIR:-/tmp}
+[[ $unspool_scratch == /* ]] || unspool_scratch=$PWD/$unspool_scratch
+unspool_places+=("$unspool_scratch/unspool-$EUID${unspool_root//\//_}")
 
 unspool_find_build() {
   for unspool_place in "${unspool_places[@]}"; do

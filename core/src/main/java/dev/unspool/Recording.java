@@ -101,7 +101,9 @@ public final class Recording {
           action.accept(named);
         };
     input.run(options.stacks(), SampleFilter.ALL, sink, _ -> {});
-    return input.warnings();
+    List<String> warnings = new ArrayList<>(input.warnings());
+    warnings.addAll(analysis.symbolizer().debugWarnings());
+    return warnings;
   }
 
   /**

@@ -9,6 +9,7 @@ import dev.unspool.cli.options.Option;
 import dev.unspool.cli.options.OptionParser;
 import dev.unspool.cli.options.Version;
 import dev.unspool.cli.terminal.Console;
+import dev.unspool.cli.terminal.Destination;
 import dev.unspool.cli.terminal.Environment;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -29,6 +30,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] words) {
+    String scratch = Environment.variable("TMPDIR"); // which the JVM does not heed
+    if (scratch != null && !scratch.isEmpty()) {
+      System.setProperty("java.io.tmpdir", scratch);
+    }
     // Nothing is left to tidy up, and an orderly exit would first set up the JVM's logging.
     Runtime.getRuntime().halt(run(Environment.arguments(words), new Console()));
   }
@@ -113,6 +118,12 @@ public final class Main {
               + " takes no operand, but was given '"
               + arguments.operands().getFirst()
               + (takesInput ? "'; name a recording with -i" : "'"));
+    }
+    for (Option option : options) {
+      if (option.name().equals("output")) {
+        Destination output = new Destination(arguments.value(option, Destination.STANDARD_OUTPUT));
+        output.spare(command.inputs(arguments), arguments, option);
+      }
     }
     return command.run(arguments, console);
   }

@@ -172,7 +172,7 @@ class ArchiveTest {
     bytes[bytes.length - 600] ^= 1; // in the last member, which a worker is the first to need
     Files.write(folder.resolve("flipped.zip"), bytes);
     assertRefused(SCRIPT + "flipped.zip", "flipped.zip, which is damaged");
-    assertRefused("cat \"$1\" | unspool script", "name it with -i");
+    assertRefused("cat cut.zip | unspool script", "truncated or damaged");
   }
 
   @Test

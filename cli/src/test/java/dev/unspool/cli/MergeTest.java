@@ -89,9 +89,18 @@ class MergeTest {
   }
 
   @Test
+  void aFileCountsOnceHoweverItIsSpelled() {
+    sh(folder, "mkdir once; cd once; echo 'a;b 5' >f; ln f hard; ln -s f soft; cp f copy");
+    String list = "printf '\\xef\\xbb\\xbfonce/f \\r./once//f\\n'";
+    assertThat(run(folder, list + " | unspool merge --list - once $PWD/once/soft -o sum").err())
+        .contains("repeats left out: 5", "from 2 of 2 inputs");
+    assertThat(sh(folder, "unspool export -i sum")).isEqualTo("a;b 10\n");
+  }
+
+  @Test
   void anInputThatWouldOverflowATotalIsSkippedWhole() {
     sh(folder, "echo 'a;b 5' >light; printf 'c 1\\nd %s\\n' $1 >heavy", Long.MAX_VALUE - 3);
-    assertThat(run(folder, "unspool merge light heavy light -o fits").err())
+    assertThat(run(folder, "cp light copy; unspool merge light heavy copy -o fits").err())
         .contains("skipped: cannot add heavy", "63 bits", "from 2 of 3 inputs");
     assertThat(sh(folder, "unspool export --format folded -i fits")).isEqualTo("a;b 10\n");
   }

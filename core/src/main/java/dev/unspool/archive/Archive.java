@@ -1,6 +1,5 @@
 package dev.unspool.archive;
 
-import dev.unspool.base.Failure;
 import dev.unspool.base.FileTree;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
@@ -8,12 +7,9 @@ import dev.unspool.base.Text;
 import dev.unspool.base.TreePath;
 import dev.unspool.base.Zip;
 import dev.unspool.perfdata.PerfData;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,15 +53,9 @@ public final class Archive {
     return Zip.startsLikeOne(MappedFile.of(ByteBuffer.wrap(start)));
   }
 
-  /** Null unless the input, a path or "-", is a zip file. */
-  public static @Nullable Archive at(String input) {
-    Path path = PerfData.pathOf(input);
-    try {
-      MappedFile file = Files.isRegularFile(path) ? MappedFile.open(path) : null;
-      return file != null && Zip.startsLikeOne(file) ? new Archive(new Zip(input, file)) : null;
-    } catch (IOException problem) {
-      throw new Failure("cannot read " + PerfData.shown(input), problem);
-    }
+  /** Null unless the file is a zip file. */
+  public static @Nullable Archive of(String title, MappedFile file) {
+    return Zip.startsLikeOne(file) ? new Archive(new Zip(title, file)) : null;
   }
 
   /**

@@ -49,7 +49,13 @@ public final class MappedFile {
 
   /** All that a stream still has, in a temporary file that is gone when nothing refers to it. */
   public static MappedFile spool(InputStream in) throws IOException {
-    Path path = Files.createTempFile("unspool", ".data");
+    String folder = System.getProperty("java.io.tmpdir");
+    Path path;
+    try {
+      path = Files.createTempFile(Text.path(folder), "unspool", ".data");
+    } catch (IOException problem) {
+      throw new Failure("cannot make a temporary file in " + folder + " (TMPDIR)", problem);
+    }
     try (FileChannel file =
         FileChannel.open(
             path,

@@ -18,6 +18,7 @@ public final class Image {
   private final FileSearch finder;
   private final Lazy<Optional<ElfFile>> debugFile;
   private final Map<String, ElfFile> parts = new ConcurrentHashMap<>();
+  private @Nullable String debugFault;
 
   /** {@code name} is the path that the process knew the file by. */
   public Image(ElfFile file, String name, FileSearch finder) {
@@ -56,6 +57,19 @@ public final class Image {
   /** The split and shared debug files that have been needed so far. */
   public Map<String, ElfFile> parts() {
     return new TreeMap<>(parts);
+  }
+
+  /** Notes why some of its debug information is lost. The least cause stays, whatever the order. */
+  public synchronized void noteDebugFault(String cause) {
+    debugFault = debugFault == null || cause.compareTo(debugFault) < 0 ? cause : debugFault;
+  }
+
+  /** A warning, if debug information that has been needed so far could not be read. */
+  public synchronized @Nullable String debugWarning() {
+    return debugFault == null
+        ? null
+        : ("some inlined functions or lines of " + name + " are unknown, ")
+            + ("since its debug information cannot all be read: " + debugFault);
   }
 
   /** Finds the further files that this one refers to. */

@@ -96,6 +96,10 @@ final class QualityCheck {
 
   void judge(SourceProfile source) {
     long all = source.described + source.undescribed;
+    String unreadable = program.image.debugWarning();
+    if (unreadable != null) {
+      complain(source.functions.isEmpty(), unreadable + ".");
+    }
     if (!program.hasDwarf()) {
       complain(true, program.name + " has no debug information.\n" + DEBUG_ADVICE);
     } else if (all == 0) {

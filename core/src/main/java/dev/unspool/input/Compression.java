@@ -32,6 +32,10 @@ enum Compression {
     return Arrays.stream(values()).filter(p -> hex.startsWith(p.magic)).findAny().orElse(null);
   }
 
+  String program() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
   Unpacked unpack(InputStream source) throws IOException {
     Counted packed = new Counted(source);
     try {
@@ -51,9 +55,8 @@ enum Compression {
 
   private IOException damaged(IOException problem, Counted packed) {
     String cause = problem instanceof EOFException ? "truncated" : problem.getMessage();
-    String method = name().toLowerCase(Locale.ROOT);
     return new IOException(
-        "its " + method + " stream is damaged by offset " + packed.count + " (" + cause + ")");
+        "its " + program() + " stream is damaged by offset " + packed.count + " (" + cause + ")");
   }
 
   static class Counted extends FilterInputStream {

@@ -1,6 +1,7 @@
 package dev.unspool.input;
 
 import dev.unspool.base.Failure;
+import dev.unspool.input.Opener.Need;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.MissingFiles;
@@ -11,12 +12,21 @@ import java.util.function.LongConsumer;
 public sealed interface Input extends AutoCloseable permits Recorded, Imported {
   /** Opens a path, or standard input for "-". */
   static Input open(String name, SearchPaths places) {
-    return new Opener(name, places, true).open();
+    return new Opener(name, PerfData.shown(name), places, Need.ANY_PROFILE).open();
   }
 
   /** Opens what must be a recording or an archive. */
   static Recorded openRecording(String name, SearchPaths places) {
-    return new Opener(name, places, false).open().recording();
+    return openRecording(name, PerfData.shown(name), places);
+  }
+
+  static Recorded openRecording(String name, String title, SearchPaths places) {
+    return new Opener(name, title, places, Need.RECORDING).open().recording();
+  }
+
+  /** The same, so that {@link Recorded#files} can give it: a stream is stored first. */
+  static Recorded openStored(String name, SearchPaths places) {
+    return new Opener(name, PerfData.shown(name), places, Need.STORED_RECORDING).open().recording();
   }
 
   /** What messages call it. */
@@ -44,7 +54,7 @@ public sealed interface Input extends AutoCloseable permits Recorded, Imported {
   @Override
   default void close() {}
 
-  static Failure unreadable(String name, String cause) {
-    return new Failure("cannot read " + PerfData.shown(name) + ": " + cause);
+  static Failure unreadable(String title, String cause) {
+    return new Failure("cannot read " + title + ": " + cause);
   }
 }

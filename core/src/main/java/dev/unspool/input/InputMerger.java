@@ -7,13 +7,14 @@ import dev.unspool.perfdata.PerfData;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Selection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Merges inputs by their names, one after the other. Each counts whole or not at all. */
 public final class InputMerger {
-  /** {@code fault} says why an input could not be read. */
+  /** {@code fault} says why an input could not be read. Warnings about binaries may recur. */
   public record Outcome(@Nullable String fault, List<String> warnings) {}
 
   private final SearchPaths places;
@@ -45,7 +46,7 @@ public final class InputMerger {
     Input input;
     Aggregate aggregate;
     try {
-      input = Input.open(path, places);
+      input = new Opener(path, title, places, Opener.Need.ANY_PROFILE).open();
       try (input) {
         aggregate = input.read(request, _ -> {});
       }
@@ -53,7 +54,7 @@ public final class InputMerger {
     } catch (Malformed problem) {
       return new Outcome(Input.unreadable(title, problem.message()).message(), List.of());
     } catch (Failure problem) {
-      return new Outcome(problem.message().replace(PerfData.shown(path), title), List.of());
+      return new Outcome(problem.message(), List.of());
     }
     String excess = merger.excessOf(aggregate);
     if (excess != null) {
@@ -61,7 +62,11 @@ public final class InputMerger {
     }
     merger.add(aggregate);
     sweeper.count(input.size());
-    return new Outcome(null, input.warnings().stream().map(text -> title + ": " + text).toList());
+    List<String> warnings = new ArrayList<>();
+    input.warnings().forEach(text -> warnings.add(title + ": " + text));
+    warnings.addAll(aggregate.symbolizer().debugWarnings());
+    warnings.addAll(merger.debugWarnings());
+    return new Outcome(null, warnings);
   }
 
   public Aggregate result(String title) {

@@ -1,58 +1,54 @@
 package dev.unspool.input;
 
 import dev.unspool.base.Text;
+import dev.unspool.perfdata.PerfData;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
-/** Finds the inputs in folders. */
+/** Finds the inputs in folders, each once. */
 public final class Inputs {
-  private final List<String> found = new ArrayList<>();
-  private final Path output;
+  /** By what tells one file from another, however it is spelled or linked. */
+  private final Map<Object, String> found = new LinkedHashMap<>();
 
-  private Inputs(Path output) {
-    this.output = output;
-  }
+  private int repeats;
 
   /**
-   * These names, with each folder replaced by the files in and below it. Hidden files and links to
-   * folders are left out there, and so is {@code output}, lest a second run count all twice.
+   * Each folder stands for the files in and below it. Hidden files and links to folders are left
+   * out there.
    */
-  public static List<String> in(List<String> names, String output) {
-    Inputs inputs = new Inputs(Text.path(output));
-    names.forEach(inputs::add);
-    return inputs.found;
+  public Inputs(List<String> names) {
+    names.forEach(this::add);
   }
 
-  /** The names in a list that has one on each line. */
-  public static List<String> listedIn(InputStream list) throws IOException {
-    String text = Text.decode(list.readAllBytes()).replaceFirst("^\ufeff", "");
-    return text.lines().filter(line -> !line.isBlank()).toList();
+  /** In the order in which they were named. */
+  public List<String> names() {
+    return List.copyOf(found.values());
   }
 
-  private void add(String name) {
-    Path path = Text.path(name);
-    if (!Files.isDirectory(path) || isRecording(path)) {
-      found.add(name);
-      return;
-    }
-    try (Stream<Path> entries = Files.list(path)) {
-      for (Path entry : entries.sorted().toList()) {
-        String base = Text.baseName(Text.name(entry));
-        boolean counts =
-            Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)
-                || (Files.isRegularFile(entry) && !isOutput(entry));
-        if (counts && !base.startsWith(".")) {
-          add(name + (name.endsWith("/") ? "" : "/") + base);
-        }
-      }
+  /** How many times a file was named again. */
+  public int repeats() {
+    return repeats;
+  }
+
+  /** Takes a file out, and tells whether it was among them. */
+  public boolean remove(String name) {
+    return found.remove(identityOf(name)) != null;
+  }
+
+  /** Equal for all names of a file. A name that leads nowhere stands for itself. */
+  public static Object identityOf(String name) {
+    Path path = PerfData.pathOf(name);
+    try {
+      return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
     } catch (IOException _) {
-      found.add(name); // to be named as unreadable when its turn comes
+      return path.normalize();
     }
   }
 
@@ -61,7 +57,27 @@ public final class Inputs {
     return Files.isRegularFile(folder.resolve("data")) && Files.exists(folder.resolve("data.0"));
   }
 
-  private boolean isOutput(Path file) throws IOException {
-    return Files.exists(output) && Files.isSameFile(file, output);
+  private void add(String name) {
+    Path path = PerfData.pathOf(name);
+    if (!Files.isDirectory(path) || isRecording(path)) {
+      addFile(name);
+      return;
+    }
+    try (Stream<Path> entries = Files.list(path)) {
+      for (Path entry : entries.sorted().toList()) {
+        String base = Text.baseName(Text.name(entry));
+        boolean counts =
+            Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS) || Files.isRegularFile(entry);
+        if (counts && !base.startsWith(".")) {
+          add(name + (name.endsWith("/") ? "" : "/") + base);
+        }
+      }
+    } catch (IOException _) {
+      addFile(name); // to be named as unreadable when its turn comes
+    }
+  }
+
+  private void addFile(String name) {
+    repeats += found.putIfAbsent(identityOf(name), name) == null ? 0 : 1;
   }
 }

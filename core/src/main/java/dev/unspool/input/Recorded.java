@@ -5,10 +5,7 @@ import dev.unspool.analysis.Analysis;
 import dev.unspool.analysis.BranchCounter;
 import dev.unspool.analysis.SelectionFilter;
 import dev.unspool.archive.Archive;
-import dev.unspool.base.FileStat;
-import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
-import dev.unspool.base.Text;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.pipeline.InputMode;
@@ -19,8 +16,6 @@ import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.MissingFiles;
 import dev.unspool.profile.StackHealth;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -37,39 +32,23 @@ public final class Recorded implements Input {
   private Aggregator samples;
 
   /** For a stream, which {@code closer} closes. */
-  Recorded(String name, PerfData data, SearchPaths places, Runnable closer) {
-    this(name, data, List.of(), null, places, closer);
+  Recorded(String title, PerfData data, SearchPaths places, Runnable closer) {
+    this(title, data, List.of(), null, places, closer);
   }
 
-  private Recorded(
-      String name,
+  Recorded(
+      String title,
       PerfData data,
       List<MappedFile> files,
       @Nullable Archive archive,
       SearchPaths places,
       Runnable closer) {
-    this.title = PerfData.shown(name);
+    this.title = title;
     this.files = files;
     this.closer = closer;
-    if (archive == null) {
-      Path path = PerfData.pathOf(name);
-      Path last = Files.isDirectory(path) ? path.resolve("data") : path;
-      data.header().liesIn(Files.isRegularFile(last) ? FileStat.at(Text.name(last)) : null);
-    }
     analysis = (archive != null ? places.within(archive) : places).analysisOf(data);
     this.archive = archive;
     samples = new Aggregator(analysis.frames(), Aggregator.Detail.OUTLINE);
-  }
-
-  /** Opens a recording so that {@link #files} can give it: a pipe is stored first. */
-  public static Recorded stored(String name, SearchPaths places) {
-    try {
-      Archive archive = Archive.at(name);
-      List<MappedFile> files = archive != null ? archive.recording() : PerfData.filesOf(name);
-      return new Recorded(name, PerfData.of(files), files, archive, places, () -> {});
-    } catch (Malformed problem) {
-      throw Input.unreadable(name, problem.message());
-    }
   }
 
   /** Empty if it comes through a pipe. */

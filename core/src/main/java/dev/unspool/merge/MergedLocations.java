@@ -38,7 +38,7 @@ final class MergedLocations {
 
   // This machine's files are read once, however many inputs mean them.
   private final FrameTable ownFrames;
-  private final Symbolizer ownSymbolizer;
+  final Symbolizer ownSymbolizer;
   private final Names ownNames;
   private final LongHashSet lookedUp = new LongHashSet();
 

@@ -122,6 +122,11 @@ public final class Merger {
     return null;
   }
 
+  /** Of the files that it has read itself, and not through an input. */
+  public List<String> debugWarnings() {
+    return locations.ownSymbolizer.debugWarnings();
+  }
+
   /** Its events, frames and rows are in an order that follows from their content alone. */
   public Aggregate result(String title) {
     AggregateBuilder builder = new AggregateBuilder(title, symbolizer.blank());

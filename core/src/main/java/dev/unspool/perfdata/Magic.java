@@ -18,7 +18,7 @@ record Magic(ByteOrder order, boolean isPipe) {
     String text = ISO_8859_1.decode(start.duplicate()).toString();
     boolean isFirstVersion = text.startsWith("PERFFILE");
     if (!matches(text)) {
-      throw new Malformed(whatElse(text));
+      throw new Malformed(PerfData.NOT_ONE);
     }
     if (text.length() < SIZE) {
       throw new Malformed("truncated: it ends at offset " + text.length() + ", within the header");
@@ -33,30 +33,5 @@ record Magic(ByteOrder order, boolean isPipe) {
     return start.startsWith("PERFILE2")
         || start.startsWith("2ELIFREP")
         || start.startsWith("PERFFILE");
-  }
-
-  static String whatElse(String start) {
-    if (start.isEmpty()) {
-      return "it is empty";
-    } else if (start.startsWith("\037\213")) {
-      return packedBy("gzip");
-    } else if (start.startsWith("(\265/\375")) {
-      return packedBy("zstd");
-    } else if (start.startsWith("\3757zXZ")) {
-      return packedBy("xz");
-    } else if (start.startsWith("PK\3\4")) {
-      return "it is a zip file; an archive cannot be piped, so name it with -i";
-    } else if (start.startsWith("BZh")) {
-      return packedBy("bzip2");
-    }
-    return "not a perf.data file: there is no PERFILE2 magic at offset 0";
-  }
-
-  private static String packedBy(String program) {
-    return "it is compressed with "
-        + program
-        + "; unpack it, or pipe it in: "
-        + program
-        + " -dc FILE | unspool COMMAND -i -";
   }
 }

@@ -8,15 +8,11 @@ import dev.unspool.base.Failure;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Text;
-import java.io.ByteArrayInputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
-import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Files;
@@ -30,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An opened recording: a file, a directory of files, or a pipe. Its records can be read once. */
 public final class PerfData {
+  public static final String NOT_ONE =
+      "not a perf.data file: there is no PERFILE2 magic at offset 0";
+
   private static final int MAX_PROLOGUE = 100_000;
   private static final MappedFile MISSING = MappedFile.of(ByteBuffer.allocate(0));
 
@@ -46,43 +45,28 @@ public final class PerfData {
     this.size = size;
   }
 
-  /** Opens a path, or standard input for "-". */
+  /** Opens a file or a directory as it lies. */
   public static PerfData open(String name) {
     try {
-      Path path = pathOf(name);
-      if (Files.isDirectory(path) || Files.isRegularFile(path)) {
-        return of(filesOf(name));
-      }
-      FileChannel stream = streamOf(name);
-      return of(startOf(stream), stream);
+      return of(filesOf(Text.path(name)));
     } catch (IOException problem) {
-      throw new Failure("cannot read " + shown(name), problem);
-    } catch (Malformed problem) {
-      throw new Failure("cannot read " + shown(name) + ": " + problem.message());
+      throw new Failure("cannot read " + name, problem);
     }
   }
 
-  /** The one file of a recording, or those of a directory. A pipe is read to its end first. */
-  public static List<MappedFile> filesOf(String name) {
-    try {
-      Path path = pathOf(name);
-      if (Files.isRegularFile(path)) {
-        return List.of(MappedFile.open(path));
-      } else if (!Files.isDirectory(path)) {
-        return List.of(spool(new byte[0], streamOf(name)));
-      } else if (!Files.exists(path.resolve("data"))) {
-        throw new Failure(
-            "cannot read " + name + ": it is a directory, and has no file named data in it");
-      }
-      List<MappedFile> files = new ArrayList<>(List.of(MappedFile.open(path.resolve("data"))));
-      for (int i = 0, count = partCount(path); i < count; i++) {
-        Path part = path.resolve("data." + i);
-        files.add(Files.exists(part) ? MappedFile.open(part) : MISSING);
-      }
-      return files;
-    } catch (IOException problem) {
-      throw new Failure("cannot read " + shown(name), problem);
+  /** The one file of a recording, or those of a directory. */
+  public static List<MappedFile> filesOf(Path path) throws IOException {
+    if (!Files.isDirectory(path)) {
+      return List.of(MappedFile.open(path));
+    } else if (!Files.exists(path.resolve("data"))) {
+      throw new Malformed("it is a directory, and has no file named data in it");
     }
+    List<MappedFile> files = new ArrayList<>(List.of(MappedFile.open(path.resolve("data"))));
+    for (int i = 0, count = partCount(path); i < count; i++) {
+      Path part = path.resolve("data." + i);
+      files.add(Files.exists(part) ? MappedFile.open(part) : MISSING);
+    }
+    return files;
   }
 
   /** One more than the highest N of the files data.N. */
@@ -155,26 +139,14 @@ public final class PerfData {
     return Magic.matches(new String(start, ISO_8859_1));
   }
 
-  public static String whyNotOne(byte[] start) {
-    return Magic.whatElse(new String(start, ISO_8859_1));
+  public static boolean startsPipe(byte[] start) {
+    return startsOne(start) && Magic.of(ByteBuffer.wrap(start)).isPipe();
   }
 
   /** {@code start} is what {@link #startOf} took from the stream. */
-  public static PerfData of(byte[] start, ReadableByteChannel stream) throws IOException {
-    Magic magic = Magic.of(ByteBuffer.wrap(start));
-    if (magic.isPipe()) {
-      return ofPipe(new StreamInput(space -> read(stream, space), Magic.SIZE, magic.order()), 0);
-    }
-    // The file format has its descriptions at the end, so it has to be stored first.
-    return of(spool(start, stream));
-  }
-
-  private static MappedFile spool(byte[] start, ReadableByteChannel rest) throws IOException {
-    return MappedFile.spool(
-        new SequenceInputStream(
-            new ByteArrayInputStream(start),
-            // Asked to transfer itself, a channel's own stream would try to seek in the pipe.
-            new FilterInputStream(Channels.newInputStream(rest)) {}));
+  public static PerfData ofPipe(byte[] start, ReadableByteChannel stream) {
+    ByteOrder order = Magic.of(ByteBuffer.wrap(start)).order();
+    return ofPipe(new StreamInput(space -> read(stream, space), Magic.SIZE, order), 0);
   }
 
   private static void read(ReadableByteChannel stream, ByteBuffer space) {

@@ -51,6 +51,10 @@ public final class MissingFiles {
     return of(aggregate);
   }
 
+  public List<String> debugWarnings() {
+    return symbolizer.debugWarnings();
+  }
+
   public long samples() {
     long samples = 0;
     for (int row = 0; row < profile.rowCount(); row++) {

@@ -14,6 +14,9 @@ final class Kallsyms {
   /** The module name of the kernel's own symbols. */
   static final String CORE = "";
 
+  /** It starts a module's name. The tab before it may have become spaces. */
+  private static final char OPEN = '[';
+
   private static final int PAGE = 4096;
 
   private final TextTable text;
@@ -38,12 +41,12 @@ final class Kallsyms {
     long address = text.hex(); // 0 for a reader from whom the kernel hides addresses
     int type = text.byteAt(text.position()) | 0x20;
     int name = text.position() + 2;
-    text.skipTo('\t');
+    text.skipTo(OPEN);
     boolean codeOrData = type == 't' || type == 'w' || type == 'd' || type == 'b';
     if (address != 0 && codeOrData && name < text.position() && text.byteAt(name) != '$') {
       RangeIndex.Builder module = core;
-      if (text.byteAt(text.position()) == '\t') {
-        String tag = text.text(text.position() + 1, ' ');
+      if (text.byteAt(text.position()) == OPEN) {
+        String tag = text.text(text.position(), ' ');
         module = found.computeIfAbsent(tag, _ -> new RangeIndex.Builder());
       }
       module.add(address, address, name);
@@ -81,7 +84,7 @@ final class Kallsyms {
   }
 
   private String name(RangeIndex index, int slot) {
-    return text.text((int) index.value(slot), '\t');
+    return text.text((int) index.value(slot), OPEN);
   }
 
   ByteBuffer content() {

@@ -10,9 +10,11 @@ import dev.unspool.elf.JitLoad;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.stack.SourceFrame;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -134,6 +136,20 @@ public final class Symbolizer {
 
   public @Nullable Image vmlinuxInUse() {
     return kernel.names().vmlinuxInUse();
+  }
+
+  /** One for each binary whose debug information has been needed so far and could not be read. */
+  public List<String> debugWarnings() {
+    List<@Nullable Image> used = new ArrayList<>(images.keySet());
+    used.add(vmlinuxInUse());
+    TreeSet<String> warnings = new TreeSet<>();
+    for (Image image : used) {
+      String warning = image == null ? null : image.debugWarning();
+      if (warning != null) {
+        warnings.add(warning);
+      }
+    }
+    return List.copyOf(warnings);
   }
 
   /** Whether a binary's file or list has been needed, and was not found. */

@@ -26,6 +26,7 @@ final class TextTable {
   private TextTable(byte[] bytes, int limit) {
     this.bytes = bytes;
     this.limit = limit;
+    position = byteAt(0) == (byte) 0xef ? 3 : 0; // past a byte-order mark
   }
 
   /** Anything but a readable, regular file gives an empty table: a FIFO would block for ever. */
@@ -99,6 +100,7 @@ final class TextTable {
 
   /** The number here, with or without 0x, or 0 if there is none. Passes the blanks after it. */
   long hex() {
+    skipBlanks();
     if (byteAt(position) == '0' && byteAt(position + 1) == 'x') {
       position += 2;
     }
@@ -115,10 +117,18 @@ final class TextTable {
       }
     }
     int end = position;
-    while (byteAt(position) == ' ' || byteAt(position) == '\t') {
+    skipBlanks();
+    return position > end ? value : 0;
+  }
+
+  private void skipBlanks() {
+    while (isBlank(byteAt(position))) {
       position++;
     }
-    return position > end ? value : 0;
+  }
+
+  private static boolean isBlank(int unit) {
+    return unit == ' ' || unit == '\t';
   }
 
   /** Moves to the next {@code stop}, or else to the end of the line. */
@@ -126,21 +136,23 @@ final class TextTable {
     position = endOf(position, stop);
   }
 
-  /** The byte at an offset; the file ends as a line does. */
+  /** The byte at an offset; a carriage return and the file's end count as a line feed. */
   int byteAt(int offset) {
-    return offset < limit ? bytes[offset] : '\n';
+    return offset < limit && bytes[offset] != '\r' ? bytes[offset] : '\n';
   }
 
   /** The text from an offset to the next {@code stop}, or else to the end of the line. */
   String text(int offset, char stop) {
     int end = endOf(offset, stop);
-    boolean carriageReturn = end > offset && bytes[end - 1] == '\r';
-    return Text.decode(bytes, offset, end - offset - (carriageReturn ? 1 : 0));
+    while (end > offset && isBlank(bytes[end - 1])) {
+      end--;
+    }
+    return Text.decode(bytes, offset, end - offset);
   }
 
   private int endOf(int offset, char stop) {
     int end = offset;
-    while (end < limit && bytes[end] != '\n' && bytes[end] != stop) {
+    while (end < limit && bytes[end] != '\n' && bytes[end] != '\r' && bytes[end] != stop) {
       end++;
     }
     return end;

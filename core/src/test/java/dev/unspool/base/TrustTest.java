@@ -39,12 +39,11 @@ class TrustTest {
     Path file = dir.resolve("f");
     assumeTrue(Files.exists(file), "sysfs is not mounted");
     assertThatThrownBy(() -> MappedFile.open(file)).hasMessageContaining("Not a regular file");
-    assertThatThrownBy(() -> Sources.read(file)).hasMessageContaining("Not a regular file");
   }
 
   @Test
   void aFileOfProcIsNotRead() throws IOException {
-    assertThat(Sources.read(Path.of("/proc/self/status"))).isEmpty();
+    assertThat(new Sources(TreePath.ROOT, List.of()).find("/proc/self/status").lines()).isEmpty();
     assertThat(MappedFile.open(Path.of("/proc/self/status")).size()).isZero();
   }
 

@@ -4,6 +4,7 @@ import dev.unspool.analysis.Aggregator;
 import dev.unspool.analysis.Analysis;
 import dev.unspool.archive.Archive;
 import dev.unspool.base.Failure;
+import dev.unspool.base.MappedFile;
 import dev.unspool.exchange.Export;
 import dev.unspool.exchange.Format;
 import dev.unspool.exchange.pprof.PprofWriter;
@@ -28,6 +29,7 @@ import dev.unspool.view.script.Script;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -116,7 +118,7 @@ final class Inputs {
 
   static void archive(byte[] input) {
     try {
-      Archive archive = Archive.at(Nowhere.stored(input));
+      Archive archive = Archive.of("input", MappedFile.of(ByteBuffer.wrap(input)));
       if (archive != null) {
         PerfData.of(archive.recording());
       }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.luben.zstd.Zstd;
 import dev.unspool.base.Failure;
+import dev.unspool.input.Input;
+import dev.unspool.input.SearchPaths;
 import dev.unspool.perfdata.Context;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.perfdata.RecordSource;
@@ -18,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -109,10 +112,13 @@ class DamageTest {
     "1f8b0800, gzip",
     "28b52ffd, zstd",
     "fd377a585a00, xz",
+    "425a6839314159265359, bzip2",
     "7f454c46, not a perf.data"
   })
-  void anotherKindOfFileIsNamed(String start, String cause) {
-    assertThatThrownBy(() -> new Reader(HexFormat.of().parseHex(start)))
+  void anotherKindOfFileIsNamed(String start, String cause, @TempDir Path dir) throws IOException {
+    Path file = Files.write(dir.resolve("other"), HexFormat.of().parseHex(start));
+    SearchPaths none = SearchPaths.local(null, List.of(), null, null, null, null);
+    assertThatThrownBy(() -> Input.openRecording(file.toString(), none))
         .hasMessageContaining(cause);
   }
 

@@ -96,6 +96,7 @@ class SourceTest {
           clang | -gdwarf-2                     | true
           clang | -gdwarf-4 -fuse-ld=lld        | true
           clang | -gdwarf-5 -fuse-ld=lld        | true
+          clang | -mllvm -minimize-addr-in-v5=Form | true
           clang | -fdebug-info-for-profiling    | true
           clang | -gdwarf-4 -gsplit-dwarf       | true
           clang | -gdwarf-5 -gsplit-dwarf       | true
@@ -120,6 +121,66 @@ class SourceTest {
     }
     sh(dir, rearrange);
     assertThat(chains()).containsExactlyElementsOf(expected);
+  }
+
+  /** llvm-symbolizer reads neither, so it is given the same code with the usual information. */
+  @Test
+  void readsAddressesAsExpressionsAndTheDraftOfDwarf6() throws IOException {
+    Tools.require("clang");
+    build("clang", "-gdwarf-5", "clang", "-gdwarf-5");
+    List<String> expected = reference();
+    setVersionOfFirstUnit(6);
+    assertThat(chains()).containsExactlyElementsOf(expected);
+
+    String flags = "-gdwarf-5 -mllvm -minimize-addr-in-v5=Expressions";
+    build("clang", flags, "clang", flags);
+    assertThat(chains()).containsExactlyElementsOf(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          -g            | true                                         |
+          -gsplit-dwarf | rm a.dwo                                     | /a.dwo, and neither
+          -g            | cp p q && dwz -m common p q && rm common     | common, which was not found
+          -g            | objcopy -R .debug_abbrev p                   | it is damaged (
+          -g            | objcopy -R .debug_line p                     | it is damaged (
+          -g            | objcopy -R .debug_str p                      | it is damaged (
+          -g            | objcopy -R .debug_info p                     | without .debug_info
+          """)
+  void whatCannotBeReadIsToldOnce(String flags, String harm, String cause) throws IOException {
+    Tools.require("gcc", harm.contains("dwz") ? "dwz" : "objcopy");
+    build("gcc", flags, "gcc", flags);
+    sh(dir, harm);
+    if (cause == null) {
+      assertThat(warnings()).isEmpty();
+    } else {
+      assertThat(warnings()).singleElement().asString().contains(dir + "/p", cause);
+    }
+  }
+
+  @Test
+  void aLaterVersionIsNotCalledDamage() throws IOException {
+    Tools.require("gcc");
+    build("gcc", "", "gcc", "");
+    setVersionOfFirstUnit(7);
+    assertThat(warnings()).singleElement().asString().contains("it uses DWARF version 7");
+  }
+
+  private void setVersionOfFirstUnit(int version) throws IOException {
+    byte[] bytes = Files.readAllBytes(dir.resolve("p"));
+    bytes[(int) ElfFile.open(dir.resolve("p")).section(".debug_info").offset() + 4] =
+        (byte) version;
+    Files.write(dir.resolve("p"), bytes);
+  }
+
+  private List<String> warnings() throws IOException {
+    Program program = new Program(dir.resolve("p"));
+    assertThat(program.symbolizer.debugWarnings()).as("before any is needed").isEmpty();
+    LongStream.of(addresses()).forEach(program::source);
+    return program.symbolizer.debugWarnings();
   }
 
   @Test

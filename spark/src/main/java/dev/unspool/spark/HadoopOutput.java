@@ -1,15 +1,15 @@
 package dev.unspool.spark;
 
-import dev.unspool.archive.Archive;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
-import dev.unspool.perfdata.PerfData;
+import dev.unspool.input.OldOutput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -17,7 +17,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** A file on any of Hadoop's file systems, which appears whole or not at all. */
-record HadoopOutput(Path path, FileSystem files) {
+record HadoopOutput(String name, Path path, FileSystem files, OldOutput old) {
   /** Finds out before the work what can be found out. */
   static HadoopOutput at(String name, Configuration hadoop) {
     Path path = Listing.qualified(name, hadoop);
@@ -26,24 +26,44 @@ record HadoopOutput(Path path, FileSystem files) {
       FileStatus status = Listing.statusOf(files, path);
       if (status != null && status.isDirectory()) {
         throw new IOException("Is a directory");
-      } else if (status != null && status.getLen() > 0 && isRecording(files, path)) {
-        throw new Failure("-o " + name + " would replace a recording; name another file");
       } else if (status == null && !files.mkdirs(path.getParent())) {
         throw new IOException("its folder cannot be made");
       }
-      return new HadoopOutput(path, files);
+      return new HadoopOutput(
+          name,
+          path,
+          files,
+          status == null || status.getLen() == 0 ? OldOutput.EARLIER_RESULT : oldAt(files, path));
     } catch (IOException problem) {
       throw new Failure("cannot write " + name, problem);
     }
   }
 
-  private static boolean isRecording(FileSystem files, Path path) throws IOException {
+  private static OldOutput oldAt(FileSystem files, Path path) throws IOException {
     String local = Listing.localName(path); // Hadoop's checksum of a local file may be stale
     try (InputStream in =
         local != null ? Files.newInputStream(Text.path(local)) : files.open(path)) {
-      byte[] start = PerfData.startOf(Channels.newChannel(in));
-      return PerfData.startsOne(start) || Archive.startsOne(start);
+      return OldOutput.of(in);
     }
+  }
+
+  /** Fails if it is one of the files that the command line names. */
+  void spare(List<String> names, Configuration hadoop) {
+    Object own = Listing.identityOf(Listing.nameOf(path));
+    for (String input : names) {
+      if (own.equals(Listing.identityOf(Listing.nameOf(Listing.qualified(input, hadoop))))) {
+        throw new Failure("-o " + name + " would replace the input; name another file");
+      }
+    }
+  }
+
+  /** What folders and patterns have led to, without the result of an earlier run. */
+  List<HadoopInput> inputsBeside(List<HadoopInput> found) {
+    Object own = Listing.identityOf(Listing.nameOf(path));
+    List<HadoopInput> others = new ArrayList<>(found);
+    old.checkReplaceable(
+        name, others.removeIf(input -> own.equals(Listing.identityOf(input.name()))));
+    return others;
   }
 
   void write(byte[] content) {

@@ -6,9 +6,11 @@ import dev.unspool.input.Inputs;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -19,17 +21,15 @@ import org.jspecify.annotations.Nullable;
 /** Finds the inputs behind Hadoop's paths and patterns, as {@link Inputs} does on a local disk. */
 final class Listing {
   private final Configuration hadoop;
-  private final @Nullable Path output;
-  private final List<HadoopInput> found = new ArrayList<>();
+  private final Map<Object, HadoopInput> found = new LinkedHashMap<>(); // each file once
 
-  private Listing(Configuration hadoop, @Nullable Path output) {
+  private Listing(Configuration hadoop) {
     this.hadoop = hadoop;
-    this.output = output;
   }
 
   /** A name that leads nowhere stays in the list, to be called unreadable when its turn comes. */
-  static List<HadoopInput> of(List<String> names, @Nullable Path output, Configuration hadoop) {
-    Listing listing = new Listing(hadoop, output);
+  static List<HadoopInput> of(List<String> names, Configuration hadoop) {
+    Listing listing = new Listing(hadoop);
     for (String name : names) {
       try {
         listing.addNamed(qualified(name, hadoop));
@@ -37,7 +37,7 @@ final class Listing {
         throw new Failure("cannot list " + name, problem);
       }
     }
-    return listing.found;
+    return List.copyOf(listing.found.values());
   }
 
   /** With its scheme, and so the same on every machine. */
@@ -69,13 +69,12 @@ final class Listing {
     FileStatus[] matches;
     try {
       FileStatus exact = statusOf(files, path);
-      matches = exact != null ? new FileStatus[] {exact} : files.globStatus(path, this::counts);
+      matches = exact != null ? new FileStatus[] {exact} : files.globStatus(path, Listing::counts);
     } catch (AccessControlException | IllegalArgumentException _) {
       matches = null;
     }
     if (matches == null || matches.length == 0) {
-      String local = localName(path);
-      found.add(new HadoopInput(local != null ? local : path.toString(), 0));
+      keep(new HadoopInput(nameOf(path), 0));
       return;
     }
     for (FileStatus match : matches) {
@@ -90,10 +89,9 @@ final class Listing {
 
   /** Hadoop would follow links in circles, and drop the names that its locale cannot spell. */
   private void addLocal(String top) {
-    String written = output == null ? null : localName(output);
-    for (String name : Inputs.in(List.of(top), written == null ? "/dev/null" : written)) {
+    for (String name : new Inputs(List.of(top)).names()) {
       if (name.equals(top) || !isHadoopsOwn(Text.baseName(name))) {
-        found.add(new HadoopInput(name, sizeOf(name)));
+        keep(new HadoopInput(name, sizeOf(name)));
       }
     }
   }
@@ -110,14 +108,14 @@ final class Listing {
     Path path = status.getPath();
     FileStatus[] entries;
     try {
-      entries = status.isDirectory() ? files.listStatus(path, this::counts) : null;
+      entries = status.isDirectory() ? files.listStatus(path, Listing::counts) : null;
     } catch (AccessControlException | FileNotFoundException _) {
       entries = null;
     }
     if (entries == null) {
-      found.add(new HadoopInput(path.toString(), status.getLen()));
+      keep(new HadoopInput(path.toString(), status.getLen()));
     } else if (has(entries, "data") && has(entries, "data.0")) {
-      found.add(
+      keep(
           new HadoopInput(
               path.toString(), Arrays.stream(entries).mapToLong(FileStatus::getLen).sum()));
     } else {
@@ -128,9 +126,23 @@ final class Listing {
     }
   }
 
-  private boolean counts(Path entry) {
+  private void keep(HadoopInput input) {
+    found.putIfAbsent(identityOf(input.name()), input);
+  }
+
+  /** {@code name} is as {@link #nameOf} gives it. */
+  static Object identityOf(String name) {
+    return name.startsWith("/") ? Inputs.identityOf(name) : name;
+  }
+
+  /** As a {@link HadoopInput} has it. */
+  static String nameOf(Path path) {
+    return Objects.requireNonNullElse(localName(path), path.toString());
+  }
+
+  private static boolean counts(Path entry) {
     String name = entry.getName();
-    return !name.startsWith(".") && !isHadoopsOwn(name) && !entry.equals(output);
+    return !name.startsWith(".") && !isHadoopsOwn(name);
   }
 
   /** The mark of a finished job, or an upload that is under way. */

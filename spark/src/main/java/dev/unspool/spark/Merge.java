@@ -1,8 +1,8 @@
 package dev.unspool.spark;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.Lines;
 import dev.unspool.base.Text;
-import dev.unspool.input.Inputs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -46,7 +46,10 @@ public final class Merge {
     Configuration hadoop = spark.hadoopConfiguration();
     Setup setup = Setup.of(spark.sc(), hadoop, options.store, options.servers, options.joins);
     HadoopOutput output = HadoopOutput.at(options.output, hadoop);
-    List<HadoopInput> sources = Listing.of(namesOf(options, hadoop), output.path(), hadoop);
+    List<String> names = namesOf(options, hadoop);
+    output.spare(options.lists, hadoop);
+    output.spare(names, hadoop);
+    List<HadoopInput> sources = output.inputsBeside(Listing.of(names, hadoop));
     if (sources.isEmpty()) {
       throw new Failure("there is nothing to merge; name files or folders, or give a --list");
     }
@@ -76,7 +79,7 @@ public final class Merge {
     for (String list : options.lists) {
       Path path = Listing.qualified(list, hadoop);
       try (InputStream in = path.getFileSystem(hadoop).open(path)) {
-        names.addAll(Inputs.listedIn(in));
+        names.addAll(Lines.itemsOf(in));
       } catch (IOException problem) {
         throw new Failure("--list: cannot read " + list, problem);
       }

@@ -84,16 +84,10 @@ final class SamplePartitionReader implements PartitionReader<InternalRow> {
     ExecutorState.startInput();
     ExecutorState.SWEEPER.sweep();
     ExecutorState.SWEEPER.count(source.size());
-    Recorded input = source.read(query.setup().hadoop(), path -> open(path, source.name()));
+    Recorded input =
+        source.read(
+            query.setup().hadoop(), path -> Input.openRecording(path, source.name(), places));
     return new SampleQueue<>(sink -> read(input, source.name(), sink));
-  }
-
-  private Recorded open(String path, String title) {
-    try {
-      return Input.openRecording(path, places);
-    } catch (Failure fault) {
-      throw new Failure(fault.message().replace(path, title));
-    }
   }
 
   private void read(Recorded input, String title, Consumer<InternalRow> sink) {
@@ -101,7 +95,7 @@ final class SamplePartitionReader implements PartitionReader<InternalRow> {
       new SampleRows(query.columns(), input.analysis(), title)
           .forEach(query.setup().stacks(), sink);
     } catch (Failure fault) {
-      throw Input.unreadable(title, fault.message().replace(input.title(), title));
+      throw Input.unreadable(title, fault.message());
     }
     input.warnings().forEach(warning -> warn(title + ": " + warning));
   }

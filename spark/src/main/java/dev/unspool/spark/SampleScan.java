@@ -76,7 +76,7 @@ final class SampleScan implements SupportsPushDownRequiredColumns, Scan, Batch {
   private List<TaskInputs> share() {
     String tasks = options.get("tasks");
     return TaskInputs.of(
-        Listing.of(paths(), null, hadoop),
+        Listing.of(paths(), hadoop),
         tasks == null ? TaskInputs.ANY : TaskInputs.count("tasks", tasks),
         spark.sparkContext().defaultParallelism());
   }

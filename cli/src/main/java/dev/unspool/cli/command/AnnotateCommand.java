@@ -17,6 +17,7 @@ import dev.unspool.profile.Pruning;
 import dev.unspool.profile.Selection;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.annotate.Annotation;
+import dev.unspool.view.annotate.Sources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -119,7 +120,7 @@ final class AnnotateCommand implements Command {
             function,
             Filters.names(arguments, DSOS),
             aggregate.sampledMetrics(),
-            InputOptions.paths(arguments, SOURCE_DIR),
+            new Sources(reading.input(), InputOptions.paths(arguments, SOURCE_DIR)),
             flags);
     Annotation annotation;
     try {

@@ -8,8 +8,7 @@ import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
-import dev.unspool.cli.terminal.Destination;
-import dev.unspool.input.Recorded;
+import dev.unspool.input.Input;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.StackOptions;
 import java.util.List;
@@ -49,21 +48,26 @@ final class ArchiveCommand implements Command {
   }
 
   @Override
+  public List<String> inputs(Arguments arguments) {
+    List<String> operands = arguments.operands();
+    return operands.isEmpty() ? List.of(InputOptions.inputOf(arguments)) : operands;
+  }
+
+  @Override
   public int run(Arguments arguments, Console console) {
     List<String> operands = arguments.operands();
     if (operands.size() + (arguments.has(InputOptions.INPUT) ? 1 : 0) > 1) {
       throw new Failure("an archive holds one recording, and options come before its name");
     }
-    String input = operands.isEmpty() ? InputOptions.inputOf(arguments) : operands.getFirst();
+    String input = inputs(arguments).getFirst();
     String stem = input.equals("-") ? "perf.data" : input.replaceFirst("/+$", "");
     String output = arguments.value(OUTPUT, stem + ".zip");
     if (output.equals("-")) {
       throw new Failure("an archive cannot be piped; name a file with -o");
     }
-    new Destination(output).spare(input);
     Reading reading =
         new Reading(
-            arguments, console, Recorded.stored(input, InputOptions.places(arguments, console)));
+            arguments, console, Input.openStored(input, InputOptions.places(arguments, console)));
     NeededFiles needs = new NeededFiles(reading.analysis().names(null, true));
     var _ = reading.run(StackOptions.WHOLE, SampleFilter.ALL, needs, false);
     Packer packer = new Packer(reading.input().recording().files(), reading.analysis());

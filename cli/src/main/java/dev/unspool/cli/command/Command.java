@@ -2,6 +2,7 @@ package dev.unspool.cli.command;
 
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.terminal.Console;
 import java.util.List;
 
@@ -26,6 +27,13 @@ public interface Command {
 
   /** Lines for its help. */
   String examples();
+
+  /** The profiles that it reads, which {@code -o} must not replace. */
+  default List<String> inputs(Arguments arguments) {
+    return options().contains(InputOptions.INPUT)
+        ? List.of(InputOptions.inputOf(arguments))
+        : List.of();
+  }
 
   /** Gives the exit status, or throws {@link dev.unspool.base.Failure}. */
   int run(Arguments arguments, Console console);

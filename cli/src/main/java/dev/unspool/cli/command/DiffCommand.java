@@ -112,7 +112,7 @@ final class DiffCommand implements Command {
     double allowed = percent(arguments, FAIL_ABOVE, Double.POSITIVE_INFINITY);
     Scale scale = arguments.has(ABSOLUTE) ? Scale.ABSOLUTE : Scale.SHARES;
     Destination page = page(arguments);
-    List<String> inputs = inputs(arguments.operands());
+    List<String> inputs = inputs(arguments);
     Loaded before = load(inputs.getFirst(), arguments, console);
     Loaded after = load(inputs.getLast(), arguments, console);
     if (before.hasCallers() != after.hasCallers()) {
@@ -175,7 +175,9 @@ final class DiffCommand implements Command {
   }
 
   /** As in perf, what is not named is the last recording and the one before it. */
-  private static List<String> inputs(List<String> named) {
+  @Override
+  public List<String> inputs(Arguments arguments) {
+    List<String> named = arguments.operands();
     if (named.size() > 2) {
       throw new Failure("diff compares two profiles, but was given " + named.size());
     } else if (named.equals(List.of("-", "-"))) {

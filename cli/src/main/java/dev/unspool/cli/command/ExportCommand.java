@@ -5,7 +5,6 @@ import static dev.unspool.cli.options.Option.LONG_ONLY;
 import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
-import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
@@ -55,7 +54,6 @@ final class ExportCommand implements Command {
       file.refuseTerminal("pprof's format", console);
     }
     ThreadGrouping threads = threads(arguments, format);
-    file.spare(InputOptions.inputOf(arguments));
     Reading reading = new Reading(arguments, console);
     Aggregate aggregate = format.hasTime() ? reading.load(Extra.TIMELINE) : reading.load();
     reading.requireSamples(aggregate, "export");

@@ -96,7 +96,6 @@ final class FdoCommand implements Command {
     if (format.equals("gcc")) {
       destination.refuseTerminal("GCC's format", console);
     }
-    destination.spare(binary);
     inputs.forEach(destination::spare);
     ProgramCounts evidence = gather(inputs, binary, arguments, console);
     CompilerProfile profile =

@@ -15,11 +15,11 @@ import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.annotate.Sources;
 import dev.unspool.view.flame.Page;
 import dev.unspool.view.flame.Picture;
 import dev.unspool.view.flame.SourceLines;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 final class FlameCommand implements Command {
   private static final Option OUTPUT =
@@ -50,10 +50,11 @@ final class FlameCommand implements Command {
   public int run(Arguments arguments, Console console) {
     Destination output = new Destination(arguments.value(OUTPUT, "flame.html"));
     boolean isPicture = output.endsIn(".svg");
-    SourceLines lines = sourceLines(arguments);
+    List<String> folders = InputOptions.paths(arguments, SOURCE_DIR);
+    boolean hasSource = arguments.isOn(SOURCE, !folders.isEmpty());
     if (!isPicture && !output.takesPage()) {
       throw new Failure("-o " + output.name() + ": a flame graph is written as .html or .svg");
-    } else if (isPicture && lines != null) {
+    } else if (isPicture && hasSource) {
       throw new Failure("a picture has no source lines; write a page, as in -o flame.html");
     }
     Reading reading = new Reading(arguments, console);
@@ -67,6 +68,7 @@ final class FlameCommand implements Command {
     if (isPicture) {
       output.write(out -> new Picture(aggregate, first, names, out).write(title), console);
     } else {
+      SourceLines lines = hasSource ? sourceLines(reading, folders, console) : null;
       output.write(Page.of(title, aggregate, names, lines)::write, console);
     }
     reading.warn(aggregate);
@@ -80,8 +82,11 @@ final class FlameCommand implements Command {
     return 0;
   }
 
-  private static @Nullable SourceLines sourceLines(Arguments arguments) {
-    List<String> folders = InputOptions.paths(arguments, SOURCE_DIR);
-    return arguments.isOn(SOURCE, !folders.isEmpty()) ? new SourceLines(folders) : null;
+  private static SourceLines sourceLines(Reading reading, List<String> folders, Console console) {
+    Sources sources = new Sources(reading.input(), folders);
+    if (sources.areConfined() && folders.isEmpty()) {
+      console.tell(Sources.CONFINED + "; name the sources' folder with --source-dir");
+    }
+    return new SourceLines(sources);
   }
 }

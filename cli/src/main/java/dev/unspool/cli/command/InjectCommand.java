@@ -1,12 +1,12 @@
 package dev.unspool.cli.command;
 
-import dev.unspool.archive.Archive;
 import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
+import dev.unspool.input.Input;
 import dev.unspool.perfdata.PerfData;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -42,6 +42,11 @@ final class InjectCommand implements Command {
   }
 
   @Override
+  public List<String> inputs(Arguments arguments) {
+    return List.of(arguments.value(INPUT, "-"));
+  }
+
+  @Override
   public int run(Arguments arguments, Console console) {
     if (!arguments.has(JIT)) {
       throw new Failure("inject is supported only with --jit");
@@ -49,7 +54,7 @@ final class InjectCommand implements Command {
     String input = arguments.value(INPUT, "-");
     Destination output = new Destination(arguments.value(OUTPUT, Destination.STANDARD_OUTPUT));
     output.refuseTerminal("a recording", console);
-    try (InputStream in = open(input)) {
+    try (InputStream in = open(input, arguments, console)) {
       output.write(in::transferTo, console);
     } catch (IOException problem) {
       throw new UncheckedIOException(problem);
@@ -57,15 +62,16 @@ final class InjectCommand implements Command {
     return 0;
   }
 
-  private static InputStream open(String input) {
+  private static InputStream open(String input, Arguments arguments, Console console) {
     Path path = PerfData.pathOf(input);
     if (Files.isDirectory(path)) {
       throw new Failure(
           PerfData.shown(input) + " is a directory; the other commands read it as it is");
     } else if (input.equals("-")) {
       return new FileInputStream(FileDescriptor.in);
-    } else if (Files.isRegularFile(path) && Archive.at(input) == null) {
-      var _ = PerfData.open(input); // refuses what is no recording
+    } else if (Files.isRegularFile(path)) {
+      Input.openRecording(input, InputOptions.places(arguments, console))
+          .close(); // refuses what is no recording
     }
     try {
       return Files.newInputStream(path);

@@ -3,6 +3,7 @@ package dev.unspool.cli.command;
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.Lines;
 import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
@@ -10,9 +11,9 @@ import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.exchange.pprof.PprofWriter;
-import dev.unspool.input.Input;
 import dev.unspool.input.InputMerger;
 import dev.unspool.input.Inputs;
+import dev.unspool.input.OldOutput;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
@@ -20,7 +21,9 @@ import dev.unspool.profile.MissingFiles;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.stacks.MissingWarning;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -75,8 +78,7 @@ final class MergeCommand implements Command {
     }
     Destination output = new Destination(named);
     output.refuseTerminal("a merged profile", console);
-    spareRecording(output, arguments, console);
-    List<String> inputs = Inputs.in(namesOf(arguments), output.path());
+    List<String> inputs = inputsBeside(output, namesOf(arguments), console);
     if (inputs.isEmpty()) {
       throw new Failure("there is nothing to merge; name files or folders, or give a --list");
     }
@@ -105,17 +107,23 @@ final class MergeCommand implements Command {
     return 0;
   }
 
-  /** A merged profile may be its own input, to grow. A recording would lose what a merge drops. */
-  private static void spareRecording(Destination output, Arguments arguments, Console console) {
-    if (output.isStandardOutput() || !Files.isRegularFile(Text.path(output.name()))) {
-      return;
+  private static List<String> inputsBeside(
+      Destination output, List<String> names, Console console) {
+    names.forEach(output::spare);
+    Inputs inputs = new Inputs(names);
+    boolean isAmongThem = inputs.remove(output.path());
+    Path path = Text.path(output.path());
+    if (!output.isStandardOutput() && Files.isRegularFile(path)) {
+      try (InputStream in = Files.newInputStream(path)) {
+        OldOutput.of(in).checkReplaceable(output.name(), isAmongThem);
+      } catch (IOException problem) {
+        throw new Failure("cannot write " + output.name(), problem);
+      }
     }
-    try {
-      Input.openRecording(output.name(), InputOptions.places(arguments, console)).close();
-    } catch (Failure isSomethingElse) {
-      return;
+    if (inputs.repeats() > 0) {
+      console.tell("each file counts once; repeats left out: " + inputs.repeats());
     }
-    throw new Failure("-o " + output.name() + " would replace a recording; name another file");
+    return inputs.names();
   }
 
   /** Gives the number of inputs that were skipped. */
@@ -126,7 +134,7 @@ final class MergeCommand implements Command {
     for (int i = 0; i < inputs.size(); i++) {
       console.status(showsProgress ? "Merging: " + (i + 1) + " of " + inputs.size() : "");
       InputMerger.Outcome outcome = merger.add(inputs.get(i));
-      outcome.warnings().forEach(console::tell);
+      outcome.warnings().forEach(console::tellOnce);
       if (outcome.fault() != null && isStrict) {
         throw new Failure(outcome.fault());
       } else if (outcome.fault() != null) {
@@ -142,7 +150,7 @@ final class MergeCommand implements Command {
     List<String> names = new ArrayList<>(arguments.operands());
     for (String list : arguments.values(LIST)) {
       try (var in = Files.newInputStream(PerfData.pathOf(list))) {
-        names.addAll(Inputs.listedIn(in));
+        names.addAll(Lines.itemsOf(in));
       } catch (IOException problem) {
         throw new Failure(LIST + ": cannot read " + PerfData.shown(list), problem);
       }

@@ -8,7 +8,6 @@ import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
-import dev.unspool.cli.terminal.Destination;
 import dev.unspool.perfdata.Header;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.StackHealth;
@@ -47,14 +46,12 @@ final class TrimCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Console console) {
-    String input = InputOptions.inputOf(arguments);
     String output = arguments.value(OUTPUT);
     if (output == null) {
       throw new Failure("name the trimmed recording with -o");
     } else if (output.equals("-") && console.out().isTerminal()) {
       throw new Failure("a recording is not for a terminal; name a file with -o");
     }
-    new Destination(output).spare(input);
     if (arguments.has(InputOptions.JOIN) && arguments.has(TrimOptions.KEEP_STACKS)) {
       throw new Failure("--join and --keep-stacks exclude each other: kept dumps are not unwound");
     }

@@ -11,7 +11,24 @@ import org.jspecify.annotations.Nullable;
 /** A parsed command line. Where an option is given twice, the last one counts. */
 public record Arguments(List<Use> uses, List<String> operands) {
   /** {@code value} is empty where there is none; {@code isOn} is false for a negated option. */
-  public record Use(Option option, String value, boolean isOn) {}
+  public record Use(Option option, String value, boolean isOn) {
+    /** In a list between commas, this and a path stand for the lines of that file. */
+    public static final String FROM_FILE = "file://";
+
+    /** The files that its value names. */
+    public List<String> files() {
+      List<String> files = new ArrayList<>();
+      if (option.valueName().equals("FILE")) {
+        files.add(value);
+      }
+      for (String item : value.split(",", -1)) {
+        if (item.startsWith(FROM_FILE)) {
+          files.add(item.substring(FROM_FILE.length()));
+        }
+      }
+      return files;
+    }
+  }
 
   public boolean has(Option option) {
     return isOn(option, false);

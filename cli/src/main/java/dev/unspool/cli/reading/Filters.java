@@ -3,6 +3,7 @@ package dev.unspool.cli.reading;
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.Lines;
 import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
@@ -10,6 +11,7 @@ import dev.unspool.profile.Pruning;
 import dev.unspool.profile.Pruning.Recursion;
 import dev.unspool.profile.Selection;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -50,7 +52,7 @@ public final class Filters {
   static final List<Option> ALL =
       List.of(EVENT, COMMS, PID, TID, CPU, TIME, HOSTS, DSOS, FOCUS, IGNORE, HIDE, RECURSION);
 
-  private static final String FROM_FILE = "file://";
+  private static final String FROM_FILE = Arguments.Use.FROM_FILE;
   private static final int MAX_ID = 1 << 22; // the kernel's highest pid
 
   private Filters() {}
@@ -97,8 +99,10 @@ public final class Filters {
     for (String item : arguments.value(option, "").split(",", -1)) {
       if (item.startsWith(FROM_FILE)) {
         String path = item.substring(FROM_FILE.length());
-        try {
-          names.addAll(Text.decode(Files.readAllBytes(Text.path(path))).lines().toList());
+        try (InputStream in = Files.newInputStream(Text.path(path))) {
+          if (!names.addAll(Lines.itemsOf(in))) {
+            throw new IOException("it is empty"); // and would let everything pass
+          }
         } catch (IOException problem) {
           throw new Failure(option + ": cannot read " + path, problem);
         }

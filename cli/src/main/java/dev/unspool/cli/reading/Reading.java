@@ -174,7 +174,7 @@ public final class Reading {
   public void warnOfMissingFiles() {
     console.out().flush();
     for (String warning : MissingWarning.of(input.missingFiles())) {
-      console.tell(warning);
+      console.tellOnce(warning);
     }
   }
 

@@ -10,6 +10,8 @@ import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 
 /** The standard streams. */
 public final class Console {
@@ -18,6 +20,7 @@ public final class Console {
   private final OutputStream stdout = openStdout();
   private final Output out = new Output(stdout, isTerminal(1));
   private final OutputStream err = Blocking.stream(channelOf(FileDescriptor.err));
+  private final Set<String> told = new HashSet<>();
   private boolean showsStatus;
   private boolean allowsPager = out.isTerminal();
 
@@ -55,6 +58,13 @@ public final class Console {
       // The next write meets it too.
     }
     writeError(text.toString());
+  }
+
+  /** For what several inputs of one command may have in common. */
+  public void tellOnce(String message) {
+    if (told.add(message)) {
+      tell(message);
+    }
   }
 
   /** Shows a passing line on a terminal's stderr, in the place of the last. "" removes it. */

@@ -2,7 +2,11 @@ package dev.unspool.cli.terminal;
 
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
+import dev.unspool.base.TreePath;
 import dev.unspool.base.WholeFile;
+import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.Option;
+import dev.unspool.elf.ElfFile;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.view.Output;
 import java.io.ByteArrayOutputStream;
@@ -10,6 +14,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 
 /** What {@code -o} names: a file, or with "-" standard output. */
@@ -39,6 +44,22 @@ public record Destination(String name) {
     return name.toLowerCase(Locale.ROOT).endsWith(extension);
   }
 
+  /**
+   * Fails if it is one of these inputs, a file that another option than {@code own} names, or a
+   * binary. A recording can lead to any binary, and no command writes one.
+   */
+  public void spare(List<String> inputs, Arguments arguments, Option own) {
+    inputs.forEach(this::spare);
+    for (Arguments.Use use : arguments.uses()) {
+      if (use.isOn() && !use.option().equals(own)) {
+        use.files().forEach(this::spare);
+      }
+    }
+    if (!isStandardOutput() && ElfFile.at(TreePath.local(name)) != null) {
+      throw new Failure("-o " + name + " would replace a binary; name another file");
+    }
+  }
+
   /** Fails if it is this input, under any name, or a part of a recording's directory. */
   public void spare(String input) {
     if (belongsTo(PerfData.pathOf(input))) {
@@ -54,6 +75,7 @@ public record Destination(String name) {
       return Files.isDirectory(input)
           ? folder != null
               && Files.isSameFile(folder, input)
+              && Files.exists(input.resolve("data"))
               && Text.baseName(Text.name(target)).startsWith("data")
           : Files.isRegularFile(input) && Files.isSameFile(target, input);
     } catch (IOException notThereYet) {

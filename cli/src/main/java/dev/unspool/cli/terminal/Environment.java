@@ -50,7 +50,7 @@ public final class Environment {
     return variables;
   }
 
-  static @Nullable String variable(String name) {
+  public static @Nullable String variable(String name) {
     for (String variable : variables()) {
       if (variable.startsWith(name + "=")) {
         return variable.substring(name.length() + 1);

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The DWARF of an image, asked by virtual address. Threads may share it. What is damaged gives no
- * frames. Chains run from the innermost inlined function to the physical one.
+ * frames, and is noted in the image. Chains run from the innermost inlined function to the physical
+ * one.
  */
 public final class DebugInfo {
   /** Each unit that uses an inline function claims its one copy, and reading them all is slow. */
@@ -30,7 +31,12 @@ public final class DebugInfo {
   /** Null if neither the image's file nor its debug file has DWARF. */
   public static @Nullable DebugInfo of(Image image) {
     ElfFile elf = image.file().section(DwarfFile.INFO) != null ? image.file() : image.debugFile();
-    return elf == null || elf.section(DwarfFile.INFO) == null ? null : new DebugInfo(elf, image);
+    if (elf != null && elf.section(DwarfFile.INFO) != null) {
+      return new DebugInfo(elf, image);
+    } else if (image.file().section(DwarfFile.LINE) != null) {
+      image.noteDebugFault("it has " + DwarfFile.LINE + " without " + DwarfFile.INFO);
+    }
+    return null;
   }
 
   private DebugInfo(ElfFile elf, Image image) {
@@ -65,7 +71,7 @@ public final class DebugInfo {
         names.addAll(unit == null ? List.of() : unit.functionsAt(address));
       }
     } catch (Malformed damaged) {
-      // The names before the damage are still true.
+      file.report(damaged); // The names before the damage are still true.
     }
     return names;
   }
@@ -115,6 +121,7 @@ public final class DebugInfo {
     try {
       return Optional.of(new UnitCode(splitUnits.resolve(file.unit(offset))));
     } catch (Malformed damaged) {
+      file.report(damaged);
       return Optional.empty();
     }
   }

@@ -29,6 +29,7 @@ final class DwarfFile {
   static final String STR_OFFSETS = ".debug_str_offsets";
 
   private final ElfFile elf;
+  private final Image image;
   private final @Nullable Unit skeleton;
   private final long firstCode;
   private final Map<String, SectionData> sections;
@@ -43,11 +44,12 @@ final class DwarfFile {
 
   /** A {@code .dwo} file; or, where {@code parts} stand in for sections, one from a package. */
   static DwarfFile split(ElfFile elf, Unit skeleton, Map<String, SectionData> parts) {
-    return new DwarfFile(elf, skeleton, parts, null);
+    return new DwarfFile(elf, skeleton, parts, skeleton.file().image);
   }
 
   private DwarfFile(
-      ElfFile elf, @Nullable Unit skeleton, Map<String, SectionData> parts, @Nullable Image image) {
+      ElfFile elf, @Nullable Unit skeleton, Map<String, SectionData> parts, Image image) {
+    this.image = image;
     this.elf = elf;
     this.skeleton = skeleton;
     firstCode = skeleton == null ? firstCode(elf) : skeleton.file().firstCode;
@@ -55,11 +57,17 @@ final class DwarfFile {
     supplement =
         new Lazy<>(
             () -> {
-              ElfFile shared = image == null ? null : Supplement.of(elf, image);
-              return image == null || shared == null
-                  ? Optional.empty()
-                  : Optional.of(linked(shared, image));
+              ElfFile shared = skeleton == null ? Supplement.of(elf, image) : null;
+              return shared == null ? Optional.empty() : Optional.of(linked(shared, image));
             });
+  }
+
+  /** For a reader that goes on without what it could not read, so that the user is told. */
+  void report(Malformed problem) {
+    image.noteDebugFault(
+        problem instanceof Unsupported
+            ? problem.message()
+            : "it is damaged (" + problem.message() + ")");
   }
 
   SectionData section(String name) {

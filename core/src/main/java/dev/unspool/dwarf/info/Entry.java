@@ -14,6 +14,10 @@ final class Entry {
   private static final int CLASS = 0x02;
   private static final int STRUCTURE = 0x13;
 
+  private static final int OP_CONST4U = 0x0c;
+  private static final int OP_PLUS = 0x22;
+  private static final int OP_ADDRX = 0xa1;
+
   private final Unit unit;
   private final Cursor in;
   private final @Nullable Abbreviation[] abbreviations;
@@ -92,9 +96,31 @@ final class Entry {
     return has(attribute) ? forms[attribute] : 0;
   }
 
+  /** Or a length, for a {@code DW_AT_high_pc} whose form is not that of an address. */
   long address(int attribute) {
     long value = value(attribute);
-    return Form.isAddressIndex(form(attribute)) ? unit.indexedAddress(value) : value;
+    return switch (form(attribute)) {
+      case Form.LLVM_ADDRX_OFFSET -> unit.indexedAddress(value >>> 32) + (value & 0xffffffffL);
+      case Form.EXPRLOC -> computedAddress(Cursor.at(in.bytes(), value));
+      default -> Form.isAddressIndex(form(attribute)) ? unit.indexedAddress(value) : value;
+    };
+  }
+
+  /** LLVM can save relocations with {@code DW_OP_addrx I; DW_OP_const4u N; DW_OP_plus}. */
+  private long computedAddress(Cursor block) {
+    Cursor operations = block.take(block.uleb());
+    if (operations.u8() == OP_ADDRX) {
+      long base = unit.indexedAddress(operations.uleb());
+      if (!operations.hasRemaining()) {
+        return base;
+      } else if (operations.remaining() == 6 && operations.u8() == OP_CONST4U) {
+        long sum = base + operations.u32();
+        if (operations.u8() == OP_PLUS) {
+          return sum;
+        }
+      }
+    }
+    throw new Unsupported("a kind of DWARF expression for an address");
   }
 
   @Nullable String string(int attribute) {

@@ -1,7 +1,6 @@
 package dev.unspool.dwarf.info;
 
 import dev.unspool.base.Cursor;
-import dev.unspool.base.Malformed;
 import java.nio.ByteOrder;
 
 /** The ways in which a value is stored: {@code DW_FORM_*}. */
@@ -53,6 +52,7 @@ final class Form {
   static final int GNU_STR_INDEX = 0x1f02;
   static final int GNU_REF_ALT = 0x1f20;
   static final int GNU_STRP_ALT = 0x1f21;
+  static final int LLVM_ADDRX_OFFSET = 0x2001;
 
   /** The {@link #size} of a form that has to be read to be passed. */
   static final int VARIABLE = -1;
@@ -86,6 +86,9 @@ final class Form {
       case SDATA -> {
         return in.sleb();
       }
+      case LLVM_ADDRX_OFFSET -> {
+        return in.uleb() << 32 | in.u32(); // an index, and what to add to that address
+      }
       case STRING -> in.skipString();
       case BLOCK, EXPRLOC -> in.skip(in.uleb());
       case BLOCK1 -> in.skip(in.u8());
@@ -99,13 +102,17 @@ final class Form {
     return start;
   }
 
+  static boolean isAddress(int form) {
+    return form == ADDR || form == EXPRLOC || form == LLVM_ADDRX_OFFSET || isAddressIndex(form);
+  }
+
   static boolean isAddressIndex(int form) {
     return form == ADDRX || form == GNU_ADDR_INDEX || (form >= ADDRX1 && form <= ADDRX4);
   }
 
   private static long number(int form, Cursor in, int size) {
     return switch (size) {
-      case VARIABLE -> throw new Malformed("DWARF form " + form + " is unknown");
+      case VARIABLE -> throw new Unsupported("DWARF form 0x" + Integer.toHexString(form));
       case 0 -> 1;
       case 3 ->
           in.bytes().order() == ByteOrder.LITTLE_ENDIAN

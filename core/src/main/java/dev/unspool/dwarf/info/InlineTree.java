@@ -22,7 +22,7 @@ final class InlineTree {
     try {
       readCalls(function, ranges);
     } catch (Malformed damaged) {
-      // The calls before the damage are still true.
+      function.unit().file().report(damaged); // The calls before the damage are still true.
     }
     index = ranges.index();
   }

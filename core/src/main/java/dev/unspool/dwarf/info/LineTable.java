@@ -40,7 +40,7 @@ final class LineTable {
         new Program(new Header(unit), found).run();
       }
     } catch (Malformed damaged) {
-      // The sequences before the damage are still true.
+      unit.file().report(damaged); // The sequences before the damage are still true.
     }
     sequences = found.index();
   }
@@ -52,6 +52,7 @@ final class LineTable {
           ? Optional.of(new Header(unit).files())
           : Optional.empty();
     } catch (Malformed damaged) {
+      unit.file().report(damaged);
       return Optional.empty();
     }
   }

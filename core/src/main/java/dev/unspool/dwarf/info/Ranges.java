@@ -48,8 +48,7 @@ final class Ranges {
         addList(entry.unit(), list(entry), base, value);
       }
     } else if (entry.has(Attribute.HIGH_PC)) {
-      int form = entry.form(Attribute.HIGH_PC);
-      boolean isLength = form != Form.ADDR && !Form.isAddressIndex(form);
+      boolean isLength = !Form.isAddress(entry.form(Attribute.HIGH_PC));
       long low = entry.address(Attribute.LOW_PC);
       add(low, (isLength ? low : 0) + entry.address(Attribute.HIGH_PC), value);
     }

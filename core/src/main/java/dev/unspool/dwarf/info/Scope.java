@@ -41,7 +41,7 @@ final class Scope {
       try {
         readName();
       } catch (Malformed brokenReference) {
-        // The frame stays, with what was learnt on the way.
+        unit.file().report(brokenReference); // The frame stays, with what was learnt on the way.
       }
     }
     return new SourceFrame(name, file, line, discriminator, functionLine, definition);

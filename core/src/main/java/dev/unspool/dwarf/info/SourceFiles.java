@@ -43,6 +43,7 @@ final class SourceFiles {
       }
       return paths[(int) index];
     } catch (Malformed badString) {
+      unit.file().report(badString);
       return null;
     }
   }

@@ -57,7 +57,15 @@ final class SplitUnits {
         return unit;
       }
     }
+    image.noteDebugFault(
+        "a part of it is in "
+            + writtenPath(skeleton.root())
+            + ", and neither that file of this build nor a .dwp was found");
     return skeleton;
+  }
+
+  private static @Nullable String writtenPath(Entry root) {
+    return SourceFiles.join(root.string(Attribute.COMP_DIR), root.string(Attribute.DWO_NAME));
   }
 
   private List<ElfFile> openPackages() {
@@ -74,7 +82,7 @@ final class SplitUnits {
   /** Where the compiler wrote it, then beside the program, which may have been moved with it. */
   private List<TreePath> objectPlaces(Entry root) {
     String name = root.string(Attribute.DWO_NAME);
-    String written = SourceFiles.join(root.string(Attribute.COMP_DIR), name);
+    String written = writtenPath(root);
     List<TreePath> places = new ArrayList<>();
     if (name != null && written != null) {
       places.add(
@@ -114,7 +122,7 @@ final class SplitUnits {
           }
         }
       } catch (Malformed damaged) {
-        // Another section may hold the unit.
+        skeleton.file().report(damaged); // Another section may hold the unit.
       }
     }
     return null;
@@ -156,6 +164,7 @@ final class SplitUnits {
       }
       return match(dwp, skeleton, parts);
     } catch (Malformed damaged) {
+      skeleton.file().report(damaged);
       return null;
     }
   }

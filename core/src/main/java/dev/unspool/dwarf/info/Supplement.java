@@ -25,6 +25,8 @@ final class Supplement {
     ElfFile shared = link == null ? null : find(link, debug, image.finder());
     if (link != null && shared != null) {
       image.addPart(link.id().debugPath(), shared);
+    } else if (link != null) {
+      image.noteDebugFault("a part of it is in " + link.path() + ", which was not found");
     }
     return shared;
   }

@@ -10,8 +10,8 @@ record UnitEncoding(int version, int offsetSize, int addressSize) {
   private static final int LONGEST_LENGTH = 12;
 
   UnitEncoding {
-    if (version < 2 || version > 5) {
-      throw new Malformed("DWARF version " + version + " is unknown");
+    if (version < 2 || version > 6) { // compilers give the draft of 6 the layout of 5
+      throw new Unsupported("DWARF version " + version);
     }
   }
 

@@ -45,7 +45,7 @@ final class UnitFunctions {
         }
       }
     } catch (Malformed damaged) {
-      // The functions before the damage are still true.
+      unit.file().report(damaged); // The functions before the damage are still true.
     }
     byAddress = ranges.index();
   }

@@ -86,7 +86,7 @@ final class UnitIndex {
         }
       }
     } catch (Malformed damaged) {
-      // Without its length, nothing says where the next unit starts.
+      file.report(damaged); // Without its length, nothing says where the next unit starts.
     }
     return ranges.index();
   }
@@ -94,8 +94,8 @@ final class UnitIndex {
   private void readRoot(long unit, Ranges ranges) {
     try {
       ranges.add(file.unit(unit).root(), -unit);
-    } catch (Malformed unknownVersionOrForm) {
-      // Each unit stands alone, so the others may be readable.
+    } catch (Malformed unreadable) {
+      file.report(unreadable); // Each unit stands alone, so the others may be readable.
     }
   }
 }

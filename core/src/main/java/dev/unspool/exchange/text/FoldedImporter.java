@@ -19,7 +19,7 @@ public final class FoldedImporter implements Importer {
   /** Some early line has calls and a weight, or most have a weight. */
   @Override
   public boolean recognises(byte[] start) {
-    List<String> lines = Lines.preview(start);
+    List<String> lines = PastedText.preview(start);
     int seen = 0;
     int weighted = 0;
     for (String line : lines) {
@@ -37,6 +37,6 @@ public final class FoldedImporter implements Importer {
 
   @Override
   public void read(InputStream in, AggregateBuilder into) throws IOException {
-    new FoldedReader(into).read(new Lines(in));
+    new FoldedReader(into).read(in);
   }
 }

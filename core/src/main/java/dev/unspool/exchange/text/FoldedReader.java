@@ -1,7 +1,6 @@
 package dev.unspool.exchange.text;
 
 import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.Binary;
 import dev.unspool.exchange.LossNote;
@@ -13,7 +12,9 @@ import dev.unspool.profile.StackTree;
 import dev.unspool.stack.Origin;
 import dev.unspool.stack.SourceFrame;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,13 +27,13 @@ final class FoldedReader {
   private static final String INLINED = "_[i]";
 
   /** The lines of one event. They wait, since it takes all weights to tell what one sample is. */
-  private record Stacks(IntArrayList stacks, LongArrayList weights) {}
+  private record Stacks(IntArrayList stacks, IntArrayList placesOfWeights) {}
 
   private final AggregateBuilder into;
   private final Map<String, Stacks> events = new LinkedHashMap<>();
   private final Map<String, Integer> frames = new HashMap<>();
   private final Skipped titles = new Skipped();
-  private long sum;
+  private final FoldedWeights weights = new FoldedWeights();
   private int stackLines;
   private int twoNumbered;
   private int withCalls;
@@ -59,34 +60,29 @@ final class FoldedReader {
     return start < line.length() && Digits.isDigit(line.charAt(line.length() - 1)) ? start : 0;
   }
 
-  void read(Lines lines) throws IOException {
-    for (String line; (line = lines.next()) != null; ) {
-      if (!line.isEmpty() && !isComment(line)) {
-        read(line, lines.number());
-      }
-    }
+  void read(InputStream in) throws IOException {
+    PastedText.read(in, this::read);
+    weights.checkPoints();
     checkAmbiguities();
     events.forEach(this::add);
   }
 
   private void read(String line, int number) {
+    if (line.isEmpty() || isComment(line)) {
+      return;
+    }
     int start = startOfWeight(line);
-    long weight = start == 0 ? -1 : weightOf(line, start);
-    if (weight < 0) {
+    if (start == 0 || !weights.add(line, start, number)) {
       if (withCalls > 0 || line.indexOf(';') >= 0 || (start > 0 && stackLines > 0)) {
-        String fault =
-            start == 0 ? " does not end in a weight" : " has no whole number for a weight";
-        throw new Malformed(Lines.place(number, line) + fault + ", as `main;parse 1200` does");
+        throw new Malformed(
+            PastedText.place(number, line) + " does not end in a weight, such as 1200 or 0.25");
       }
       titles.add(number, line);
       return;
     }
-    sum += weight;
-    if (sum < 0) {
-      throw new Malformed("at line " + number + " the weights add up to more than 2^63");
-    }
     String stack = line.substring(0, start).strip();
-    if (weight == 0 && LossNote.samplesIn(stack) > 0) {
+    int place = weights.count() - 1;
+    if (weights.get(place) == 0 && LossNote.samplesIn(stack) > 0) {
       into.lost(LossNote.samplesIn(stack));
       return;
     }
@@ -98,23 +94,12 @@ final class FoldedReader {
       event = FoldedNames.unescaped(stack.substring(FoldedNames.EVENT.length(), endOfRoot - 1));
       from = endOfRoot + 1;
     }
-    if (weight > 0) {
+    if (weights.get(place) > 0) {
       Stacks all =
-          events.computeIfAbsent(event, _ -> new Stacks(new IntArrayList(), new LongArrayList()));
+          events.computeIfAbsent(event, _ -> new Stacks(new IntArrayList(), new IntArrayList()));
       all.stacks().add(stackOf(stack, from));
-      all.weights().add(weight);
+      all.placesOfWeights().add(place);
     }
-  }
-
-  /** A script may write 12.0, but 1.000 may be a thousand. */
-  private static long weightOf(String line, int start) {
-    int end = Digits.endOfDecimal(line, start);
-    String fraction = line.substring(end);
-    boolean isWhole =
-        fraction.isEmpty()
-            || (fraction.length() != ".000".length()
-                && fraction.equals("." + "0".repeat(fraction.length() - 1)));
-    return isWhole ? Digits.decimal(line, start, end) : -1;
   }
 
   private int stackOf(String text, int from) {
@@ -168,7 +153,7 @@ final class FoldedReader {
   private void noteAmbiguities(String stack, String line, int number) {
     boolean hasCalls = stack.indexOf(';') >= 0;
     if (stackLines++ == 0 && !hasCalls && stack.indexOf(' ') > 0) {
-      likelyTitle = Lines.place(number, line);
+      likelyTitle = PastedText.place(number, line);
       firstFrame = stack;
     } else if (stack.startsWith(firstFrame)) {
       likelyTitle = null;
@@ -176,7 +161,7 @@ final class FoldedReader {
     if (hasCalls) {
       withCalls++;
       if (FoldedNames.spaceBeforeNumber(stack) >= 0 && twoNumbered++ == 0) {
-        firstTwoNumbered = Lines.place(number, line);
+        firstTwoNumbered = PastedText.place(number, line);
       }
     }
   }
@@ -197,14 +182,15 @@ final class FoldedReader {
   }
 
   private void add(String name, Stacks all) {
-    Metric event = into.metric(name, Units.of(name));
+    boolean areWhole = !weights.haveFractions();
+    Metric event = into.metric(name, areWhole ? Units.of(name) : FoldedWeights.MILLIONTHS);
     Labels labels = into.labels(event, into.anyTask(), AggregateBuilder.NONE);
-    long[] weights = all.weights().toArray();
-    long one = SampleWeight.among(weights, event.isTime());
-    for (int i = 0; i < weights.length; i++) {
-      long samples =
-          one == 1 ? weights[i] : Math.max(1, Math.round((double) weights[i] / (double) one));
-      into.add(labels, all.stacks().get(i), samples, weights[i]);
+    long[] own = new long[all.stacks().size()];
+    Arrays.setAll(own, i -> weights.get(all.placesOfWeights().get(i)));
+    long one = areWhole ? SampleWeight.among(own, event.isTime()) : SampleWeight.ofRareStack(own);
+    for (int i = 0; i < own.length; i++) {
+      long samples = one == 1 ? own[i] : Math.max(1, Math.round((double) own[i] / (double) one));
+      into.add(labels, all.stacks().get(i), samples, own[i]);
     }
   }
 }

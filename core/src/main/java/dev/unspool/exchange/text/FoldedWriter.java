@@ -50,12 +50,13 @@ public final class FoldedWriter {
         periods.addTo(paths.ofRow(StackTree.EMPTY, row, functions), export.profile().period(row));
       }
       byte[] root = Text.encode(rootOf(track, namesEvents));
+      String unit = track.metric().unit();
       for (Line line : sortedLines(periods, tree)) {
         buffer.add(root);
         for (int depth = 0; depth < line.ranks.length; depth++) {
           buffer.add((depth < line.ranks.length - 1 ? callers : leaves)[line.ranks[depth]]);
         }
-        buffer.add((line.period + "\n").getBytes(US_ASCII));
+        buffer.add((FoldedWeights.spelled(line.period, unit) + "\n").getBytes(US_ASCII));
       }
     }
     if (export.aggregate().lostSamples() > 0) {

@@ -36,7 +36,20 @@ final class SampleLine {
 
   private final Words words;
 
-  SampleLine(String line) {
+  /** perf pads each field to a width that tells which one it is, unless a paste has undone that. */
+  enum Spacing {
+    PADDED,
+    SINGLE;
+
+    static Spacing of(String line) {
+      return line.contains("  ") ? PADDED : SINGLE;
+    }
+  }
+
+  private final Spacing spacing;
+
+  SampleLine(String line, Spacing spacing) {
+    this.spacing = spacing;
     words = new Words(line);
     int near = Math.min(words.count(), MAX_COMM_WORDS);
     int time = 0;
@@ -48,7 +61,7 @@ final class SampleLine {
       int next = time + 1;
       if (next < words.count()
           && words.decimal(next) >= 0
-          && (isEvent(next + 1) || words.width(next) < ADDRESS_WIDTH)) {
+          && (isEvent(next + 1) || !isAddressAfterTime(next))) {
         period = words.decimal(next++);
       }
       readRest(next);
@@ -79,8 +92,18 @@ final class SampleLine {
         || (event != null && event.indexOf(':') > 0 && (tid != NONE || period != NONE));
   }
 
+  /** An address may have no letter, and is followed by a name. */
+  private boolean isAddressAfterTime(int word) {
+    return spacing == Spacing.PADDED
+        ? words.width(word) >= ADDRESS_WIDTH
+        : word + 1 < words.count() && !words.isAddress(word + 1);
+  }
+
   /** A thread's id is narrower, but a comm is padded to 16. */
   private boolean isPeriodBefore(int anchor) {
+    if (spacing == Spacing.SINGLE) {
+      return anchor > 1 && endsThread(anchor - 2);
+    }
     return words.width(anchor - 1) >= PERIOD_WIDTH && (anchor > 1 || words.width(0) < 16);
   }
 
@@ -94,7 +117,10 @@ final class SampleLine {
     // The data's address, a weight and a physical address look like the frame's, but have no name
     // or come earlier. In a tracepoint's text, only an address with a binary is taken for one.
     boolean isPlain = next < words.count() && words.isAddress(next);
-    int found = isPlain && words.last(words.count() - 1) == ')' ? next : NONE;
+    int found =
+        isPlain && (words.last(words.count() - 1) == ')' || spacing == Spacing.SINGLE)
+            ? next
+            : NONE;
     for (int word = next; word < words.count(); word++) {
       if (isPaddedAddress(word)) {
         boolean isNamed = word + 1 < words.count() && !isPaddedAddress(word + 1);
@@ -123,7 +149,12 @@ final class SampleLine {
       left--;
     }
     // Nothing but its width tells the 12 of the comm `worker 12` from an id.
-    boolean mayBeId = left >= 1 && (hasTime() || left == 1 || words.width(left - 1) >= ID_WIDTH);
+    boolean mayBeId =
+        left >= 1
+            && (hasTime()
+                || left == 1
+                || spacing == Spacing.SINGLE
+                || words.width(left - 1) >= ID_WIDTH);
     if (mayBeId && readIds(words.get(left - 1))) {
       left--;
     }
@@ -190,8 +221,25 @@ final class SampleLine {
             && seconds < 9_000_000_000L
             && fraction >= 0
             && word.charAt(point) == '.'
-            && (decimals == 6 || decimals == 9);
-    return isTime ? seconds * 1_000_000_000 + fraction * (decimals == 6 ? 1000 : 1) : NONE;
+            && (decimals == 6 || decimals == 9 || (decimals < 6 && isUnpadded(index, point)));
+    return isTime ? seconds * 1_000_000_000 + fraction * (decimals == 9 ? 1 : 1000) : NONE;
+  }
+
+  /**
+   * simpleperf's older converter writes 501.000100 as 501.100, after an id or a CPU and before an
+   * event. A leading zero shows a true fraction, which no known writer gives.
+   */
+  private boolean isUnpadded(int time, int point) {
+    String word = words.get(time);
+    return (word.charAt(point + 1) != '0' || word.endsWith(".0:"))
+        && time > 0
+        && endsThread(time - 1)
+        && (isEvent(time + 1) || (isEvent(time + 2) && words.decimal(time + 1) >= 0));
+  }
+
+  /** Whether a word looks like a CPU or a thread's id. */
+  private boolean endsThread(int word) {
+    return cpuOf(word) != NONE || words.decimal(word) >= 0 || words.get(word).matches("\\d+/\\d+");
   }
 
   private boolean isEvent(int word) {

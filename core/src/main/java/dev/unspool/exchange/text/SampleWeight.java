@@ -28,7 +28,11 @@ final class SampleWeight {
     } else if (divisor >= LEAST_PERIOD) {
       return divisor;
     }
-    // The period varies, or these are counts after all. Many stacks are sampled only once.
+    return ofRareStack(weights); // the period varies, or these are counts after all
+  }
+
+  /** Many stacks are sampled only once. */
+  static long ofRareStack(long[] weights) {
     long[] sorted = weights.clone();
     Arrays.sort(sorted);
     return sorted[sorted.length / 4];

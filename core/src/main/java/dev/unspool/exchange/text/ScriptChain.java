@@ -53,6 +53,10 @@ final class ScriptChain {
     levels.clear();
   }
 
+  boolean knows(String line) {
+    return known.containsKey(line);
+  }
+
   /** False if the line is no frame. */
   boolean add(String line) {
     Level level = known.get(line);

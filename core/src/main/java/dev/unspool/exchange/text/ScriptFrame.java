@@ -42,6 +42,7 @@ record ScriptFrame(
         return at;
       } else if (text.startsWith(" (/", at)
           || text.startsWith(" ([", at)
+          || text.startsWith(" (unknown)", at) // simpleperf's
           || text.startsWith(INLINED, at)) {
         found = at;
       }

@@ -1,6 +1,7 @@
 package dev.unspool.exchange.text;
 
 import dev.unspool.exchange.Importer;
+import dev.unspool.exchange.text.SampleLine.Spacing;
 import dev.unspool.profile.AggregateBuilder;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -15,8 +16,8 @@ public final class ScriptImporter implements Importer {
 
   @Override
   public boolean recognises(byte[] start) {
-    for (String line : Lines.preview(start)) {
-      if (line.startsWith("# captured on") || isUnmistakable(line)) {
+    for (String line : PastedText.preview(start)) {
+      if (line.startsWith("# captured on") || isUnmistakable(ScriptReader.spaced(line))) {
         return true;
       }
     }
@@ -25,11 +26,11 @@ public final class ScriptImporter implements Importer {
 
   /** A folded stack may have any words before its weight. */
   private static boolean isUnmistakable(String line) {
-    SampleLine headline = new SampleLine(line);
+    SampleLine headline = new SampleLine(line, Spacing.of(line));
     boolean mayBeFolded =
         FoldedReader.startOfWeight(line) > 0
             && (line.indexOf(';') > 0 || (headline.tid < 0 && !line.startsWith("\t")));
-    return !line.startsWith("#")
+    return !ScriptReader.isComment(line)
         && !mayBeFolded
         && (ScriptReader.isPaddedFrame(line) || headline.isCertain());
   }
@@ -39,13 +40,16 @@ public final class ScriptImporter implements Importer {
     InputStream buffered = new BufferedInputStream(in);
     buffered.mark(PREVIEW);
     boolean hasHeadlines = false;
-    for (String line : Lines.preview(buffered.readNBytes(PREVIEW))) {
-      hasHeadlines |=
-          !line.startsWith("#")
-              && !ScriptReader.isPaddedFrame(line)
-              && new SampleLine(line).isCertain();
+    Spacing spacing = Spacing.SINGLE;
+    for (String read : PastedText.preview(buffered.readNBytes(PREVIEW))) {
+      String line = ScriptReader.spaced(read);
+      if (!ScriptReader.isComment(line)) {
+        spacing = spacing == Spacing.PADDED ? spacing : Spacing.of(line);
+        hasHeadlines |=
+            !ScriptReader.isPaddedFrame(line) && new SampleLine(line, Spacing.of(line)).isCertain();
+      }
     }
     buffered.reset();
-    new ScriptReader(into, hasHeadlines).read(new Lines(buffered));
+    new ScriptReader(into, hasHeadlines, spacing).read(buffered);
   }
 }

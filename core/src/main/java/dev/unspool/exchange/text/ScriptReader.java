@@ -7,6 +7,7 @@ import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile.Labels;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +21,8 @@ final class ScriptReader {
   private static final String PLAIN_EVENT = "samples";
 
   /** A chain's address is padded to 16 after a tab, which an editor may have made spaces. */
+  private static final int TABBED_WIDTH = 17;
+
   private static final int EXPANDED_WIDTH = 18;
 
   /** How the fields start that perf prints after a chain, but for branches. */
@@ -27,6 +30,7 @@ final class ScriptReader {
 
   private final AggregateBuilder into;
   private final boolean hasHeadlines;
+  private final SampleLine.Spacing spacing;
   private final ScriptChain chain;
   private final Skipped skipped = new Skipped();
   private final Set<String> kindsSeen = new HashSet<>();
@@ -37,25 +41,42 @@ final class ScriptReader {
   private String currentLine = "";
   private int currentNumber;
   private boolean hasChain;
+  private int lastBlank; // the number of that line
 
   /** With {@code hasHeadlines}, a chain before the first one is what `tail` left of a sample. */
-  ScriptReader(AggregateBuilder into, boolean hasHeadlines) {
+  ScriptReader(AggregateBuilder into, boolean hasHeadlines, SampleLine.Spacing spacing) {
+    this.spacing = spacing;
     this.into = into;
     this.hasHeadlines = hasHeadlines;
     chain = new ScriptChain(into);
   }
 
+  /** With a space for each tab between its fields. A tab at the start indents a frame. */
+  static String spaced(String line) {
+    return line.indexOf('\t', 1) < 0 ? line : line.charAt(0) + line.substring(1).replace('\t', ' ');
+  }
+
+  static boolean isComment(String line) {
+    return line.stripLeading().startsWith("#");
+  }
+
   static boolean isPaddedFrame(String line) {
     int start = line.length() - line.stripLeading().length();
     int end = Digits.endOfHex(line, start);
-    return (line.startsWith("\t") ? end == 17 : end >= EXPANDED_WIDTH && start > 1)
+    return (line.startsWith("\t") ? end == TABBED_WIDTH : end >= EXPANDED_WIDTH && start > 1)
+        && !startsWithId(line, end)
         && ScriptFrame.parse(line) != null;
   }
 
-  void read(Lines lines) throws IOException {
-    for (String line; (line = lines.next()) != null; ) {
-      read(line, lines.number());
-    }
+  /** A comm such as cc1 passes for an address, but what follows it passes for no name. */
+  private static boolean startsWithId(String line, int from) {
+    String rest = line.substring(from).stripLeading();
+    int end = Digits.endOfDecimal(rest, 0);
+    return end > 0 && (rest.startsWith(" ", end) || rest.startsWith("/", end));
+  }
+
+  void read(InputStream in) throws IOException {
+    PastedText.read(in, (line, number) -> read(spaced(line), number));
     finishSample();
     if (first == null) {
       throw new Malformed("it looks like the text of perf script, but holds no sample");
@@ -65,17 +86,25 @@ final class ScriptReader {
 
   private void read(String line, int number) {
     if (line.isEmpty()) {
+      lastBlank = number;
       if (current != null && !current.isCertain()) {
         finishSample();
       }
       return;
-    } else if (line.charAt(0) == '\t' && addToChain(line, number)) {
+    }
+    // Most lines are frames that have come before.
+    boolean isTabbed = line.charAt(0) == '\t';
+    if (isTabbed && chain.knows(line) && addToChain(line, number)) {
       return;
     }
-    SampleLine headline = new SampleLine(line);
-    if (headline.hasTime()) {
+    SampleLine headline = new SampleLine(line, spacing);
+    boolean isHeadline =
+        headline.hasTime() || (isTabbed && headline.event != null && headline.tid != NONE);
+    if (isHeadline && !isPaddedFrame(line)) {
       begin(headline, line, number);
-    } else if (!line.startsWith("#") && !continuesSample(line, number, headline)) {
+    } else if (!(isTabbed && addToChain(line, number))
+        && !isComment(line)
+        && !continuesSample(line, number, headline)) {
       begin(headline, line, number);
     }
   }
@@ -83,8 +112,13 @@ final class ScriptReader {
   private boolean continuesSample(String line, int number, SampleLine headline) {
     SampleLine open = current;
     boolean awaitsChain = open != null && (hasChain || open.frame == null);
+    // Where headlines have times, they are told from frames without any indentation.
+    boolean isTimed = open != null && open.hasTime();
+    boolean adjoins = isTimed && awaitsChain && lastBlank < number - 1;
     boolean isFrame =
-        isPaddedFrame(line) || (awaitsChain && headline.event == null && endsInBinary(line));
+        isPaddedFrame(line)
+            || adjoins
+            || (awaitsChain && (isTimed || headline.event == null) && endsInBinary(line));
     if (isFrame && addToChain(line, number)) {
       return true;
     } else if (open == null || (headline.isCertain() && !open.hasTime())) {
@@ -97,7 +131,8 @@ final class ScriptReader {
       }
     }
     boolean isIndented = text.length() < line.length();
-    return isIndented && (open.isRecord || chain.addSource(line));
+    boolean maySayWhere = isIndented || (isTimed && lastBlank < number - 1 && !headline.isRecord);
+    return (isIndented && open.isRecord) || (maySayWhere && chain.addSource(line));
   }
 
   private static boolean endsInBinary(String line) {
@@ -112,7 +147,7 @@ final class ScriptReader {
     } else if (open == null && first == null && hasHeadlines) {
       skipped.add(number, line);
       return true;
-    } else if (!hasChain) {
+    } else if (!hasChain && ScriptFrame.parse(line) != null) {
       chain.clear(); // what looked like a frame in the headline was the address of data
     }
     if (!chain.add(line)) {
@@ -121,7 +156,7 @@ final class ScriptReader {
     hasChain = true;
     SampleLine layout = first;
     if (open == null) {
-      open = new SampleLine("");
+      open = new SampleLine("", spacing);
       current = open;
       currentLine = line;
       currentNumber = number;
@@ -129,8 +164,8 @@ final class ScriptReader {
     if (layout != null && !open.isCertain() && !isLike(open, layout)) {
       throw new Malformed(
           number == currentNumber
-              ? Lines.place(number, line) + " is a frame of no sample"
-              : Lines.place(currentNumber, currentLine)
+              ? PastedText.place(number, line) + " is a frame of no sample"
+              : PastedText.place(currentNumber, currentLine)
                   + " is followed by frames at line "
                   + number
                   + ", but is not the start of a sample");

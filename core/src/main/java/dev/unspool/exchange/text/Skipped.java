@@ -19,7 +19,8 @@ final class Skipped {
   void tell(AggregateBuilder builder, String what) {
     if (count > 0) {
       String more = count == 1 ? "" : ", like " + (count - 1) + " more";
-      builder.warn(Lines.place(firstNumber, first) + " is " + what + " and was passed over" + more);
+      builder.warn(
+          PastedText.place(firstNumber, first) + " is " + what + " and was passed over" + more);
     }
   }
 }

@@ -34,7 +34,7 @@ public final class Annotation {
       String function,
       Set<String> binaries,
       List<Metric> metrics,
-      List<String> sourceFolders,
+      Sources sources,
       Set<Flag> flags) {
     boolean has(Flag flag) {
       return flags.contains(flag);
@@ -101,7 +101,7 @@ public final class Annotation {
     if (listing.isEmpty()) {
       notes.add(function.binary.name() + " has no source lines for this function;\n" + remedy());
     } else {
-      notes.addAll(listing.load(options.sourceFolders()));
+      notes.addAll(listing.load(options.sources()));
       source = listing;
     }
   }

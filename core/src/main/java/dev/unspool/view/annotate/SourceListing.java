@@ -53,18 +53,22 @@ final class SourceListing {
   }
 
   /** Reads the source files. Gives what the user should know about them. */
-  List<String> load(List<String> folders) {
+  List<String> load(Sources sources) {
     List<String> notes = new ArrayList<>();
     for (String name : placesByFile.keySet()) {
-      Path file = Sources.find(name, folders);
       try {
+        Sources.Source file = sources.find(name);
         if (file == null) {
-          notes.add("cannot find the source file " + name + "; name its folder with --source-dir");
+          notes.add(
+              "cannot find the source file "
+                  + name
+                  + (sources.areConfined() ? ", since " + Sources.CONFINED : "")
+                  + "; name its folder with --source-dir");
           continue;
         }
-        texts.put(name, Sources.read(file));
-        if (isNewerThanBinary(file)) {
-          notes.add(Text.name(file) + " is newer than the binary, so its lines may have moved");
+        texts.put(name, file.lines());
+        if (file.place().isLocal() && isNewerThanBinary(Text.path(file.place().path()))) {
+          notes.add(file.place().path() + " is newer than the binary, so its lines may have moved");
         }
       } catch (IOException problem) {
         notes.add(new Failure("cannot read the source file " + name, problem).message());

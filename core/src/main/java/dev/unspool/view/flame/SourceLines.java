@@ -6,7 +6,6 @@ import dev.unspool.base.Text;
 import dev.unspool.stack.SourceFrame;
 import dev.unspool.view.annotate.Sources;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,14 +22,13 @@ public final class SourceLines {
 
   private record File(int number, String path, NavigableSet<Integer> lines) {}
 
-  private final List<String> folders;
+  private final Sources sources;
   private final List<File> files = new ArrayList<>();
   private final Map<String, File> byPath = new HashMap<>();
   private final PairIndex places = new PairIndex();
 
-  /** Files are sought in {@code folders} before the place where they were compiled. */
-  public SourceLines(List<String> folders) {
-    this.folders = folders;
+  public SourceLines(Sources sources) {
+    this.sources = sources;
   }
 
   int number(SourceFrame level) {
@@ -76,8 +74,8 @@ public final class SourceLines {
 
   private List<String> read(String path) {
     try {
-      Path file = Sources.find(path, folders);
-      return file == null ? List.of() : Sources.read(file);
+      Sources.Source file = sources.find(path);
+      return file == null ? List.of() : file.lines();
     } catch (IOException _) {
       return List.of(); // the page says that the file was not at hand
     }

@@ -18,8 +18,8 @@ public final class MissingWarning {
   private MissingWarning() {}
 
   /**
-   * One message for the absent files, one for those that are there, and one for each runtime whose
-   * code has no names.
+   * One message for the absent files, one for those that are there, one for each runtime whose code
+   * has no names, and one for each binary with debug information that cannot be read.
    */
   public static List<String> of(MissingFiles missing) {
     List<Missing> files = new ArrayList<>();
@@ -45,6 +45,7 @@ public final class MissingWarning {
               + " of the samples have frames in generated code without names.\n"
               + remedy(code.getKey()));
     }
+    messages.addAll(missing.debugWarnings());
     return messages;
   }
 

@@ -98,6 +98,15 @@ class FoldedTest {
   }
 
   @Test
+  void fractionsAreKeptInAUnitOfTheirOwn() {
+    AggregateBuilder read = read("a 500\na;b 1200.25\na;c 1.125\na;d 2.5e-05\na;b .5\n");
+    assertThat(folded(read)).isEqualTo("a 500\na;b 1200.75\na;c 1.125\na;d 0.000025\n");
+    assertThat(read.warnings()).isEmpty();
+    assertThat(read.build().sampledMetrics().getFirst().unit()).isEqualTo("millionths");
+    assertThat(samples("a 10.001\nb 20.002\nc 70.004\n")).as("no thousands of them").isEqualTo(10);
+  }
+
+  @Test
   void eventsStayApart() {
     String text = "[event cpu-clock];main 2000000\n[event page-faults];main;touch 7\n";
     assertThat(
@@ -132,11 +141,12 @@ class FoldedTest {
       value = {
         "a;b 1/a;c|line 2 (\"a;c\") does not end in a weight",
         "a;b 1//Total|line 3 (\"Total\") does not end in a weight",
-        "a;b 1,500|line 1 (\"a;b 1,500\") has no whole number",
-        "a;b 1.000|line 1 (\"a;b 1.000\") has no whole number",
-        "a;b 1/a 0.5|line 2 (\"a 0.5\") has no whole number",
-        "a;b -3|line 1 (\"a;b -3\") has no whole number",
-        "a;b 99999999999999999999|has no whole number",
+        "a;b 1,500|line 1 (\"a;b 1,500\") does not end in a weight",
+        "a;b 1.200/a 300|line 1 (\"a;b 1.200\") has a point that may set off thousands",
+        "a;b 1.200.300|line 1 (\"a;b 1.200.300\") does not end in a weight",
+        "a;b -3|line 1 (\"a;b -3\") does not end in a weight",
+        "a;b 99999999999999999999|at line 1 the weights add up",
+        "a;b 9000000000000000/a 0.5|at line 2 the weights add up to more than 2^63 millionths",
         "a;b 9000000000000000000/a 9000000000000000000|at line 2 the weights add up",
         "a;b 10 12/a;c 3 0|line 1 (\"a;b 10 12\") and all the other stacks end in two numbers"
       })

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.unspool.exchange.Format;
 import dev.unspool.exchange.ThreadGrouping;
+import dev.unspool.profile.AggregateBuilder;
 import dev.unspool.profile.Profile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -131,5 +132,41 @@ class ScriptTextTest {
     String text = FRAME + "\n" + HEAD + FRAME;
     assertThat(folded(read(text))).isEqualTo("app 7/7;f 5\n");
     assertThat(read(text).warnings().getFirst()).startsWith("line 1 (");
+  }
+
+  @Test
+  void simpleperfsOlderTextHasTabsAndUnpaddedMicroseconds() {
+    String sample =
+        """
+        my shop\t42 [001] %s:\t\t1000 task-clock:u:
+        ffffffc000081000\tread ([kernel.kallsyms])
+                b3ce1000\tmain (unknown)
+
+        """;
+    AggregateBuilder read =
+        read(
+            sample.formatted("500.998100")
+                + sample.formatted("501.0")
+                + sample.formatted("501.12"));
+    assertThat(folded(read)).isEqualTo("my shop 42/42;main;read 3000\n");
+    assertThat(read.warnings()).isEmpty();
+    assertThat(read.profile().timeline().time(2)).isEqualTo(501_000_012_000L);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "cc1 7 1.000000: 5 cycles:~12 RegExp: a (/tmp/perf-7.map)~a.js:3~ab main|main;RegExp: a 5",
+        "cc1 7 1.000000: 5 cycles:~12 f+0x4~ab main+0x8|main;f 5",
+        "cc1 7 1.000000: 4005 main|main 1",
+        "cc1 7 5 cycles:u:~12 f (/bin/cc1)|f 5",
+        "\tcc1\t7\t5\tcycles:u:\t12\tf\t(/bin/cc1)|f 5"
+      },
+      ignoreLeadingAndTrailingWhitespace = false)
+  void pastedTextHasLostItsPadding(String lines, String stack) {
+    AggregateBuilder read = read(lines.replace('~', '\n') + "\n");
+    assertThat(folded(read)).isEqualTo("cc1 7/7;" + stack + "\n");
+    assertThat(read.warnings()).isEmpty();
   }
 }

@@ -9,10 +9,12 @@ import static dev.unspool.view.flame.MadeStacks.names;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.unspool.base.TreePath;
 import dev.unspool.base.WholeFile;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.stack.End;
 import dev.unspool.testing.Tools.Result;
+import dev.unspool.view.annotate.Sources;
 import dev.unspool.view.diff.Comparison;
 import dev.unspool.view.diff.Matching;
 import dev.unspool.view.diff.Pairing;
@@ -73,7 +75,7 @@ class PageTest {
     Aggregate server = MadeStacks.server();
     write(folder, "server.c", SOURCE);
     save("server", Page.of(MadeStacks.HOSTILE, server, names(server), null));
-    SourceLines lines = new SourceLines(List.of(folder.toString()));
+    SourceLines lines = new SourceLines(new Sources(TreePath.ROOT, List.of(folder.toString())));
     save("source", Page.of("source", server, names(server), lines));
   }
 
