@@ -27,7 +27,11 @@ public enum End {
   /** The whole stack was found, but the recording had no room for its outer frames. */
   RECORD_FULL,
   /** The unwind table reads from just below the stack pointer, which no sample copies. */
-  RED_ZONE;
+  RED_ZONE,
+  /**
+   * The stack of a precise sample was copied later than its instruction ran, and does not fit it.
+   */
+  SKID;
 
   /** Returns whether callers are known to be missing, though no limit asked for that. */
   public boolean isCut() {

@@ -173,17 +173,7 @@ public final class Recorder {
             Storage.Rotation.NONE,
             "unspool",
             List.of("unspool"));
-    Sampling sampling =
-        new Sampling(
-            events,
-            frequency,
-            0,
-            CallGraph.DWARF,
-            Branches.NONE,
-            false,
-            false,
-            0,
-            Sampling.USUAL_CLOCK);
+    Sampling sampling = Sampling.of(events, frequency, CallGraph.DWARF, Branches.NONE);
     return new Settings(
         sampling, target, true, new Capture.Schedule(0, millis), 0, true, true, storage);
   }

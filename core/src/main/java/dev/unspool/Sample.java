@@ -34,6 +34,9 @@ public final class Sample {
       frames.addAll(cache.of(table.intern(stack, frame)));
     }
     for (int i = 0; i < fields.branchCount(); i++) {
+      if (fields.isOnWrongPath(i)) {
+        continue;
+      }
       long from = fields.branchFrom(i);
       long to = fields.branchTo(i);
       branches.add(

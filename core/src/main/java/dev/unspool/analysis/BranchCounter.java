@@ -3,6 +3,7 @@ package dev.unspool.analysis;
 import static dev.unspool.perfdata.SampleRecord.BRANCH_SIZE;
 
 import dev.unspool.perfdata.Attr;
+import dev.unspool.perfdata.BranchFlag;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
@@ -44,6 +45,8 @@ public final class BranchCounter implements SampleSink {
   private final FrameTable frames;
   private final @Nullable Slot[] slots = new Slot[1 << SLOT_BITS];
   private final int mispredictedBit;
+  private final long speculationBits;
+  private final long wrongPath;
   private @Nullable AddressSpace kernel;
 
   // Two bulk copies cost less than reading the words one by one.
@@ -55,6 +58,8 @@ public final class BranchCounter implements SampleSink {
     this.counts = counts;
     frames = counts.frames();
     mispredictedBit = order == ByteOrder.LITTLE_ENDIAN ? 0 : Long.SIZE - 1;
+    speculationBits = BranchFlag.SPECULATION.placed(-1, order);
+    wrongPath = BranchFlag.SPECULATION.placed(BranchFlag.WRONG_PATH, order);
     staged = ByteBuffer.allocateDirect(MAX_RECORD_SIZE).order(order);
     stagedWords = staged.asLongBuffer();
   }
@@ -84,7 +89,9 @@ public final class BranchCounter implements SampleSink {
     for (int at = 0; at < end; at += WORDS) {
       long from = words[at];
       long to = words[at + 1];
-      if ((from | to) != 0) { // or the hardware left it empty
+      if ((words[at + 2] & speculationBits) == wrongPath) {
+        continue; // it never ran, so the range goes on to the entry before it
+      } else if ((from | to) != 0) { // or the hardware left it empty
         long hash = (from + (to << 20) + (nextFrom << 40) + event) * 0x9e3779b97f4a7c15L;
         int index = (int) (hash >>> (Long.SIZE - SLOT_BITS));
         Slot slot = slots[index];

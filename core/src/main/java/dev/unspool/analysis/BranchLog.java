@@ -42,6 +42,9 @@ public final class BranchLog implements SampleSink {
     SampleRecord fields = sample.fields();
     mapping = null;
     for (int i = 0; i < fields.branchCount(); i++) {
+      if (fields.isOnWrongPath(i)) {
+        continue;
+      }
       long from = frame(sample, fields.branchFrom(i));
       int to = frame(sample, fields.branchTo(i));
       entries.add(branches.intern(fields.branchOutcome(i), from << 32 | to));

@@ -101,6 +101,12 @@ public abstract class Architecture {
   /** The least by which code may move the stack pointer. */
   public abstract int stackStep();
 
+  /**
+   * Whether its counters heed {@code precise_ip}, and then give the instruction of an earlier
+   * moment than the stack's.
+   */
+  public abstract boolean hasPreciseEvents();
+
   public abstract Decoder decoder(Code code);
 
   /** The instructions at an address, for people to read. Empty if there is no disassembler. */

@@ -4,6 +4,7 @@ package dev.unspool.isa;
 public interface HostArchitecture {
   /** Those that not every C library has a function for. */
   enum SystemCall {
+    BPF,
     GETTID,
     PERF_EVENT_OPEN,
     SCHED_SETATTR,
@@ -17,6 +18,15 @@ public interface HostArchitecture {
 
   /** The mask of all general registers, for {@code sample_regs_user}. */
   long sampledRegisters();
+
+  /** Those that unwind tables may need too, but that only some processors have. */
+  long optionalRegisters();
+
+  /** Those that a chain of frame pointers needs beside it, for the caller of a leaf. */
+  long chainRegisters();
+
+  /** What perf calls the register at a bit of a sample's mask. */
+  String registerName(int bit);
 
   int number(SystemCall call);
 

@@ -1,6 +1,5 @@
 package dev.unspool.linux;
 
-import dev.unspool.base.Text;
 import java.lang.ref.Reference;
 
 /** An open file descriptor. */
@@ -18,9 +17,7 @@ public final class Descriptor implements AutoCloseable {
 
   /** Opens a file or a folder for reading. */
   public static Descriptor open(String path) throws SystemError {
-    byte[] name = Text.encode(path);
-    Libc.Block block = Libc.Block.of(name.length + 1);
-    block.bytes().put(name);
+    Libc.Block block = Libc.Block.of(path);
     try {
       return new Descriptor(
           SystemError.check(new Libc("open").call(block.address(), CLOSE_ON_EXEC, 0, 0)));

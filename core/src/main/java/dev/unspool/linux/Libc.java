@@ -3,6 +3,7 @@ package dev.unspool.linux;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.Text;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -31,6 +32,14 @@ final class Libc {
     static Block of(int size) {
       ByteBuffer bytes = ByteBuffer.allocateDirect(size).order(ByteOrder.nativeOrder());
       return new Block(bytes, MemorySegment.ofBuffer(bytes));
+    }
+
+    /** A string as C has it. */
+    static Block of(String text) {
+      byte[] encoded = Text.encode(text);
+      Block block = of(encoded.length + 1);
+      block.bytes().put(0, encoded);
+      return block;
     }
 
     long address() {

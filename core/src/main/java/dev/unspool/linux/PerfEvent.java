@@ -1,6 +1,7 @@
 package dev.unspool.linux;
 
 import dev.unspool.isa.HostArchitecture.SystemCall;
+import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /** One instance of an event: on one CPU, for one thread, one cgroup or everything. */
@@ -22,6 +23,7 @@ public final class PerfEvent implements AutoCloseable {
   private static final long REFRESH = 0x2402;
   private static final long SET_PERIOD = 0x40082404;
   private static final long SET_OUTPUT = 0x2405;
+  private static final long SET_FILTER = 0x40082406;
   private static final long GET_ID = 0x80082407L;
   private static final long MODIFY = 0x4008240b;
 
@@ -47,6 +49,27 @@ public final class PerfEvent implements AutoCloseable {
     int flags = CLOSE_ON_EXEC | (isCgroup ? PID_IS_CGROUP : 0);
     long result = SYSCALL.call(PERF_EVENT_OPEN, scratch.address(), subject, cpu, group, flags);
     return new PerfEvent(new Descriptor(SystemError.check((int) result)));
+  }
+
+  /** 0 if {@link #open} would succeed, or else the kernel's error number. */
+  public static int errnoOf(
+      byte[] attr, int subject, boolean isCgroup, int cpu, @Nullable PerfEvent leader) {
+    try {
+      open(attr, subject, isCgroup, cpu, leader).close();
+      return 0;
+    } catch (SystemError error) {
+      return error.errno();
+    }
+  }
+
+  /** Has a tracepoint count only where an expression over its fields holds. */
+  public void setFilter(String expression) throws SystemError {
+    Libc.Block text = Libc.Block.of(expression);
+    try {
+      SystemError.check(IOCTL.call(descriptor.number, SET_FILTER, text.address(), 0));
+    } finally {
+      Reference.reachabilityFence(text);
+    }
   }
 
   /** What its records, and those of the copies that children inherit, are marked with. */

@@ -8,6 +8,7 @@ public final class SystemError extends Exception {
   public static final int ENOENT = 2;
   public static final int ESRCH = 3;
   public static final int EINTR = 4;
+  public static final int ENXIO = 6;
   public static final int ENOEXEC = 8;
   public static final int EAGAIN = 11;
   public static final int EACCES = 13;
@@ -25,7 +26,7 @@ public final class SystemError extends Exception {
 
   private final int errno;
 
-  SystemError(int errno) {
+  public SystemError(int errno) {
     this.errno = errno;
   }
 
@@ -35,6 +36,11 @@ public final class SystemError extends Exception {
       throw new SystemError(Libc.errno());
     }
     return result;
+  }
+
+  /** Whether an error number says that a permission is lacking. */
+  public static boolean isDenial(int errno) {
+    return errno == EACCES || errno == EPERM;
   }
 
   public int errno() {

@@ -1,5 +1,7 @@
 package dev.unspool.perfdata;
 
+import java.nio.ByteOrder;
+
 /** The bit-fields of a branch entry, placed as a little-endian machine has them. */
 public enum BranchFlag {
   MISPREDICTED(0, 1),
@@ -13,6 +15,9 @@ public enum BranchFlag {
   EXTENDED_TYPE(26, 4),
   /** Set by perf alone, in branches that it has made from a trace. */
   NOT_TAKEN(33, 1);
+
+  /** A value of {@link #SPECULATION}. */
+  public static final int WRONG_PATH = 1;
 
   private static final String[] TYPES =
       ",COND,UNCOND,IND,CALL,IND_CALL,RET,SYSCALL,SYSRET,COND_CALL,COND_RET,ERET,IRQ,SERROR,NO_TX,"
@@ -29,6 +34,15 @@ public enum BranchFlag {
   /** perf's name for a value of {@link #TYPE}. It is empty for an unknown or extended one. */
   public static String typeName(int type) {
     return TYPES[type];
+  }
+
+  /** A value of this field, at its place in an entry's word of flags. */
+  public long placed(long value, ByteOrder order) {
+    return (value & ((1L << width) - 1)) << shift(order);
+  }
+
+  int shift(ByteOrder order) {
+    return order == ByteOrder.LITTLE_ENDIAN ? bit : Long.SIZE - bit - width;
   }
 
   /** Its value in what {@link SampleRecord#branchOutcome} gives. */

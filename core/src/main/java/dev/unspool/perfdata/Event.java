@@ -19,6 +19,7 @@ public final class Event {
   public static final int TASK_CLOCK = 1;
 
   private static final long BRANCH_CALL_STACK = 1 << 11;
+  static final long BRANCH_HARDWARE_INDEX = 1 << 17;
 
   private final int index;
   private final Attr attr;
@@ -33,6 +34,7 @@ public final class Event {
   private final long userRegisters;
   private final long interruptRegisters;
   private final int maxStack;
+  private final boolean isPrecise;
 
   Event(int index, Attr attr, long[] ids) {
     this.index = index;
@@ -45,6 +47,9 @@ public final class Event {
     userRegisters = attr.get(Field.SAMPLE_REGS_USER);
     interruptRegisters = attr.get(Field.SAMPLE_REGS_INTR);
     maxStack = (int) attr.get(Field.SAMPLE_MAX_STACK);
+    long type = attr.get(Field.TYPE);
+    isPrecise =
+        attr.has(Field.PRECISE_IP) && type != SOFTWARE && type != TRACEPOINT && type != BREAKPOINT;
   }
 
   /** Its place among the recording's events. */
@@ -97,6 +102,11 @@ public final class Event {
     return isClock || isOffCpu();
   }
 
+  /** Whether it asked the hardware for precision. The kernel's own events ignore that wish. */
+  public boolean isPrecise() {
+    return isPrecise;
+  }
+
   public boolean hasDumps() {
     return has(SampleType.REGS_USER) && has(SampleType.STACK_USER);
   }
@@ -104,6 +114,11 @@ public final class Event {
   /** Whether its branch stack lists the calls that are under way: {@code --call-graph lbr}. */
   public boolean hasBranchCallStack() {
     return has(SampleType.BRANCH_STACK) && (branchType & BRANCH_CALL_STACK) != 0;
+  }
+
+  /** Whether its branch stack tells the place of its newest entry in the processor's ring. */
+  public boolean hasBranchIndex() {
+    return (branchType & BRANCH_HARDWARE_INDEX) != 0;
   }
 
   /** Whether its branch stack lists the branches that were taken last. */

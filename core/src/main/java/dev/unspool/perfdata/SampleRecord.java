@@ -12,7 +12,6 @@ public final class SampleRecord {
   private static final long READ_ID = 4;
   private static final long READ_GROUP = 8;
   private static final long READ_LOST = 16;
-  private static final long BRANCH_HARDWARE_INDEX = 1 << 17;
   private static final long BRANCH_COUNTERS = 1 << 19;
 
   private static final BranchFlag[] OUTCOME = {
@@ -27,6 +26,7 @@ public final class SampleRecord {
   private static final long TAIL =
       SampleType.REGS_INTR
           | SampleType.PHYS_ADDR
+          | SampleType.CGROUP
           | SampleType.DATA_PAGE_SIZE
           | SampleType.CODE_PAGE_SIZE;
   private static final ByteBuffer NOTHING = ByteBuffer.allocateDirect(0);
@@ -34,6 +34,7 @@ public final class SampleRecord {
   private ByteBuffer bytes = NOTHING;
   private int next;
   private int end;
+  private boolean isTrial;
 
   private long ip;
   private int pid;
@@ -92,7 +93,35 @@ public final class SampleRecord {
     rawSize = event.has(SampleType.RAW) ? bytes.getInt(pass(1, 4)) : 0;
     rawAt = pass(rawSize, 1);
     branchCountAt = next;
-    branchCount = event.has(SampleType.BRANCH_STACK) ? parseBranches(event.branchType) : 0;
+    if (event.has(SampleType.BRANCH_STACK)) {
+      parseFromBranches(event);
+    } else {
+      branchCount = 0;
+      parseFromRegisters(event);
+    }
+  }
+
+  /**
+   * The attribute does not settle the layout of a branch stack. Counters follow the entries if any
+   * event of the group asked for them, and an absent stack has no index. The record's size tells.
+   */
+  private void parseFromBranches(Event event) {
+    long count = word();
+    long doubtful = count == 0 ? event.branchType & Event.BRANCH_HARDWARE_INDEX : BRANCH_COUNTERS;
+    if (!fillsRecord(event, count, event.branchType)
+        && !fillsRecord(event, count, event.branchType ^ doubtful)) {
+      parseBranches(event, count, event.branchType);
+    }
+  }
+
+  private boolean fillsRecord(Event event, long count, long branchType) {
+    isTrial = true;
+    parseBranches(event, count, branchType);
+    isTrial = false;
+    return next == end;
+  }
+
+  private void parseFromRegisters(Event event) {
     abi = (int) wordIf(event, SampleType.REGS_USER);
     registersAt = pass(abi == 0 ? 0 : Long.bitCount(event.userRegisters()), 8);
     long reserved = wordIf(event, SampleType.STACK_USER);
@@ -128,18 +157,22 @@ public final class SampleRecord {
     return (format & READ_ID) == 0 ? 0 : (int) count;
   }
 
-  private int parseBranches(long type) {
-    long count = word();
-    branchSlot = (type & BRANCH_HARDWARE_INDEX) == 0 ? -1 : word();
+  private void parseBranches(Event event, long count, long type) {
+    next = branchCountAt + 8;
+    branchSlot = (type & Event.BRANCH_HARDWARE_INDEX) == 0 ? -1 : word();
     branchesAt = pass(count, BRANCH_SIZE);
     branchCountersAt = (type & BRANCH_COUNTERS) == 0 ? -1 : pass(count, 8);
-    return (int) count;
+    branchCount = (int) count;
+    parseFromRegisters(event);
   }
 
   private int parseStack(long reserved) {
     stackAt = pass(reserved, 1);
     long valid = reserved == 0 ? 0 : word();
     if (valid < 0 || valid > reserved) {
+      if (isTrial) {
+        return failTrial();
+      }
       throw new Malformed("a sample has " + valid + " bytes of stack in room for " + reserved);
     }
     return (int) valid;
@@ -157,10 +190,19 @@ public final class SampleRecord {
   private int pass(long count, int itemSize) {
     int at = next;
     if (count >>> 31 != 0 || count * itemSize > end - at) {
+      if (isTrial) {
+        return failTrial();
+      }
       throw new Malformed("a sample's fields do not fit its size");
     }
     next = at + (int) count * itemSize;
     return at;
+  }
+
+  /** Nothing further fits. Gives a place that can be read. */
+  private int failTrial() {
+    next = end + 1;
+    return branchCountAt;
   }
 
   /** The buffer that the places below refer to. */
@@ -269,8 +311,12 @@ public final class SampleRecord {
 
   public int branchFlag(int index, BranchFlag flag) {
     long flags = bytes.getLong(branchesAt + index * BRANCH_SIZE + 16);
-    int shift = bytes.order() == ByteOrder.LITTLE_ENDIAN ? flag.bit : 64 - flag.bit - flag.width;
-    return (int) (flags >>> shift) & ((1 << flag.width) - 1);
+    return (int) (flags >>> flag.shift(bytes.order())) & ((1 << flag.width) - 1);
+  }
+
+  /** Whether an entry was only speculated, and so never ran. AMD's Zen 4 passes those on. */
+  public boolean isOnWrongPath(int index) {
+    return branchFlag(index, BranchFlag.SPECULATION) == BranchFlag.WRONG_PATH;
   }
 
   /** The flags up to {@link BranchFlag#TYPE}, placed as a little-endian machine has them. */

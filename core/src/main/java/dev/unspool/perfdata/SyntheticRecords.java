@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class SyntheticRecords implements RecordSource {
   private static final int MAP_SHARED = 1;
   private static final int MAP_PRIVATE = 2;
+  private static final int KSYMBOL_BPF = 1;
 
   private final Event first;
   private final ArrayDeque<byte[]> queue = new ArrayDeque<>();
@@ -64,6 +65,12 @@ public final class SyntheticRecords implements RecordSource {
     body.u32(mmap.protection()).u32(mmap.shared() ? MAP_SHARED : MAP_PRIVATE);
     body.padded(mmap.name(), 8).bytes(trailer);
     return new Payload().record(RecordType.MMAP2, misc, body).toBytes();
+  }
+
+  /** A function of a BPF program. */
+  public void addKernelSymbol(String name, long start, int size) {
+    Payload body = new Payload().u64(start).u32(size).u16(KSYMBOL_BPF).u16(0);
+    add(RecordType.KSYMBOL, 0, body.padded(name, 8));
   }
 
   public void addLoss(long eventId, long count) {

@@ -36,7 +36,7 @@ public final class SyntheticSample {
   private byte[] registers = NOTHING;
   private byte[] stack = NOTHING;
 
-  /** The event reads no counters and has no raw data. */
+  /** The event reads no counters. */
   public SyntheticSample(Event event, int pid, int tid) {
     this.event = event;
     this.pid = pid;
@@ -87,6 +87,9 @@ public final class SyntheticSample {
     putIf(SampleType.PERIOD, period, out);
     if (event.has(SampleType.CALLCHAIN)) {
       (chain.length == 0 ? out.u64(0) : out.u64(chain.length + 1L).u64(Context.USER)).words(chain);
+    }
+    if (event.has(SampleType.RAW)) {
+      out.u32(Integer.BYTES).u32(0); // as the kernel pads none
     }
     if (event.has(SampleType.BRANCH_STACK)) {
       out.u64(branches.length / SampleRecord.BRANCH_SIZE).bytes(branches);

@@ -84,6 +84,9 @@ final class SampleUnwinder {
     snapshot.setRegisters(kernel, fields.is64Bit(), fields.bytes(), mask, fields.registersAt());
     snapshot.setStack(fields.stackAt(), fields.stackSize());
     snapshot.setProcess(sample.task.pid());
+    if (sample.event.isPrecise() && !sample.record.isInKernel()) {
+      snapshot.setPrecise();
+    }
     return true;
   }
 }

@@ -37,6 +37,7 @@ final class Tracker {
   private final Header header;
   private final Binaries binaries;
   private final KernelListener listener;
+  private Binary kernel;
   private @Nullable MmapRecord previous;
   private long firstTime;
 
@@ -147,14 +148,36 @@ final class Tracker {
       mapKernel(mapped.idOf(mmap, KERNEL));
       listener.loaded(name.substring(KERNEL.length()), mmap.offset());
     } else if (name.startsWith("/") || name.startsWith("[")) {
-      addKernelCode(name, mapped.idOf(mmap, name), mmap.start(), mmap.length());
+      addKernelCode(name, mapped.idOf(mmap, name), mmap.start(), makeRoomFor(mmap));
     }
+  }
+
+  /**
+   * From Linux 6.4, /proc/modules gives the start of a module's code but the size of all its parts,
+   * which lie apart. So each module ends where the next starts. Gives the size of this one.
+   */
+  private long makeRoomFor(MmapRecord module) {
+    Mapping below = machine.kernel().at(module.start());
+    if (below != null && below.binary().kind() == Kind.MODULE) {
+      machine.mapInKernel(new Mapping(module.start(), below.end(), 0, kernel, true));
+    }
+    long size = 0;
+    while (Long.compareUnsigned(size, module.length()) < 0) {
+      Mapping next = machine.kernel().at(module.start() + size);
+      if (next == null) {
+        break;
+      } else if (next.binary().kind() == Kind.MODULE) {
+        return size;
+      }
+      size = next.end() - module.start();
+    }
+    return module.length();
   }
 
   /** Recordings are vague about the kernel's extent, so it has every address that no module has. */
   private void mapKernel(@Nullable BuildId id) {
     Iterable<Mapping> before = machine.kernel().mappings();
-    Binary kernel = binaries.intern(Kind.KERNEL, KERNEL, id, 0, -1);
+    kernel = binaries.intern(Kind.KERNEL, KERNEL, id, 0, -1);
     machine.mapInKernel(new Mapping(1, -1, 0, kernel, true));
     listener.added(kernel, 1, -2);
     for (Mapping mapping : before) {

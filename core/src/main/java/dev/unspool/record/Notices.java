@@ -5,6 +5,7 @@ import dev.unspool.linux.Child;
 import dev.unspool.linux.Host;
 import dev.unspool.linux.Proc;
 import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.record.event.Sampling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +29,8 @@ final class Notices {
 
   /** {@code threads} are those that were attached to. */
   void atStart(List<Integer> threads) {
+    PlannedEvent.remarksOn(events, settings.sampling().has(Sampling.Flag.VERBOSE))
+        .forEach(warnings);
     tellOfKernel();
     if (settings.inherits()) {
       tellOfChildren(threads);
@@ -72,7 +75,9 @@ final class Notices {
 
   private String causeOfNothing(Child.@Nullable Exit exit, long ranNanos, long wallNanos) {
     PlannedEvent first = events.getFirst();
-    if (wallNanos < settings.schedule().delayMillis() * 1_000_000) {
+    if (settings.sampling().has(Sampling.Flag.NO_SAMPLES)) {
+      return "as -n asks";
+    } else if (wallNanos < settings.schedule().delayMillis() * 1_000_000) {
       return "because the recording ended before the delay of -D did";
     } else if (ranNanos < 0) {
       return "because " + first.name() + " did not occur often enough for one";

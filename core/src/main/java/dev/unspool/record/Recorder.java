@@ -88,6 +88,7 @@ public final class Recorder implements AutoCloseable {
         isCommand,
         settings.schedule().delayMillis() > 0,
         isPartial,
-        settings.storage().buildIds());
+        settings.storage().buildIds(),
+        target instanceof Target.Cpus chosen ? chosen.cpus() : Proc.onlineCpus());
   }
 }

@@ -30,7 +30,11 @@ public enum End {
   /** The whole stack was found, but a sample of 64 KB has no room for its outer frames. */
   RECORD_FULL,
   /** The table reads from just below the stack pointer, which no sample copies. */
-  RED_ZONE;
+  RED_ZONE,
+  /**
+   * The stack of a precise sample was copied later than its instruction ran, and does not fit it.
+   */
+  SKID;
 
   private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

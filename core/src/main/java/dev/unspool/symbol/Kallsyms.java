@@ -17,6 +17,9 @@ final class Kallsyms {
   /** It starts a module's name. The tab before it may have become spaces. */
   private static final char OPEN = '[';
 
+  /** That of the functions of BPF programs. */
+  static final String BPF = "[bpf]";
+
   private static final int PAGE = 4096;
 
   private final TextTable text;

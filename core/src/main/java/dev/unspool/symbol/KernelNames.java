@@ -38,7 +38,11 @@ final class KernelNames {
     Listed listed = vmlinuxFirst && vmlinux() != null ? null : kallsyms.get().orElse(null);
     if (listed != null) {
       Symbol symbol = listed.symbols().at(Kallsyms.CORE, address - listed.shift());
-      return symbol == null ? null : symbol.movedBy(listed.shift());
+      // Programs come and go, so only a list that the user vouches for can tell which lay where.
+      boolean listsPrograms = source.kallsyms() != null && listed.shift() == 0;
+      return symbol != null
+          ? symbol.movedBy(listed.shift())
+          : listsPrograms ? listed.symbols().at(Kallsyms.BPF, address) : null;
     }
     Placed image = vmlinux();
     return image == null ? null : image.symbol(address);

@@ -2,6 +2,7 @@ package dev.unspool.unwind;
 
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.Image;
+import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,15 @@ final class SiteCache {
       siteKeys[slot] = key;
     }
     return sites[slot];
+  }
+
+  /** The address at which the function of an instruction starts, or else its own. */
+  long functionOf(AddressSpace space, long pc) {
+    Mapping mapping = space.at(pc);
+    ImageTables known = mapping == null ? null : tablesOf(mapping.binary());
+    return mapping == null || known == null
+        ? pc
+        : pc - known.offsetInFunction(mapping.relative(pc));
   }
 
   private void fill(int slot, long key, Binary binary) {

@@ -32,6 +32,7 @@ public final class Snapshot {
   private int continuationSize;
 
   private long lacking;
+  private boolean hasSkid;
 
   /**
    * Borrows the registers of a sample.
@@ -50,6 +51,7 @@ public final class Snapshot {
     stackStart = register(architecture.sp());
     stackSize = 0;
     continuationSize = 0;
+    hasSkid = false;
   }
 
   /** The copy of the stack, in the same buffer. It starts at the stack pointer. */
@@ -68,6 +70,15 @@ public final class Snapshot {
   /** The process, whose generated code can be read while it lives. */
   public void setProcess(int id) {
     pid = id;
+  }
+
+  /** Says that a precise event has interrupted this code: see {@link SkidCheck}. */
+  public void setPrecise() {
+    hasSkid = kernel.hasPreciseEvents();
+  }
+
+  boolean hasSkid() {
+    return hasSkid;
   }
 
   int pid() {

@@ -10,9 +10,11 @@ import java.util.function.Consumer;
 /** Turns snapshots into stacks. It serves one thread, and the binaries of one recording. */
 public final class Unwinder {
   private final SiteCache cache;
+  private final SkidCheck skid;
 
   public Unwinder(Tables tables) {
     cache = new SiteCache(tables);
+    skid = new SkidCheck(cache);
   }
 
   /** Appends at most {@code maxFrames} user frames, the sampled pc first. */
@@ -21,6 +23,25 @@ public final class Unwinder {
       return End.MAX_STACK;
     }
     cache.use(snapshot);
+    if (!snapshot.hasSkid()) {
+      return walk(space, snapshot, maxFrames, out);
+    }
+    int first = out.size();
+    End end = walk(space, snapshot, Math.max(maxFrames, SkidCheck.FRAMES), out);
+    return checked(space, snapshot, maxFrames, out, first, end);
+  }
+
+  private End checked(
+      AddressSpace space, Snapshot snapshot, int maxFrames, Frames out, int first, End end) {
+    boolean passes = maxFrames == 1 || skid.passes(space, snapshot, out, first, end);
+    if (passes && out.size() - first <= maxFrames) {
+      return end;
+    }
+    out.truncate(first + (passes ? maxFrames : 1));
+    return passes ? End.MAX_STACK : End.SKID;
+  }
+
+  private End walk(AddressSpace space, Snapshot snapshot, int maxFrames, Frames out) {
     int first = out.size();
     End end = FastWalk.walk(cache, space, snapshot, maxFrames, out);
     if (end != null) {
@@ -35,10 +56,12 @@ public final class Unwinder {
       AddressSpace space, Snapshot snapshot, int maxFrames, Frames out, Consumer<String> lines) {
     cache.use(snapshot);
     UnwindTrace trace = new UnwindTrace(lines, snapshot.architecture());
+    int first = out.size();
     End end =
         maxFrames <= 0
             ? End.MAX_STACK
             : GeneralWalk.walk(cache, space, snapshot, maxFrames, out, trace);
+    end = snapshot.hasSkid() ? checked(space, snapshot, maxFrames, out, first, end) : end;
     lines.accept("end: " + end.label());
     return end;
   }
@@ -95,10 +118,6 @@ public final class Unwinder {
   /** The address at which the function of a sampled instruction starts, or else its own. */
   public long functionOf(AddressSpace space, Snapshot snapshot, long pc) {
     cache.use(snapshot);
-    Mapping mapping = space.at(pc);
-    ImageTables tables = mapping == null ? null : cache.tablesOf(mapping.binary());
-    return mapping == null || tables == null
-        ? pc
-        : pc - tables.offsetInFunction(mapping.relative(pc));
+    return cache.functionOf(space, pc);
   }
 }

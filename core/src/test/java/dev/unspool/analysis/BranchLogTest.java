@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Text;
 import dev.unspool.finder.BinaryFinder;
+import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.StackOptions;
+import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
 import dev.unspool.testing.MadeRecording;
@@ -17,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +42,36 @@ class BranchLogTest {
     Names names = analysis.names(null, false);
     assertThat(names.of(log.from(0)).function()).isEqualTo(Location.UNKNOWN);
     assertThat(names.of(log.to(0)).function()).isEqualTo("compiled");
+  }
+
+  @Test
+  void aBranchOnTheWrongPathNeverRan() {
+    long wrongPath = 1L << 24;
+    long retired = 3L << 24;
+    byte[] recording =
+        new MadeRecording()
+            .event(SampleType.BRANCH_STACK, 0)
+            .with(Attr.Field.BRANCH_SAMPLE_TYPE, 8)
+            .mmap(5, 1, 0x1000, 0x1000, "/absent")
+            .sample(
+                1, 5, 2, 0x1004, 3L, 0x1060L, 0x1070L, retired, 0x1030L, 0x1900L, wrongPath,
+                0x1010L, 0x1020L, retired)
+            .asFile(8);
+    PerfData data = PerfData.of(MappedFile.of(ByteBuffer.wrap(recording)));
+    Analysis analysis = new Analysis(data, BinaryFinder.local(), null, null);
+    BranchLog log = new BranchLog(analysis.frames());
+    BranchCounts counts = new BranchCounts(analysis.frames());
+    analysis.run(
+        StackOptions.WHOLE,
+        SampleFilter.ALL,
+        log.and(new BranchCounter(counts, ByteOrder.LITTLE_ENDIAN)),
+        _ -> {});
+
+    assertThat(List.of(log.branchCount(), counts.branchRows(), counts.rangeRows()))
+        .containsExactly(2, 2, 1);
+    assertThat(List.of(counts.first(0), counts.last(0)))
+        .extracting(analysis.frames()::address)
+        .containsExactly(0x20L, 0x60L);
   }
 
   /** A header for x86-64, and the load of 16 bytes of code. */

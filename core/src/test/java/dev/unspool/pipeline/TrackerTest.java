@@ -12,6 +12,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.unspool.testing.MadeRecording;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TrackerTest {
   private static final int EXEC = 0x2000;
@@ -41,6 +43,24 @@ class TrackerTest {
             "parent /first+2010",
             "parent /first+1010",
             "child [unknown]+2010");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"abc", "acb", "bac", "bca", "cab", "cba"})
+  void aModuleEndsWhereTheNextStarts(String order) {
+    long base = 0xffffffffc0000000L;
+    for (int i = 0; i < order.length(); i++) {
+      char name = order.charAt(i);
+      long size = name == 'c' ? 0x1000 : 0x9000;
+      made.side(
+          MMAP, KERNEL, -1, 3, -1, 0, base + 0x2000L * (name - 'a'), size, 0L, "[" + name + "]");
+    }
+    for (int page : new int[] {1, 2, 3, 4, 6}) {
+      made.sample(1, 5, 4 + page, base + 0x1000L * page);
+    }
+    assertThat(places())
+        .extracting(place -> place.split("[ +]", -1)[1])
+        .containsExactly("[a]", "[b]", "[b]", "[c]", "[kernel.kallsyms]");
   }
 
   @Test

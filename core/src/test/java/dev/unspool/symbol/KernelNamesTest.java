@@ -37,6 +37,7 @@ class KernelNamesTest {
       ffffffffc0000080 t second\t[my_fs]
       ffffffffc0000000 t first\t[my_fs]
       ffffffffc0000040 t intruder\t[other]
+      ffffffffc0100000 t bpf_prog_0123456789abcdef_filter\t[bpf]
       """;
   private static final String CODE =
       """
@@ -84,6 +85,16 @@ class KernelNamesTest {
     assertThat(symbolizer.symbol(kernel, TEXT + SLIDE + 0x100))
         .isEqualTo(new Symbol("schedule", TEXT + SLIDE + 0x100, 0x100, ""));
     assertThat(symbolizer.symbol(module("[my_fs]"), MODULE)).isNull();
+  }
+
+  @Test
+  void onlyAListThatTheUserNamesTellsOfBpfPrograms() throws IOException {
+    Path folder = Files.createDirectories(dir.resolve(".build-id/01/23456789abcdef"));
+    String list = Tools.write(folder, "kallsyms", KALLSYMS).toString();
+    symbolizer.kernel().loaded(new KernelSource(null, null, "_text", TEXT));
+    assertThat(symbolizer.symbol(kernel, MODULE + 0x100010)).isNull();
+    symbolizer.kernel().loaded(new KernelSource(TreePath.local(list), null, "_text", TEXT));
+    assertThat(symbolizer.symbol(kernel, MODULE + 0x100010).name()).endsWith("_filter");
   }
 
   @Test

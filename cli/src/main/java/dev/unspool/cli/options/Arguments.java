@@ -60,6 +60,12 @@ public record Arguments(List<Use> uses, List<String> operands) {
     return value == null ? byDefault : value;
   }
 
+  public void forbidBoth(Option one, Option other) {
+    if (has(one) && has(other)) {
+      throw new Failure(one + " and " + other + " exclude each other");
+    }
+  }
+
   /** Every value of an option that may be repeated. */
   public List<String> values(Option option) {
     List<String> values = new ArrayList<>();

@@ -9,21 +9,22 @@ import dev.unspool.cli.options.Quantity;
 import dev.unspool.cli.options.Version;
 import dev.unspool.cli.terminal.Environment;
 import dev.unspool.linux.Host;
-import dev.unspool.perfdata.SampleType;
 import dev.unspool.record.Settings;
 import dev.unspool.record.capture.Capture;
 import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.CallGraph;
 import dev.unspool.record.event.Sampling;
+import dev.unspool.record.event.Sampling.Flag;
 import dev.unspool.record.store.Storage;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 
 /** The options of the commands that record, and the settings that they stand for. */
 public final class RecordOptions {
-  private static final Option EVENT =
-      Option.valued('e', "event", "LIST", "events, as in cycles:u or cpu-clock/max-stack=3/");
   private static final Option FREQUENCY =
       Option.valued('F', "freq", "HZ", "samples a second, or max (999 with -g, else 4000)");
   private static final Option PERIOD = Option.valued('c', "count", "N", "sample every Nth event");
@@ -48,9 +49,6 @@ public final class RecordOptions {
           LONG_ONLY, "off-cpu", "record also where threads wait, and for how long; implies -g");
   private static final Option NO_JVM_MAP =
       Option.flag(LONG_ONLY, "no-jvm-map", "do not ask a JVM for the names of its code");
-  private static final Option DATA = Option.flag('d', "data", "record data addresses");
-  private static final Option SAMPLE_CPU =
-      Option.flag(LONG_ONLY, "sample-cpu", "record each sample's CPU");
   private static final Option CLOCK =
       Option.valued('k', "clockid", "CLOCK", "mono, raw, real, boot, tai or a clock's number");
   private static final Option DELAY =
@@ -73,12 +71,25 @@ public final class RecordOptions {
       Option.flag('N', "no-buildid-cache", "keep no copies of binaries in ~/.debug");
   public static final Option QUIET = Option.flag('q', "quiet", "print errors only");
 
-  /** These ask for what is so anyway. */
-  private static final List<Option> GRANTED =
-      List.of(
-          Option.flag('T', "timestamp", "always on"),
-          Option.flag(LONG_ONLY, "buildid-mmap", "always on"),
-          Option.flag(LONG_ONLY, "no-bpf-event", "always on"));
+  private static final Option VERBOSE =
+      Option.flag('v', "verbose", "tell how each event was opened");
+  private static final Option STRICT_FREQUENCY =
+      Option.flag(LONG_ONLY, "strict-freq", "refuse a frequency above the kernel's limit");
+
+  private static final Map<Option, Flag> FLAGS =
+      Map.of(
+          KEEP_STACKS,
+          Flag.KEEP_STACKS,
+          OFF_CPU,
+          Flag.OFF_CPU,
+          STRICT_FREQUENCY,
+          Flag.STRICT_FREQUENCY,
+          VERBOSE,
+          Flag.VERBOSE,
+          EventOptions.ALL_USER,
+          Flag.ALL_USER,
+          EventOptions.ALL_KERNEL,
+          Flag.ALL_KERNEL);
 
   /** Each at the index of its id. */
   private static final List<String> CLOCKS =
@@ -103,14 +114,15 @@ public final class RecordOptions {
   private RecordOptions() {}
 
   public static List<Option> all() {
-    List<Option> all =
-        new ArrayList<>(
-            List.of(EVENT, FREQUENCY, PERIOD, STACKS, CALL_GRAPH, KEEP_STACKS, NO_JOIN, OFF_CPU));
+    List<Option> all = new ArrayList<>(EventOptions.ALL);
+    all.addAll(List.of(FREQUENCY, PERIOD, STRICT_FREQUENCY));
+    all.addAll(List.of(STACKS, CALL_GRAPH, KEEP_STACKS, NO_JOIN, OFF_CPU));
     all.addAll(RecordBranchOptions.ALL);
     all.addAll(TargetOptions.ALL);
     all.addAll(List.of(DELAY, DURATION, OUTPUT, COMPRESS, SWITCH_OUTPUT, MAX_FILES));
-    all.addAll(List.of(NO_BUILD_IDS, NO_CACHE, NO_JVM_MAP, DATA, SAMPLE_CPU, CLOCK, RING, QUIET));
-    all.addAll(GRANTED);
+    all.addAll(List.of(NO_BUILD_IDS, NO_CACHE, NO_JVM_MAP, CLOCK, RING, QUIET, VERBOSE));
+    all.addAll(SampleOptions.all());
+    all.addAll(NeedlessOptions.ALL);
     return all;
   }
 
@@ -138,19 +150,23 @@ public final class RecordOptions {
     String named = arguments.value(CALL_GRAPH);
     boolean wantsStacks =
         arguments.has(STACKS) || arguments.has(KEEP_STACKS) || arguments.has(OFF_CPU);
-    boolean wantsCpu = arguments.has(SAMPLE_CPU) || target instanceof Target.Cpus;
+    Set<Flag> flags = EnumSet.noneOf(Flag.class);
+    for (Map.Entry<Option, Flag> entry : FLAGS.entrySet()) {
+      if (arguments.has(entry.getKey())) {
+        flags.add(entry.getValue());
+      }
+    }
+    flags.addAll(SampleOptions.flags(arguments));
     return new Sampling(
-        arguments.values(EVENT),
+        EventOptions.selectors(arguments),
         arguments.value(FREQUENCY, "").equals("max")
             ? Sampling.HIGHEST_FREQUENCY
             : arguments.number(FREQUENCY, 1, Integer.MAX_VALUE, 0),
         arguments.number(PERIOD, 1, Long.MAX_VALUE, 0),
         named != null ? CallGraph.parse(named) : wantsStacks ? CallGraph.DWARF : usual,
-        RecordBranchOptions.branches(arguments, target, arguments.values(EVENT)),
-        arguments.has(KEEP_STACKS),
-        arguments.has(OFF_CPU),
-        (wantsCpu ? SampleType.CPU : 0)
-            | (arguments.has(DATA) ? SampleType.ADDR | SampleType.DATA_SRC : 0),
+        RecordBranchOptions.branches(arguments, target, arguments.values(EventOptions.EVENT)),
+        flags,
+        SampleOptions.fields(arguments, target),
         clock(arguments));
   }
 

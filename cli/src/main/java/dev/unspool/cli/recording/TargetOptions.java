@@ -25,8 +25,10 @@ final class TargetOptions {
   private static final Option NO_INHERIT =
       Option.flag('i', "no-inherit", "leave out new threads and child processes");
 
+  private static final Option PER_THREAD = Option.flag(Option.LONG_ONLY, "per-thread", "the same");
+
   static final List<Option> ALL =
-      List.of(PROCESSES, THREADS, USER, ALL_CPUS, CPUS, CGROUPS, NO_INHERIT);
+      List.of(PROCESSES, THREADS, USER, ALL_CPUS, CPUS, CGROUPS, NO_INHERIT, PER_THREAD);
 
   private TargetOptions() {}
 
@@ -47,7 +49,8 @@ final class TargetOptions {
 
   /** As with perf, -t means these threads alone unless --inherit is given. */
   static boolean inherits(Arguments arguments) {
-    return !arguments.isOn(NO_INHERIT, arguments.has(THREADS) && !arguments.has(PROCESSES));
+    boolean isThreads = arguments.has(THREADS) && !arguments.has(PROCESSES);
+    return !arguments.isOn(NO_INHERIT, isThreads || arguments.has(PER_THREAD));
   }
 
   private static BitSet cpus(Arguments arguments) {

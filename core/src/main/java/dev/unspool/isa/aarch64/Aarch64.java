@@ -100,6 +100,11 @@ public final class Aarch64 extends Architecture implements HostArchitecture {
   }
 
   @Override
+  public boolean hasPreciseEvents() {
+    return false;
+  }
+
+  @Override
   public Decoder decoder(Code code) {
     return new Aarch64Decoder(code);
   }
@@ -120,8 +125,19 @@ public final class Aarch64 extends Architecture implements HostArchitecture {
   }
 
   @Override
+  public long optionalRegisters() {
+    return 1L << VECTOR_GRANULES; // the size of a frame with SVE's vectors depends on it
+  }
+
+  @Override
+  public long chainRegisters() {
+    return 1L << lr();
+  }
+
+  @Override
   public int number(SystemCall call) {
     return switch (call) {
+      case BPF -> 280;
       case GETTID -> 178;
       case PERF_EVENT_OPEN -> 241;
       case SCHED_SETATTR -> 274;

@@ -99,6 +99,11 @@ public final class Arm extends Architecture {
   }
 
   @Override
+  public boolean hasPreciseEvents() {
+    return false;
+  }
+
+  @Override
   public Decoder decoder(Code code) {
     return new ArmDecoder(code);
   }

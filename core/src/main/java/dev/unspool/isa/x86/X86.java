@@ -73,6 +73,11 @@ abstract class X86 extends Architecture {
   }
 
   @Override
+  public boolean hasPreciseEvents() {
+    return true; // Intel's PEBS and AMD's IBS
+  }
+
+  @Override
   public Decoder decoder(Code code) {
     return new X86Decoder(code, this);
   }

@@ -50,8 +50,19 @@ public final class X86_64 extends X86 implements HostArchitecture {
   }
 
   @Override
+  public long optionalRegisters() {
+    return 0;
+  }
+
+  @Override
+  public long chainRegisters() {
+    return 0;
+  }
+
+  @Override
   public int number(SystemCall call) {
     return switch (call) {
+      case BPF -> 321;
       case GETTID -> 186;
       case PERF_EVENT_OPEN -> 298;
       case SCHED_SETATTR -> 314;

@@ -178,7 +178,7 @@ public final class Capture implements AutoCloseable {
       return fastClock.filter(ordered, header.events().all().getFirst());
     }
     for (Event event : header.events().all()) {
-      if (event.attr().has(Field.CONTEXT_SWITCH)) {
+      if (event.isOffCpu() && event.attr().has(Field.CONTEXT_SWITCH)) {
         int clock = (int) event.attr().get(Field.CLOCKID);
         return new OffCpu(
             ordered,

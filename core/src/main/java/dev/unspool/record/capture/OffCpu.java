@@ -69,7 +69,10 @@ final class OffCpu implements RecordSource {
   public @Nullable RawRecord next() {
     for (RawRecord record; unfinished == null && (record = source.next()) != null; ) {
       RawRecord resumed = null;
-      if (record.type() == RecordType.SWITCH || record.type() == RecordType.SWITCH_CPU_WIDE) {
+      boolean isSwitch =
+          record.type() == RecordType.SWITCH || record.type() == RecordType.SWITCH_CPU_WIDE;
+      if (isSwitch && events.of(record).index() == event.index()) { // others are --switch-events'
+
         resumed = switched(record);
       } else if (record.type() == RecordType.SAMPLE && events.of(record).index() == event.index()) {
         Chunk copy = chunkFor(record.size());

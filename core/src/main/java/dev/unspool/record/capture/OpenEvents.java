@@ -102,7 +102,7 @@ final class OpenEvents implements AutoCloseable {
         continue;
       }
       try {
-        PerfEvent instance = negotiate(i, thread, cpu, opened[event.leader()]);
+        PerfEvent instance = openOne(i, thread, cpu, opened[event.leader()]);
         opened[i] = instance;
         byEvent.get(i).add(instance);
         byCpu.computeIfAbsent(cpu, _ -> new ArrayList<>()).add(instance);
@@ -125,26 +125,11 @@ final class OpenEvents implements AutoCloseable {
                 && !byCpu.isEmpty()));
   }
 
-  private PerfEvent negotiate(int index, int thread, int cpu, @Nullable PerfEvent leader)
+  private PerfEvent openOne(int index, int thread, int cpu, @Nullable PerfEvent leader)
       throws SystemError {
-    PlannedEvent event = events.get(index);
     try (Descriptor cgroup = cgroupOf(index)) {
       int subject = cgroup == null ? thread : cgroup.number();
-      while (true) {
-        try {
-          return PerfEvent.open(event.kernelAttr().toBytes(), subject, cgroup != null, cpu, leader);
-        } catch (SystemError error) {
-          boolean mayRetry =
-              switch (error.errno()) {
-                case SystemError.EMFILE -> Host.allowMoreFiles();
-                case SystemError.ESRCH -> false;
-                default -> byEvent.get(index).isEmpty() && event.giveWay(error.errno());
-              };
-          if (!mayRetry) {
-            throw error;
-          }
-        }
-      }
+      return events.get(index).open(subject, cgroup != null, cpu, leader);
     }
   }
 
@@ -194,7 +179,8 @@ final class OpenEvents implements AutoCloseable {
     long lost = 0;
     for (int i = 0; i < events.size(); i++) {
       long format = events.get(i).kernelAttr().get(Field.READ_FORMAT);
-      int word = (format & PlannedEvent.READ_GROUP) == 0 ? 2 : 3; // after [count,] value and id
+      // It follows the value and the id, and a word for each of these bits.
+      int word = 2 + Long.bitCount(format & (PlannedEvent.READ_GROUP | PlannedEvent.READ_TIMES));
       boolean takesSamples = events.get(i).kernelAttr().has(Field.SAMPLE_PERIOD);
       if ((format & PlannedEvent.READ_LOST) != 0 && takesSamples) {
         for (PerfEvent instance : byEvent.get(i)) {

@@ -9,6 +9,8 @@ import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.record.event.Access;
 import dev.unspool.record.event.BranchFilter;
+import dev.unspool.record.event.BranchSampler;
+import dev.unspool.record.event.EventSources;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.Planner;
 import java.util.List;
@@ -45,6 +47,11 @@ final class Refusals {
   private static String advice(Attr attr, Target target, int errno) {
     long fields = attr.get(Field.SAMPLE_TYPE);
     if ((fields & SampleType.BRANCH_STACK) != 0 && LACKS_BRANCHES.contains(errno)) {
+      if (BranchSampler.isPresent(EventSources.ofThisMachine())) {
+        return "\nThis processor records branches only with -b, for the event "
+            + BranchSampler.EVENT
+            + ", which is the default. -g gives stacks on any machine.";
+      }
       return "\nBranch stacks need a hardware event, on a processor that records such branches."
           + (BranchFilter.keepsCalls(attr.get(Field.BRANCH_SAMPLE_TYPE))
               ? " -g gives stacks on any machine, and -b --software-branches gives branches."

@@ -3,6 +3,7 @@ package dev.unspool.record.capture;
 import dev.unspool.base.Text;
 import dev.unspool.elf.BuildId;
 import dev.unspool.elf.Notes;
+import dev.unspool.linux.BpfPrograms;
 import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.MmapRecord;
@@ -16,7 +17,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Makes up, from /proc, the records of what was there before the recording began. */
 public final class Synthesizer {
@@ -35,7 +38,10 @@ public final class Synthesizer {
     return records;
   }
 
-  /** Adds the kernel and its modules. False if their addresses are hidden from this user. */
+  /**
+   * Adds the kernel, its modules and BPF programs. False if their addresses are hidden from this
+   * user.
+   */
   public boolean addKernel(boolean withBuildIds) {
     String symbols = Text.decode(Proc.bytes("/proc/kallsyms", KALLSYMS_START));
     String reference = symbols.contains(" _text\n") ? "_text" : "_stext";
@@ -45,20 +51,29 @@ public final class Synthesizer {
     if (start == 0) {
       return false;
     }
-    List<String[]> modules = new ArrayList<>();
-    long end = -1;
+    TreeMap<Long, String[]> modules = new TreeMap<>(Long::compareUnsigned);
     for (String module : Proc.lines("/proc/modules")) {
       String[] fields = module.split(" ", -1); // name size users dependents state address
-      long address = hex(fields[5].substring(2));
-      end = address > start && address < end ? address : end;
-      modules.add(fields);
+      modules.put(hex(fields[5].substring(2)), fields);
+    }
+    long end = Objects.requireNonNullElse(modules.higherKey(start), -1L);
+    List<BpfPrograms.Function> programs = BpfPrograms.list();
+    for (BpfPrograms.Function function : programs) { // perf names none that lies within the kernel
+      end = function.start() > start ? Math.min(end, function.start()) : end;
     }
     String kernelNotes = withBuildIds ? "/sys/kernel/notes" : "";
     addKernelCode("[kernel.kallsyms]" + reference, start, end - start, start, kernelNotes);
-    for (String[] module : modules) {
-      String notes = withBuildIds ? "/sys/module/" + module[0] + "/notes/.note.gnu.build-id" : "";
-      long address = hex(module[5].substring(2));
-      addKernelCode("[" + module[0] + "]", address, Long.parseLong(module[1]), 0, notes);
+    for (Map.Entry<Long, String[]> module : modules.entrySet()) {
+      String name = module.getValue()[0];
+      long address = module.getKey();
+      // The size counts a module's data too, which lies elsewhere.
+      long room = Objects.requireNonNullElse(modules.higherKey(address), -1L) - address;
+      long size = Long.parseLong(module.getValue()[1]);
+      String notes = withBuildIds ? "/sys/module/" + name + "/notes/.note.gnu.build-id" : "";
+      addKernelCode("[" + name + "]", address, room > 0 ? Math.min(size, room) : size, 0, notes);
+    }
+    for (BpfPrograms.Function function : programs) {
+      records.addKernelSymbol(function.name(), function.start(), function.size());
     }
     return true;
   }

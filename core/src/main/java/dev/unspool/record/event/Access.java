@@ -97,11 +97,9 @@ public record Access(
     int errno = SystemError.ENOENT;
     for (EventSpec spec : new EventParser(sources).parse(event)) {
       byte[] attr = change.apply(spec.attr).with(Field.DISABLED, 1).toBytes();
-      try {
-        PerfEvent.open(attr, PerfEvent.THIS_THREAD, false, PerfEvent.ANY_CPU, null).close();
-        return ALLOWED;
-      } catch (SystemError error) {
-        errno = error.errno();
+      errno = PerfEvent.errnoOf(attr, PerfEvent.THIS_THREAD, false, PerfEvent.ANY_CPU, null);
+      if (errno == ALLOWED) {
+        break;
       }
     }
     return errno;

@@ -4,7 +4,10 @@ import dev.unspool.base.Failure;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Parses perf's lists of events, such as {@code {cycles,cpu/event=0xc0/}:u,sched:sched_switch}. */
@@ -20,6 +23,21 @@ final class EventParser {
 
   EventParser(EventSources sources) {
     this.sources = sources;
+  }
+
+  List<EventSpec> parse(EventSelector selector) {
+    List<EventSpec> specs = parse(selector.list());
+    boolean isFilterLeft = !selector.filter().isEmpty();
+    for (EventSpec spec : specs) {
+      if (spec.tracepoint != null && !selector.filter().isEmpty()) {
+        spec.filter = new TracepointFilter(selector.filter(), spec.tracepoint, sources);
+        isFilterLeft = false;
+      }
+    }
+    if (isFilterLeft) {
+      throw new Failure("--filter must follow a tracepoint, but follows '" + selector.list() + "'");
+    }
+    return specs;
   }
 
   List<EventSpec> parse(String list) {
@@ -69,28 +87,45 @@ final class EventParser {
     if (close < 0 || !(rest.isEmpty() || rest.startsWith(":"))) {
       throw new Failure("a group reads {EVENT,EVENT...}[:MODIFIERS]");
     }
-    List<EventSpec> members = new ArrayList<>();
-    for (String member : split(text.substring(1, close))) {
-      members.addAll(parseEvent(member));
-    }
-    List<EventSpec> grouped = new ArrayList<>();
-    while (!members.isEmpty()) {
-      EventSpec leader = members.removeFirst();
-      grouped.add(leader);
-      for (EventSpec member : List.copyOf(members)) {
-        if (member.cpus == null || leader.cpus == null || member.cpus.equals(leader.cpus)) {
-          leader.cpus = leader.cpus == null ? member.cpus : leader.cpus;
-          member.leader = leader;
-          members.remove(member);
-          grouped.add(member);
-        }
+    String list = text.substring(1, close);
+    Set<BitSet> kinds = new LinkedHashSet<>();
+    for (EventSpec member : parseMembers(list)) {
+      if (member.cpus != null) {
+        kinds.add(member.cpus);
       }
     }
+    List<EventSpec> grouped =
+        new ArrayList<>(kinds.isEmpty() ? group(parseMembers(list)) : List.of());
+    for (BitSet cpus : kinds) {
+      // An event that runs anywhere, such as a clock, joins each of the groups.
+      List<EventSpec> members = new ArrayList<>();
+      for (EventSpec member : parseMembers(list)) {
+        if (member.cpus == null || member.cpus.equals(cpus)) {
+          member.cpus = cpus;
+          members.add(member);
+        }
+      }
+      grouped.addAll(group(members));
+    }
     for (EventSpec spec : grouped) {
-      spec.cpus = spec.leader == null ? spec.cpus : spec.leader.cpus;
       spec.applyModifiers(rest.isEmpty() ? "" : rest.substring(1));
     }
     return grouped;
+  }
+
+  private List<EventSpec> parseMembers(String list) {
+    List<EventSpec> members = new ArrayList<>();
+    for (String member : split(list)) {
+      members.addAll(parseEvent(member));
+    }
+    return members;
+  }
+
+  private static List<EventSpec> group(List<EventSpec> members) {
+    for (EventSpec member : members.subList(1, members.size())) {
+      member.leader = members.getFirst();
+    }
+    return members;
   }
 
   private List<EventSpec> parseEvent(String text) {
@@ -107,6 +142,9 @@ final class EventParser {
     specs = specs.isEmpty() && words.length > 1 ? tracepoints(parts) : specs;
     if (specs.isEmpty()) {
       throw new Failure("there is no such event; `unspool list` shows those of this machine");
+    }
+    for (EventSpec spec : specs) {
+      spec.spelling = spec.tracepoint == null ? text : spec.name;
     }
     return specs;
   }
@@ -188,7 +226,7 @@ final class EventParser {
     String suffix = parts.text().substring(words[0].length() + 1 + words[1].length());
     List<EventSpec> specs = new ArrayList<>();
     // A mistyped name before modifiers is no reason to ask for tracefs.
-    boolean isModifiers = words.length == 2 && words[1].matches("[ukhpPSDIH]*");
+    boolean isModifiers = words.length == 2 && EventSpec.areModifiers(words[1]);
     for (String name : isModifiers ? List.<String>of() : sources.tracepoints(words[0], words[1])) {
       EventSpec spec = new EventSpec(name + suffix);
       spec.tracepoint = name;

@@ -1,6 +1,8 @@
 package dev.unspool.record.event;
 
 import dev.unspool.base.Failure;
+import dev.unspool.isa.Architectures;
+import dev.unspool.isa.HostArchitecture;
 import dev.unspool.linux.Proc;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,16 +13,22 @@ import org.jspecify.annotations.Nullable;
 /** Where a machine describes its PMUs and its tracepoints. */
 public final class EventSources {
   private final String devices;
+  private final HostArchitecture architecture;
   private @Nullable String tracing;
 
   /** {@code tracing} is the root of tracefs, or null to look for it when it is needed. */
-  EventSources(String devices, @Nullable String tracing) {
+  EventSources(String devices, @Nullable String tracing, HostArchitecture architecture) {
+    this.architecture = architecture;
     this.devices = devices;
     this.tracing = tracing;
   }
 
   public static EventSources ofThisMachine() {
-    return new EventSources("/sys/bus/event_source/devices", null);
+    return new EventSources("/sys/bus/event_source/devices", null, Architectures.host());
+  }
+
+  HostArchitecture architecture() {
+    return architecture;
   }
 
   List<Pmu> pmus() {

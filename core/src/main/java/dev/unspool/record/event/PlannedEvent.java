@@ -1,22 +1,32 @@
 package dev.unspool.record.event;
 
+import dev.unspool.linux.Host;
+import dev.unspool.linux.PerfEvent;
 import dev.unspool.linux.SystemError;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.record.event.FallbackLadder.Concession;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An event that is ready to be opened. It asks for less where the kernel refuses what it may. */
 public final class PlannedEvent {
+  public static final long READ_TIMES = 1 | 2;
   public static final long READ_ID = 4;
   public static final long READ_GROUP = 8;
   public static final long READ_LOST = 16;
 
-  /** What older kernels lack and we can do without, the newest first. */
-  private static final List<Field> DISPENSABLE =
-      List.of(Field.BUILD_ID, Field.KSYMBOL, Field.EXCLUDE_GUEST);
+  /** The kernel's ways of saying that no counter can sample an event. */
+  private static final List<Integer> NO_COUNTER =
+      List.of(SystemError.ENOENT, SystemError.ENXIO, SystemError.ENODEV, SystemError.EOPNOTSUPP);
 
   public enum Role {
     SAMPLING,
@@ -25,7 +35,9 @@ public final class PlannedEvent {
     /** Samples each switch away from a thread, to be weighted by the time until it runs again. */
     OFF_CPU,
     /** Takes no samples, but reports mappings and tasks while or where the others cannot. */
-    TRACKING
+    TRACKING,
+    /** Is only read. */
+    COUNTING
   }
 
   private final EventSpec spec;
@@ -36,7 +48,13 @@ public final class PlannedEvent {
   /** Whether its dumps are replaced by the call chains that are unwound from them. */
   private final boolean unwinds;
 
-  private boolean lostKernel;
+  private final Set<Concession> concessions = EnumSet.noneOf(Concession.class);
+
+  /** The name that it had before the clock took its place, or null. */
+  private @Nullable String replaced;
+
+  /** Once one instance is open, all others must be like it. */
+  private boolean isSettled;
 
   PlannedEvent(EventSpec spec, Role role, int leader, int depth, boolean unwinds) {
     this.spec = spec;
@@ -89,7 +107,7 @@ public final class PlannedEvent {
 
   /** Whether it would sample the kernel too, but is not allowed to. */
   public boolean lostKernel() {
-    return lostKernel;
+    return concessions.contains(Concession.KERNEL);
   }
 
   /** Whether its samples stand for the time that threads run: a clock's, or the default event's. */
@@ -105,7 +123,7 @@ public final class PlannedEvent {
 
   /** Whether the user has chosen to leave out the kernel or user code. */
   public boolean isPartial() {
-    return !lostKernel
+    return !lostKernel()
         && (spec.attr.has(Field.EXCLUDE_KERNEL) || spec.attr.has(Field.EXCLUDE_USER));
   }
 
@@ -116,7 +134,11 @@ public final class PlannedEvent {
 
   /** What the kernel is asked for. Its depth may be more or less than the event's. */
   public Attr kernelAttr() {
-    return isStepped() ? BranchPlanner.ticksOf(spec.attr) : spec.attr;
+    return kernelAttr(spec.attr);
+  }
+
+  private Attr kernelAttr(Attr attr) {
+    return isStepped() ? BranchPlanner.ticksOf(attr) : attr;
   }
 
   /** Describes the samples in the rings. */
@@ -130,67 +152,133 @@ public final class PlannedEvent {
     if (!unwinds) {
       return attr;
     }
-    long kept = attr.get(Field.SAMPLE_TYPE) & ~(SampleType.REGS_USER | SampleType.STACK_USER);
-    return attr.with(Field.SAMPLE_TYPE, kept | SampleType.TRANSACTION)
+    long lost = SampleType.STACK_USER | (spec.keepsRegisters ? 0 : SampleType.REGS_USER);
+    return attr.with(
+            Field.SAMPLE_TYPE, (attr.get(Field.SAMPLE_TYPE) & ~lost) | SampleType.TRANSACTION)
         .with(Field.EXCLUDE_CALLCHAIN_USER, 0)
-        .with(Field.SAMPLE_REGS_USER, 0)
+        .with(Field.SAMPLE_REGS_USER, spec.keepsRegisters ? attr.get(Field.SAMPLE_REGS_USER) : 0)
         .with(Field.SAMPLE_STACK_USER, 0);
   }
 
-  /** Gives up one thing that may be the cause of a refusal. False if nothing is left to give up. */
-  public boolean giveWay(int errno) {
-    if (errno == SystemError.EACCES || errno == SystemError.EPERM) {
-      return leaveKernelOut();
+  /**
+   * Opens an instance, with its filter. The first may ask for less than was planned. The arguments
+   * are those of {@link PerfEvent#open}.
+   */
+  public PerfEvent open(int subject, boolean isCgroup, int cpu, @Nullable PerfEvent leader)
+      throws SystemError {
+    PerfEvent instance;
+    try {
+      instance = PerfEvent.open(kernelAttr().toBytes(), subject, isCgroup, cpu, leader);
+    } catch (SystemError error) {
+      int errno = error.errno();
+      if (errno == SystemError.EMFILE && Host.allowMoreFiles()) {
+        return open(subject, isCgroup, cpu, leader);
+      } else if (isSettled) {
+        throw error;
+      }
+      negotiate(errno, attr -> PerfEvent.errnoOf(attr.toBytes(), subject, isCgroup, cpu, leader));
+      isSettled = true;
+      return open(subject, isCgroup, cpu, leader);
     }
-    long precision = spec.attr.get(Field.PRECISE_IP);
-    if (spec.wantsMostPrecision && precision > 0) {
-      spec.set(Field.PRECISE_IP, precision - 1);
-      return true;
-    }
-    return (errno == SystemError.EINVAL && suitOlderKernel()) || fallBackOnClock();
+    isSettled = true;
+    return filtered(instance);
   }
 
-  private boolean leaveKernelOut() {
-    if (spec.hasLevels || spec.tracepoint != null) {
-      return false; // without the kernel a tracepoint would never fire
+  private PerfEvent filtered(PerfEvent instance) {
+    TracepointFilter filter = spec.filter;
+    try {
+      if (filter != null) {
+        instance.setFilter(filter.expression());
+      }
+      return instance;
+    } catch (SystemError error) {
+      instance.close();
+      throw Objects.requireNonNull(filter).refusal(error);
     }
-    spec.applyModifiers("u");
-    spec.set(Field.EXCLUDE_CALLCHAIN_KERNEL, 1);
-    if (!spec.isRenamed) {
-      spec.name += spec.name.contains(":") || spec.name.contains("/") ? "u" : ":u";
-    }
-    lostKernel = true;
-    return true;
   }
 
-  private boolean suitOlderKernel() {
-    long format = spec.attr.get(Field.READ_FORMAT);
-    if ((format & READ_LOST) != 0) {
-      spec.set(Field.READ_FORMAT, format & ~READ_LOST);
-      return true;
+  /** Asks for as much less as it takes, after the kernel has refused with {@code errno}. */
+  void negotiate(int errno, FallbackLadder.Opener kernel) throws SystemError {
+    FallbackLadder.Opener asking = attr -> kernel.errnoOf(kernelAttr(attr));
+    FallbackLadder.Outcome outcome = FallbackLadder.descend(spec, errno, asking);
+    if (outcome.errno() != 0 && mayBecomeClock(outcome.errno())) {
+      replaced = spec.spelling;
+      spec.becomeClock();
+      outcome = FallbackLadder.descend(spec, 0, asking);
     }
-    if (spec.branchType == BranchFilter.CALL_STACK) { // only stitching needs the index
-      spec.branchType &= ~BranchFilter.HARDWARE_INDEX;
-      spec.set(Field.BRANCH_SAMPLE_TYPE, spec.branchType);
-      return true;
+    spec.attr = outcome.attr();
+    concessions.addAll(outcome.concessions());
+    if (outcome.concessions().contains(Concession.KERNEL)) {
+      spec.noteUserOnly();
     }
-    for (Field field : DISPENSABLE) {
-      if (spec.attr.has(field)) {
-        spec.set(field, 0);
-        return true;
+    if (outcome.errno() != 0) {
+      throw new SystemError(outcome.errno());
+    }
+  }
+
+  private boolean mayBecomeClock(int errno) {
+    boolean isAboutTarget = errno == SystemError.ESRCH || errno == SystemError.EMFILE;
+    return spec.isCycles()
+        && spec.branchType == 0
+        && (role == Role.DEFAULT
+            ? !isAboutTarget
+            : role == Role.SAMPLING && NO_COUNTER.contains(errno));
+  }
+
+  /**
+   * What the user should know of the way in which they were opened, but for {@link #lostKernel}.
+   */
+  public static Set<String> remarksOn(List<PlannedEvent> events, boolean isVerbose) {
+    Set<String> remarks = new LinkedHashSet<>();
+    for (PlannedEvent event : events) {
+      remarks.addAll(isVerbose ? List.of(event.description()) : event.remarks());
+    }
+    return remarks;
+  }
+
+  private List<String> remarks() {
+    List<String> remarks = new ArrayList<>();
+    if (replaced != null && role != Role.DEFAULT) {
+      remarks.add("this machine cannot sample " + replaced + ", so cpu-clock takes its place");
+    }
+    List<String> missed = new ArrayList<>();
+    for (Concession concession : concessions) {
+      boolean isMissed =
+          switch (concession) {
+            case KSYMBOL, BRANCH_INDEX, BUILD_ID, LOST_COUNT -> true;
+            case PRECISION -> role != Role.DEFAULT && !spec.attr.has(Field.PRECISE_IP);
+            case OPTIONAL_REGISTERS, EXCLUDE_GUEST, KERNEL -> false;
+          };
+      if (isMissed) {
+        missed.add(concession.text);
       }
     }
-    return false;
+    if (!missed.isEmpty()) {
+      remarks.add("this kernel cannot give " + String.join(", or ", missed));
+    }
+    return remarks;
   }
 
-  private boolean fallBackOnClock() {
-    if (role != Role.DEFAULT
-        || spec.branchType != 0
-        || spec.attr.get(Field.TYPE) == Event.SOFTWARE) {
-      return false;
+  /** A line with what the kernel is asked for, and all that was given up. */
+  private String description() {
+    Attr attr = kernelAttr();
+    StringBuilder text = new StringBuilder(name()).append(": type ").append(attr.get(Field.TYPE));
+    for (Field field : List.of(Field.CONFIG, Field.CONFIG1, Field.CONFIG2)) {
+      if (field == Field.CONFIG || attr.has(field)) {
+        text.append(", ").append(field.name().toLowerCase(Locale.ROOT));
+        text.append(" 0x").append(Long.toHexString(attr.get(field)));
+      }
     }
-    GenericEvents.select("cpu-clock", spec);
-    spec.name = lostKernel ? "cpu-clock:u" : "cpu-clock";
-    return true;
+    long rate = attr.get(Field.SAMPLE_PERIOD);
+    long dump = attr.get(Field.SAMPLE_STACK_USER);
+    text.append(rate == 0 ? "" : attr.has(Field.FREQ) ? ", " + rate + " Hz" : ", period " + rate);
+    text.append(attr.has(Field.PRECISE_IP) ? ", precision " + attr.get(Field.PRECISE_IP) : "");
+    text.append(dump == 0 ? "" : ", copies " + dump + " bytes of stack");
+    text.append(replaced == null ? "" : "; in the place of " + replaced);
+    for (Concession concession : concessions) {
+      text.append(concession == Concession.PRECISION ? "; with less " : "; without ");
+      text.append(concession.text);
+    }
+    return text.toString();
   }
 }

@@ -1,14 +1,16 @@
 package dev.unspool.record.event;
 
 import dev.unspool.base.Failure;
-import dev.unspool.isa.Architectures;
+import dev.unspool.isa.HostArchitecture;
 import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.record.event.CallGraph.Mode;
 import dev.unspool.record.event.PlannedEvent.Role;
+import dev.unspool.record.event.Sampling.Flag;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -29,9 +31,15 @@ public final class Planner {
    * @param isDelayed sampling starts later than tracking
    * @param isPartial sampling covers only some CPUs or cgroups, which tasks may enter at any time
    * @param buildIds have the kernel put build ids into its mmap records
+   * @param cpus those that are sampled
    */
   public record Opening(
-      boolean inherits, boolean atExec, boolean isDelayed, boolean isPartial, boolean buildIds) {}
+      boolean inherits,
+      boolean atExec,
+      boolean isDelayed,
+      boolean isPartial,
+      boolean buildIds,
+      BitSet cpus) {}
 
   private final Sampling sampling;
   private final Opening opening;
@@ -49,17 +57,18 @@ public final class Planner {
   }
 
   public List<PlannedEvent> plan() {
-    for (String list : sampling.events()) {
-      add(list, Role.SAMPLING);
+    for (EventSelector selector : sampling.events()) {
+      add(selector, Role.SAMPLING);
     }
-    boolean steps = sampling.branches().areStepped();
-    if (specs.isEmpty() && steps) {
-      add("cpu-clock:u", Role.DEFAULT);
-    } else if (specs.isEmpty()) {
-      // Time on and off the CPU can be added up only if both are nanoseconds.
-      add(sampling.offCpu() ? "cpu-clock" : "cycles:P", Role.DEFAULT);
+    if (specs.isEmpty()) {
+      add(defaultEvent(), Role.DEFAULT);
     }
+    EventSpec.keepOn(opening.cpus(), specs, warnings);
+    roles.subList(specs.size(), roles.size()).clear(); // they are all alike so far
     for (EventSpec spec : specs) {
+      if (sampling.has(Flag.ALL_USER) || sampling.has(Flag.ALL_KERNEL)) {
+        spec.confineTo(sampling.has(Flag.ALL_USER) ? "u" : "k");
+      }
       spec.branchType = spec.namesBranchType ? spec.branchType : sampling.branches().filter();
     }
     if (sampling.offCpu()) {
@@ -76,15 +85,31 @@ public final class Planner {
     for (EventSpec spec : specs) {
       events.add(plan(spec, roles.get(events.size())));
     }
-    if (steps) {
+    if (sampling.branches().areStepped()) {
       BranchPlanner.share(specs, sampling.branches().overhead());
     }
     BranchPlanner.deepen(specs, events);
     return events;
   }
 
+  private String defaultEvent() {
+    if (sampling.branches().areStepped()) {
+      return "cpu-clock:u";
+    } else if (sampling.offCpu()) {
+      return "cpu-clock"; // time on and off the CPU can be added up only if both are nanoseconds
+    } else if (sampling.branches().filter() != 0 && BranchSampler.isPresent(sources)) {
+      return BranchSampler.EVENT;
+    }
+    // A precise event's registers and stack are from a later moment than its instruction.
+    return sampling.callGraph().mode() == Mode.DWARF ? "cycles" : "cycles:P";
+  }
+
   private void add(String list, Role role) {
-    for (EventSpec spec : new EventParser(sources).parse(list)) {
+    add(new EventSelector(list, ""), role);
+  }
+
+  private void add(EventSelector selector, Role role) {
+    for (EventSpec spec : new EventParser(sources).parse(selector)) {
       specs.add(spec);
       roles.add(role);
     }
@@ -96,7 +121,10 @@ public final class Planner {
     }
     spec.set(Field.KSYMBOL, 1);
     spec.set(Field.BUILD_ID, opening.buildIds() ? 1 : 0);
-    spec.set(Field.MMAP_DATA, (sampling.fields() & SampleType.ADDR) != 0 ? 1 : 0);
+    boolean hasAddresses = (sampling.fields().types() & SampleType.ADDR) != 0;
+    spec.set(Field.MMAP_DATA, hasAddresses || sampling.has(Flag.DATA_MMAP) ? 1 : 0);
+    spec.set(Field.CONTEXT_SWITCH, sampling.has(Flag.SWITCH_EVENTS) ? 1 : 0);
+    spec.set(Field.NAMESPACES, sampling.has(Flag.NAMESPACES) ? 1 : 0);
   }
 
   private PlannedEvent plan(EventSpec spec, Role role) {
@@ -110,19 +138,18 @@ public final class Planner {
               + "': in a group with :S only the leader takes stacks; give it the term");
     }
     CallGraph graph = callGraphOf(isOnlyRead ? leader : spec);
-    long fields = SampleType.IP | SampleType.TID | SampleType.TIME | sampling.fields();
+    long fields = SampleType.IP | SampleType.TID | SampleType.TIME | sampling.fields().types();
     fields |= specs.size() > 1 ? SampleType.IDENTIFIER : 0;
     fields |= role == Role.OFF_CPU ? SampleType.PERIOD : 0;
     fields |= spec.tracepoint != null ? SampleType.RAW | SampleType.CPU | SampleType.PERIOD : 0;
-    fields |= isOnlyRead ? 0 : setRate(spec, graph);
+    fields |= isOnlyRead || sampling.has(Flag.NO_SAMPLES) ? 0 : setRate(spec, graph);
     fields |= BranchPlanner.setBranches(spec, graph, sampling.branches().areStepped());
     fields |= setStacks(spec, graph) | setReading(spec, leader);
+    fields |= setRegisters(spec, graph);
     spec.set(Field.SAMPLE_TYPE, isOnlyRead ? leader.attr.get(Field.SAMPLE_TYPE) : fields);
     spec.set(Field.SAMPLE_ID_ALL, 1);
     spec.set(Field.INHERIT, opening.inherits() ? 1 : 0);
-    if (!spec.hasLevels || !spec.attr.has(Field.EXCLUDE_USER) || spec.attr.has(Field.PRECISE_IP)) {
-      spec.set(Field.EXCLUDE_GUEST, 1);
-    }
+    spec.excludeGuestsByDefault();
     if (spec.leader == null) {
       boolean waits = opening.isDelayed() && role != Role.TRACKING;
       spec.set(Field.DISABLED, 1);
@@ -131,7 +158,7 @@ public final class Planner {
     // The kernel's default clock cannot be read, and we relate records to the times of files.
     spec.set(Field.USE_CLOCKID, 1);
     spec.set(Field.CLOCKID, sampling.clock());
-    boolean unwinds = graph.mode() == Mode.DWARF && !sampling.keepsStacks();
+    boolean unwinds = graph.mode() == Mode.DWARF && !sampling.has(Flag.KEEP_STACKS);
     return new PlannedEvent(spec, role, specs.indexOf(leader), graph.depth(), unwinds);
   }
 
@@ -148,7 +175,8 @@ public final class Planner {
     }
     int depth = spec.maxStack > 0 ? spec.maxStack : mode == common.mode() ? common.depth() : 0;
     int dump = spec.stackSize > 0 ? spec.stackSize : common.dumpFor(depth, usualDump(spec));
-    return new CallGraph(mode, dump, depth);
+    boolean isKernelOnly = mode != Mode.NONE && sampling.has(Flag.KERNEL_CALLCHAINS);
+    return new CallGraph(isKernelOnly ? Mode.FP : mode, dump, depth);
   }
 
   /**
@@ -176,6 +204,9 @@ public final class Planner {
     if (period == 0 && frequency == 0 && (type == Event.TRACEPOINT || type == Event.BREAKPOINT)) {
       period = 1;
     }
+    if (period == 0 && spec.branchType != 0 && BranchSampler.counts(spec, sources)) {
+      period = BranchSampler.periodFor(frequency);
+    }
     if (period > 0) {
       spec.set(Field.SAMPLE_PERIOD, period);
       return 0;
@@ -184,6 +215,10 @@ public final class Planner {
     usual = spec.branchType != 0 && sampling.branches().areStepped() ? TICK_FREQUENCY : usual;
     long limit = Proc.sysctl("perf_event_max_sample_rate", Integer.MAX_VALUE);
     if (frequency > limit && frequency != Sampling.HIGHEST_FREQUENCY) {
+      if (sampling.has(Flag.STRICT_FREQUENCY)) {
+        throw new Failure(
+            "kernel.perf_event_max_sample_rate allows " + limit + " Hz, not " + frequency);
+      }
       warnings.accept(
           spec.name
               + " is sampled at "
@@ -198,21 +233,43 @@ public final class Planner {
     return SampleType.PERIOD;
   }
 
-  private static long setStacks(EventSpec spec, CallGraph graph) {
+  private long setStacks(EventSpec spec, CallGraph graph) {
     if (graph.mode() == Mode.NONE) {
       return 0;
     }
     // Newer kernels refuse an ordinary user any chain without this, even of user code alone.
-    spec.set(Field.EXCLUDE_CALLCHAIN_KERNEL, spec.attr.get(Field.EXCLUDE_KERNEL));
+    boolean isUserOnly = spec.attr.has(Field.EXCLUDE_KERNEL) || sampling.has(Flag.USER_CALLCHAINS);
+    spec.set(Field.EXCLUDE_CALLCHAIN_KERNEL, isUserOnly ? 1 : 0);
     if (graph.mode() != Mode.DWARF) {
+      spec.set(Field.EXCLUDE_CALLCHAIN_USER, sampling.has(Flag.KERNEL_CALLCHAINS) ? 1 : 0);
       spec.set(Field.SAMPLE_MAX_STACK, graph.depth());
       return SampleType.CALLCHAIN;
     }
     spec.set(Field.SAMPLE_MAX_STACK, graph.depth() <= kernelDepth() ? graph.depth() : 0);
     spec.set(Field.EXCLUDE_CALLCHAIN_USER, 1);
-    spec.set(Field.SAMPLE_REGS_USER, Architectures.host().sampledRegisters());
     spec.set(Field.SAMPLE_STACK_USER, (graph.dumpSize() + 7) & ~7);
-    return SampleType.CALLCHAIN | SampleType.REGS_USER | SampleType.STACK_USER;
+    return SampleType.CALLCHAIN | SampleType.STACK_USER;
+  }
+
+  private long setRegisters(EventSpec spec, CallGraph graph) {
+    HostArchitecture host = sources.architecture();
+    long user = sampling.fields().userRegisters();
+    long interrupt = sampling.fields().interruptRegisters();
+    if (spec.branchType != 0 && sampling.branches().areStepped()) {
+      if ((user | interrupt) != 0) {
+        throw new Failure("--software-branches cannot record registers; use --keep-stacks");
+      }
+      user = graph.mode() == Mode.DWARF ? host.sampledRegisters() : 0;
+    } else if (graph.mode() == Mode.DWARF) {
+      spec.optionalRegisters = host.optionalRegisters();
+      user |= host.sampledRegisters() | spec.optionalRegisters;
+    } else if (graph.mode() == Mode.FP && !sampling.has(Flag.KERNEL_CALLCHAINS)) {
+      user |= host.chainRegisters();
+    }
+    spec.keepsRegisters = sampling.fields().userRegisters() != 0;
+    spec.set(Field.SAMPLE_REGS_USER, user);
+    spec.set(Field.SAMPLE_REGS_INTR, interrupt);
+    return (user == 0 ? 0 : SampleType.REGS_USER) | (interrupt == 0 ? 0 : SampleType.REGS_INTR);
   }
 
   /** The deepest chain that the kernel will walk. */
@@ -226,7 +283,8 @@ public final class Planner {
       hasMembers |= leader.equals(other.leader);
     }
     long group = leader.readsCounters && hasMembers ? PlannedEvent.READ_GROUP : 0;
-    spec.set(Field.READ_FORMAT, PlannedEvent.READ_ID | PlannedEvent.READ_LOST | group);
+    long times = sampling.has(Flag.RUNNING_TIME) ? PlannedEvent.READ_TIMES : 0;
+    spec.set(Field.READ_FORMAT, PlannedEvent.READ_ID | PlannedEvent.READ_LOST | group | times);
     return spec.readsCounters ? SampleType.READ : 0;
   }
 }

@@ -148,6 +148,9 @@ public final class SampleEncoder {
   private void putBranches(RawRecord record, SampleRecord fields, ByteBuffer out) {
     int count = Math.min(fields.branchCount(), branchDepth);
     out.putLong(count);
+    if (event.hasBranchIndex() && fields.branchesAt() == fields.branchCountAt() + 8) {
+      out.putLong(-1); // the kernel gives an absent stack no index, and perf insists on one
+    }
     record.copyTo(
         out, fields.branchCountAt() + 8, fields.branchesAt() + SampleRecord.BRANCH_SIZE * count);
     if (fields.branchCountersAt() >= 0) {

@@ -39,6 +39,10 @@ public record Advice(String cause, String remedy) {
           new Advice(
               "stop where the unwind table reads below the stack pointer, which no sample copies",
               "The table is right. Only keeping that value within the frame would help.");
+      case SKID ->
+          new Advice(
+              "stop at the sampled instruction, as a precise event's stack is from a later moment",
+              "Record the event without :p or :P, as `unspool record -g` does by default.");
       case UNMAPPED ->
           new Advice(
               "stop at an address where nothing is known to be mapped",

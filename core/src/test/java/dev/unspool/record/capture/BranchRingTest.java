@@ -120,6 +120,34 @@ class BranchRingTest {
     assertThat(throughRing(header, sent, 4, 0)).containsExactlyElementsOf(expected);
   }
 
+  /** The kernel gives counters to all events of a group, and no index to an absent stack. */
+  @Test
+  void theSizeOfARecordSettlesWhatItsAttributeDoesNot() {
+    Header header = new Header(ByteOrder.nativeOrder());
+    Attr attr =
+        Attr.empty()
+            .with(
+                Field.SAMPLE_TYPE,
+                MadeRecording.BASIC | SampleType.BRANCH_STACK | SampleType.DATA_SRC)
+            .with(Field.SAMPLE_ID_ALL, 1);
+    header.events().add(attr.with(Field.BRANCH_SAMPLE_TYPE, 8 | 1 << 17), new long[] {1});
+    header
+        .events()
+        .add(attr.with(Field.BRANCH_SAMPLE_TYPE, WITH_INDEX_AND_COUNTERS), new long[] {2});
+    List<byte[]> sent = new ArrayList<>();
+    List<byte[]> expected = new ArrayList<>();
+    for (int i = 0; i < 20; i++) {
+      sent.add(madeSample(i, 8));
+      expected.add(madeSample(i, 4));
+    }
+    Payload start = new Payload().u64(1).u64(0x1000).u32(7).u32(7).u64(99).u64(0);
+    Payload indexed = new Payload().bytes(start.toBytes()).u64(-1);
+    sent.add(new Payload().record(RecordType.SAMPLE, RawRecord.USER_MODE, start.u64(42)).toBytes());
+    expected.add(
+        new Payload().record(RecordType.SAMPLE, RawRecord.USER_MODE, indexed.u64(42)).toBytes());
+    assertThat(throughRing(header, sent, 4)).containsExactlyElementsOf(expected);
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -6,7 +6,8 @@ import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.unspool.linux.SystemError;
+import dev.unspool.isa.x86.X86_64;
+import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.SampleType;
@@ -31,19 +32,10 @@ class BranchPlannerTest {
 
   private List<PlannedEvent> plan(String events, String filter, String graph, double overhead) {
     Branches branches = new Branches(BranchFilter.parse(filter), overhead);
-    Sampling sampling =
-        new Sampling(
-            List.of(events),
-            100,
-            0,
-            CallGraph.parse(graph),
-            branches,
-            false,
-            false,
-            0,
-            Sampling.USUAL_CLOCK);
-    Planner.Opening opening = new Planner.Opening(true, true, false, false, true);
-    return new Planner(sampling, opening, new EventSources(folder.toString(), null), _ -> {})
+    Sampling sampling = Sampling.of(List.of(events), 100, CallGraph.parse(graph), branches);
+    Planner.Opening opening = new Planner.Opening(true, true, false, false, true, Proc.cpus("0"));
+    return new Planner(
+            sampling, opening, new EventSources(folder.toString(), null, X86_64.INSTANCE), _ -> {})
         .plan();
   }
 
@@ -98,13 +90,6 @@ class BranchPlannerTest {
   }
 
   @Test
-  void anOlderKernelGivesCallStacksWithoutTheirIndex() {
-    PlannedEvent event = plan("cycles", "no", "lbr", 0).getFirst();
-    while (event.giveWay(SystemError.EINVAL)) {}
-    assertThat(event.storedAttr().get(Field.BRANCH_SAMPLE_TYPE)).isEqualTo(0xc801);
-  }
-
-  @Test
   void steppedEventsShareTheBudgetAndAskTheKernelOnlyForTicks() {
     List<PlannedEvent> events =
         plan("cpu-clock,task-clock/max-stack=4/,faults/branch_type=no/", "any", "dwarf", 0.5);
@@ -142,7 +127,7 @@ class BranchPlannerTest {
   @Test
   void theCapabilitiesOfBranchHardwareAreFound() {
     sh(folder, "mkdir -p {cpu,pt}/caps; echo 32 >cpu/caps/branches; echo 1 >pt/caps/topa");
-    assertThat(new EventSources(folder.toString(), null).branchCapabilities())
+    assertThat(new EventSources(folder.toString(), null, X86_64.INSTANCE).branchCapabilities())
         .isEqualTo(Map.of("cpu", Map.of("branches", "32")));
   }
 }

@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.unspool.base.Failure;
-import dev.unspool.linux.SystemError;
 import dev.unspool.perfdata.Attr.Field;
-import dev.unspool.perfdata.Event;
 import dev.unspool.record.event.PlannedEvent.Role;
 import java.nio.file.Path;
 import java.util.List;
@@ -175,16 +173,5 @@ class EventParserTest {
     assertThat(events)
         .extracting(event -> event.kernelAttr().get(Field.BRANCH_SAMPLE_TYPE))
         .containsExactly(8L, 8L);
-  }
-
-  @Test
-  void theDefaultEventGivesWayToTheClockInUserCode() {
-    PlannedEvent event = plan("plain").getFirst();
-    assertThat(event.giveWay(SystemError.EACCES)).isTrue();
-    while (event.giveWay(SystemError.ENOENT)) {}
-    assertThat(event.name()).isEqualTo("cpu-clock:u");
-    assertThat(event.kernelAttr().get(Field.TYPE)).isEqualTo(Event.SOFTWARE);
-    assertThat(event.giveWay(SystemError.EACCES)).isFalse();
-    assertThat(plan("plain", "cycles:k").getFirst().giveWay(SystemError.EACCES)).isFalse();
   }
 }

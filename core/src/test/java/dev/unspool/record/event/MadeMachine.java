@@ -1,10 +1,15 @@
 package dev.unspool.record.event;
 
+import dev.unspool.isa.HostArchitecture;
+import dev.unspool.isa.aarch64.Aarch64;
+import dev.unspool.isa.x86.X86_64;
+import dev.unspool.linux.Proc;
 import dev.unspool.testing.Tools;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 
-/** The event sources of two made-up machines, "plain" and "hybrid", in a folder. */
+/** The event sources of the made-up machines "plain", "hybrid", "zen3" and "arm", in a folder. */
 public final class MadeMachine {
   private final Path root;
 
@@ -31,6 +36,11 @@ public final class MadeMachine {
         hybrid/cpu_core/cpus 0-3
         hybrid/cpu_atom/type 10
         hybrid/cpu_atom/cpus 4-7
+        zen3/cpu/type 4
+        zen3/cpu/format/event config:0-7,32-35
+        zen3/cpu/events/branch-brs event=0xc4
+        arm/armv8_pmuv3_0/type 8
+        arm/armv8_pmuv3_0/cpus 0-7
         tracing/events/sched/sched_switch/id 300
         tracing/events/sched/sched_waking/id 301
         tracing/events/sched/enable 0
@@ -43,22 +53,18 @@ public final class MadeMachine {
   }
 
   EventSources sources(String name) {
-    return new EventSources(root + "/" + name, root + "/tracing");
+    HostArchitecture architecture = name.equals("arm") ? Aarch64.INSTANCE : X86_64.INSTANCE;
+    return new EventSources(root + "/" + name, root + "/tracing", architecture);
   }
 
   public List<PlannedEvent> plan(String machine, String... events) {
-    Sampling sampling =
-        new Sampling(
-            List.of(events),
-            0,
-            0,
-            CallGraph.NONE,
-            Branches.NONE,
-            false,
-            false,
-            0,
-            Sampling.USUAL_CLOCK);
-    Planner.Opening opening = new Planner.Opening(true, true, false, false, true);
-    return new Planner(sampling, opening, sources(machine), _ -> {}).plan();
+    return plan(
+        machine, Sampling.of(List.of(events), 0, CallGraph.NONE, Branches.NONE), "0-7", _ -> {});
+  }
+
+  List<PlannedEvent> plan(
+      String machine, Sampling sampling, String cpus, Consumer<String> warnings) {
+    Planner.Opening opening = new Planner.Opening(true, true, false, false, true, Proc.cpus(cpus));
+    return new Planner(sampling, opening, sources(machine), warnings).plan();
   }
 }
