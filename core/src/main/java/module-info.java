@@ -36,6 +36,8 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.input to
       dev.unspool.cli;
+  exports dev.unspool.stat to
+      dev.unspool.cli;
   exports dev.unspool.stack to
       dev.unspool.cli;
   exports dev.unspool.symbol to

@@ -5,6 +5,7 @@ import dev.unspool.cli.command.Command;
 import dev.unspool.cli.command.Commands;
 import dev.unspool.cli.manual.Help;
 import dev.unspool.cli.options.Arguments;
+import dev.unspool.cli.options.BuildOptions;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.options.OptionParser;
 import dev.unspool.cli.options.Version;
@@ -22,10 +23,10 @@ public final class Main {
   private static final Option HELP = Option.flag('h', "help", "");
   private static final String PERF_COMMANDS =
       " bench buildid-cache c2c check config daemon data ftrace iostat kallsyms kmem kvm kwork"
-          + " lock mem probe sched stat test timechart top trace ";
+          + " lock mem probe sched test timechart top trace ";
   private static final String PERF_OPTIONS =
       "--buildid-dir --debug --debug-file --debugfs-dir --exec-path --html-path --list-cmds"
-          + " --list-opts -p --paginate -vv ";
+          + " --list-opts -p --paginate ";
 
   private Main() {}
 
@@ -74,12 +75,16 @@ public final class Main {
         }
         Help.overview(Commands.usages(), console.out());
       }
-      case "version", "--version", "-v" -> {
-        if (!rest.isEmpty()) {
+      case "version", "--version", "-v", "-vv" -> {
+        if (!rest.isEmpty() && !rest.equals(List.of("--build-options"))) {
           throw new Failure("version does not support '" + rest.getFirst() + "'");
         }
         console.out().line(Version.line());
+        if (!rest.isEmpty() || first.equals("-vv")) {
+          BuildOptions.lines().forEach(console.out()::line);
+        }
       }
+      case "probe" -> throw ProbeRefusal.of(rest);
       default -> {
         return execute(named(first), rest, console);
       }

@@ -23,6 +23,8 @@ final class Training {
           "record -N -F 5000 --call-graph dwarf --keep-stacks -o dumps.data",
           // A thread is held while the classes of its first sample load.
           "record -N -b --software-branches --overhead 1000 -o stepped.data",
+          "stat -r 2",
+          "stat -x,",
           "run");
 
   private static final List<String> READINGS =

@@ -110,10 +110,15 @@ class ManualTest {
       quoteCharacter = '"',
       textBlock =
           """
-          stat -e cycles true     | perf's command 'stat' is not supported
+          sched record true       | perf's command 'sched' is not supported
           help top                | perf's command 'top' is not supported
           --buildid-dir=x report  | perf's option '--buildid-dir=x' is not supported
-          version --build-options | version does not support '--build-options'
+          version --all           | version does not support '--all'
+          record --group true     | as in -e '{cycles,instructions}'
+          probe -x ./a f%return   | unspool record -g -e uretprobe:./a:f -- COMMAND
+          probe -x ./a sdt_db:get | -e usdt:./a:db:get --
+          probe --funcs --exec=./a | unspool list ./a
+          probe tcp_sendmsg       | unspool list tracepoint
           sta                     | unknown command 'sta'
           completion fish         | bash or zsh
           """)

@@ -19,11 +19,24 @@ public final class Child {
   private static final long FAULTS =
       Signals.bit(4) | Signals.bit(7) | Signals.bit(8) | Signals.bit(11);
 
+  // Looked up beforehand, since a short command's time runs until we wait for it.
+  private static final Libc DESTROY_ACTIONS = new Libc("posix_spawn_file_actions_destroy");
+  private static final Libc LOOK = new Libc("waitid");
+
+  private static final int WRITE_ONLY = 1;
   private static final int USAGE_AT = 8;
   private static final long TRACED_PAUSE_NANOS = 10_000_000;
 
-  /** {@code signal} is 0 unless one ended it. The CPU time includes the children it waited for. */
-  public record Exit(int code, int signal, long cpuNanos) {
+  /**
+   * {@code signal} is 0 unless one ended it. The CPU times include the children it waited for.
+   *
+   * @param endedAt the {@link System#nanoTime} at which its end was seen
+   */
+  public record Exit(int code, int signal, long userNanos, long systemNanos, long endedAt) {
+    public long cpuNanos() {
+      return userNanos + systemNanos;
+    }
+
     /** As a shell reports it. */
     public int status() {
       return signal == 0 ? code : 128 + signal;
@@ -31,34 +44,50 @@ public final class Child {
   }
 
   private final int pid;
+  private final long startedAt;
 
-  private Child(int pid) {
+  private Child(int pid, long startedAt) {
     this.pid = pid;
+    this.startedAt = startedAt;
   }
 
   /** With {@code outputToError} its standard output is our standard error. */
   public static Child start(Launch launch, boolean outputToError) throws SystemError {
-    Libc.Block actions = fileActions(launch.descriptors(), outputToError);
+    try (Signals _ = signalsFor(launch)) {
+      return start(launch, launch.words(), outputToError, "");
+    } catch (SystemError error) {
+      if (error.errno() != SystemError.ENOEXEC) {
+        throw error;
+      }
+      // A script without "#!", which execvp too would hand to the shell.
+      List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", "exec \"$@\"", "sh"));
+      words.addAll(launch.words());
+      try (Signals _ = signalsFor(launch)) {
+        return start(launch, words, outputToError, "");
+      }
+    }
+  }
+
+  /** A child can only inherit that a signal is ignored, so we ignore those until it is made. */
+  static Signals signalsFor(Launch launch) {
+    Signals signals = new Signals();
+    for (int signal = 1; signal <= Long.SIZE; signal++) {
+      if ((launch.ignoredSignals() & ~FAULTS & Signals.bit(signal)) != 0) {
+        signals.ignore(signal);
+      }
+    }
+    return signals;
+  }
+
+  /** Unless {@code gate} is "", the child opens that file for writing before its exec. */
+  static Child start(Launch launch, List<String> words, boolean outputToError, String gate)
+      throws SystemError {
+    Libc.Block actions = fileActions(launch.descriptors(), outputToError, gate);
     Libc.Block attributes = attributes(launch);
-    try (Signals signals = new Signals()) {
-      for (int signal = 1; signal <= Long.SIZE; signal++) {
-        if ((launch.ignoredSignals() & ~FAULTS & Signals.bit(signal)) != 0) {
-          signals.ignore(signal); // a child can only inherit this
-        }
-      }
-      try {
-        return spawn(launch.words(), launch.variables(), actions, attributes);
-      } catch (SystemError error) {
-        if (error.errno() != SystemError.ENOEXEC) {
-          throw error;
-        }
-        // A script without "#!", which execvp too would hand to the shell.
-        List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", "exec \"$@\"", "sh"));
-        words.addAll(launch.words());
-        return spawn(words, launch.variables(), actions, attributes);
-      }
+    try {
+      return spawn(words, launch.variables(), actions, attributes);
     } finally {
-      new Libc("posix_spawn_file_actions_destroy").call(actions.address(), 0, 0, 0);
+      DESTROY_ACTIONS.call(actions.address(), 0, 0, 0);
       Reference.reachabilityFence(actions);
       Reference.reachabilityFence(attributes);
     }
@@ -72,27 +101,28 @@ public final class Child {
     Libc.Block pid = Libc.scratch();
     long program = argv.bytes().getLong(0);
     try {
+      Libc spawn = new Libc("posix_spawnp");
+      long now = System.nanoTime();
       long error =
-          new Libc("posix_spawnp")
-              .call(
-                  pid.address(),
-                  program,
-                  actions.address(),
-                  attributes.address(),
-                  argv.address(),
-                  envp.address());
+          spawn.call(
+              pid.address(),
+              program,
+              actions.address(),
+              attributes.address(),
+              argv.address(),
+              envp.address());
 
       if ((int) error != 0) {
         throw new SystemError((int) error);
       }
-      return new Child(pid.bytes().getInt(0));
+      return new Child(pid.bytes().getInt(0), now);
     } finally {
       Reference.reachabilityFence(argv);
       Reference.reachabilityFence(envp);
     }
   }
 
-  private static Libc.Block fileActions(List<Integer> kept, boolean outputToError) {
+  private static Libc.Block fileActions(List<Integer> kept, boolean outputToError, String gate) {
     Libc.Block actions = Libc.Block.of(STRUCTURE_SIZE);
     new Libc("posix_spawn_file_actions_init").call(actions.address(), 0, 0, 0);
     if (outputToError) {
@@ -111,6 +141,13 @@ public final class Child {
     for (int descriptor = 0; descriptor < end; descriptor++) {
       if (!kept.contains(descriptor)) {
         close.call(actions.address(), descriptor, 0, 0);
+      }
+    }
+    if (!gate.isEmpty()) {
+      try (NativeString path = new NativeString(gate)) { // which the C library copies
+        new Libc("posix_spawn_file_actions_addopen")
+            .call(actions.address(), end, path.address(), WRITE_ONLY, 0, 0);
+        close.call(actions.address(), end, 0, 0);
       }
     }
     return actions;
@@ -151,25 +188,40 @@ public final class Child {
     return pid;
   }
 
+  /** The {@link System#nanoTime} at which it was let loose. */
+  public long startedAt() {
+    return startedAt;
+  }
+
+  Child startingAt(long time) {
+    return new Child(pid, time);
+  }
+
   /** Waits for its end. */
   public Exit await() {
-    Libc wait = new Libc("wait4");
-    Libc.Block out = Libc.Block.of(STRUCTURE_SIZE);
+    Libc.Block out = Libc.scratch();
     awaitExit(out);
+    long now = System.nanoTime();
+    Libc wait = new Libc("wait4");
     while (wait.call(pid, out.address(), 0, out.address() + USAGE_AT) == -1
         && Libc.errno() == SystemError.EINTR) {}
     int status = out.bytes().getInt(0);
-    long cpuNanos = 0;
-    for (int at = USAGE_AT; at < USAGE_AT + 32; at += 16) { // user time, then system time
-      cpuNanos += out.bytes().getLong(at) * 1_000_000_000 + out.bytes().getLong(at + 8) * 1000;
-    }
-    return new Exit(status >> 8 & 0xff, status & 0x7f, cpuNanos);
+    return new Exit(
+        status >> 8 & 0xff,
+        status & 0x7f,
+        nanosAt(out, USAGE_AT),
+        nanosAt(out, USAGE_AT + 16),
+        now);
+  }
+
+  private static long nanosAt(Libc.Block usage, int timeval) {
+    return usage.bytes().getLong(timeval) * 1_000_000_000
+        + usage.bytes().getLong(timeval + 8) * 1000;
   }
 
   /** The kernel tells us also of the stops that another of our threads traces. Those are left. */
   private void awaitExit(Libc.Block info) {
-    Libc look = new Libc("waitid");
-    while (look.call(Waiting.BY_ID, pid, info.address(), Waiting.EXITED | Waiting.LEAVE) == 0
+    while (LOOK.call(Waiting.BY_ID, pid, info.address(), Waiting.EXITED | Waiting.LEAVE) == 0
         ? info.bytes().getInt(Waiting.CODE_AT) == Waiting.TRAPPED
         : Libc.errno() == SystemError.EINTR) {
       LockSupport.parkNanos(TRACED_PAUSE_NANOS);

@@ -9,6 +9,7 @@ public final class Host {
   public static final int CLOCK_MONOTONIC = 1;
 
   public static final int CLOCK_THREAD_CPU = 3;
+  private static final int DECIMAL_POINT = 0x10000;
   private static final int OPEN_FILES = 7;
   private static final int SPARE_FILES = 24;
 
@@ -33,6 +34,32 @@ public final class Host {
 
   public static int processId() {
     return new Libc("getpid").call(0, 0, 0, 0);
+  }
+
+  /** Writes out all that the page cache holds for the disks. */
+  public static void sync() {
+    new Libc("sync").call(0, 0, 0, 0);
+  }
+
+  /** As in "Wed Dec 30 09:51:40 2026", with a newline. */
+  public static String timeOfDay() {
+    long seconds = now(CLOCK_REALTIME) / 1_000_000_000;
+    Libc.scratch().bytes().putLong(0, seconds);
+    return Libc.textAt(new Libc("ctime").call(Libc.scratch().address(), 0, 0, 0, 0, 0));
+  }
+
+  /** What stands before a fraction in the user's locale. */
+  public static String decimalPoint() {
+    return localeText(DECIMAL_POINT);
+  }
+
+  public static String thousandsSeparator() {
+    return localeText(DECIMAL_POINT + 1);
+  }
+
+  /** The JVM has set the C library's locale from the environment. */
+  private static String localeText(int item) {
+    return Libc.textAt(new Libc("nl_langinfo").call(item, 0, 0, 0, 0, 0));
   }
 
   public static int threadId() {

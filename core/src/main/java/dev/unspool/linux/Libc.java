@@ -7,6 +7,7 @@ import dev.unspool.base.Text;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -26,20 +27,13 @@ final class Libc {
   private static final ThreadLocal<Block> ERRNO = new ThreadLocal<>();
   private static final ThreadLocal<Block> SCRATCH = new ThreadLocal<>();
   private static final int SCRATCH_SIZE = 512;
+  private static final int LONGEST_TEXT = 256;
 
   /** Memory that C can see. Whoever passes its address keeps it reachable during the call. */
   record Block(ByteBuffer bytes, MemorySegment segment) {
     static Block of(int size) {
       ByteBuffer bytes = ByteBuffer.allocateDirect(size).order(ByteOrder.nativeOrder());
       return new Block(bytes, MemorySegment.ofBuffer(bytes));
-    }
-
-    /** A string as C has it. */
-    static Block of(String text) {
-      byte[] encoded = Text.encode(text);
-      Block block = of(encoded.length + 1);
-      block.bytes().put(0, encoded);
-      return block;
     }
 
     long address() {
@@ -50,7 +44,12 @@ final class Libc {
   private final MemorySegment function;
 
   Libc(String name) {
-    function = LINKER.defaultLookup().find(name).orElse(MemorySegment.NULL);
+    this(LINKER.defaultLookup(), name);
+  }
+
+  /** One of another library. */
+  Libc(SymbolLookup library, String name) {
+    function = library.find(name).orElse(MemorySegment.NULL);
     if (function.address() == 0) {
       throw new Failure("cannot record: the C library has no " + name);
     }
@@ -94,6 +93,11 @@ final class Libc {
         .reinterpret(size)
         .asByteBuffer()
         .order(ByteOrder.nativeOrder());
+  }
+
+  /** A string that a library has given, of which no more than a line is wanted. */
+  static String textAt(long address) {
+    return Text.terminated(memoryAt(address, LONGEST_TEXT), 0, LONGEST_TEXT);
   }
 
   private static Block own(ThreadLocal<Block> blocks) {

@@ -1,7 +1,8 @@
 package dev.unspool.linux;
 
+import dev.unspool.base.BackgroundExecutor;
 import dev.unspool.isa.HostArchitecture.SystemCall;
-import java.lang.ref.Reference;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** One instance of an event: on one CPU, for one thread, one cgroup or everything. */
@@ -64,11 +65,8 @@ public final class PerfEvent implements AutoCloseable {
 
   /** Has a tracepoint count only where an expression over its fields holds. */
   public void setFilter(String expression) throws SystemError {
-    Libc.Block text = Libc.Block.of(expression);
-    try {
+    try (NativeString text = new NativeString(expression)) {
       SystemError.check(IOCTL.call(descriptor.number, SET_FILTER, text.address(), 0));
-    } finally {
-      Reference.reachabilityFence(text);
     }
   }
 
@@ -118,9 +116,27 @@ public final class PerfEvent implements AutoCloseable {
 
   /** A word of what its {@code read_format} describes, or 0 if it has no such word. */
   public long reading(int word) {
+    long[] words = new long[word + 1];
+    read(words);
+    return words[word];
+  }
+
+  /** Fills in the first words of what its {@code read_format} describes, if it has so many. */
+  public void read(long[] words) {
     Libc.Block scratch = Libc.scratch();
     int size = READ.call(descriptor.number, scratch.address(), scratch.bytes().capacity(), 0);
-    return 8 * word < size ? scratch.bytes().getLong(8 * word) : 0;
+    for (int i = 0; i < words.length && 8 * words.length <= size; i++) {
+      words[i] = scratch.bytes().getLong(8 * i);
+    }
+  }
+
+  /** Closes it on another thread. For a probe that takes the kernel milliseconds. */
+  public void closeLater() {
+    Closer.THREAD.execute(this::close);
+  }
+
+  private static final class Closer {
+    static final Executor THREAD = BackgroundExecutor.queue(Thread.ofPlatform().name("closer"));
   }
 
   @Override

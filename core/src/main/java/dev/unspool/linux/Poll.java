@@ -2,7 +2,10 @@ package dev.unspool.linux;
 
 import org.jspecify.annotations.Nullable;
 
-/** Waits until one of some rings is half full, or another thread calls {@link #wake}. */
+/**
+ * Waits until one of some rings is half full or an input has bytes, or another thread calls {@link
+ * #wake}.
+ */
 public final class Poll implements AutoCloseable {
   private static final Libc POLL = new Libc("poll");
   private static final Libc EVENTFD = new Libc("eventfd");
@@ -11,6 +14,7 @@ public final class Poll implements AutoCloseable {
   private static final int WANTED_AT = 4;
   private static final int HAPPENED_AT = 6;
   private static final short READABLE = 1;
+  private static final short WRITABLE = 4;
   private static final short ERROR_OR_HANG_UP = 8 | 16;
 
   private final int slots;
@@ -31,6 +35,17 @@ public final class Poll implements AutoCloseable {
     set(slot, event == null ? -1 : event.descriptor.number);
   }
 
+  public void watchInput(int slot, @Nullable Descriptor input) {
+    set(slot, input == null ? -1 : input.number);
+  }
+
+  /** Waits for so long, or with -1 for ever, until a write would not block. */
+  public static boolean hasRoom(Descriptor output, int millis) {
+    Libc.Block entry = Libc.scratch();
+    entry.bytes().putInt(0, output.number).putShort(WANTED_AT, WRITABLE);
+    return POLL.call(entry.address(), 1, millis, 0) > 0;
+  }
+
   private void set(int slot, int descriptor) {
     entries.bytes().putInt(ENTRY_SIZE * slot, descriptor);
     entries.bytes().putShort(ENTRY_SIZE * slot + WANTED_AT, READABLE);
@@ -44,6 +59,15 @@ public final class Poll implements AutoCloseable {
   /** Whether the last wait found that an event's thread and all its heirs are gone. */
   public boolean hasEnded(int slot) {
     return (entries.bytes().getShort(ENTRY_SIZE * slot + HAPPENED_AT) & ERROR_OR_HANG_UP) != 0;
+  }
+
+  /** Whether the last wait found that a read would not block. */
+  public boolean isReady(int slot) {
+    return entries.bytes().getShort(ENTRY_SIZE * slot + HAPPENED_AT) != 0;
+  }
+
+  public boolean wasWoken() {
+    return isReady(slots);
   }
 
   /** Ends this wait and every later one. */

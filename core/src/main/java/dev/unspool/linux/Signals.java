@@ -10,12 +10,13 @@ import java.util.List;
 public final class Signals implements AutoCloseable {
   private static final int INTERRUPT = 2;
   public static final int QUIT = 3;
+  static final int KILL = 9;
   public static final int TERMINATE = 15;
 
   private static final int CHILD = 17;
 
   private static final Libc SIGACTION = new Libc("sigaction");
-  private static final Libc KILL = new Libc("kill");
+  private static final Libc SEND = new Libc("kill");
   private static final int ACTION_SIZE = 152;
   private static final long DEFAULT = 0;
   private static final long IGNORE = 1;
@@ -28,7 +29,7 @@ public final class Signals implements AutoCloseable {
   }
 
   public static void send(int pid, int signal) {
-    KILL.call(pid, signal, 0, 0);
+    SEND.call(pid, signal, 0, 0);
   }
 
   /**

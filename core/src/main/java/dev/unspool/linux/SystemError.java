@@ -1,7 +1,5 @@
 package dev.unspool.linux;
 
-import dev.unspool.base.Text;
-
 /** The kernel's refusal. The numbers are those of x86-64 and aarch64 alike. */
 public final class SystemError extends Exception {
   public static final int EPERM = 1;
@@ -22,7 +20,6 @@ public final class SystemError extends Exception {
   public static final int EOPNOTSUPP = 95;
 
   private static final long serialVersionUID = 1;
-  private static final int LONGEST_REASON = 256;
 
   private final int errno;
 
@@ -50,7 +47,6 @@ public final class SystemError extends Exception {
   /** As in "Permission denied". */
   @Override
   public String getMessage() {
-    long text = new Libc("strerror").call(errno, 0, 0, 0, 0, 0);
-    return Text.terminated(Libc.memoryAt(text, LONGEST_REASON), 0, LONGEST_REASON);
+    return Libc.textAt(new Libc("strerror").call(errno, 0, 0, 0, 0, 0));
   }
 }

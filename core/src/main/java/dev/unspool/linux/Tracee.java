@@ -19,15 +19,15 @@ public final class Tracee {
     GONE
   }
 
-  private static final Libc PTRACE = new Libc("ptrace");
-  private static final Libc WAITID = new Libc("waitid");
+  static final Libc PTRACE = new Libc("ptrace");
+  static final Libc WAITID = new Libc("waitid");
 
-  private static final int CONTINUE = 7;
+  static final int CONTINUE = 7;
   private static final int DETACH = 17;
   private static final int GET_SIGNAL_INFO = 0x4202;
   private static final int GET_REGISTERS = 0x4204;
   private static final int SET_REGISTERS = 0x4205;
-  private static final int SEIZE = 0x4206;
+  static final int SEIZE = 0x4206;
   private static final int INTERRUPT = 0x4207;
   private static final int PEEK_SIGNAL_INFO = 0x4209;
   private static final int GET_MASK = 0x420a;
@@ -35,8 +35,8 @@ public final class Tracee {
 
   private static final int GENERAL_REGISTERS = 1;
   private static final int FLOAT_REGISTERS = 2;
-  private static final int EVENT_STOP = 128;
-  private static final int SIGTRAP = 5;
+  static final int EVENT_STOP = 128;
+  static final int SIGTRAP = 5;
 
   /** The codes from POLL_IN to POLL_HUP, with which a descriptor sends its signal. */
   private static final int LAST_POLL_CODE = 6;

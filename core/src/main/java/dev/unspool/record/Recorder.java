@@ -4,6 +4,7 @@ import dev.unspool.elf.Binaries;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.linux.Launch;
 import dev.unspool.linux.Proc;
+import dev.unspool.perfdata.Attr;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.record.capture.Capture;
 import dev.unspool.record.capture.Target;
@@ -68,13 +69,29 @@ public final class Recorder implements AutoCloseable {
     List<PlannedEvent> events =
         new Planner(settings.sampling(), opening(), EventSources.ofThisMachine(), warnings).plan();
     try (Workload workload = new Workload();
-        Capture capture =
-            workload.onParent(
-                () -> new Capture(events, settings.target(), settings.ringSize(), warnings));
+        Capture capture = capture(events, command, workload);
         OutputFile file = OutputFile.create(settings.storage(), name)) {
       return new Session(settings, events, capture, workload, warnings)
           .run(command, file, observer, binaries, stop);
     }
+  }
+
+  /** A command inherits its events, or else waits until they have been opened on it. */
+  private Capture capture(List<PlannedEvent> events, @Nullable Launch command, Workload workload) {
+    boolean areInherited = true;
+    for (PlannedEvent event : events) {
+      areInherited &= event.kernelAttr().has(Attr.Field.INHERIT);
+    }
+    if (command != null && settings.target() instanceof Target.Command && !areInherited) {
+      Target held =
+          new Target.Command(workload.hold(command, settings.storage().isStandardOutput()));
+      return capture(events, held);
+    }
+    return workload.onParent(() -> capture(events, settings.target()));
+  }
+
+  private Capture capture(List<PlannedEvent> events, Target target) {
+    return new Capture(events, target, settings.inherits(), settings.ringSize(), warnings);
   }
 
   private Planner.Opening opening() {
@@ -89,6 +106,6 @@ public final class Recorder implements AutoCloseable {
         settings.schedule().delayMillis() > 0,
         isPartial,
         settings.storage().buildIds(),
-        target instanceof Target.Cpus chosen ? chosen.cpus() : Proc.onlineCpus());
+        target.cpus());
   }
 }

@@ -2,6 +2,7 @@ package dev.unspool.record;
 
 import dev.unspool.base.Failure;
 import dev.unspool.linux.Child;
+import dev.unspool.linux.HeldChild;
 import dev.unspool.linux.Host;
 import dev.unspool.linux.Launch;
 import dev.unspool.linux.Signals;
@@ -10,32 +11,40 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The recorded command, and the thread that is its parent. A JVM cannot fork and hold the child
  * back, so the events are opened on that thread: the child inherits them, and its exec enables
- * them.
+ * them. That thread does nothing else, so that it is not counted where events are enabled later.
  */
-final class Workload implements AutoCloseable {
+public final class Workload implements AutoCloseable {
   private final ExecutorService parent =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().name("parent").daemon().factory());
   private final int parentId = ask(Host::threadId);
   private volatile int pid;
+  private long startedAt;
+  private @Nullable HeldChild held;
 
   // Guarded by this object's lock.
   private Child.@Nullable Exit exit;
   private boolean wasTerminated;
   private boolean isAbandoned;
 
-  <T> T onParent(Supplier<T> task) {
+  public <T> T onParent(Supplier<T> task) {
     return ask(task::get);
   }
 
   private <T> T ask(Callable<T> task) {
+    return resultOf(parent.submit(task));
+  }
+
+  private static <T> T resultOf(Future<T> task) {
     try {
-      return parent.submit(task).get();
+      return task.get();
     } catch (ExecutionException failed) {
       throw failed.getCause() instanceof RuntimeException cause
           ? cause
@@ -54,22 +63,54 @@ final class Workload implements AutoCloseable {
     return pid;
   }
 
-  void start(Launch launch, boolean outputToError, Runnable atExit) {
-    Child child = ask(() -> spawn(launch, outputToError));
-    pid = child.pid();
-    parent.execute(
-        () -> {
-          ended(child.await());
-          atExit.run();
-        });
+  /** Makes the process, for events that must be opened on it. It waits there for {@link #start}. */
+  public int hold(Launch launch, boolean outputToError) {
+    try {
+      held = new HeldChild(launch, outputToError, parent);
+      return held.pid();
+    } catch (SystemError error) {
+      throw new Failure(
+          "cannot hold the command back until its events are open: " + error.getMessage());
+    }
   }
 
-  private static Child spawn(Launch launch, boolean outputToError) {
+  public void start(Launch launch, boolean outputToError, Runnable atExit) {
+    FutureTask<Child> spawning = new FutureTask<>(() -> spawn(launch, outputToError));
+    Thread.ofPlatform().name("waiter").daemon().start(() -> awaitEnd(spawning, atExit));
+    if (held == null) {
+      parent.execute(spawning);
+    } else {
+      spawning.run();
+    }
+    Child child = resultOf(spawning);
+    startedAt = child.startedAt();
+    pid = child.pid();
+  }
+
+  private Child spawn(Launch launch, boolean outputToError) {
+    HeldChild waiting = held;
+    held = null;
     try {
-      return Child.start(launch, outputToError);
+      return waiting == null ? Child.start(launch, outputToError) : waiting.release();
     } catch (SystemError error) {
       throw new Failure("cannot run " + launch.words().getFirst() + ": " + error.getMessage());
     }
+  }
+
+  private void awaitEnd(Future<Child> spawning, Runnable atExit) {
+    Child child;
+    try {
+      child = resultOf(spawning);
+    } catch (RuntimeException toldByStart) {
+      return;
+    }
+    ended(child.await());
+    atExit.run();
+  }
+
+  /** A {@link System#nanoTime}. */
+  public long startedAt() {
+    return startedAt;
   }
 
   private synchronized void ended(Child.Exit how) {
@@ -82,7 +123,7 @@ final class Workload implements AutoCloseable {
   }
 
   /** Asks it to end. False if it has already. */
-  synchronized boolean terminate() {
+  public synchronized boolean terminate() {
     boolean isRunning = isRunning();
     if (isRunning) {
       if (!wasTerminated) {
@@ -100,7 +141,7 @@ final class Workload implements AutoCloseable {
   }
 
   /** How it ended. Null if it never started, or is abandoned or still running after this long. */
-  synchronized Child.@Nullable Exit await(long millis) {
+  public synchronized Child.@Nullable Exit await(long millis) {
     long begin = System.nanoTime();
     for (long left = millis; isRunning() && !isAbandoned && left > 0; ) {
       try {
@@ -115,6 +156,9 @@ final class Workload implements AutoCloseable {
 
   @Override
   public void close() {
+    if (held != null) {
+      held.discard();
+    }
     parent.shutdown();
   }
 }

@@ -9,6 +9,7 @@ import java.util.Locale;
 public enum Commands {
   RUN("record a command with whole stacks, then show where the time went"),
   RECORD("sample a command or running processes into perf.data"),
+  STAT("count events for a command, running processes or CPUs"),
   LIST("show the events that this machine offers"),
   REPORT("show where the samples fell, with call graphs"),
   FLAME("draw a flame graph, as one page that needs no server or as a picture"),
@@ -50,6 +51,7 @@ public enum Commands {
     return switch (this) {
       case RUN -> new RunCommand();
       case RECORD -> new RecordCommand();
+      case STAT -> new StatCommand();
       case LIST -> new ListCommand();
       case REPORT -> new ReportCommand();
       case FLAME -> new FlameCommand();

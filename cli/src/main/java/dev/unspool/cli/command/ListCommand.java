@@ -9,13 +9,14 @@ import dev.unspool.record.event.Catalog.Kind;
 import dev.unspool.record.event.EventSources;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 final class ListCommand implements Command {
   private static final int NAME_WIDTH = 50;
 
   @Override
   public String operands() {
-    return "[hw|sw|cache|pmu|tracepoint|PATTERN]...";
+    return "[hw|sw|cache|pmu|pfm|tracepoint|PATTERN|BINARY]...";
   }
 
   @Override
@@ -34,6 +35,8 @@ final class ListCommand implements Command {
     return """
     unspool list sw
     unspool list 'sched:*'
+    unspool list ./server
+    unspool list usdt:libc
     """;
   }
 
@@ -41,13 +44,17 @@ final class ListCommand implements Command {
   public int run(Arguments arguments, Console console) {
     Catalog catalog = new Catalog(EventSources.ofThisMachine());
     for (String wish : arguments.operands().isEmpty() ? List.of("") : arguments.operands()) {
+      Map<String, String> probes = Catalog.probes(wish);
+      if (probes != null) {
+        probes.forEach((name, label) -> print(name, label, console));
+        continue;
+      }
       List<Kind> named =
           Arrays.stream(Kind.values()).filter(kind -> kind.keyword.equals(wish)).toList();
       for (Kind kind : named.isEmpty() ? List.of(Kind.values()) : named) {
         try {
           for (String name : catalog.names(kind, named.isEmpty() ? wish : "")) {
-            String gap = " ".repeat(1 + Math.max(0, NAME_WIDTH - name.length()));
-            console.out().line("  " + name + gap + "[" + kind.label + "]");
+            print(name, kind.label, console);
           }
         } catch (Failure unreadable) {
           console.out().flush();
@@ -56,5 +63,10 @@ final class ListCommand implements Command {
       }
     }
     return 0;
+  }
+
+  private static void print(String name, String label, Console console) {
+    String gap = " ".repeat(1 + Math.max(0, NAME_WIDTH - name.length()));
+    console.out().text("  ").name(name).line(gap + "[" + label + "]");
   }
 }

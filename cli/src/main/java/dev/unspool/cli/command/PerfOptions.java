@@ -26,6 +26,18 @@ final class PerfOptions {
           + " --timestamp-filename --transaction -u,--uid --user-callchains --user-regs"
           + " -v,--verbose --vmlinux -W,--weight";
 
+  static final String STAT =
+      "--affinity -a,--all-cpus --all-kernel --all-user --append -B,--big-num -G,--cgroup --control"
+          + " -C,--cpu --cputype -D,--delay -d,--detailed -e,--event -x,--field-separator --filter"
+          + " --for-each-cgroup -g,--group --hybrid-merge --interval-clear --interval-count"
+          + " -I,--interval-print --iostat -j,--json-output --log-fd --metric-no-group"
+          + " --metric-no-merge --metric-no-threshold --metric-only -M,--metrics -A,--no-aggr"
+          + " --no-csv-summary -i,--no-inherit --no-merge -n,--null -o,--output --per-cache"
+          + " --per-cluster --per-core --per-die --per-node --per-socket --per-thread"
+          + " --percore-show-thread -p,--pid --pmu-filter --post --pre --quiet --record-tpebs"
+          + " -r,--repeat --scale --smi-cost --summary -S,--sync --table --td-level -t,--tid"
+          + " --timeout --topdown --tpebs-mode -T,--transaction -v,--verbose";
+
   static final String REPORT =
       "--addr2line --addr2line-style --asm-raw --branch-history -b,--branch-stack"
           + " -g,--call-graph --children -w,--column-widths -c,--comms -C,--cpu --demangle"

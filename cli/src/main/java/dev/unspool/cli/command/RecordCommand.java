@@ -6,10 +6,9 @@ import dev.unspool.cli.options.Option;
 import dev.unspool.cli.recording.RecordOptions;
 import dev.unspool.cli.recording.RecordSummary;
 import dev.unspool.cli.terminal.Console;
-import dev.unspool.cli.terminal.Environment;
+import dev.unspool.cli.terminal.Inheritance;
 import dev.unspool.elf.Binaries;
 import dev.unspool.finder.BinaryFinder;
-import dev.unspool.linux.Launch;
 import dev.unspool.pipeline.InputMode;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
@@ -17,10 +16,8 @@ import dev.unspool.record.Recorder;
 import dev.unspool.record.Result;
 import dev.unspool.record.event.CallGraph;
 import dev.unspool.view.stacks.StackWarning;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 final class RecordCommand implements Command {
   @Override
@@ -55,7 +52,7 @@ final class RecordCommand implements Command {
     Aggregator outline = new Aggregator(frames, Aggregator.Detail.OUTLINE);
     Result result;
     try (Recorder recorder = recorder(arguments, CallGraph.NONE, console)) {
-      result = recorder.run(launch(arguments.operands()), outline, binaries);
+      result = recorder.run(Inheritance.launch(arguments.operands()), outline, binaries);
     }
     if (!arguments.has(RecordOptions.QUIET)) {
       String warning =
@@ -75,25 +72,5 @@ final class RecordCommand implements Command {
   static Recorder recorder(Arguments arguments, CallGraph usual, Console console) {
     Consumer<String> warnings = arguments.has(RecordOptions.QUIET) ? _ -> {} : console::tell;
     return new Recorder(RecordOptions.settings(arguments, usual), warnings);
-  }
-
-  /** The launcher tells what the caller had before the JVM changed it. */
-  static @Nullable Launch launch(List<String> words) {
-    if (words.isEmpty()) {
-      return null;
-    }
-    List<Integer> descriptors = new ArrayList<>();
-    for (String number : System.getProperty("unspool.descriptors", "0,1,2").split(",", -1)) {
-      if (!number.isEmpty()) {
-        descriptors.add(Integer.parseInt(number));
-      }
-    }
-    return new Launch(
-        words, Environment.variables(), descriptors, signals("ignored"), signals("blocked"));
-  }
-
-  private static long signals(String kind) {
-    String mask = System.getProperty("unspool.signals." + kind, "");
-    return mask.isEmpty() ? 0 : Long.parseUnsignedLong(mask, 16);
   }
 }

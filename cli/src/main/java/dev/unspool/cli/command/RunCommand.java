@@ -9,6 +9,7 @@ import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.recording.RecordOptions;
 import dev.unspool.cli.recording.RecordSummary;
 import dev.unspool.cli.terminal.Console;
+import dev.unspool.cli.terminal.Inheritance;
 import dev.unspool.input.AggregateOptions;
 import dev.unspool.linux.Launch;
 import dev.unspool.pipeline.StackOptions;
@@ -67,7 +68,7 @@ final class RunCommand implements Command {
       throw new Failure("run sums up one file, so it cannot take " + RecordOptions.SWITCH_OUTPUT);
     }
     try (Recorder recorder = RecordCommand.recorder(arguments, CallGraph.DWARF, console)) {
-      Launch command = RecordCommand.launch(arguments.operands());
+      Launch command = Inheritance.launch(arguments.operands());
       return summarise(recorder.run(command, _ -> {}, Recorder.liveBinaries()), arguments, console);
     }
   }

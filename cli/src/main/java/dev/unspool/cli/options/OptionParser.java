@@ -144,6 +144,10 @@ public final class OptionParser {
         isLacking(option) || isLacking(option.replaceFirst("^--no-", "--"))
             ? "perf's option " + option + " is not supported"
             : "unknown option " + option;
+    String alternative = isLacking(option) ? Alternatives.to(command, option) : null;
+    if (alternative != null) {
+      return new Failure(fault + "; " + alternative);
+    }
     return new Failure(fault + "; `unspool " + command + " --help` lists the options");
   }
 }

@@ -128,7 +128,7 @@ public final class RecordOptions {
 
   /** {@code usual} is the call graph where no option names one. */
   public static Settings settings(Arguments arguments, CallGraph usual) {
-    Target target = TargetOptions.target(arguments);
+    Target target = TargetOptions.target(arguments, "record");
     String duration = arguments.value(DURATION);
     return new Settings(
         sampling(arguments, usual, target),

@@ -9,20 +9,19 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
-/** The options that say what to record in the place of the command. */
+/** The options that say what to record or count in the place of the command. */
 final class TargetOptions {
   private static final Option PROCESSES =
-      Option.valued('p', "pid", "LIST", "record these running processes");
-  private static final Option THREADS =
-      Option.valued('t', "tid", "LIST", "record these running threads");
+      Option.valued('p', "pid", "LIST", "these running processes");
+  private static final Option THREADS = Option.valued('t', "tid", "LIST", "these running threads");
   private static final Option USER =
-      Option.valued('u', "uid", "USER", "record this user's running processes");
-  private static final Option ALL_CPUS = Option.flag('a', "all-cpus", "record the whole machine");
+      Option.valued('u', "uid", "USER", "this user's running processes");
+  private static final Option ALL_CPUS = Option.flag('a', "all-cpus", "the whole machine");
   private static final Option CPUS =
-      Option.valued('C', "cpu", "LIST", "record all that runs on these CPUs, as in 0-3,8");
+      Option.valued('C', "cpu", "LIST", "all that runs on these CPUs, as in 0-3,8");
   private static final Option CGROUPS =
-      Option.valued('G', "cgroup", "LIST", "record one cgroup, or one for each event");
-  private static final Option NO_INHERIT =
+      Option.valued('G', "cgroup", "LIST", "one cgroup, or one for each event");
+  static final Option NO_INHERIT =
       Option.flag('i', "no-inherit", "leave out new threads and child processes");
 
   private static final Option PER_THREAD = Option.flag(Option.LONG_ONLY, "per-thread", "the same");
@@ -30,9 +29,12 @@ final class TargetOptions {
   static final List<Option> ALL =
       List.of(PROCESSES, THREADS, USER, ALL_CPUS, CPUS, CGROUPS, NO_INHERIT, PER_THREAD);
 
+  static final List<Option> FOR_STAT =
+      List.of(PROCESSES, THREADS, ALL_CPUS, CPUS, CGROUPS, NO_INHERIT);
+
   private TargetOptions() {}
 
-  static Target target(Arguments arguments) {
+  static Target target(Arguments arguments, String verb) {
     boolean isTasks = arguments.has(PROCESSES) || arguments.has(THREADS) || arguments.has(USER);
     boolean isCpus = arguments.has(ALL_CPUS) || arguments.has(CPUS) || arguments.has(CGROUPS);
     if (isTasks && isCpus) {
@@ -42,7 +44,7 @@ final class TargetOptions {
     } else if (isCpus) {
       return new Target.Cpus(cpus(arguments), items(arguments, CGROUPS));
     } else if (arguments.operands().isEmpty()) {
-      throw new Failure("nothing to record: give a command after --, or -p PID, or -a");
+      throw new Failure("nothing to " + verb + ": give a command after --, or -p PID, or -a");
     }
     return new Target.Command();
   }

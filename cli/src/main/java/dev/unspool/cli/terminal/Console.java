@@ -76,7 +76,7 @@ public final class Console {
   }
 
   /** Writes to stderr as it is. */
-  void writeError(String text) {
+  public void writeError(String text) {
     try {
       err.write(Text.encode(showsStatus ? ERASE_LINE + text : text));
       showsStatus = false;

@@ -27,6 +27,7 @@ class PerfOptionsTest {
       new TreeMap<>(
           Map.of(
               Commands.RECORD, PerfOptions.RECORD,
+              Commands.STAT, PerfOptions.STAT,
               Commands.REPORT, PerfOptions.REPORT,
               Commands.SCRIPT, PerfOptions.SCRIPT));
 

@@ -47,6 +47,7 @@ public final class Capture implements AutoCloseable {
 
   private final Target target;
   private final OpenEvents events;
+  private final FollowedEvents probes;
   private final Rings rings;
   private final Header header = new Header(ByteOrder.nativeOrder());
   private final Backlog backlog = new Backlog();
@@ -67,19 +68,32 @@ public final class Capture implements AutoCloseable {
   /**
    * Opens the events, not yet enabled. A command must be started by the thread that calls this.
    *
+   * @param inherits give probes to the threads and processes that the target starts
    * @param ringSize bytes for each CPU, a power of two; or 0 to suit the events
    */
   public Capture(
-      List<PlannedEvent> planned, Target target, int ringSize, Consumer<String> warnings) {
+      List<PlannedEvent> planned,
+      Target target,
+      boolean inherits,
+      int ringSize,
+      Consumer<String> warnings) {
     this.target = target;
     events = OpenEvents.open(planned, target, warnings);
-    for (int i = 0; i < planned.size(); i++) {
-      header.events().add(planned.get(i).ringAttr(), events.ids(i)).rename(planned.get(i).name());
-    }
+    probes = new FollowedEvents(planned, target, ringSize, warnings);
     try {
+      probes.attach(events.threads(), inherits);
+      for (int i = 0; i < planned.size(); i++) {
+        PlannedEvent event = planned.get(i);
+        long[] ids =
+            FollowedEvents.isFollowed(event, target)
+                ? new long[] {probes.idOf(event)}
+                : events.ids(i);
+        header.events().add(event.ringAttr(), ids).rename(event.name());
+      }
       stepping = SoftwareBranches.of(planned, header.events(), threads());
       rings = new Rings(events.byCpu(), planned, ringSize);
     } catch (RuntimeException failed) {
+      probes.close();
       events.close();
       throw failed;
     }
@@ -133,6 +147,7 @@ public final class Capture implements AutoCloseable {
 
   private void setSampling(boolean isOn) {
     events.setEnabled(false, isOn);
+    probes.setEnabled(isOn);
     counters.forEach(counter -> counter.setEnabled(isOn));
     if (fastClock != null && !isOn) {
       fastClock.stop();
@@ -237,12 +252,13 @@ public final class Capture implements AutoCloseable {
     long end =
         schedule.durationMillis() == 0 ? NEVER : schedule.delayMillis() + schedule.durationMillis();
     int idle = 0;
+    int pause = probes.isEmpty() ? PAUSE_MILLIS : 1; // their rings wake no one
     for (long now = 0; !stopping && now < end; now = (System.nanoTime() - begin) / MILLISECOND) {
       if (now >= start) {
         setSampling(true);
         start = NEVER;
       }
-      if (!rings.await((int) Math.min(PAUSE_MILLIS, Math.min(start, end) - now))) {
+      if (!rings.await((int) Math.min(pause, Math.min(start, end) - now))) {
         return;
       }
       idle = emptyRings() ? 0 : idle + 1;
@@ -260,7 +276,7 @@ public final class Capture implements AutoCloseable {
   }
 
   private boolean emptyRings() {
-    boolean found = false;
+    boolean found = !probes.isEmpty() && probes.copyTo(copier);
     for (int i = 0; i < chunks.length; i++) {
       Ring ring = rings.all().get(i);
       long tail = ring.tail();
@@ -294,7 +310,7 @@ public final class Capture implements AutoCloseable {
     } else if (failure != null) {
       throw new IllegalStateException("the rings could not be read", failure);
     }
-    return copier.losses(events.lost(), wasFull);
+    return copier.losses(events.lost() + probes.lost(), wasFull || probes.wasFull());
   }
 
   /** The room that an event's samples have taken in the rings. */
@@ -316,6 +332,7 @@ public final class Capture implements AutoCloseable {
     if (fastClock != null) {
       fastClock.close();
     }
+    probes.close();
     rings.close();
     events.close();
   }

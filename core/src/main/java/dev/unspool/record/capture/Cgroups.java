@@ -7,10 +7,10 @@ import dev.unspool.linux.SystemError;
 import java.util.List;
 
 /** Finds a cgroup by its path within the hierarchy that has the perf_event controller. */
-final class Cgroups {
+public final class Cgroups {
   private Cgroups() {}
 
-  static Descriptor open(String name) {
+  public static Descriptor open(String name) {
     String folder = root(Proc.lines("/proc/self/mounts")) + "/" + name;
     try {
       return Descriptor.open(folder);

@@ -7,7 +7,6 @@ import dev.unspool.linux.Host;
 import dev.unspool.linux.PerfEvent;
 import dev.unspool.linux.Proc;
 import dev.unspool.linux.SystemError;
-import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.PlannedEvent.Role;
 import java.util.ArrayList;
@@ -15,15 +14,12 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The instances of a recording's events: one for each event, CPU and thread of the target. */
 final class OpenEvents implements AutoCloseable {
-  private static final int ATTACH_ATTEMPTS = 5;
-
   private final List<PlannedEvent> events;
   private final Target target;
   private final List<List<PerfEvent>> byEvent = new ArrayList<>();
@@ -33,23 +29,12 @@ final class OpenEvents implements AutoCloseable {
 
   /** A command's events are opened on the calling thread, which must then start it. */
   static OpenEvents open(List<PlannedEvent> events, Target target, Consumer<String> warnings) {
-    if (!(target instanceof Target.Tasks tasks)) {
-      int subject = target instanceof Target.Cpus ? PerfEvent.EVERY_THREAD : PerfEvent.THIS_THREAD;
-      return new OpenEvents(events, target, List.of(subject));
+    if (target instanceof Target.Tasks tasks) {
+      return tasks.attach(
+          threads -> new OpenEvents(events, target, threads), OpenEvents::close, warnings);
     }
-    tasks.requireRunning();
-    // A thread that starts meanwhile may or may not inherit the events. Left out it could be
-    // missed, and added it could count twice, so the only sound course is to begin again.
-    for (int attempt = 1; ; attempt++) {
-      OpenEvents opened = new OpenEvents(events, target, tasks.list());
-      if (Set.copyOf(opened.threads).containsAll(tasks.list())) {
-        return opened;
-      } else if (attempt == ATTACH_ATTEMPTS) {
-        warnings.accept("threads kept starting while attaching; some of those may be missing");
-        return opened;
-      }
-      opened.close();
-    }
+    int subject = target instanceof Target.Command command ? command.tid() : PerfEvent.EVERY_THREAD;
+    return new OpenEvents(events, target, List.of(subject));
   }
 
   private OpenEvents(List<PlannedEvent> events, Target target, List<Integer> threads) {
@@ -77,7 +62,7 @@ final class OpenEvents implements AutoCloseable {
         }
       }
       for (int i = 0; i < events.size(); i++) {
-        if (byEvent.get(i).isEmpty()) {
+        if (byEvent.get(i).isEmpty() && !FollowedEvents.isFollowed(events.get(i), target)) {
           throw new Failure(
               "the event "
                   + events.get(i).name()
@@ -98,15 +83,16 @@ final class OpenEvents implements AutoCloseable {
           !(target instanceof Target.Cpus chosen)
               || chosen.cpus().get(cpu)
               || event.role() == Role.TRACKING;
-      if (!isWanted || !event.runsOn(cpu)) {
+      if (!isWanted || !event.runsOn(cpu) || FollowedEvents.isFollowed(event, target)) {
         continue;
       }
       try {
-        PerfEvent instance = openOne(i, thread, cpu, opened[event.leader()]);
-        opened[i] = instance;
-        byEvent.get(i).add(instance);
-        byCpu.computeIfAbsent(cpu, _ -> new ArrayList<>()).add(instance);
-        ids.get(i).add(instance.id());
+        for (PerfEvent instance : openOne(i, thread, cpu, opened[event.leader()])) {
+          opened[i] = instance;
+          byEvent.get(i).add(instance);
+          byCpu.computeIfAbsent(cpu, _ -> new ArrayList<>()).add(instance);
+          ids.get(i).add(instance.id());
+        }
       } catch (SystemError error) {
         if (isNoLoss(error)) {
           return;
@@ -125,7 +111,7 @@ final class OpenEvents implements AutoCloseable {
                 && !byCpu.isEmpty()));
   }
 
-  private PerfEvent openOne(int index, int thread, int cpu, @Nullable PerfEvent leader)
+  private List<PerfEvent> openOne(int index, int thread, int cpu, @Nullable PerfEvent leader)
       throws SystemError {
     try (Descriptor cgroup = cgroupOf(index)) {
       int subject = cgroup == null ? thread : cgroup.number();
@@ -134,12 +120,8 @@ final class OpenEvents implements AutoCloseable {
   }
 
   private @Nullable Descriptor cgroupOf(int index) {
-    List<String> names = target instanceof Target.Cpus chosen ? chosen.cgroups() : List.of();
-    int place = names.size() == 1 ? 0 : index;
-    boolean hasOne = place < names.size() && !names.get(place).isEmpty();
-    return hasOne && events.get(index).role() != Role.TRACKING
-        ? Cgroups.open(names.get(place))
-        : null;
+    String name = target instanceof Target.Cpus chosen ? chosen.cgroupOf(index) : "";
+    return name.isEmpty() || events.get(index).role() == Role.TRACKING ? null : Cgroups.open(name);
   }
 
   List<Integer> threads() {
@@ -178,14 +160,8 @@ final class OpenEvents implements AutoCloseable {
   long lost() {
     long lost = 0;
     for (int i = 0; i < events.size(); i++) {
-      long format = events.get(i).kernelAttr().get(Field.READ_FORMAT);
-      // It follows the value and the id, and a word for each of these bits.
-      int word = 2 + Long.bitCount(format & (PlannedEvent.READ_GROUP | PlannedEvent.READ_TIMES));
-      boolean takesSamples = events.get(i).kernelAttr().has(Field.SAMPLE_PERIOD);
-      if ((format & PlannedEvent.READ_LOST) != 0 && takesSamples) {
-        for (PerfEvent instance : byEvent.get(i)) {
-          lost += instance.reading(word);
-        }
+      for (PerfEvent instance : byEvent.get(i)) {
+        lost += events.get(i).lostBy(instance);
       }
     }
     return lost;

@@ -16,20 +16,30 @@ import dev.unspool.record.event.Planner;
 import java.util.List;
 
 /** Turns the kernel's bare error numbers into their likely cause and the way out. */
-final class Refusals {
+public final class Refusals {
 
   private static final List<Integer> LACKS_BRANCHES =
       List.of(SystemError.ENOENT, SystemError.ENODEV, SystemError.EINVAL, SystemError.EOPNOTSUPP);
 
   private Refusals() {}
 
-  static Failure ofEvent(PlannedEvent event, Target target, SystemError error) {
+  public static Failure ofEvent(PlannedEvent event, Target target, SystemError error) {
     return new Failure(
         "cannot open the event "
             + event.name()
             + ": "
             + error.getMessage()
-            + advice(event.kernelAttr(), target, error.errno()));
+            + (event.isProbe()
+                ? ofProbe(error.errno())
+                : advice(event.kernelAttr(), target, error.errno())));
+  }
+
+  private static String ofProbe(int errno) {
+    return SystemError.isDenial(errno)
+        ? "\nProbes need root, or CAP_SYS_ADMIN."
+        : errno == SystemError.EMFILE
+            ? "\nEach site of a probe takes a file for each thread. Raise `ulimit -n`."
+            : "\nThe kernel cannot probe every instruction, nor files on every file system.";
   }
 
   static Failure ofRing(int size, int count, SystemError error) {
@@ -81,8 +91,6 @@ final class Refusals {
       default -> {
         if (attr.has(Field.PRECISE_IP)) {
           yield "\nTry it with less precision, or with the modifier P.";
-        } else if ((fields & SampleType.READ) != 0 && attr.has(Field.INHERIT)) {
-          yield "\nBefore Linux 6.12 the modifier S works only with -a, -t, or -p --no-inherit.";
         } else if (attr.get(Field.TYPE) == Event.BREAKPOINT) {
           yield "\nThe address must be aligned to the length, and x86 cannot watch reads alone.";
         }

@@ -1,22 +1,45 @@
 package dev.unspool.record.capture;
 
 import dev.unspool.base.Failure;
+import dev.unspool.linux.PerfEvent;
 import dev.unspool.linux.Proc;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Whose events are recorded. */
 public sealed interface Target {
-  /** The command that the recorder starts. */
-  record Command() implements Target {}
+  /** Those on which it can run. */
+  default BitSet cpus() {
+    return Proc.onlineCpus();
+  }
+
+  /**
+   * The command that the recorder starts.
+   *
+   * @param tid on which its events are opened: the thread that will start it, or itself
+   */
+  record Command(int tid) implements Target {
+    public Command() {
+      this(PerfEvent.THIS_THREAD);
+    }
+  }
 
   /**
    * Everything that runs on some CPUs.
    *
    * @param cgroups none, or one for all events, or one for each; "" stands for no cgroup
    */
-  record Cpus(BitSet cpus, List<String> cgroups) implements Target {}
+  record Cpus(BitSet cpus, List<String> cgroups) implements Target {
+    /** That of the event with this index, or "". */
+    public String cgroupOf(int event) {
+      int place = cgroups.size() == 1 ? 0 : event;
+      return place < cgroups.size() ? cgroups.get(place) : "";
+    }
+  }
 
   /**
    * Tasks that are running already.
@@ -25,6 +48,40 @@ public sealed interface Target {
    */
   record Tasks(List<Integer> processes, List<Integer> threads, int user) implements Target {
     public static final int NO_USER = -1;
+
+    private static final int ATTACH_ATTEMPTS = 5;
+
+    /**
+     * Opens something on all of its threads. One that starts meanwhile may or may not inherit the
+     * events. Left out it could be missed, and added it could count twice, so the only sound course
+     * is to begin again.
+     */
+    public <T> T attach(
+        Function<List<Integer>, T> open, Consumer<T> close, Consumer<String> warnings) {
+      requireRunning();
+      for (int attempt = 1; ; attempt++) {
+        List<Integer> listed = list();
+        T opened = open.apply(listed);
+        if (Set.copyOf(listed).containsAll(list())) {
+          return opened;
+        } else if (attempt == ATTACH_ATTEMPTS) {
+          warnings.accept("threads kept starting while attaching; some of those may be missing");
+          return opened;
+        }
+        close.accept(opened);
+      }
+    }
+
+    /** False once all of its threads have ended, though their parent may not have asked yet. */
+    public boolean isAlive() {
+      for (int tid : list()) {
+        String state = Proc.status(tid, "State");
+        if (!state.isEmpty() && !state.startsWith("Z") && !state.startsWith("X")) {
+          return true;
+        }
+      }
+      return false;
+    }
 
     /** The threads that it stands for at this moment. */
     List<Integer> list() {
@@ -36,7 +93,7 @@ public sealed interface Target {
       return all.stream().distinct().toList();
     }
 
-    void requireRunning() {
+    private void requireRunning() {
       for (List<Integer> ids : List.of(processes, threads)) {
         for (int id : ids) {
           if (Proc.threads(id).isEmpty()) {

@@ -3,7 +3,6 @@ package dev.unspool.record.event;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.isa.Architectures;
-import dev.unspool.linux.PerfEvent;
 import dev.unspool.linux.Proc;
 import dev.unspool.linux.SystemError;
 import dev.unspool.perfdata.Attr;
@@ -96,8 +95,7 @@ public record Access(
   static int attempt(EventSources sources, String event, UnaryOperator<Attr> change) {
     int errno = SystemError.ENOENT;
     for (EventSpec spec : new EventParser(sources).parse(event)) {
-      byte[] attr = change.apply(spec.attr).with(Field.DISABLED, 1).toBytes();
-      errno = PerfEvent.errnoOf(attr, PerfEvent.THIS_THREAD, false, PerfEvent.ANY_CPU, null);
+      errno = sources.errnoOf(change.apply(spec.attr));
       if (errno == ALLOWED) {
         break;
       }

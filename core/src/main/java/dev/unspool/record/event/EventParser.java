@@ -1,8 +1,10 @@
 package dev.unspool.record.event;
 
 import dev.unspool.base.Failure;
+import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
+import dev.unspool.probe.Probe;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -60,6 +62,7 @@ final class EventParser {
     boolean inTerms = false;
     boolean inQuotes = false;
     for (int i = 0; i < list.length(); i++) {
+      i = ProbeParser.endOfPath(list, i); // whose slashes enclose no terms
       char c = list.charAt(i);
       inQuotes ^= c == '\'';
       if (!inQuotes) {
@@ -116,6 +119,9 @@ final class EventParser {
   private List<EventSpec> parseMembers(String list) {
     List<EventSpec> members = new ArrayList<>();
     for (String member : split(list)) {
+      if (Probe.Kind.at(member, 0) != null) {
+        throw new Failure("a probe cannot be in a group");
+      }
       members.addAll(parseEvent(member));
     }
     return members;
@@ -130,8 +136,11 @@ final class EventParser {
 
   private List<EventSpec> parseEvent(String text) {
     Parts parts = partsOf(text);
+    Probe.Kind probe = Probe.Kind.at(text, 0);
     if (parts.head().startsWith("mem:")) {
       return List.of(breakpoint(parts));
+    } else if (probe != null) {
+      return probes(probe, parts);
     }
     String[] words = parts.head().split(":", 2);
     Parts named =
@@ -139,18 +148,68 @@ final class EventParser {
             text, words[0], parts.terms(), (words.length > 1 ? words[1] : "") + parts.modifiers());
     List<EventSpec> specs = generic(named);
     specs = specs.isEmpty() ? ofPmus(named) : specs;
-    specs = specs.isEmpty() && words.length > 1 ? tracepoints(parts) : specs;
-    if (specs.isEmpty()) {
-      throw new Failure("there is no such event; `unspool list` shows those of this machine");
-    }
+    specs = specs.isEmpty() ? tracepointsOrVendors(parts) : specs;
     for (EventSpec spec : specs) {
       spec.spelling = spec.tracepoint == null ? text : spec.name;
     }
     return specs;
   }
 
+  private List<EventSpec> probes(Probe.Kind kind, Parts parts) {
+    List<EventSpec> specs = ProbeParser.parse(kind, parts.head(), sources);
+    for (EventSpec spec : specs) {
+      complete(spec, parts, null);
+    }
+    return specs;
+  }
+
+  /** libpfm4 writes EVENT:MASK just as a tracepoint is SYSTEM:NAME. */
+  private List<EventSpec> tracepointsOrVendors(Parts parts) {
+    Failure fault = null;
+    List<EventSpec> specs = List.of();
+    try {
+      specs = parts.head().contains(":") ? tracepoints(parts) : specs;
+    } catch (Failure withoutTracefs) {
+      fault = withoutTracefs;
+    }
+    specs = specs.isEmpty() ? vendors(parts) : specs;
+    if (!specs.isEmpty()) {
+      return specs;
+    }
+    boolean looksLikeVendors = parts.head().contains(".") && !sources.vendor().isInstalled();
+    throw fault != null
+        ? fault
+        : new Failure(
+            "there is no such event; `unspool list` shows those of this machine"
+                + (looksLikeVendors
+                    ? "\nFor the names in the vendor's manual, install libpfm4."
+                    : ""));
+  }
+
+  private List<EventSpec> vendors(Parts parts) {
+    int colon = parts.head().lastIndexOf(':');
+    boolean hasModifiers = colon >= 0 && EventSpec.areModifiers(parts.head().substring(colon + 1));
+    String name = hasModifiers ? parts.head().substring(0, colon) : parts.head();
+    String modifiers = (hasModifiers ? parts.head().substring(colon + 1) : "") + parts.modifiers();
+    Parts own = new Parts(parts.text(), name, parts.terms(), modifiers);
+    List<Attr> encodings = sources.vendor().encodings(name);
+    List<EventSpec> specs = new ArrayList<>();
+    for (Attr encoding : encodings) {
+      Pmu pmu = sources.pmuOfType(encoding.get(Field.TYPE));
+      EventSpec spec =
+          new EventSpec(
+              pmu == null || encodings.size() == 1 ? parts.text() : spelledOut(pmu, own).text());
+      VendorEvents.select(encoding, spec);
+      if (pmu != null) {
+        spec.countOn(pmu);
+      }
+      specs.add(complete(spec, own, pmu));
+    }
+    return specs;
+  }
+
   private static Parts partsOf(String text) {
-    int open = text.indexOf('/');
+    int open = text.indexOf('/', ProbeParser.endOfPath(text, 0));
     if (open >= 0 && isBreakpointLength(text, open)) {
       open = text.indexOf('/', open + 1);
     }
@@ -170,7 +229,9 @@ final class EventParser {
 
   private List<EventSpec> generic(Parts parts) {
     EventSpec plain = new EventSpec(parts.text());
-    if (!GenericEvents.select(parts.head(), plain)) {
+    plain.tool = ToolEvent.named(parts.head());
+    plain.unit = plain.tool == null ? CountUnit.NONE : new CountUnit("ns", 1);
+    if (!GenericEvents.select(plain.tool == null ? parts.head() : "dummy", plain)) {
       return List.of();
     }
     boolean isSoftware = plain.attr.get(Field.TYPE) == Event.SOFTWARE;
@@ -213,10 +274,10 @@ final class EventParser {
     return new Parts(text, pmu.name(), terms, parts.modifiers());
   }
 
-  private static EventSpec ofPmu(Pmu pmu, Parts parts) {
+  private EventSpec ofPmu(Pmu pmu, Parts parts) {
     EventSpec spec = new EventSpec(parts.text());
     spec.select(pmu.type(), 0);
-    spec.cpus = pmu.cpus();
+    spec.countOn(pmu);
     return complete(spec, parts, pmu);
   }
 
@@ -237,7 +298,7 @@ final class EventParser {
   }
 
   /** {@code mem:ADDRESS[/LENGTH][:rwx][:MODIFIERS]}. */
-  private static EventSpec breakpoint(Parts parts) {
+  private EventSpec breakpoint(Parts parts) {
     List<String> words = new ArrayList<>(List.of(parts.head().split(":", -1)));
     String[] place = words.get(1).split("/", 2);
     String access = words.size() > 2 && words.get(2).matches("[rwx]+") ? words.remove(2) : "rw";
@@ -255,7 +316,7 @@ final class EventParser {
     return complete(spec, new Parts(parts.text(), "mem", parts.terms(), modifiers), null);
   }
 
-  private static EventSpec complete(EventSpec spec, Parts parts, @Nullable Pmu pmu) {
+  private EventSpec complete(EventSpec spec, Parts parts, @Nullable Pmu pmu) {
     for (String term : parts.terms()) {
       applyTerm(term, parts.terms(), spec, pmu);
     }
@@ -264,8 +325,7 @@ final class EventParser {
   }
 
   /** {@code given} has the user's terms, which an alias may refer to with a question mark. */
-  private static void applyTerm(
-      String term, List<String> given, EventSpec spec, @Nullable Pmu pmu) {
+  private void applyTerm(String term, List<String> given, EventSpec spec, @Nullable Pmu pmu) {
     int equals = term.indexOf('=');
     String name = equals < 0 ? term : term.substring(0, equals).strip();
     String value = equals < 0 ? "1" : term.substring(equals + 1).strip().replace("'", "");
@@ -283,7 +343,7 @@ final class EventParser {
   }
 
   /** A raw code, a generic event or an alias, between the slashes of a PMU. */
-  private static boolean applyName(String name, List<String> given, EventSpec spec, Pmu pmu) {
+  private boolean applyName(String name, List<String> given, EventSpec spec, Pmu pmu) {
     EventSpec generic = new EventSpec(name);
     String alias = pmu.alias(name);
     if (alias == null && GenericEvents.isRaw(name)) {
@@ -295,10 +355,17 @@ final class EventParser {
       long owner = pmu.listsCores() ? pmu.type() << PMU_TYPE_SHIFT : 0;
       spec.select(generic.attr.get(Field.TYPE), owner | generic.attr.get(Field.CONFIG));
     } else if (alias != null) {
+      spec.unit = pmu.unitOf(name);
       for (String term : split(alias)) {
         applyTerm(term, given, spec, pmu);
       }
     } else {
+      for (Attr encoding : sources.vendor().encodings(name)) {
+        if (encoding.get(Field.TYPE) == pmu.type()) {
+          VendorEvents.select(encoding, spec);
+          return true;
+        }
+      }
       return false;
     }
     return true;

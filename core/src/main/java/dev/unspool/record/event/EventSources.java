@@ -3,7 +3,11 @@ package dev.unspool.record.event;
 import dev.unspool.base.Failure;
 import dev.unspool.isa.Architectures;
 import dev.unspool.isa.HostArchitecture;
+import dev.unspool.linux.PerfEvent;
 import dev.unspool.linux.Proc;
+import dev.unspool.linux.SystemError;
+import dev.unspool.perfdata.Attr;
+import dev.unspool.perfdata.SampleType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,17 +18,50 @@ import org.jspecify.annotations.Nullable;
 public final class EventSources {
   private final String devices;
   private final HostArchitecture architecture;
+  private final FallbackLadder.Opener kernel;
   private @Nullable String tracing;
+  private @Nullable VendorEvents vendor;
 
   /** {@code tracing} is the root of tracefs, or null to look for it when it is needed. */
-  EventSources(String devices, @Nullable String tracing, HostArchitecture architecture) {
+  EventSources(
+      String devices,
+      @Nullable String tracing,
+      HostArchitecture architecture,
+      FallbackLadder.Opener kernel) {
+    this.kernel = kernel;
     this.architecture = architecture;
     this.devices = devices;
     this.tracing = tracing;
   }
 
   public static EventSources ofThisMachine() {
-    return new EventSources("/sys/bus/event_source/devices", null, Architectures.host());
+    return new EventSources(
+        "/sys/bus/event_source/devices", null, Architectures.host(), EventSources::tryHere);
+  }
+
+  private static int tryHere(Attr attr) {
+    return PerfEvent.errnoOf(attr.toBytes(), PerfEvent.THIS_THREAD, false, PerfEvent.ANY_CPU, null);
+  }
+
+  /** 0 if the kernel would open such an event on this thread, or else its error number. */
+  int errnoOf(Attr attr) {
+    return kernel.errnoOf(attr.with(Attr.Field.DISABLED, 1));
+  }
+
+  /** Whether an event that reads counters into its samples can be inherited: from Linux 6.12. */
+  boolean inheritsReadings() {
+    Attr attr = new EventParser(this).parse("cpu-clock:u").getFirst().attr;
+    long fields = SampleType.TID | SampleType.READ;
+    return errnoOf(attr.with(Attr.Field.SAMPLE_TYPE, fields).with(Attr.Field.INHERIT, 1))
+        != SystemError.EINVAL;
+  }
+
+  /** Loads libpfm4, so it is asked last. */
+  VendorEvents vendor() {
+    if (vendor == null) {
+      vendor = new VendorEvents();
+    }
+    return vendor;
   }
 
   HostArchitecture architecture() {
@@ -54,6 +91,15 @@ public final class EventSources {
       }
     }
     return instances;
+  }
+
+  @Nullable Pmu pmuOfType(long type) {
+    for (Pmu pmu : pmus()) {
+      if (pmu.type() == type) {
+        return pmu;
+      }
+    }
+    return null;
   }
 
   /** The capabilities of each PMU that records branches, by its name and theirs. */

@@ -32,6 +32,12 @@ final class EventSpec {
   @Nullable String tracepoint;
 
   @Nullable TracepointFilter filter;
+  @Nullable ProbeSites probe;
+  @Nullable ToolEvent tool;
+  CountUnit unit = CountUnit.NONE;
+
+  /** Whether its PMU counts for a part of the machine, and knows nothing of threads. */
+  boolean isUncore;
 
   long period;
   long frequency;
@@ -56,9 +62,6 @@ final class EventSpec {
   boolean readsCounters;
   boolean keepsRegisters;
 
-  /** Whether it may be counted alone if its group cannot be. */
-  boolean isWeak;
-
   EventSpec(String name) {
     this.name = name;
     spelling = name;
@@ -80,7 +83,7 @@ final class EventSpec {
       absent.remove(spec.spelling);
     }
     String fault = "none of the chosen CPUs has " + String.join(" or ", absent);
-    if (specs.isEmpty()) {
+    if (specs.isEmpty() && !absent.isEmpty()) {
       throw new Failure(fault);
     } else if (!absent.isEmpty()) {
       warnings.accept(fault + "; going on with the other events");
@@ -94,6 +97,17 @@ final class EventSpec {
   void select(long type, long config) {
     set(Field.TYPE, type);
     set(Field.CONFIG, config);
+  }
+
+  void countOn(Pmu pmu) {
+    cpus = pmu.cpus();
+    isUncore = cpus != null && !pmu.isCore();
+  }
+
+  /** Whether each occurrence is a thing of its own, and so is sampled unless a rate is given. */
+  boolean isDiscrete() {
+    long type = attr.get(Field.TYPE);
+    return type == Event.TRACEPOINT || type == Event.BREAKPOINT || probe != null;
   }
 
   /** On a hybrid processor the upper half of the config names the kind of core. */
@@ -182,7 +196,7 @@ final class EventSpec {
         case 'H' -> allowSide(Field.EXCLUDE_HOST);
         case 'G' -> allowSide(Field.EXCLUDE_GUEST);
         case 'e' -> set(Field.EXCLUSIVE, leader == null ? 1 : 0);
-        case 'W' -> isWeak = true;
+        case 'W' -> {} // to stat, every group is weak
         default ->
             throw new Failure(
                 "unknown modifier '"

@@ -59,7 +59,7 @@ final class FallbackLadder {
     this.kernel = kernel;
     wanted = spec.attr;
     // Without the kernel a tracepoint would never fire.
-    mayLeaveKernel = !spec.hasLevels && spec.tracepoint == null;
+    mayLeaveKernel = !spec.hasLevels && spec.tracepoint == null && spec.probe == null;
     offer(Concession.OPTIONAL_REGISTERS, Field.SAMPLE_REGS_USER, spec.optionalRegisters);
     offer(Concession.EXCLUDE_GUEST, Field.EXCLUDE_GUEST, spec.namesHostOrGuest ? 0 : 1);
     offer(Concession.KSYMBOL, Field.KSYMBOL, 1);

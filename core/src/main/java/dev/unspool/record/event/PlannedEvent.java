@@ -68,6 +68,42 @@ public final class PlannedEvent {
     return spec.name;
   }
 
+  /** As the user wrote it. That may stand for others too: one for each PMU. */
+  public String spelling() {
+    return spec.isRenamed ? spec.name : spec.spelling;
+  }
+
+  /** Tells it from the others of its {@link #spelling}. */
+  public String source() {
+    return spec.attr.get(Field.TYPE) + " " + spec.cpus;
+  }
+
+  /** Whether its PMU counts for a part of the machine, and knows nothing of threads. */
+  public boolean isUncore() {
+    return spec.isUncore;
+  }
+
+  public boolean isProbe() {
+    return spec.probe != null;
+  }
+
+  public static boolean hasProbes(List<PlannedEvent> events) {
+    for (PlannedEvent event : events) {
+      if (event.isProbe()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public @Nullable ToolEvent tool() {
+    return spec.tool;
+  }
+
+  public CountUnit unit() {
+    return spec.unit;
+  }
+
   public Role role() {
     return role;
   }
@@ -161,27 +197,63 @@ public final class PlannedEvent {
   }
 
   /**
-   * Opens an instance, with its filter. The first may ask for less than was planned. The arguments
-   * are those of {@link PerfEvent#open}.
+   * Opens an instance with its filter, or one for each site of a probe. The first may ask for less
+   * than was planned. The arguments are those of {@link PerfEvent#open}.
    */
-  public PerfEvent open(int subject, boolean isCgroup, int cpu, @Nullable PerfEvent leader)
+  public List<PerfEvent> open(int subject, boolean isCgroup, int cpu, @Nullable PerfEvent leader)
       throws SystemError {
-    PerfEvent instance;
     try {
-      instance = PerfEvent.open(kernelAttr().toBytes(), subject, isCgroup, cpu, leader);
+      List<PerfEvent> instances = open(kernelAttr(), subject, isCgroup, cpu, leader);
+      isSettled = true;
+      return instances;
     } catch (SystemError error) {
-      int errno = error.errno();
-      if (errno == SystemError.EMFILE && Host.allowMoreFiles()) {
-        return open(subject, isCgroup, cpu, leader);
-      } else if (isSettled) {
+      if (isSettled) {
         throw error;
       }
-      negotiate(errno, attr -> PerfEvent.errnoOf(attr.toBytes(), subject, isCgroup, cpu, leader));
+      negotiate(error.errno(), attr -> errnoOf(attr, subject, isCgroup, cpu, leader));
       isSettled = true;
-      return open(subject, isCgroup, cpu, leader);
+      return open(kernelAttr(), subject, isCgroup, cpu, leader);
     }
-    isSettled = true;
-    return filtered(instance);
+  }
+
+  /** Opens it, disabled, on a thread that would have inherited it if that could be. */
+  public List<PerfEvent> openFollowing(int tid) throws SystemError {
+    return open(kernelAttr().with(Field.ENABLE_ON_EXEC, 0), tid, false, PerfEvent.ANY_CPU, null);
+  }
+
+  private List<PerfEvent> open(
+      Attr attr, int subject, boolean isCgroup, int cpu, @Nullable PerfEvent leader)
+      throws SystemError {
+    try {
+      return spec.probe != null
+          ? spec.probe.open(attr, subject, isCgroup, cpu)
+          : List.of(filtered(PerfEvent.open(attr.toBytes(), subject, isCgroup, cpu, leader)));
+    } catch (SystemError error) {
+      if (error.errno() == SystemError.EMFILE && Host.allowMoreFiles()) {
+        return open(attr, subject, isCgroup, cpu, leader);
+      }
+      throw error;
+    }
+  }
+
+  private int errnoOf(
+      Attr attr, int subject, boolean isCgroup, int cpu, @Nullable PerfEvent leader) {
+    try {
+      open(attr, subject, isCgroup, cpu, leader).forEach(PerfEvent::close);
+      return 0;
+    } catch (SystemError error) {
+      return error.errno();
+    }
+  }
+
+  /** The records of an instance that found no room in its ring. The kernel counts them from 6.0. */
+  public long lostBy(PerfEvent instance) {
+    long format = kernelAttr().get(Field.READ_FORMAT);
+    // It follows the value and the id, and a word for each of these bits.
+    int word = 2 + Long.bitCount(format & (READ_GROUP | READ_TIMES));
+    return (format & READ_LOST) != 0 && kernelAttr().has(Field.SAMPLE_PERIOD)
+        ? instance.reading(word)
+        : 0;
   }
 
   private PerfEvent filtered(PerfEvent instance) {
@@ -231,7 +303,8 @@ public final class PlannedEvent {
   public static Set<String> remarksOn(List<PlannedEvent> events, boolean isVerbose) {
     Set<String> remarks = new LinkedHashSet<>();
     for (PlannedEvent event : events) {
-      remarks.addAll(isVerbose ? List.of(event.description()) : event.remarks());
+      remarks.addAll(isVerbose ? List.of(event.description()) : List.of());
+      remarks.addAll(event.remarks());
     }
     return remarks;
   }
@@ -240,6 +313,10 @@ public final class PlannedEvent {
     List<String> remarks = new ArrayList<>();
     if (replaced != null && role != Role.DEFAULT) {
       remarks.add("this machine cannot sample " + replaced + ", so cpu-clock takes its place");
+    }
+    if (spec.probe != null && spec.probe.endangersExceptions()) {
+      remarks.add(
+          "an exception that is thrown out of a function with a uretprobe ends the program");
     }
     List<String> missed = new ArrayList<>();
     for (Concession concession : concessions) {
@@ -274,7 +351,6 @@ public final class PlannedEvent {
     text.append(rate == 0 ? "" : attr.has(Field.FREQ) ? ", " + rate + " Hz" : ", period " + rate);
     text.append(attr.has(Field.PRECISE_IP) ? ", precision " + attr.get(Field.PRECISE_IP) : "");
     text.append(dump == 0 ? "" : ", copies " + dump + " bytes of stack");
-    text.append(replaced == null ? "" : "; in the place of " + replaced);
     for (Concession concession : concessions) {
       text.append(concession == Concession.PRECISION ? "; with less " : "; without ");
       text.append(concession.text);

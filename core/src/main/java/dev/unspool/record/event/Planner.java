@@ -76,7 +76,11 @@ public final class Planner {
       specs.getLast().set(Field.CONTEXT_SWITCH, 1);
     }
     EventSpec tracker = specs.getFirst();
-    if (opening.isDelayed() || opening.isPartial() || tracker.cpus != null) {
+    if (opening.isDelayed()
+        || opening.isPartial()
+        || tracker.cpus != null
+        || (opening.inherits() && !isInherited(tracker))
+        || tracker.probe != null) {
       add("dummy/period=1,call-graph=no,name=dummy:u/u", Role.TRACKING);
       tracker = specs.getLast();
     }
@@ -110,9 +114,22 @@ public final class Planner {
 
   private void add(EventSelector selector, Role role) {
     for (EventSpec spec : new EventParser(sources).parse(selector)) {
+      if (spec.tool != null) {
+        throw new Failure("event '" + spec.name + "': only `unspool stat` measures it");
+      } else if (spec.probe != null && sampling.branches().areStepped()) {
+        throw new Failure("--software-branches cannot go with probes, since both need ptrace");
+      } else if (spec.probe != null && spec.readsCounters) {
+        throw new Failure("event '" + spec.name + "': a probe cannot have the modifier S");
+      }
       specs.add(spec);
       roles.add(role);
     }
+  }
+
+  private boolean isInherited(EventSpec spec) {
+    EventSpec leader = spec.leader == null ? spec : spec.leader;
+    return spec.probe == null
+        && (!(leader.readsCounters || spec.readsCounters) || sources.inheritsReadings());
   }
 
   private void track(EventSpec spec) {
@@ -148,7 +165,13 @@ public final class Planner {
     fields |= setRegisters(spec, graph);
     spec.set(Field.SAMPLE_TYPE, isOnlyRead ? leader.attr.get(Field.SAMPLE_TYPE) : fields);
     spec.set(Field.SAMPLE_ID_ALL, 1);
-    spec.set(Field.INHERIT, opening.inherits() ? 1 : 0);
+    spec.set(Field.INHERIT, opening.inherits() && isInherited(spec) ? 1 : 0);
+    if (opening.inherits() && spec.probe == null && spec.leader == null && !isInherited(spec)) {
+      warnings.accept(
+          "before Linux 6.12 an event with :S cannot follow new threads and processes; "
+              + spec.name
+              + " leaves them out");
+    }
     spec.excludeGuestsByDefault();
     if (spec.leader == null) {
       boolean waits = opening.isDelayed() && role != Role.TRACKING;
@@ -184,13 +207,12 @@ public final class Planner {
    * time. But each sample takes that much room in a ring.
    */
   private int usualDump(EventSpec spec) {
-    long type = spec.attr.get(Field.TYPE);
     long frequency = spec.frequency > 0 ? spec.frequency : sampling.frequency();
     long period = spec.period > 0 ? spec.period : sampling.period();
     boolean isFrequent =
         frequency > 2 * UNWINDING_FREQUENCY
             || (period > 0 && period < 1_000_000_000 / (2 * UNWINDING_FREQUENCY))
-            || (frequency == 0 && (type == Event.TRACEPOINT || type == Event.BREAKPOINT));
+            || (frequency == 0 && spec.isDiscrete());
     return isFrequent || Access.lockableBytesPerCpu() < ROOMY_RING
         ? CallGraph.MODEST_DUMP
         : CallGraph.MAX_DUMP;
@@ -200,8 +222,7 @@ public final class Planner {
     boolean hasOwn = spec.period > 0 || spec.frequency > 0;
     long period = hasOwn ? spec.period : sampling.period();
     long frequency = hasOwn ? spec.frequency : sampling.frequency();
-    long type = spec.attr.get(Field.TYPE);
-    if (period == 0 && frequency == 0 && (type == Event.TRACEPOINT || type == Event.BREAKPOINT)) {
+    if (period == 0 && frequency == 0 && spec.isDiscrete()) {
       period = 1;
     }
     if (period == 0 && spec.branchType != 0 && BranchSampler.counts(spec, sources)) {

@@ -45,9 +45,21 @@ record Pmu(String name, String folder) {
 
   /** The terms that a name stands for, or null. Case does not matter. */
   @Nullable String alias(String wanted) {
+    String file = fileOf(wanted);
+    return file == null ? null : Proc.text(file);
+  }
+
+  /** That of one of its aliases. */
+  CountUnit unitOf(String alias) {
+    String scale = Proc.text(fileOf(alias) + ".scale");
+    return new CountUnit(
+        Proc.text(fileOf(alias) + ".unit"), scale.isEmpty() ? 1 : Double.parseDouble(scale));
+  }
+
+  private @Nullable String fileOf(String wanted) {
     for (String alias : aliases()) {
       if (alias.equalsIgnoreCase(wanted)) {
-        return Proc.text(folder + "/events/" + alias);
+        return folder + "/events/" + alias;
       }
     }
     return null;

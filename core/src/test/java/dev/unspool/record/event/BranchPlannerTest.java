@@ -35,7 +35,10 @@ class BranchPlannerTest {
     Sampling sampling = Sampling.of(List.of(events), 100, CallGraph.parse(graph), branches);
     Planner.Opening opening = new Planner.Opening(true, true, false, false, true, Proc.cpus("0"));
     return new Planner(
-            sampling, opening, new EventSources(folder.toString(), null, X86_64.INSTANCE), _ -> {})
+            sampling,
+            opening,
+            new EventSources(folder.toString(), null, X86_64.INSTANCE, _ -> 0),
+            _ -> {})
         .plan();
   }
 
@@ -127,7 +130,8 @@ class BranchPlannerTest {
   @Test
   void theCapabilitiesOfBranchHardwareAreFound() {
     sh(folder, "mkdir -p {cpu,pt}/caps; echo 32 >cpu/caps/branches; echo 1 >pt/caps/topa");
-    assertThat(new EventSources(folder.toString(), null, X86_64.INSTANCE).branchCapabilities())
+    assertThat(
+            new EventSources(folder.toString(), null, X86_64.INSTANCE, _ -> 0).branchCapabilities())
         .isEqualTo(Map.of("cpu", Map.of("branches", "32")));
   }
 }

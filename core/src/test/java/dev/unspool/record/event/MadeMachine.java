@@ -4,12 +4,17 @@ import dev.unspool.isa.HostArchitecture;
 import dev.unspool.isa.aarch64.Aarch64;
 import dev.unspool.isa.x86.X86_64;
 import dev.unspool.linux.Proc;
+import dev.unspool.linux.SystemError;
+import dev.unspool.perfdata.Attr;
 import dev.unspool.testing.Tools;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The event sources of the made-up machines "plain", "hybrid", "zen3" and "arm", in a folder. */
+/**
+ * The event sources of the made-up machines "plain", "hybrid", "zen3" and "arm", in a folder. The
+ * last has a kernel before 6.12.
+ */
 public final class MadeMachine {
   private final Path root;
 
@@ -29,6 +34,10 @@ public final class MadeMachine {
         plain/uncore_imc_0/type 20
         plain/uncore_imc_0/cpumask 0
         plain/uncore_imc_0/format/event config:0-7
+        plain/uncore_imc_0/events/reads event=4
+        plain/uncore_imc_0/events/reads.scale 6.103515625e-5
+        plain/uncore_imc_0/events/reads.unit MiB
+        plain/uncore_imc_1/events/reads event=4
         plain/uncore_imc_1/type 21
         plain/uncore_imc_1/cpumask 0
         plain/uncore_imc_1/format/event config:0-7
@@ -54,7 +63,17 @@ public final class MadeMachine {
 
   EventSources sources(String name) {
     HostArchitecture architecture = name.equals("arm") ? Aarch64.INSTANCE : X86_64.INSTANCE;
-    return new EventSources(root + "/" + name, root + "/tracing", architecture);
+    return new EventSources(
+        root + "/" + name,
+        root + "/tracing",
+        architecture,
+        attr -> name.equals("arm") && attr.has(Attr.Field.INHERIT) ? SystemError.EINVAL : 0);
+  }
+
+  public List<PlannedEvent> planCounts(String machine, String events) {
+    Counting counting = new Counting(EventSelector.unfiltered(List.of(events)), "");
+    return new CountingPlanner(counting, sources(machine), _ -> {})
+        .plan(Proc.cpus("0-7"), true, true);
   }
 
   public List<PlannedEvent> plan(String machine, String... events) {

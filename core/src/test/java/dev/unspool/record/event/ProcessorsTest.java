@@ -191,6 +191,16 @@ class ProcessorsTest {
   }
 
   @Test
+  void before612AGroupThatIsReadStaysWithItsThread() {
+    assertThat(plan("arm", "no", "0", "{cycles,cs}:S", "faults"))
+        .extracting(event -> event.name() + " " + event.kernelAttr().get(Field.INHERIT))
+        .containsExactly("cycles 0", "cs 0", "faults 1", "dummy:u 1");
+    assertThat(warnings).singleElement().asString().startsWith("before Linux 6.12");
+    assertThat(plan("plain", "no", "0", "{cycles,cs}:S"))
+        .allMatch(event -> event.kernelAttr().has(Field.INHERIT));
+  }
+
+  @Test
   void aChainOnArmComesWithTheLinkRegister() {
     Attr attr = plan("arm", "fp", "0").getFirst().storedAttr();
     assertThat(attr.get(Field.SAMPLE_REGS_USER)).isEqualTo(LR);
