@@ -82,6 +82,17 @@ class RecordAttributesTest {
   }
 
   @Test
+  void theRecorderCanLeaveItselfOut() {
+    String line =
+        "sh -c 'echo $$ >pid; exec "
+            + RECORD
+            + "-F 10000 -e cpu-clock -p $$ %s sleep 0.3';"
+            + " unspool script -F pid | grep -cw $(cat pid) || true";
+    assertThat(sh(folder, line.formatted("")).strip()).isNotEqualTo("0");
+    assertThat(sh(folder, line.formatted("--exclude-perf")).strip()).isEqualTo("0");
+  }
+
+  @Test
   void aFilterPassesOnlyWhatItSelects() {
     assumeTrue(
         Files.isReadable(Path.of("/sys/kernel/tracing/events/syscalls")), "no readable tracefs");

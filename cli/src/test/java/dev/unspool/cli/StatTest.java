@@ -159,9 +159,9 @@ class StatTest {
         echo enable >commands &
         (read -r word <acks; echo >gate) &
         %s --per-thread -D -1 --control fifo:commands,acks -p $(jobs -p | head -1)
-        """;
-    assertThat(number("sh-\\d+,(\\d+),", sh(folder, line.formatted(FAULTS))))
-        .isBetween(2000L, 2100L);
+        """
+            .formatted(FAULTS);
+    assertThat(number("sh-\\d+,(\\d+),", sh(folder, line))).isBetween(2000L, 2100L);
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.unspool.base.Failure;
 import dev.unspool.elf.Binaries;
 import dev.unspool.linux.Child;
 import dev.unspool.linux.EventClock;
+import dev.unspool.linux.Host;
 import dev.unspool.linux.Launch;
 import dev.unspool.linux.Signals;
 import dev.unspool.perfdata.Attr.Field;
@@ -24,6 +25,7 @@ import dev.unspool.record.capture.Losses;
 import dev.unspool.record.capture.Synthesizer;
 import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.record.event.Sampling;
 import dev.unspool.record.jit.JitNames;
 import dev.unspool.record.mapping.MappingCorrector;
 import dev.unspool.record.step.SoftwareBranches;
@@ -49,6 +51,8 @@ final class Session {
   private final Workload workload;
   private final Consumer<String> warnings;
   private final Notices notices;
+  private final int self = Host.processId();
+  private final boolean excludesSelf;
   private volatile boolean wasInterrupted;
 
   Session(
@@ -62,6 +66,7 @@ final class Session {
     this.capture = capture;
     this.workload = workload;
     this.warnings = warnings;
+    excludesSelf = settings.sampling().has(Sampling.Flag.EXCLUDE_SELF);
     notices = new Notices(settings, events, warnings);
   }
 
@@ -160,7 +165,8 @@ final class Session {
   }
 
   private boolean isWanted(Sample sample) {
-    return isWantedThread(sample.fields().tid());
+    return isWantedThread(sample.fields().tid())
+        && !(excludesSelf && sample.fields().pid() == self);
   }
 
   /** A command gets its events by inheritance, so here it can be had without only by choosing. */

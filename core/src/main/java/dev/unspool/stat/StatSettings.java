@@ -38,12 +38,16 @@ public record StatSettings(
   }
 
   /**
+   * How often the command runs.
+   *
    * @param runs 0 for no end
    * @param before a command that goes before each run, and {@code after} one that follows it
    */
   public record Repetition(int runs, @Nullable Launch before, @Nullable Launch after) {}
 
   /**
+   * When counts are printed.
+   *
    * @param millis between two printings, or 0 to print only at the end
    * @param limitMillis after which a run is ended, or 0
    */

@@ -105,8 +105,10 @@ class StatLayoutTest {
             "5000000,,cache-misses,500000000,50.00,25.000,of all cache refs\n");
     assertThat(print(new JsonLayout(Aggregation.GLOBAL), multiplexed(Set.of())))
         .contains(
-            "\"pcnt-running\" : 50.00, \"metric-value\" : 1.500000, \"metric-unit\" : \"insn per cycle\"}\n"
-                + "{\"metric-value\" : 0.133333, \"metric-unit\" : \"stalled cycles per insn\"}\n");
+            """
+            "pcnt-running" : 50.00, "metric-value" : 1.500000, "metric-unit" : "insn per cycle"}
+            {"metric-value" : 0.133333, "metric-unit" : "stalled cycles per insn"}
+            """);
   }
 
   @Test

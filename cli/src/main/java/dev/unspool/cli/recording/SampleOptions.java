@@ -39,6 +39,11 @@ final class SampleOptions {
               "running-time",
               "with :S, read the counters' times too",
               Flag.RUNNING_TIME),
+          flag(
+              LONG_ONLY,
+              "exclude-perf",
+              "with -a, leave out unspool's own samples",
+              Flag.EXCLUDE_SELF),
           flag('n', "no-samples", "record only tasks and mappings", Flag.NO_SAMPLES));
 
   private static final List<FieldOption> FIELDS =

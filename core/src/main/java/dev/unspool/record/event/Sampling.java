@@ -37,6 +37,8 @@ public record Sampling(
     /** Refuse a frequency that the kernel would not allow. */
     STRICT_FREQUENCY,
     NO_SAMPLES,
+    /** Leave out the samples of the recorder itself. */
+    EXCLUDE_SELF,
     /** Counters that samples read tell for how long they were enabled and running. */
     RUNNING_TIME,
     /** Record each context switch, each new namespace, each mapping of data. */
