@@ -47,7 +47,7 @@ class DoctorTest {
         .contains("yes  your own programs", "low  open files          999;");
     Map.of(
             "kernel frames", "cpu-clock:k",
-            "hardware counters", "cycles:u",
+            "hardware counters", "instructions:u",
             "branch records", "cycles/branch_type=any/u")
         .forEach(
             (ability, event) -> {
