@@ -1,9 +1,12 @@
 package dev.unspool.golang;
 
 import dev.unspool.base.Cursor;
+import dev.unspool.base.Lazy;
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.ElfFile;
 import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,7 @@ public final class GoTable {
   private final long files;
   private final long values;
   private final long functions;
+  private final Lazy<Optional<Cursor>> functionData;
 
   /** The size of an entry point, and of each half of an entry in the list of functions. */
   private final int fieldSize;
@@ -38,7 +42,8 @@ public final class GoTable {
     return GoTableFinder.find(file);
   }
 
-  GoTable(ByteBuffer bytes, long textStart) {
+  /** {@code module} finds the one whose names lie at this offset in the table. */
+  GoTable(ByteBuffer bytes, long textStart, LongFunction<@Nullable GoModule> module) {
     this.bytes = bytes;
     Cursor in = new Cursor(bytes);
     version = version(in.s32());
@@ -59,6 +64,11 @@ public final class GoTable {
     values = hasParts ? in.unsigned(pointer) : 0;
     functions = hasParts ? in.unsigned(pointer) : in.position();
     files = hasParts ? fileTable : at(functions + (2L * count + 1) * fieldSize).u32();
+    functionData =
+        new Lazy<>(
+            () ->
+                Optional.ofNullable(version >= GO_18 ? module.apply(names) : null)
+                    .map(found -> found.functionData(version)));
     if (entry(0) >= entry(count) || record(0).unsigned(fieldSize) + this.textStart != entry(0)) {
       throw new Malformed("a Go function table that contradicts itself");
     }
@@ -98,6 +108,26 @@ public final class GoTable {
 
   String name(long offset) {
     return at(names + offset).string();
+  }
+
+  /** For an offset from outside the table, which must be that of a name's start. */
+  String wholeName(long offset) {
+    if (offset > 0 && at(names + offset - 1).u8() != 0) {
+      throw new Malformed("a name of Go's starts within another");
+    }
+    return name(offset);
+  }
+
+  /** Null before Go 1.18, and if the module's data are not found. */
+  @Nullable Cursor functionData(long offset) {
+    Cursor base = functionData.get().orElse(null);
+    return base == null ? null : Cursor.at(base.bytes(), base.position() + offset);
+  }
+
+  /** Whether one of a function's tables has more than one value. */
+  boolean varies(long table) {
+    Cursor in = at(values + table);
+    return table != 0 && in.uleb() != 0 && in.uleb() >= 0 && in.uleb() != 0;
   }
 
   @Nullable String file(long unit, int number) {

@@ -1,6 +1,5 @@
 package dev.unspool.golang;
 
-import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Section;
@@ -10,11 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a {@link GoTable} in a file, and the address from which its entry points count. */
 final class GoTableFinder {
-  /** Where the runtime's {@code moduledata} has the start of the text, in words. */
-  private static final int MODULE_TEXT = 22;
-
-  private static final int RELOCATION_SIZE = 24;
-
   private GoTableFinder() {}
 
   static @Nullable GoTable find(ElfFile file) {
@@ -57,35 +51,20 @@ final class GoTableFinder {
 
   private static @Nullable GoTable open(ElfFile file, ByteBuffer bytes, long address) {
     try {
-      return new GoTable(bytes, textStart(file, bytes, address));
+      return new GoTable(
+          bytes, textStart(file, address), names -> GoModule.of(file, address, address + names));
     } catch (Malformed somethingElse) {
       return null;
     }
   }
 
-  private static long textStart(ElfFile file, ByteBuffer table, long address) {
-    int word = file.wordSize();
-    Section module = file.section(".go.module"); // from Go 1.26, whose header has 0
+  private static long textStart(ElfFile file, long table) {
+    GoModule module = GoModule.inSection(file); // from Go 1.26, whose header has 0
     long start =
         module != null
-            ? pointer(file, file.bytes(module), module.address(), MODULE_TEXT * word)
-            : pointer(file, table, address, GoTable.HEADER_SIZE + 2 * word);
+            ? module.textStart()
+            : GoModule.pointerAt(file, table + GoTable.HEADER_SIZE + 2L * file.wordSize());
     Section text = file.section(".text");
     return start == 0 && text != null ? text.address() : start;
-  }
-
-  /** In a position-independent program, lld leaves a pointer's value to its relocation alone. */
-  private static long pointer(ElfFile file, ByteBuffer bytes, long address, int offset) {
-    long stored = Cursor.at(bytes, offset).unsigned(file.wordSize());
-    if (stored != 0 || file.wordSize() != Long.BYTES) {
-      return stored;
-    }
-    ByteBuffer relocations = file.bytes(".rela.dyn");
-    for (int at = 0; at <= relocations.limit() - RELOCATION_SIZE; at += RELOCATION_SIZE) {
-      if (relocations.getLong(at) == address + offset) {
-        return relocations.getLong(at + 2 * Long.BYTES);
-      }
-    }
-    return 0;
   }
 }

@@ -36,6 +36,10 @@ public record SourceFrame(
     return new SourceFrame(function, file, line, discriminator, functionLine, place);
   }
 
+  public SourceFrame startingAt(int otherFunctionLine) {
+    return new SourceFrame(function, file, line, discriminator, otherFunctionLine, definition);
+  }
+
   /** The same function at another place in the source. */
   public SourceFrame at(@Nullable String otherFile, int otherLine) {
     return new SourceFrame(function, otherFile, otherLine, 0, functionLine, definition);

@@ -93,11 +93,13 @@ public final class ImageNames {
   public List<SourceFrame> source(long address, boolean withLines) {
     // Stubs have no source, and learning that from DWARF would mean opening every unit.
     DebugInfo dwarf = stubSection(address) == null ? debugInfo.get().orElse(null) : null;
-    if (!withLines) {
-      return dwarf == null ? List.of() : dwarf.inlines(address);
-    }
-    List<SourceFrame> frames = dwarf == null ? List.of() : dwarf.source(address);
-    return frames.isEmpty() ? go.get().source(address) : frames;
+    List<SourceFrame> frames =
+        dwarf == null ? List.of() : withLines ? dwarf.source(address) : dwarf.inlines(address);
+    return go.get().complete(frames, address);
+  }
+
+  public @Nullable DebugInfo debugInfo() {
+    return debugInfo.get().orElse(null);
   }
 
   private @Nullable Section stubSection(long address) {

@@ -18,6 +18,10 @@ public final class Tools {
   /** The root of the checkout. Tests run in their module's folder. */
   public static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
 
+  /** To stand before a go command. Its cache spares each test the building of Go's runtime. */
+  public static final String GO_SETTINGS =
+      "GOTOOLCHAIN=local CGO_ENABLED=0 GOCACHE=" + PROJECT.resolve("target/go-cache") + " ";
+
   private static final List<String> PATH = List.of("/usr/bin", "/bin", "/usr/local/bin");
   private static final int LIMIT_SECONDS = 300;
   private static final AtomicBoolean IS_BUILT = new AtomicBoolean();
@@ -39,6 +43,17 @@ public final class Tools {
           PATH.stream().anyMatch(folder -> Files.isExecutable(Path.of(folder, program))),
           program + " is not installed");
     }
+  }
+
+  /**
+   * The folder of the programs of a toolchain that libexec/packages.bash installs. Skips the test
+   * if it is absent.
+   */
+  public static Path toolchain(String name) {
+    String usual = System.getenv("HOME") + "/.cache/unspool-toolchains";
+    Path folder = Path.of(System.getenv().getOrDefault("TOOLCHAINS", usual), name, "bin");
+    assumeTrue(Files.isDirectory(folder), folder + " is absent: see install_toolchains");
+    return folder;
   }
 
   /** Skips the test for an ordinary user. */
