@@ -179,7 +179,7 @@ public final class Profile {
   }
 
   private Profile derived(Function<Names, dev.unspool.profile.Profile> change) {
-    BranchCounts none = new BranchCounts(aggregate.frames());
+    BranchCounts none = new BranchCounts();
     return new Profile(locked(all -> all.with(change.apply(names())).with(none)), hasInlines);
   }
 

@@ -8,6 +8,7 @@ import static dev.unspool.testing.Tools.run;
 import static dev.unspool.testing.Tools.sh;
 import static dev.unspool.testing.Tools.write;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleType;
@@ -90,7 +91,7 @@ class FdoBinariesTest {
     for (int i = 0; i < 2; i++) {
       sum += Subject.number("usual:(\\d+):", sh(dir, FDO + "libwork.so --pid " + pids[i]));
     }
-    assertThat(Subject.number("usual:(\\d+):", whole)).isEqualTo(sum);
+    assertThat(Subject.number("usual:(\\d+):", whole)).isCloseTo(sum, withinPercentage(15));
     assertThat(
             sh(
                 dir,

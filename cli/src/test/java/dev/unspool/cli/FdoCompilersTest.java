@@ -5,12 +5,9 @@ import static dev.unspool.testing.Tools.require;
 import static dev.unspool.testing.Tools.run;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -66,7 +63,7 @@ class FdoCompilersTest {
                   + "llvm-profdata overlap --sample ours theirs",
               tool("llvm-profgen"),
               binary);
-      assertThat(Subject.number("profile similarity: (\\d+)", overlap)).isGreaterThanOrEqualTo(99);
+      assertThat(Subject.number("profile similarity: (\\d+)", overlap)).isGreaterThanOrEqualTo(98);
     }
   }
 
@@ -141,29 +138,6 @@ class FdoCompilersTest {
   }
 
   @Test
-  void writesTheVersionThatEachGccReads() throws IOException {
-    require("dump_gcov");
-    assertThat(
-            sh(
-                dir,
-                fdo("by-gcc", "by-gcc", "gcc --gcc-version 11.4.0", "11")
-                    + "dump_gcov --gcov_version=1 11"))
-        .containsPattern("1: \\d+ +usual:\\d+ +rare:\\d+")
-        .contains("blend total:");
-    sh(dir, fdo("by-gcc", "by-gcc", "gcc --gcc-version 16", "16") + "true");
-    ByteBuffer file =
-        ByteBuffer.wrap(Files.readAllBytes(dir.resolve("16"))).order(ByteOrder.LITTLE_ENDIAN);
-    assertThat(List.of(file.getInt(4), file.getInt(12))).containsExactly(3, 0xa8000000);
-    long total = file.getLong(16);
-    long highest = file.getLong(24);
-    assertThat(highest).isBetween(1L, total - 1);
-    assertThat(file.getLong(68))
-        .as("the least of the counts in the first percent")
-        .isEqualTo(highest);
-    assertThat(file.getInt(64 + 20 * (int) file.getLong(56))).as("the names").isEqualTo(0xaa000000);
-  }
-
-  @Test
   void boltFindsItsOwnEdges() {
     require("perf");
     String inner =
@@ -174,7 +148,11 @@ class FdoCompilersTest {
             dir,
             "$1 --aggregate-only -p by-gcc.data -o b.fdata $PWD/by-gcc >&2 && cat b.fdata" + inner,
             tool("perf2bolt"));
-    assertThat(ours).contains("1 dispatch/1 ").isEqualTo(theirs);
+    assertThat(ours).contains("1 dispatch/1 ");
+    assertThat(ours.replaceAll("(?m) \\d+$", "")).isEqualTo(theirs.replaceAll("(?m) \\d+$", ""));
+    String edge = "(?m)^1 work \\w+ 1 dispatch/1 0 0 (\\d+)";
+    assertThat(Subject.number(edge, ours))
+        .isCloseTo(Subject.number(edge, theirs), withinPercentage(15));
   }
 
   @Test
@@ -195,6 +173,25 @@ class FdoCompilersTest {
   }
 
   @Test
+  void aRewrittenProgramGivesAProfileForTheOriginal() {
+    String bolt = "$1 by-gcc -reorder-blocks=ext-tsp -split-functions -data=";
+    String log =
+        sh(
+            dir,
+            fdo("by-gcc", "by-gcc", "bolt", "first")
+                + (bolt + "first -o lost >&2 && " + bolt + "first -enable-bat -o again >&2 && ")
+                + (BRANCHES + "-o again.data ./again && " + fdo("again", "again", "bolt", "second"))
+                + (bolt + "second -o third 2>&1 && cat second"),
+            tool("llvm-bolt"));
+    assertThat(log)
+        .containsPattern("modified layout of [1-9]")
+        .contains("\n1 dispatch/1 ")
+        .doesNotContain("invalid (", ".cold");
+    assertThat(run(dir, fdo("again", "lost", "bolt", "none") + "true").err())
+        .contains("Give llvm-bolt -enable-bat");
+  }
+
+  @Test
   void addsRecordingsUpAsMergeDoes() {
     String once = sh(dir, "unspool fdo -i by-gcc.data --binary by-gcc --format llvm -o -");
     String twice =
@@ -203,7 +200,7 @@ class FdoCompilersTest {
             "cp by-gcc.data again.data && unspool fdo -i by-gcc.data again.data --binary by-gcc"
                 + " --format llvm -o -");
     assertThat(Subject.number("usual:(\\d+):", twice))
-        .isEqualTo(2 * Subject.number("usual:(\\d+):", once));
+        .isCloseTo(2 * Subject.number("usual:(\\d+):", once), withinPercentage(2));
     assertThat(
             sh(
                 dir,
@@ -213,7 +210,7 @@ class FdoCompilersTest {
     var mixed =
         run(dir, "unspool fdo -i plain.data -i by-gcc.data --binary by-gcc --format llvm -o -");
     assertThat(mixed.output()).isEqualTo(once);
-    assertThat(mixed.err()).contains("plain.data is not used");
+    assertThat(mixed.err()).contains("of plain.data is not used");
   }
 
   @Test

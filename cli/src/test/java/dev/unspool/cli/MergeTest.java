@@ -13,6 +13,7 @@ import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.Selection;
+import dev.unspool.profile.Weight;
 import dev.unspool.testing.Tools;
 import java.nio.file.Path;
 import java.util.List;
@@ -175,38 +176,30 @@ class MergeTest {
   void version1KeepsItsBranchCounts() {
     Path stored =
         PROJECT.resolve("cli/src/test/resources/dev/unspool/cli/version-1-branches.pb.gz");
-    Aggregate read =
-        Input.open(stored.toString(), new SearchPaths(null, List.of(), null, null, null, null))
-            .read(
-                new AggregateOptions(
-                    StackOptions.NONE, Selection.ALL, Set.of(AggregateOptions.Extra.BRANCHES)),
-                _ -> {});
-    BranchCounts counts = read.branches();
+    sh(folder, "unspool merge $1 -o branches", stored);
+    for (Path file : List.of(stored, folder.resolve("branches"))) {
+      Aggregate read =
+          Input.open(file.toString(), new SearchPaths(null, List.of(), null, null, null, null))
+              .read(
+                  new AggregateOptions(
+                      StackOptions.NONE, Selection.ALL, Set.of(AggregateOptions.Extra.BRANCHES)),
+                  _ -> {});
+      assertThat(edges(read, read.branches().branches))
+          .containsExactly("1012>1027 30", "1022>1000 33", "1034>1022 33");
+      BranchCounts.Rows ranges = read.branches().ranges;
+      assertThat(edges(read, ranges))
+          .containsExactly("1000>1012 30", "1022>1022 33", "1027>1034 30");
+      Weight total = read.profile().weightOf(read.metrics().getFirst());
+      assertThat(ranges.weight(0)).isEqualTo(30 * (total.period() / total.samples()));
+    }
+  }
+
+  private static List<String> edges(Aggregate read, BranchCounts.Rows rows) {
     IntFunction<String> at = frame -> Long.toHexString(read.frames().address(frame));
-    assertThat(
-            IntStream.range(0, counts.branchRows())
-                .mapToObj(
-                    row ->
-                        at.apply(counts.from(row))
-                            + ">"
-                            + at.apply(counts.to(row))
-                            + " "
-                            + counts.taken(row)))
-        .containsExactly("1012>1027 30", "1022>1000 33", "1034>1022 33");
-    assertThat(
-            IntStream.range(0, counts.rangeRows())
-                .mapToObj(
-                    row ->
-                        at.apply(counts.first(row))
-                            + "-"
-                            + at.apply(counts.last(row))
-                            + " "
-                            + counts.runs(row)))
-        .containsExactly("1000-1012 30", "1022-1022 33", "1027-1034 30");
-    sh(
-        folder,
-        "unspool merge $1 -o branches; cmp <(zcat $1 | sed 's/version 1/version 2/') <(zcat branches)",
-        stored);
+    return IntStream.range(0, rows.size())
+        .mapToObj(
+            row -> at.apply(rows.from(row)) + ">" + at.apply(rows.to(row)) + " " + rows.count(row))
+        .toList();
   }
 
   /** It is of a program with two static functions of one name, and of a stripped library. */
@@ -226,7 +219,7 @@ class MergeTest {
         .contains("demo;_start;spin;inner 50000000");
     sh(
         folder,
-        "unspool merge $1 -o again; cmp <(zcat $1 | sed 's/version 1/version 2/') <(zcat again)",
+        "unspool merge $1 -o again; cmp <(unspool export --format json -i $1 | grep -v $(basename $1)) <(unspool export --format json -i again | grep -v again)",
         stored);
     assertThat(run(folder, "zcat $1 | sed 's/version 1/version 3/' | unspool report", stored).err())
         .contains("version 3, which needs a later unspool");

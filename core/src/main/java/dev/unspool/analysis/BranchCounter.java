@@ -1,138 +1,132 @@
 package dev.unspool.analysis;
 
-import static dev.unspool.perfdata.SampleRecord.BRANCH_SIZE;
-
+import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.perfdata.Attr;
-import dev.unspool.perfdata.BranchFlag;
-import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.perfdata.SampleType;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
-import dev.unspool.process.AddressSpace;
 import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.FrameTable;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.LongBuffer;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import dev.unspool.profile.StackTree;
 
-/**
- * Adds the entries of branch stacks to {@link BranchCounts}. The same few entries come up millions
- * of times, so a direct-mapped cache leads from their raw addresses straight to their rows.
- */
+/** Adds the entries of branch stacks to {@link BranchCounts}, with their weights and contexts. */
 public final class BranchCounter implements SampleSink {
   private static final long ANY_BRANCH = 1 << 3;
-  private static final int MAX_RECORD_SIZE = 1 << 16;
-  private static final int WORDS = BRANCH_SIZE / Long.BYTES;
-  private static final int SLOT_BITS = 14;
-  private static final int NO_ROW = -1;
 
-  /** In the place of the next branch's address, where it is unknown. */
-  private static final long NO_RANGE = 0;
+  /** The code from one taken branch to the next, at the speed for which a weight is the period. */
+  private static final int USUAL_RUN = 32;
 
-  /** An entry together with the source of the next, in one event and address space. */
-  private static final class Slot {
-    long from;
-    long to;
-    long nextFrom;
-    int event;
-    @Nullable AddressSpace space;
-    int branch;
-    int range;
+  private static final int LONGEST_RUN = 1 << 16;
+  private static final int BRANCH_LENGTH = 4;
+
+  /**
+   * Finds rows without a hash, as long as an edge comes with the metric and callers it last had.
+   */
+  private final class RowCache {
+    private final BranchCounts.Rows rows;
+    private final IntArrayList recent = new IntArrayList(); // for each edge: metric, callers, row
+
+    RowCache(BranchCounts.Rows rows) {
+      this.rows = rows;
+    }
+
+    int rowOf(int metric, int callers, int edge) {
+      while (recent.size() <= 3 * edge) {
+        recent.add(-1, 0, 0);
+      }
+      int[] known = recent.buffer;
+      int at = 3 * edge;
+      if (known[at] != metric || known[at + 1] != callers) {
+        known[at] = metric;
+        known[at + 1] = callers;
+        known[at + 2] = rows.row(metric, callers, entries.from(edge), entries.to(edge));
+      }
+      return known[at + 2];
+    }
   }
 
   private final BranchCounts counts;
-  private final FrameTable frames;
-  private final @Nullable Slot[] slots = new Slot[1 << SLOT_BITS];
-  private final int mispredictedBit;
-  private final long speculationBits;
-  private final long wrongPath;
-  private @Nullable AddressSpace kernel;
+  private final BranchStack entries;
+  private final BranchContexts contexts;
+  private final RowCache branches;
+  private final RowCache ranges;
 
-  // Two bulk copies cost less than reading the words one by one.
-  private final ByteBuffer staged;
-  private final LongBuffer stagedWords;
-  private final long[] words = new long[MAX_RECORD_SIZE / Long.BYTES];
-
-  public BranchCounter(BranchCounts counts, ByteOrder order) {
+  public BranchCounter(BranchCounts counts, FrameTable frames) {
     this.counts = counts;
-    frames = counts.frames();
-    mispredictedBit = order == ByteOrder.LITTLE_ENDIAN ? 0 : Long.SIZE - 1;
-    speculationBits = BranchFlag.SPECULATION.placed(-1, order);
-    wrongPath = BranchFlag.SPECULATION.placed(BranchFlag.WRONG_PATH, order);
-    staged = ByteBuffer.allocateDirect(MAX_RECORD_SIZE).order(order);
-    stagedWords = staged.asLongBuffer();
+    entries = new BranchStack(frames);
+    contexts = new BranchContexts(frames, counts.contexts, entries);
+    branches = new RowCache(counts.branches);
+    ranges = new RowCache(counts.ranges);
   }
 
   @Override
   public void sample(Sample sample) {
-    if (sample.fields().branchCount() > 0 && !sample.event().hasBranchCallStack()) {
-      count(sample);
+    int count = sample.event().hasBranchCallStack() ? 0 : entries.read(sample);
+    if (count == 0) {
+      return;
     }
-  }
-
-  @SuppressWarnings("ReferenceEquality") // an address space is immutable
-  private void count(Sample sample) {
-    if (sample.kernel != kernel) {
-      kernel = sample.kernel;
-      Arrays.fill(slots, null);
-    }
-    SampleRecord record = sample.fields();
-    int end = record.branchCount() * WORDS;
-    staged.put(0, record.bytes(), record.branchesAt(), end * Long.BYTES);
-    stagedWords.get(0, words, 0, end);
     // If some kinds of branch went unrecorded, the code between two entries need not have run.
     boolean isGapless =
         (sample.event().attr().get(Attr.Field.BRANCH_SAMPLE_TYPE) & ANY_BRANCH) != 0;
-    int event = sample.event().index();
-    long nextFrom = NO_RANGE;
-    for (int at = 0; at < end; at += WORDS) {
-      long from = words[at];
-      long to = words[at + 1];
-      if ((words[at + 2] & speculationBits) == wrongPath) {
-        continue; // it never ran, so the range goes on to the entry before it
-      } else if ((from | to) != 0) { // or the hardware left it empty
-        long hash = (from + (to << 20) + (nextFrom << 40) + event) * 0x9e3779b97f4a7c15L;
-        int index = (int) (hash >>> (Long.SIZE - SLOT_BITS));
-        Slot slot = slots[index];
-        if (slot == null
-            || slot.from != from
-            || slot.to != to
-            || slot.nextFrom != nextFrom
-            || slot.event != event
-            || slot.space != sample.space()) {
-          slot = fill(index, sample, from, to, nextFrom);
-        }
-        counts.countBranch(slot.branch, words[at + 2] >>> mispredictedBit & 1);
-        if (slot.range != NO_ROW) {
-          counts.countRange(slot.range);
-        }
+    boolean hasContexts = isGapless && sample.stack().depth() > 1 && wantsContexts(count);
+    int callers =
+        hasContexts ? contexts.afterNewest(sample.stack(), entries.target(0)) : StackTree.EMPTY;
+    int metric = sample.event().index();
+    long weight = Math.max(1, weightOf(sample, count));
+    for (int entry = 0; entry < count; entry++) {
+      if (entries.isEmpty(entry)) {
+        callers = StackTree.EMPTY;
+        continue;
       }
-      nextFrom = isGapless ? from : NO_RANGE;
+      int range = entries.range(entry);
+      if (isGapless && range >= 0) {
+        counts.ranges.add(ranges.rowOf(metric, kept(callers, range), range), 1, weight, 0);
+      }
+      int branch = entries.branch(entry);
+      callers = hasContexts ? contexts.before(branch, callers) : callers;
+      int row = branches.rowOf(metric, kept(callers, branch), branch);
+      counts.branches.add(row, 1, weight, entries.mispredictions(entry));
     }
   }
 
-  private Slot fill(int index, Sample sample, long from, long to, long nextFrom) {
-    Slot slot = slots[index];
-    if (slot == null) {
-      slot = new Slot();
-      slots[index] = slot;
+  private boolean wantsContexts(int count) {
+    for (int entry = 0; entry < count; entry++) {
+      if (contexts.areWantedAt(entries.from(entries.branch(entry)))) {
+        return true;
+      }
     }
-    slot.from = from;
-    slot.to = to;
-    slot.nextFrom = nextFrom;
-    slot.event = sample.event().index();
-    slot.space = sample.space();
-    int target = frame(sample, to);
-    slot.branch = counts.branchRow(slot.event, frame(sample, from), target);
-    slot.range =
-        nextFrom == NO_RANGE
-            ? NO_ROW
-            : counts.rangeRow(slot.event, target, frame(sample, nextFrom));
-    return slot;
+    return false;
   }
 
-  private int frame(Sample sample, long address) {
-    return frames.intern(sample.mappingAt(address), address);
+  private int kept(int callers, int edge) {
+    return callers == StackTree.EMPTY || contexts.areWantedAt(entries.from(edge))
+        ? callers
+        : StackTree.EMPTY;
+  }
+
+  /**
+   * A clock's branch stacks were made in software. Its period is time, and the number of branches
+   * in that time depends on how fast the thread takes them. The recorder puts that into the
+   * sample's weight. Where it did not, the length of the code between the branches is the best
+   * guess.
+   */
+  private long weightOf(Sample sample, int count) {
+    if (!sample.event().isTime()) {
+      return sample.period();
+    } else if (sample.event().has(SampleType.WEIGHT)) {
+      return sample.fields().weight();
+    }
+    long bytes = 0;
+    long runs = 0;
+    for (int entry = 1; entry < count; entry++) {
+      long run = entries.source(entry - 1) - entries.target(entry);
+      if (run >= 0 && run < LONGEST_RUN) {
+        bytes += run + BRANCH_LENGTH;
+        runs++;
+      }
+    }
+    return runs == 0
+        ? sample.period()
+        : (long) ((double) sample.period() * USUAL_RUN * runs / bytes);
   }
 }

@@ -4,13 +4,10 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.PairIndex;
 import dev.unspool.perfdata.BranchFlag;
-import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
-import dev.unspool.process.Mapping;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Profile;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The branches that led to each sample, in their order. Distinct branches are numbered, so an entry
@@ -19,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class BranchLog implements SampleSink {
   public static final int NONE = -1;
 
-  private final FrameTable frames;
+  private final BranchStack stack;
   private final Aggregator samples;
   private final PairIndex branches = new PairIndex();
   private final IntArrayList entries = new IntArrayList();
@@ -30,24 +27,16 @@ public final class BranchLog implements SampleSink {
   private final IntArrayList ends = new IntArrayList();
   private final LongArrayList periods = new LongArrayList();
 
-  private @Nullable Mapping mapping;
-
   public BranchLog(FrameTable frames) {
-    this.frames = frames;
+    stack = new BranchStack(frames);
     samples = new Aggregator(frames, Aggregator.Detail.STACKS);
   }
 
   @Override
   public void sample(Sample sample) {
-    SampleRecord fields = sample.fields();
-    mapping = null;
-    for (int i = 0; i < fields.branchCount(); i++) {
-      if (fields.isOnWrongPath(i)) {
-        continue;
-      }
-      long from = frame(sample, fields.branchFrom(i));
-      int to = frame(sample, fields.branchTo(i));
-      entries.add(branches.intern(fields.branchOutcome(i), from << 32 | to));
+    for (int i = 0, count = stack.read(sample); i < count; i++) {
+      entries.add(
+          branches.intern(sample.fields().branchOutcome(stack.position(i)), stack.branch(i)));
     }
     int row = samples.add(sample);
     if (row == firstOfRow.size()) {
@@ -57,16 +46,6 @@ public final class BranchLog implements SampleSink {
     firstOfRow.set(row, ends.size());
     ends.add(entries.size());
     periods.add(sample.period());
-  }
-
-  private int frame(Sample sample, long address) {
-    // The kernel's mapping claims every address, and generated code lies over anonymous memory.
-    if (mapping == null
-        || !mapping.contains(address)
-        || !mapping.binary().kind().countsFromFile()) {
-      mapping = sample.mappingAt(address);
-    }
-    return frames.intern(mapping, address);
   }
 
   public Profile profile() {
@@ -116,11 +95,11 @@ public final class BranchLog implements SampleSink {
 
   /** The frame of the branch instruction. */
   public int from(int branch) {
-    return (int) (branches.second(branch) >>> 32);
+    return stack.from((int) branches.second(branch));
   }
 
   public int to(int branch) {
-    return (int) branches.second(branch);
+    return stack.to((int) branches.second(branch));
   }
 
   /** Any flag up to {@link BranchFlag#TYPE}. */

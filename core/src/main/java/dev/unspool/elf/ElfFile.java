@@ -23,6 +23,9 @@ public final class ElfFile {
   /** What {@link #addressOf} gives for an offset that no segment loads. */
   public static final long NO_ADDRESS = -1;
 
+  /** The section of a build with {@code -fpseudo-probe-for-profiling}. */
+  public static final String PSEUDO_PROBES = ".pseudo_probe";
+
   private static final int MAGIC = 0x7f454c46;
   private static final int RELOCATABLE = 1;
   private static final int EXECUTABLE = 2;

@@ -43,6 +43,12 @@ public final class Image {
     return debugFile.get().orElse(null);
   }
 
+  /** The file, or else its debug file, if it has a section of this name. */
+  public @Nullable ElfFile withSection(String section) {
+    ElfFile holder = file.section(section) != null ? file : debugFile();
+    return holder != null && holder.section(section) != null ? holder : null;
+  }
+
   /** The file, then its debug file if it has one. */
   public List<ElfFile> files() {
     ElfFile debug = debugFile();

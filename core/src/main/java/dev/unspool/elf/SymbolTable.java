@@ -11,6 +11,7 @@ public final class SymbolTable {
   public static final int NOTYPE = 0;
   public static final int OBJECT = 1;
   public static final int FUNC = 2;
+  public static final int FILE = 4;
   public static final int IFUNC = 10;
 
   public static final int LOCAL = 0;

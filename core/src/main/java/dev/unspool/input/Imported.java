@@ -45,7 +45,7 @@ final class Imported implements Input {
     BranchCounts branches =
         request.has(AggregateOptions.Extra.BRANCHES)
             ? request.selection().of(all.metrics(), all.branches())
-            : new BranchCounts(all.frames());
+            : new BranchCounts();
     StackHealth health = chosen == all.profile() ? all.health() : all.health().of(chosen);
     return request.finish(
         new Aggregate(

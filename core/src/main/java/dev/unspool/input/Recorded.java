@@ -79,10 +79,10 @@ public final class Recorded implements Input {
         new Aggregator(
             analysis.frames(), keepsTimes ? Aggregator.Detail.TIMELINE : Aggregator.Detail.STACKS);
     Header header = analysis.header();
-    BranchCounts branches = new BranchCounts(analysis.frames());
+    BranchCounts branches = new BranchCounts();
     SampleSink sink = samples.and(also);
     if (request.has(AggregateOptions.Extra.BRANCHES)) {
-      sink = sink.and(new BranchCounter(branches, header.order()));
+      sink = sink.and(new BranchCounter(branches, analysis.frames()));
     }
     long lost =
         analysis.run(

@@ -5,7 +5,6 @@ import dev.unspool.elf.Binary;
 import dev.unspool.process.Task;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.AggregateBuilder;
-import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile;
@@ -158,9 +157,9 @@ final class CanonicalOrder {
   }
 
   private void addBranches() {
-    BranchCounts renumbered = new BranchCounts(builder.profile().frames());
-    renumbered.addAll(sums.branches(), metric -> metrics[metric].index(), frame -> frames[frame]);
-    builder.branches().addAll(renumbered, metric -> metric, frame -> frame);
+    builder
+        .branches()
+        .addAll(sums.branches(), metric -> metrics[metric].index(), frame -> frames[frame]);
   }
 
   private int stackOf(int stack) {

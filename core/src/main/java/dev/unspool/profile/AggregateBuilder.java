@@ -53,7 +53,7 @@ public final class AggregateBuilder {
     this.symbolizer = symbolizer;
     binaries = new Binaries(symbolizer.finder());
     profile = new Profile(new FrameTable(binaries));
-    branches = new BranchCounts(profile.frames());
+    branches = new BranchCounts();
   }
 
   /** {@code unit} is that of its periods: see {@link Metric#unit}. */

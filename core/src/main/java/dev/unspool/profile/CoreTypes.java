@@ -95,7 +95,7 @@ public final class CoreTypes {
                     old.leaf(row),
                     old.stack(row)),
             old.stacks());
-    BranchCounts branches = parts.branches().blank();
+    BranchCounts branches = new BranchCounts();
     branches.addAll(parts.branches(), metric -> wholes.get(metric).index(), frame -> frame);
     return new Aggregate(
         parts.title(),

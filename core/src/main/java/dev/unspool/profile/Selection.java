@@ -49,13 +49,13 @@ public record Selection(
 
   /** The same for branches, which once they are added up know only their event. */
   public BranchCounts of(List<Metric> metrics, BranchCounts all) {
-    if (choosesAll() || all.branchRows() == 0) {
+    if (choosesAll() || all.isEmpty()) {
       return all;
     } else if (!choosesByEventAlone()) {
       throw new Failure("a merged profile's branches can be chosen by their event alone");
     }
     BitSet chosen = among(metrics);
-    BranchCounts some = all.blank();
+    BranchCounts some = new BranchCounts();
     some.addAll(all, event -> chosen.get(event) ? event : -1, frame -> frame);
     return some;
   }

@@ -60,16 +60,16 @@ class BranchLogTest {
     PerfData data = PerfData.of(MappedFile.of(ByteBuffer.wrap(recording)));
     Analysis analysis = new Analysis(data, BinaryFinder.local(), null, null);
     BranchLog log = new BranchLog(analysis.frames());
-    BranchCounts counts = new BranchCounts(analysis.frames());
+    BranchCounts counts = new BranchCounts();
     analysis.run(
         StackOptions.WHOLE,
         SampleFilter.ALL,
-        log.and(new BranchCounter(counts, ByteOrder.LITTLE_ENDIAN)),
+        log.and(new BranchCounter(counts, analysis.frames())),
         _ -> {});
 
-    assertThat(List.of(log.branchCount(), counts.branchRows(), counts.rangeRows()))
+    assertThat(List.of(log.branchCount(), counts.branches.size(), counts.ranges.size()))
         .containsExactly(2, 2, 1);
-    assertThat(List.of(counts.first(0), counts.last(0)))
+    assertThat(List.of(counts.ranges.from(0), counts.ranges.to(0)))
         .extracting(analysis.frames()::address)
         .containsExactly(0x20L, 0x60L);
   }

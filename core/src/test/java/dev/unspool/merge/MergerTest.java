@@ -12,6 +12,7 @@ import dev.unspool.exchange.pprof.PprofWriter;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.AggregateBuilder;
+import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
@@ -118,8 +119,13 @@ class MergerTest {
       if (random.nextInt(9) == 0) {
         int from = builder.frame(binaries[0], 1 + random.nextInt(3), Origin.SAMPLED);
         int to = builder.frame(binaries[1], 1 + random.nextInt(3), Origin.SAMPLED);
-        builder.branches().addBranch(metric.index(), from, to, 2, 1);
-        builder.branches().addRange(metric.index(), to, from, 1);
+        BranchCounts counts = builder.branches();
+        int callers = StackTree.EMPTY;
+        for (int depth = random.nextInt(3); depth > 0; depth--) {
+          callers = counts.contexts.push(callers, random.nextBoolean() ? from : to);
+        }
+        counts.branches.add(counts.branches.row(metric.index(), callers, from, to), 2, 9, 1);
+        counts.ranges.add(counts.ranges.row(metric.index(), callers, to, from), 1, 7, 0);
       }
     }
     builder.lost(random.nextInt(2));

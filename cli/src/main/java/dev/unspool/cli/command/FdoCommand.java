@@ -11,14 +11,11 @@ import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.fdo.CompilerProfile;
-import dev.unspool.fdo.Program;
-import dev.unspool.fdo.ProgramCounts;
+import dev.unspool.fdo.ProfileGenerator;
 import dev.unspool.input.AggregateOptions.Extra;
 import dev.unspool.pipeline.StackOptions;
-import dev.unspool.profile.Aggregate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 final class FdoCommand implements Command {
   private static final Option BINARY =
@@ -97,13 +94,21 @@ final class FdoCommand implements Command {
       destination.refuseTerminal("GCC's format", console);
     }
     inputs.forEach(destination::spare);
-    ProgramCounts evidence = gather(inputs, binary, arguments, console);
+    ProfileGenerator generator = new ProfileGenerator(binary, arguments.has(IGNORE_BUILD_ID));
+    for (String name : inputs) {
+      boolean usesStacks = format.equals("llvm") && generator.usesStacks();
+      StackOptions stacks = usesStacks ? InputOptions.stackOptions(arguments) : StackOptions.NONE;
+      generator.add(new Reading(arguments, console, name).load(stacks, Extra.BRANCHES));
+    }
     CompilerProfile profile =
         switch (format) {
-          case "llvm" -> CompilerProfile.forLlvm(evidence);
-          case "gcc" -> CompilerProfile.forGcc(evidence, gcc);
-          default -> CompilerProfile.forBolt(evidence);
+          case "llvm" -> generator.forLlvm();
+          case "gcc" -> generator.forGcc(gcc);
+          default -> generator.forBolt();
         };
+    if (!profile.isText()) {
+      destination.refuseTerminal("LLVM's binary format", console);
+    }
     destination.write(out -> out.write(profile.content().array()), console);
     console.tell(
         profile.basis()
@@ -116,20 +121,6 @@ final class FdoCommand implements Command {
       console.tell("warning: " + warning);
     }
     return 0;
-  }
-
-  private static ProgramCounts gather(
-      List<String> inputs, String binary, Arguments arguments, Console console) {
-    ProgramCounts evidence = null;
-    for (String name : inputs) {
-      Aggregate input =
-          new Reading(arguments, console, name).load(StackOptions.NONE, Extra.BRANCHES);
-      if (evidence == null) {
-        evidence = new ProgramCounts(Program.open(binary, input), arguments.has(IGNORE_BUILD_ID));
-      }
-      evidence.add(input);
-    }
-    return Objects.requireNonNull(evidence);
   }
 
   private static String required(Arguments arguments, Option option, String what) {

@@ -28,7 +28,10 @@ final class Attribute {
   static final int DECLARATION = 21;
   static final int EXTERNAL = 22;
   static final int LANGUAGE = 23;
-  static final int COUNT = 24;
+  static final int ENTRY_PC = 24;
+  static final int ENTRY_VIEW = 25;
+  static final int ARTIFICIAL = 26;
+  static final int COUNT = 27;
 
   private Attribute() {}
 
@@ -42,11 +45,13 @@ final class Attribute {
       case 0x13 -> LANGUAGE;
       case 0x1b -> COMP_DIR;
       case 0x31 -> ABSTRACT_ORIGIN;
+      case 0x34 -> ARTIFICIAL;
       case 0x3a -> DECL_FILE;
       case 0x3b -> DECL_LINE;
       case 0x3c -> DECLARATION;
       case 0x3f -> EXTERNAL;
       case 0x47 -> SPECIFICATION;
+      case 0x52 -> ENTRY_PC;
       case 0x55 -> RANGES;
       case 0x58 -> CALL_FILE;
       case 0x59 -> CALL_LINE;
@@ -58,6 +63,7 @@ final class Attribute {
       case 0x2131 -> GNU_DWO_ID;
       case 0x2132 -> GNU_RANGES_BASE;
       case 0x2136 -> DISCRIMINATOR;
+      case 0x2138 -> ENTRY_VIEW;
       default -> IGNORED;
     };
   }

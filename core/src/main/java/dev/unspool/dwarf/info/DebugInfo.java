@@ -50,6 +50,21 @@ public final class DebugInfo {
     return unit == null ? List.of() : unit.source(address);
   }
 
+  /**
+   * As {@link #source}, for a compiler that counts lines from the start of each function. Where GCC
+   * states none, for a lambda or a function that it made, the line table's row at the entry has it.
+   */
+  public List<SourceFrame> sourceWithStarts(long address) {
+    UnitCode unit = unitAt(address);
+    return unit == null ? List.of() : unit.sourceWithStarts(address);
+  }
+
+  /** Where each range of the function around an address starts. */
+  public long[] partStarts(long address) {
+    UnitCode unit = unitAt(address);
+    return unit == null ? new long[0] : unit.partStarts(address);
+  }
+
   /** The chain without files and lines, for which no line table has to be read. */
   public List<SourceFrame> inlines(long address) {
     UnitCode unit = unitAt(address);

@@ -59,9 +59,29 @@ final class LineTable {
 
   /** The last row at or below the address, as a frame without a function. */
   @Nullable SourceFrame at(long address) {
+    int row = lastRow(address);
+    if (row < 0) {
+      return null;
+    }
+    int at = FIELDS * row;
+    return new SourceFrame(
+        null, unit.sourceFile(places.get(at)), places.get(at + 1), places.get(at + 2), 0);
+  }
+
+  /** Location views number the rows that share an address, from 0. Gives 0 if there is none. */
+  int lineOfView(long address, long view) {
+    int last = lastRow(address);
+    int first = last + 1;
+    while (first > 0 && addresses.get(first - 1) == address) {
+      first--;
+    }
+    return view < 0 || view > last - first ? 0 : places.get(FIELDS * (first + (int) view) + 1);
+  }
+
+  private int lastRow(long address) {
     int slot = sequences.find(address);
     if (slot == RangeIndex.NONE) {
-      return null;
+      return -1;
     }
     int row = (int) (sequences.value(slot) >>> 32);
     for (int end = (int) sequences.value(slot); end - row > 1; ) {
@@ -72,9 +92,7 @@ final class LineTable {
         end = middle;
       }
     }
-    int at = FIELDS * row;
-    return new SourceFrame(
-        null, unit.sourceFile(places.get(at)), places.get(at + 1), places.get(at + 2), 0);
+    return row;
   }
 
   /** What precedes a unit's line program. */

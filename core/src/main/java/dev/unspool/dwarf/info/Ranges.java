@@ -1,8 +1,10 @@
 package dev.unspool.dwarf.info;
 
+import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.RangeIndex;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the addresses that entries cover into an index. */
 final class Ranges {
@@ -21,9 +23,19 @@ final class Ranges {
   private final RangeIndex.Builder found = new RangeIndex.Builder();
   private final DwarfFile file;
   private int items;
+  private @Nullable LongArrayList starts;
 
   Ranges(DwarfFile file) {
     this.file = file;
+  }
+
+  /** In the order of the entry's list, which for a function begins with its entry point. */
+  static long[] startsOf(Entry entry) {
+    Ranges ranges = new Ranges(entry.unit().file());
+    LongArrayList starts = new LongArrayList();
+    ranges.starts = starts;
+    ranges.add(entry, 0);
+    return starts.toArray();
   }
 
   RangeIndex index() {
@@ -36,6 +48,9 @@ final class Ranges {
     }
     if (file.isLive(start, end)) {
       found.add(start, end, value);
+      if (starts != null) {
+        starts.add(start);
+      }
     }
   }
 

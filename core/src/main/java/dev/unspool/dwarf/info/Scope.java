@@ -23,6 +23,7 @@ final class Scope {
   private boolean named;
   private @Nullable String name;
   private int functionLine;
+  private boolean lacksLine;
   private @Nullable Definition definition;
 
   Scope(Entry entry, @Nullable Scope caller) {
@@ -47,6 +48,28 @@ final class Scope {
     return new SourceFrame(name, file, line, discriminator, functionLine, definition);
   }
 
+  /**
+   * The line at its entry, if the compiler made it and states none; else 0. It follows {@link
+   * #frame}.
+   */
+  int entryLine(LineTable lines) {
+    if (!lacksLine) {
+      return 0;
+    }
+    try {
+      Entry entry = unit.entry(offset);
+      if (caller != null) {
+        return entry.has(Attribute.ENTRY_VIEW)
+            ? lines.lineOfView(entry.address(Attribute.ENTRY_PC), entry.value(Attribute.ENTRY_VIEW))
+            : 0;
+      }
+      long[] starts = Ranges.startsOf(entry);
+      return starts.length == 0 ? 0 : lines.lineOfView(starts[0], 0);
+    } catch (Malformed damaged) {
+      return 0;
+    }
+  }
+
   /** Code refers to its abstract function, and that to its declaration. Any may hold a name. */
   private void readName() {
     Entry entry = unit.entry(offset);
@@ -66,6 +89,7 @@ final class Scope {
       boolean isInstance = entry.has(Attribute.ABSTRACT_ORIGIN);
       if (functionLine == 0 && !isInstance && !entry.has(Attribute.SPECIFICATION)) {
         // GCC gives no line to a lambda or an implicit member, which start where their class does.
+        lacksLine = entry.has(Attribute.ARTIFICIAL);
         Entry owner = entry.unit().functions().classOf(entry);
         functionLine = owner == null ? 0 : (int) owner.value(Attribute.DECL_LINE);
         withFile = owner != null && owner.has(Attribute.DECL_FILE) ? owner : withFile;

@@ -1,12 +1,14 @@
 package dev.unspool.dwarf.info;
 
 import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.unspool.base.Malformed;
 import dev.unspool.base.RangeIndex;
 import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +59,29 @@ final class UnitCode {
               unit.sourceFile(scope.callFile), scope.callLine, scope.callDiscriminator));
     }
     return frames;
+  }
+
+  synchronized List<SourceFrame> sourceWithStarts(long address) {
+    List<SourceFrame> frames = source(address);
+    int level = 0;
+    for (Scope scope = innermost(address); scope != null; scope = scope.caller, level++) {
+      int line = scope.entryLine(Objects.requireNonNull(lines));
+      if (line != 0) {
+        frames.set(level, frames.get(level).startingAt(line));
+      }
+    }
+    return frames;
+  }
+
+  long[] partStarts(long address) {
+    int slot = functions.findHighest(address);
+    try {
+      return slot == RangeIndex.NONE
+          ? new long[0]
+          : Ranges.startsOf(unit.entry(functions.value(slot)));
+    } catch (Malformed damaged) {
+      return new long[0];
+    }
   }
 
   /** All of its functions that claim an address. */

@@ -41,11 +41,19 @@ final class PprofIndex {
 
   /** pprof keeps the comments of what it rewrites, but not their place at the file's start. */
   boolean isOurs() {
-    return !comments.isEmpty() && comments.getFirst().startsWith(Schema.MARK) && startsWithString();
+    return hasOurMark() && startsWithString();
+  }
+
+  boolean hasOurMark() {
+    return !comments.isEmpty() && comments.getFirst().startsWith(Schema.MARK);
   }
 
   private boolean startsWithString() {
     return bytes.get(0) == (Schema.STRING << 3 | ProtobufReader.BYTES);
+  }
+
+  boolean isVersion1() {
+    return isOurs() && comments.getFirst().equals(Schema.MARK + "1");
   }
 
   boolean hasBranches() {

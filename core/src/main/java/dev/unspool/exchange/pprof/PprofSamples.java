@@ -5,6 +5,7 @@ import dev.unspool.base.Malformed;
 import dev.unspool.exchange.pprof.Schema.Column;
 import dev.unspool.process.Task;
 import dev.unspool.profile.AggregateBuilder;
+import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Metric;
 import dev.unspool.profile.Profile;
@@ -81,8 +82,8 @@ final class PprofSamples {
     for (int i = 0; i < measures.size(); i++) {
       if (countOf(measures.get(i)) > 0) {
         addRow(measures.get(i), metrics.get(i));
-      } else if (index.hasBranches() && path.size() == 2) {
-        addPair(measures.get(i), metrics.get(i).index());
+      } else if (index.hasBranches() && path.size() >= 2) {
+        addEdge(measures.get(i), metrics.get(i).index());
       }
     }
   }
@@ -114,19 +115,29 @@ final class PprofSamples {
     builder.profile().add(all, leaf, stack, countOf(measure), weight * measure.scale());
   }
 
-  private void addPair(SampleValues measure, int metric) {
+  private void addEdge(SampleValues measure, int metric) {
     long taken = values.get(measure.at(Column.BRANCHES));
-    long runs = values.get(measure.at(Column.RANGES));
-    if (taken > 0) {
-      long mispredicted = values.get(measure.at(Column.MISPREDICTS));
-      builder.branches().addBranch(metric, endOfPair(1), endOfPair(0), taken, mispredicted);
+    long count = taken > 0 ? taken : values.get(measure.at(Column.RANGES));
+    if (count == 0) {
+      return;
     }
-    if (runs > 0) {
-      builder.branches().addRange(metric, endOfPair(1), endOfPair(0), runs);
+    locations.checkDepth(path);
+    BranchCounts counts = builder.branches();
+    int callers = StackTree.EMPTY;
+    for (int i = path.size() - 1; i >= 2; i--) {
+      callers = counts.contexts.push(callers, frameOfEdge(i));
     }
+    // The stacks come first, and so the mean period is known.
+    long weight =
+        index.isVersion1()
+            ? count * Math.max(1, totalWeights[metric] / Math.max(1, totalSamples[metric]))
+            : values.get(measure.at(Column.EDGE_WEIGHT));
+    BranchCounts.Rows rows = taken > 0 ? counts.branches : counts.ranges;
+    int row = rows.row(metric, callers, frameOfEdge(1), frameOfEdge(0));
+    rows.add(row, count, weight, values.get(measure.at(Column.MISPREDICTS)));
   }
 
-  private int endOfPair(int index) {
+  private int frameOfEdge(int index) {
     return locations.frameOf(path.get(index), Origin.SAMPLED);
   }
 

@@ -29,6 +29,7 @@ public final class PprofWriter {
   private final Strings strings = new Strings(profile);
   private final LocationWriter locations;
   private final int columns;
+  private final @Nullable Metric forGo;
   private final ProtobufWriter sample = new ProtobufWriter();
   private final ProtobufWriter label = new ProtobufWriter();
   private final LongArrayList path = new LongArrayList();
@@ -39,8 +40,9 @@ public final class PprofWriter {
     this.aggregate = aggregate;
     this.out = out;
     locations = new LocationWriter(profile, strings, aggregate.names(form, true));
-    columns = Column.perEvent(aggregate.branches().branchRows() > 0);
-    values.resize(columns * aggregate.metrics().size());
+    columns = Column.perEvent(!aggregate.branches().isEmpty());
+    forGo = aggregate.metrics().stream().filter(PprofWriter::isCpuTime).findFirst().orElse(null);
+    values.resize(columns * aggregate.metrics().size() + (forGo == null ? 0 : 1));
   }
 
   /** {@code form} is that of the names that pprof shows; null to leave them mangled. */
@@ -51,21 +53,20 @@ public final class PprofWriter {
     packed.finish();
   }
 
+  private static boolean isCpuTime(Metric metric) {
+    String name = metric.name();
+    return metric.hasStacks()
+        && ((metric.isTime() && (name.contains("clock") || name.equals("cpu")))
+            || (name.contains("cycles") && !name.contains("stall")));
+  }
+
   private void write() throws IOException {
     writeDescription();
     for (int row = 0; row < aggregate.profile().rowCount(); row++) {
       writeRow(aggregate.profile(), row);
     }
-    BranchCounts branches = aggregate.branches();
-    for (int row = 0; row < branches.branchRows(); row++) {
-      set(branches.branchEvent(row), Column.BRANCHES, branches.taken(row));
-      set(branches.branchEvent(row), Column.MISPREDICTS, branches.mispredicted(row));
-      writePair(branches.from(row), branches.to(row));
-    }
-    for (int row = 0; row < branches.rangeRows(); row++) {
-      set(branches.rangeEvent(row), Column.RANGES, branches.runs(row));
-      writePair(branches.first(row), branches.last(row));
-    }
+    writeEdges(aggregate.branches().branches, Column.BRANCHES);
+    writeEdges(aggregate.branches().ranges, Column.RANGES);
     locations.writeMappings();
     profile.moveTo(out);
   }
@@ -94,6 +95,10 @@ public final class PprofWriter {
             Schema.PERIOD_TYPE, type.number(Schema.TYPE_UNIT, strings.of(metric.unit())));
       }
     }
+    if (forGo != null) {
+      type.number(Schema.TYPE_NAME, strings.of(Schema.FOR_GO));
+      profile.message(Schema.SAMPLE_TYPE, type.number(Schema.TYPE_UNIT, strings.of(Metric.COUNT)));
+    }
   }
 
   private void writeRow(Profile rows, int row) throws IOException {
@@ -118,14 +123,28 @@ public final class PprofWriter {
     text(Schema.UNWOUND, labels.unwound() ? "yes" : "");
     set(labels.metric().index(), Column.SAMPLES, rows.samples(row));
     set(labels.metric().index(), Column.WEIGHT, rows.period(row));
+    if (labels.metric().equals(forGo)) {
+      values.set(values.size() - 1, rows.samples(row));
+    }
     finishSample();
   }
 
-  /** To pprof, the earlier of the two calls the later. */
-  private void writePair(int earlier, int later) throws IOException {
-    addFrame(later);
-    addFrame(earlier);
-    finishSample();
+  /** To pprof, the earlier end calls the later. */
+  private void writeEdges(BranchCounts.Rows rows, Column column) throws IOException {
+    StackTree contexts = aggregate.branches().contexts;
+    for (int row = 0; row < rows.size(); row++) {
+      set(rows.metric(row), column, rows.count(row));
+      set(rows.metric(row), Column.MISPREDICTS, rows.mispredicted(row));
+      set(rows.metric(row), Column.EDGE_WEIGHT, rows.weight(row));
+      addFrame(rows.to(row));
+      addFrame(rows.from(row));
+      for (int stack = rows.callers(row);
+          stack != StackTree.EMPTY;
+          stack = contexts.caller(stack)) {
+        addFrame(contexts.frame(stack));
+      }
+      finishSample();
+    }
   }
 
   private void addFrame(int frame) {

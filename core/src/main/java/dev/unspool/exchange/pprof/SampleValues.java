@@ -32,11 +32,19 @@ record SampleValues(String name, String unit, int weightAt, int countAt, long sc
 
   /** The one that pprof would show comes first. */
   static List<SampleValues> of(List<Type> types, PprofIndex index) {
-    return index.isOurs() ? ours(types, index.hasBranches()) : foreign(types, index);
+    // The last repeats another, also in a file that pprof has rewritten.
+    boolean isForGo =
+        index.hasOurMark()
+            && types.size() > 2
+            && types.getLast().name().equals(Schema.FOR_GO)
+            && !types.get(types.size() - 2).name().equals(Schema.FOR_GO + Column.SAMPLES.suffix);
+    List<Type> own = types.subList(0, types.size() - (isForGo ? 1 : 0));
+    return index.isOurs() ? ours(own, index) : foreign(own, index);
   }
 
-  private static List<SampleValues> ours(List<Type> types, boolean withBranches) {
-    int columns = Column.perEvent(withBranches);
+  private static List<SampleValues> ours(List<Type> types, PprofIndex index) {
+    int columns = Column.perEvent(index.hasBranches());
+    columns -= index.hasBranches() && index.isVersion1() ? 1 : 0;
     if (types.size() % columns != 0) {
       throw new Malformed("it has " + types.size() + " sample types, and not " + columns + " each");
     }

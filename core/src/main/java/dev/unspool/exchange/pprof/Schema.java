@@ -67,6 +67,9 @@ final class Schema {
   /** A comment that a number follows. */
   static final String LOST = "lost samples: ";
 
+  /** A last sample type, which is the one that Go's compiler looks for. Version 1 has none. */
+  static final String FOR_GO = "samples";
+
   // The labels.
   static final String HOST = "host";
   static final String COMM = "comm";
@@ -83,7 +86,9 @@ final class Schema {
     WEIGHT(""),
     BRANCHES("_branches"),
     MISPREDICTS("_mispredicts"),
-    RANGES("_ranges");
+    RANGES("_ranges"),
+    /** Of a branch or a range. Version 1 has none. */
+    EDGE_WEIGHT("_edge_weight");
 
     final String suffix;
 

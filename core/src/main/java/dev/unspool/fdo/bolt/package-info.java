@@ -1,0 +1,2 @@
+/** BOLT's profile, also from a program that it has rewritten. */
+package dev.unspool.fdo.bolt;

@@ -1,0 +1,2 @@
+/** GCC's AutoFDO: what each release looks up, and its file. */
+package dev.unspool.fdo.gcc;
