@@ -31,6 +31,7 @@ class ArchitectureTest {
           "analysis",
           "pipeline",
           "profile",
+          "runtime",
           "symbol",
           "unwind",
           "process",
@@ -92,6 +93,7 @@ class ArchitectureTest {
   @Test
   void packagesKeepToTheirOwnKnowledge() {
     forbid("view", List.of("exchange"));
+    forbid("runtime", List.of("perfdata", "symbol"));
     forbid("unwind", List.of("perfdata"));
     forbid("symbol", List.of("perfdata", "process"));
     forbid("process", List.of("perfdata", "dwarf"));

@@ -118,45 +118,6 @@ class RecordTargetsTest {
     assertThat(sh(folder, "unspool script -F ip,sym")).contains("generated_loop");
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "-XX:-UsePerfData, true",
-    "-XX:+UsePerfData, true",
-    "-XX:+DisableAttachMechanism, false"
-  })
-  void aJvmIsAskedForItsNamesOnlyIfItAllowsThat(String option, boolean allows) {
-    write(
-        folder,
-        "Hot.java",
-        """
-        class Hot {
-          static long churn(long x) {
-            for (int i = 0; i < 100000; i++) x = x * 31 + (x >> 7);
-            return x;
-          }
-
-          public static void main(String[] words) throws Exception {
-            long sum = 0;
-            for (int i = 0; i < 2000; i++) sum = churn(sum + i);
-            System.out.println(ProcessHandle.current().pid() + " " + sum);
-            new java.io.File("done").createNewFile();
-            Thread.sleep(60000);
-          }
-        }
-        """);
-    String out =
-        sh(
-            folder,
-            "rm -f done; [ -e Hot.class ] || $JAVA_HOME/bin/javac Hot.java; "
-                + RECORD
-                + "-F 999 $JAVA_HOME/bin/java $1 Hot &"
-                + " until [ -e done ] || ! kill -0 $!; do sleep 0.05; done; kill $!; wait $!; true",
-            option);
-    assertThat(out.lines()).as("no dump of threads").hasSize(1);
-    sh(folder, "rm -f /tmp/perf-$1.map", out.split(" ", -1)[0]);
-    assertThat(sh(folder, "unspool script -F ip,sym").contains("Hot.churn")).isEqualTo(allows);
-  }
-
   @Test
   void theCommandInheritsWhatItsCallerHad() {
     write(

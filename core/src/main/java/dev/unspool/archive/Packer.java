@@ -91,7 +91,7 @@ public final class Packer {
         }
       }
       case JIT_LOAD -> addJitDump(binary.name());
-      case KERNEL, JIT, MEMORY -> {}
+      case KERNEL, JIT, LANGUAGE, MEMORY -> {}
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.unspool.elf;
 
+import dev.unspool.stack.LanguageFrames;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ public final class Binaries {
   private final List<Binary> all = new ArrayList<>();
   private final Map<String, Binary> byIdentity = new HashMap<>();
   private final Map<String, Image> images = new ConcurrentHashMap<>();
+  private @Nullable LanguageFrames languageFrames;
 
   public Binaries(FileSearch finder) {
     this.finder = finder;
@@ -25,6 +27,12 @@ public final class Binaries {
 
   public FileSearch finder() {
     return finder;
+  }
+
+  /** What the addresses in its binaries of kind {@code LANGUAGE} stand for. */
+  public LanguageFrames languageFrames() {
+    languageFrames = languageFrames != null ? languageFrames : new LanguageFrames();
+    return languageFrames;
   }
 
   public Binary get(int number) {
@@ -77,6 +85,7 @@ public final class Binaries {
 
   private Binary add(Binary.Kind kind, String name, FileIdentity identity, Sighting sighting) {
     all.add(new Binary(all.size(), kind, name, identity, sighting, this::search));
+    all.getLast().languageFrames = kind == Binary.Kind.LANGUAGE ? languageFrames() : null;
     return all.getLast();
   }
 

@@ -2,7 +2,11 @@ package dev.unspool.elf;
 
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Text;
+import dev.unspool.stack.Language;
+import dev.unspool.stack.LanguageFrames;
+import dev.unspool.stack.SourceFrame;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +23,8 @@ public final class Binary {
     JIT,
     /** One piece of such code that a jitdump describes. The dump is its file. */
     JIT_LOAD,
+    /** No code: its addresses stand for the frames of a {@link Language}. */
+    LANGUAGE,
     /** Heap, stack and the like, and addresses that nothing maps. */
     MEMORY;
 
@@ -50,6 +56,7 @@ public final class Binary {
   // The thread that orders records sets these before any sample can refer to them.
   @Nullable JitLoad jitLoad;
   @Nullable ElfFile supplied;
+  @Nullable LanguageFrames languageFrames;
   private @Nullable ByteBuffer perfMap;
   private @Nullable MappedCode firstCode;
   private volatile long succeeded = Long.MAX_VALUE;
@@ -95,7 +102,7 @@ public final class Binary {
           base.contains(".ko")
               ? "[" + base.substring(0, base.indexOf(".ko")).replace('-', '_') + "]"
               : base;
-      case FILE, VDSO, KERNEL, MEMORY -> base;
+      case FILE, VDSO, KERNEL, LANGUAGE, MEMORY -> base;
     };
   }
 
@@ -140,6 +147,17 @@ public final class Binary {
   /** Spares it the search: a recorder has the very file that was mapped. */
   public void supply(ElfFile file) {
     supplied = supplied == null ? file : supplied;
+  }
+
+  public @Nullable ElfFile supplied() {
+    return supplied;
+  }
+
+  /** The innermost function first, for an address in a binary of kind {@code LANGUAGE}. */
+  public List<SourceFrame> languageFrame(long address) {
+    return languageFrames == null || !Language.isFrame(address)
+        ? List.of()
+        : languageFrames.source(Language.frameAt(address));
   }
 
   /** The lines that the recording has for a binary of kind {@code JIT}. */

@@ -142,7 +142,7 @@ final class MergedLocations {
       return switch (binary.kind()) {
         case FILE, VDSO -> address;
         case KERNEL, MODULE -> symbolizer.kernel().portableAddress(binary, address);
-        case JIT, JIT_LOAD, MEMORY -> 0;
+        case JIT, JIT_LOAD, LANGUAGE, MEMORY -> 0;
       };
     }
   }

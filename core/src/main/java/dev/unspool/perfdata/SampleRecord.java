@@ -37,6 +37,7 @@ public final class SampleRecord {
   private boolean isTrial;
 
   private long ip;
+  private int ipAt;
   private int pid;
   private int tid;
   private long time;
@@ -77,6 +78,7 @@ public final class SampleRecord {
     next = record.at() + RawRecord.HEADER_SIZE;
     end = record.at() + record.size();
     wordIf(event, SampleType.IDENTIFIER);
+    ipAt = event.has(SampleType.IP) ? next : -1;
     ip = wordIf(event, SampleType.IP);
     pid = event.has(SampleType.TID) ? bytes.getInt(pass(1, 4)) : -1;
     tid = event.has(SampleType.TID) ? bytes.getInt(pass(1, 4)) : -1;
@@ -212,6 +214,14 @@ public final class SampleRecord {
 
   public long ip() {
     return ip;
+  }
+
+  /** In the record too, which must be a recorder's own copy. */
+  public void replaceIp(long address) {
+    ip = address;
+    if (ipAt >= 0) {
+      bytes.putLong(ipAt, address);
+    }
   }
 
   public int pid() {

@@ -13,6 +13,7 @@ import dev.unspool.elf.Sighting;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.process.Mapping;
+import dev.unspool.stack.Language;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -61,6 +62,8 @@ public final class MappedBinaries {
       int wordSize = isNarrow(mmap) ? Integer.BYTES : Long.BYTES;
       return binaries.intern(
           Kind.VDSO, name, new FileIdentity(id, Fingerprint.NONE, 0, 0, wordSize), sighting);
+    } else if (Language.isFrame(mmap.start()) && Language.mappedAs(name) != null) {
+      return binaries.intern(Kind.LANGUAGE, name, null, 0, -1);
     } else if (!mmap.hasFile()) {
       return binaries.intern(Kind.MEMORY, name, null, 0, mmap.pid());
     }

@@ -20,8 +20,10 @@ import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.Trailer;
 import dev.unspool.pipeline.join.StackWatcher;
 import dev.unspool.process.Machine;
+import dev.unspool.runtime.LanguageRuntime;
 import dev.unspool.unwind.Tables;
 import java.util.ArrayDeque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,11 @@ import org.jspecify.annotations.Nullable;
  * the address spaces and fills batches; workers build their stacks; the sink gets them in order.
  */
 public final class Pipeline {
+
+  /** Tells which runtimes a live process has, as of the record that was taken last. */
+  public interface Runtimes {
+    @Nullable List<LanguageRuntime> of(int pid);
+  }
 
   private final Header header;
   private final Events events;
@@ -47,6 +54,7 @@ public final class Pipeline {
   private final LostSamples losses = new LostSamples();
   private final ArrayDeque<Batch> spare = new ArrayDeque<>();
   private Batch filling = new Batch();
+  private @Nullable Runtimes runtimes;
 
   public Pipeline(
       InputMode mode,
@@ -103,6 +111,11 @@ public final class Pipeline {
 
   public LostSamples losses() {
     return losses;
+  }
+
+  /** Has the stacks of live processes include the frames of their runtimes. */
+  public void consult(Runtimes live) {
+    runtimes = live;
   }
 
   /** Reads {@code records}, which are in order of time, to their end. */
@@ -177,6 +190,7 @@ public final class Pipeline {
     sample.task = thread.task();
     sample.space = thread.spaceAt(sample.fields().time());
     sample.kernel = machine.kernel();
+    sample.runtimes = runtimes == null ? null : runtimes.of(sample.task.pid());
     if (cutsBranches) {
       sample.fields().keepBranches(branchDepth(events.of(record)));
     }

@@ -9,10 +9,12 @@ import dev.unspool.pipeline.join.CutStack;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
 import dev.unspool.process.Task;
+import dev.unspool.runtime.LanguageRuntime;
 import dev.unspool.stack.End;
 import dev.unspool.stack.Origin;
 import dev.unspool.stack.SampledStack;
 import dev.unspool.unwind.Frames;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A sample with its thread and stack. It is used over again: a sink copies what it keeps. */
@@ -28,6 +30,10 @@ public final class Sample {
   Task task;
   AddressSpace space;
   public AddressSpace kernel;
+
+  /** Those of its process, while that is being recorded and has any. */
+  @Nullable List<LanguageRuntime> runtimes;
+
   // Places in the columns: the sampled instruction, the innermost frame and the user's innermost.
   int leaf;
   int first;
@@ -113,6 +119,11 @@ public final class Sample {
     }
     Mapping mapping = space.at(fields.ip());
     return mapping != null && mapping.binary().isNotSampled();
+  }
+
+  /** Whether it is being recorded from a process whose runtime may add to its stack. */
+  public boolean hasRuntime() {
+    return runtimes != null;
   }
 
   /** What its process had mapped. */

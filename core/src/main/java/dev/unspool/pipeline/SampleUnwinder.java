@@ -3,6 +3,7 @@ package dev.unspool.pipeline;
 import dev.unspool.isa.Architecture;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.pipeline.join.StackReading;
+import dev.unspool.runtime.MixedWalk;
 import dev.unspool.stack.End;
 import dev.unspool.unwind.Frames;
 import dev.unspool.unwind.Snapshot;
@@ -17,6 +18,7 @@ final class SampleUnwinder {
   private final Snapshot snapshot = new Snapshot();
   private final Frames scratch = new Frames();
   private final @Nullable Architecture kernel;
+  private @Nullable MixedWalk mixed;
 
   /** {@code kernel} is null for an architecture that cannot be unwound. */
   SampleUnwinder(Tables tables, @Nullable Architecture kernel) {
@@ -26,9 +28,16 @@ final class SampleUnwinder {
 
   /** Appends the user frames to the sample's own. */
   End unwind(Sample sample, int room) {
-    return load(sample)
-        ? unwinder.unwind(sample.space, snapshot, room, sample.frames())
-        : End.NO_REGISTERS;
+    return load(sample) ? walk(sample, room, sample.frames()) : End.NO_REGISTERS;
+  }
+
+  private End walk(Sample sample, int room, Frames out) {
+    if (sample.runtimes == null) {
+      return unwinder.unwind(sample.space, snapshot, room, out);
+    }
+    mixed = mixed != null ? mixed : new MixedWalk(unwinder);
+    mixed.use(sample.runtimes, sample.space, sample.fields().time());
+    return mixed.unwind(snapshot, room, out);
   }
 
   /**
@@ -42,7 +51,7 @@ final class SampleUnwinder {
       return End.NO_REGISTERS;
     }
     snapshot.continueWith(reading.address(), reading.bytes());
-    End end = unwinder.unwind(sample.space, snapshot, StackOptions.UNLIMITED, out);
+    End end = walk(sample, StackOptions.UNLIMITED, out);
     return end != End.ROOT || unwinder.callsFit(sample.space, snapshot, out, sampled)
         ? end
         : End.BAD_TABLE;
@@ -52,7 +61,7 @@ final class SampleUnwinder {
   long lacking(Sample sample) {
     scratch.truncate(0);
     if (load(sample)) {
-      var _ = unwinder.unwind(sample.space, snapshot, StackOptions.UNLIMITED, scratch);
+      var _ = walk(sample, StackOptions.UNLIMITED, scratch);
     }
     return snapshot.lacking();
   }

@@ -33,6 +33,9 @@ final class StackBuilder {
   void build(Sample sample) {
     Frames frames = sample.frames();
     long ip = sample.fields().ip();
+    if (sample.runtimes != null) {
+      LanguageAddresses.replaceRecorded(sample, sample.runtimes);
+    }
     sample.leaf = frames.size();
     frames.add(sampledSpace(sample).at(ip), ip, false, 0, Origin.SAMPLED);
     sample.first = frames.size();
@@ -40,6 +43,9 @@ final class StackBuilder {
     sample.unwound = false;
     sample.end = makesStacks() && sample.event.hasStacks() ? addStack(sample) : End.CHAIN_END;
     sample.depth = frames.size() - sample.first;
+    if (sample.runtimes != null) {
+      LanguageAddresses.replaceLeaf(sample, sample.runtimes);
+    }
     if (sample.depth > maxDepth) {
       sample.depth = maxDepth;
       sample.end = End.MAX_STACK;
@@ -73,9 +79,10 @@ final class StackBuilder {
     sample.firstUser = firstUser;
     int depth = sample.frames().size() - sample.first;
     boolean hasUserFrames = firstUser < sample.frames().size();
-    if (StoredChain.isNote(fields.transaction())) {
+    long note = StoredChain.noteOf(fields);
+    if (StoredChain.isNote(note)) {
       sample.unwound = hasUserFrames;
-      return StoredChain.end(fields.transaction());
+      return StoredChain.end(note);
     } else if (event.hasBranchCallStack() && (hasUserFrames || sample.record.isInUserSpace())) {
       addRecordedCalls(sample);
     } else if (fields.hasDump() && !hasUserFrames) {
@@ -106,14 +113,14 @@ final class StackBuilder {
   private static int addChain(Sample sample) {
     SampleRecord fields = sample.fields();
     Frames frames = sample.frames();
-    boolean isOurs = StoredChain.isNote(fields.transaction());
+    boolean isOurs = StoredChain.isNote(StoredChain.noteOf(fields));
     boolean inUser = !sample.record.isInKernel();
     AddressSpace space = sampledSpace(sample);
     int firstUser = frames.size();
     boolean startsPart = true;
     Origin callers = Origin.SAMPLED;
     int markers = 0;
-    for (int i = 0; i < fields.chainLength(); i++) {
+    for (int i = 0, length = StoredChain.lengthOf(fields); i < length; i++) {
       long entry = fields.chain(i);
       if (!Context.isMarker(entry)) {
         if (markers > 0) {

@@ -1,6 +1,7 @@
 package dev.unspool.pipeline;
 
 import dev.unspool.perfdata.Context;
+import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.stack.End;
 import dev.unspool.stack.Origin;
 import dev.unspool.stack.SampledStack;
@@ -28,6 +29,21 @@ public final class StoredChain {
 
   public static boolean isNote(long word) {
     return word >>> 40 == (SIGNATURE << 8 | VERSION);
+  }
+
+  /**
+   * The word that may be a sample's note. One that keeps its dump has no transaction word, so if it
+   * has a chain that no reader could make from the dump, the note ends that chain.
+   */
+  public static long noteOf(SampleRecord fields) {
+    int length = lengthOf(fields);
+    return length < fields.chainLength() ? fields.chain(length) : fields.transaction();
+  }
+
+  /** That of the chain without a note. */
+  public static int lengthOf(SampleRecord fields) {
+    int last = fields.chainLength() - 1;
+    return fields.hasDump() && last >= 0 && isNote(fields.chain(last)) ? last : last + 1;
   }
 
   public static End end(long note) {

@@ -86,6 +86,11 @@ final class Tracker {
         TaskRecord exit = TaskRecord.of(record);
         machine.exit(exit.pid(), exit.tid());
       }
+      case RecordType.EVENT_UPDATE -> {
+        if (StoredFrames.isDefinition(record)) {
+          StoredFrames.read(record, binaries.languageFrames());
+        }
+      }
       case RecordType.KSYMBOL -> addKernelSymbol(record.body());
       case RecordType.BUILD_ID, RecordType.HEADER_FEATURE -> mapped.forget(); // ids from a pipe
       default -> {}

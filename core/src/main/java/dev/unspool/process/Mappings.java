@@ -1,5 +1,6 @@
 package dev.unspool.process;
 
+import dev.unspool.stack.Language;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,10 +25,16 @@ final class Mappings {
     return List.of(flatten(0, pages.length - 1));
   }
 
-  /** The end of the highest mapping, or 0 if there is none. */
+  /** The end of the highest mapping of real memory, or 0 if there is none. */
   long end() {
-    Mapping[] last = pages[pages.length - 1];
-    return last.length == 0 ? 0 : last[last.length - 1].end();
+    for (int page = pages.length - 1; page >= 0; page--) {
+      for (int index = pages[page].length - 1; index >= 0; index--) {
+        if (!Language.isFrame(pages[page][index].start())) {
+          return pages[page][index].end();
+        }
+      }
+    }
+    return 0;
   }
 
   @Nullable Mapping at(long address) {

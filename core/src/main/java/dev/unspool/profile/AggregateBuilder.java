@@ -12,6 +12,7 @@ import dev.unspool.elf.Sighting;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.process.Task;
 import dev.unspool.stack.End;
+import dev.unspool.stack.Language;
 import dev.unspool.stack.Origin;
 import dev.unspool.stack.SampledStack;
 import dev.unspool.stack.SourceFrame;
@@ -108,6 +109,8 @@ public final class AggregateBuilder {
       return Kind.MODULE;
     } else if (name.startsWith("[JIT]") || (base.startsWith("perf-") && base.endsWith(".map"))) {
       return Kind.JIT;
+    } else if (Language.mappedAs(name) != null) {
+      return Kind.LANGUAGE;
     } else if (name.equals("[vdso]")) {
       return Kind.VDSO;
     }

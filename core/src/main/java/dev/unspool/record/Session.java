@@ -27,6 +27,7 @@ import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.Sampling;
 import dev.unspool.record.jit.JitNames;
+import dev.unspool.record.jit.LiveRuntimes;
 import dev.unspool.record.mapping.MappingCorrector;
 import dev.unspool.record.step.SoftwareBranches;
 import dev.unspool.record.store.OutputFile;
@@ -80,7 +81,7 @@ final class Session {
     notices.atStart(capture.threads());
     EventClock clock = new EventClock((int) events.getFirst().kernelAttr().get(Field.CLOCKID));
     try (Signals signals = new Signals();
-        JitNames jit = new JitNames(settings.asksJvms(), clock)) {
+        JitNames jit = new JitNames(clock)) {
       if (stop == null) {
         signals.onStop(this::interrupt);
         signals.keepChildren();
@@ -113,8 +114,7 @@ final class Session {
         for (Account account : capture.accounts()) {
           records = new NotSampled(records, capture.header().events(), account, root());
         }
-        pump(records, store, observer, binaries);
-        jit.askLast();
+        pump(records, clock, store.and(observer), binaries);
         return finish(store, Math.max(0, capture.stoppedAt() - begin), stop != null);
       } catch (Failure failure) {
         capture.stop();
@@ -147,8 +147,7 @@ final class Session {
     capture.stop();
   }
 
-  private void pump(RecordSource records, Store store, SampleSink observer, Binaries binaries) {
-    SampleSink both = store.and(observer);
+  private void pump(RecordSource records, EventClock clock, SampleSink sink, Binaries binaries) {
     StackOptions stacks = StackOptions.WHOLE.joining(settings.joins());
     Pipeline pipeline =
         new Pipeline(
@@ -158,9 +157,13 @@ final class Session {
             KernelListener.NONE,
             stacks,
             this::isWanted,
-            both);
+            sink);
     Damage damage = new Damage();
-    pipeline.run(records, damage);
+    try (LiveRuntimes runtimes =
+        new LiveRuntimes(records, capture.header(), binaries, clock, settings.namesJvmCode())) {
+      pipeline.consult(runtimes);
+      pipeline.run(runtimes, damage);
+    }
     damage.warnings().forEach(warnings);
   }
 

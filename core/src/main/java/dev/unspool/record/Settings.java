@@ -11,7 +11,7 @@ import dev.unspool.record.store.Storage;
  * @param inherits follow the threads and processes that the target starts
  * @param ringSize bytes for each CPU, a power of two; or 0 to suit the events
  * @param joins complete the stacks that outrun their dumps
- * @param asksJvms have each sampled JVM write the names of its compiled code
+ * @param namesJvmCode store a JVM's compiled code as methods and lines, not as addresses
  */
 public record Settings(
     Sampling sampling,
@@ -20,5 +20,5 @@ public record Settings(
     Capture.Schedule schedule,
     int ringSize,
     boolean joins,
-    boolean asksJvms,
+    boolean namesJvmCode,
     Storage storage) {}

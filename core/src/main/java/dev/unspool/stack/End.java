@@ -34,7 +34,11 @@ public enum End {
   /**
    * The stack of a precise sample was copied later than its instruction ran, and does not fit it.
    */
-  SKID;
+  SKID,
+  /** Frames of Java or Python are missing, above the last frame or between those that are there. */
+  FRAMES_MISSING,
+  /** The last frame is in a runtime whose layout is unknown, or which could not be read at all. */
+  UNKNOWN_RUNTIME;
 
   private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

@@ -8,6 +8,7 @@ import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.JitLoad;
 import dev.unspool.finder.BinaryFinder;
+import dev.unspool.stack.Language;
 import dev.unspool.stack.SourceFrame;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -64,6 +65,7 @@ public final class Symbolizer {
       case JIT -> perfMaps.computeIfAbsent(binary, this::readPerfMap).at(relative);
       case JIT_LOAD -> generatedSymbol(Objects.requireNonNull(binary.jitLoad()));
       case MEMORY -> binary.isNotSampled() ? new Symbol(binary.name(), relative, 1) : null;
+      case LANGUAGE -> languageSymbol(binary, relative);
     };
   }
 
@@ -88,6 +90,9 @@ public final class Symbolizer {
   }
 
   private List<SourceFrame> source(Binary binary, long relative, boolean withLines) {
+    if (binary.kind() == Binary.Kind.LANGUAGE) {
+      return binary.languageFrame(relative);
+    }
     JitLoad code = binary.jitLoad();
     if (code != null) {
       JitLoad.Line line = withLines ? code.lineAt(relative) : null;
@@ -160,8 +165,16 @@ public final class Symbolizer {
       case KERNEL -> kernel.namesOf(binary).soughtInVain();
       case MODULE -> lacksImage && binary.name().startsWith("/") && listInUse(binary) == null;
       case JIT -> perfMaps.containsKey(binary) && listInUse(binary) == null;
-      case JIT_LOAD, MEMORY -> false;
+      case JIT_LOAD, LANGUAGE, MEMORY -> false;
     };
+  }
+
+  private static @Nullable Symbol languageSymbol(Binary binary, long address) {
+    List<SourceFrame> levels = binary.languageFrame(address);
+    String name = levels.isEmpty() ? null : levels.getLast().function();
+    return name == null
+        ? null
+        : new Symbol(name, address & -Language.FRAME_SIZE, Language.FRAME_SIZE);
   }
 
   private static Symbol generatedSymbol(JitLoad code) {

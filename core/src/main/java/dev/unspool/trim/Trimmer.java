@@ -15,6 +15,7 @@ import dev.unspool.perfdata.SampleType;
 import dev.unspool.perfdata.Trailer;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
+import dev.unspool.pipeline.StoredFrames;
 import dev.unspool.process.Task;
 import dev.unspool.stack.End;
 import java.io.IOException;
@@ -154,10 +155,22 @@ public final class Trimmer implements SampleSink {
       case RecordType.EVENT_UPDATE -> {
         Cursor body = record.body();
         Event event = body.remaining() < 16 ? null : events.withId(body.skip(8).u64());
-        copyIf(event != null && kept.keeps(event), record);
+        if (StoredFrames.isDefinition(record)) {
+          putLanguageFrames(record);
+        } else {
+          copyIf(event != null && kept.keeps(event), record);
+        }
       }
       default -> copy(record);
     }
+  }
+
+  private void putLanguageFrames(RawRecord record) {
+    ByteBuffer out = room();
+    int start = out.position();
+    record.copyTo(out, record.at(), record.end());
+    long[] ids = kept.stored().getFirst().ids();
+    out.putLong(start + StoredFrames.EVENT_ID_AT, ids.length == 0 ? 0 : ids[0]);
   }
 
   private void meetTrace() {

@@ -21,16 +21,27 @@ final class FastWalk {
     long sp = snapshot.stackStart();
     long fp = snapshot.register(architecture.fp());
     long lr = snapshot.register(architecture.lr());
+    UnwindCursor cursor = snapshot.cursor;
+    if (cursor != null && !cursor.isSampled()) {
+      pc = cursor.pc();
+      sp = cursor.sp();
+      fp = cursor.fp();
+      lr = Snapshot.UNKNOWN;
+    }
+    boolean isReturn = cursor != null && cursor.isReturn();
     long addressBits = architecture.addressBits(space.end() - 1);
     long withoutMode = ~architecture.modeBit();
     Mapping mapping = space.at(pc);
     if (mapping == null || sp == Snapshot.UNKNOWN || fp == Snapshot.UNKNOWN) {
       return null;
     }
-    out.add(mapping, pc & withoutMode, false, sp, Origin.SAMPLED);
+    out.add(
+        mapping, pc & withoutMode, isReturn, sp, cursor == null ? Origin.SAMPLED : cursor.origin());
     for (int depth = 1; ; depth++) {
-      long rule = cache.rule(mapping, pc, depth > 1);
-      if (rule == Rule.GENERAL || rule == Rule.OUTERMOST) {
+      long rule = cache.rule(mapping, pc, depth > 1 || isReturn);
+      if (rule == Rule.GENERAL && cursor != null && cursor.takesOver(mapping, sp, fp, null, out)) {
+        return End.NO_TABLE;
+      } else if (rule == Rule.GENERAL || rule == Rule.OUTERMOST) {
         return rule == Rule.OUTERMOST ? End.ROOT : null;
       }
       if (depth == maxFrames) {

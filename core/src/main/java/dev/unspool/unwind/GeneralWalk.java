@@ -21,18 +21,23 @@ final class GeneralWalk {
       int maxFrames,
       Frames out,
       @Nullable UnwindTrace trace) {
-    Registers frame = new Registers(snapshot);
+    UnwindCursor cursor = snapshot.cursor;
+    Registers frame = cursor == null ? new Registers(snapshot) : cursor.registers();
     if (frame.pc() == Snapshot.UNKNOWN) {
       return End.NO_REGISTERS;
     }
     Walk walk = new Walk(cache, space, snapshot, frame);
     long withoutMode = ~snapshot.architecture().modeBit();
-    Origin origin = Origin.SAMPLED;
+    Origin origin = cursor == null ? Origin.SAMPLED : cursor.origin();
     for (int depth = 1, stalls = 0; ; depth++) {
       Mapping mapping = space.at(frame.pc());
       out.add(mapping, frame.pc() & withoutMode, frame.isReturn(), frame.exactSp(), origin);
       if (mapping == null) {
         return End.UNMAPPED;
+      }
+      long fp = frame.get(snapshot.architecture().fp());
+      if (cursor != null && cursor.takesOver(mapping, frame.sp(), fp, frame, out)) {
+        return End.NO_TABLE;
       }
       Site site = cache.site(mapping, frame.pc(), frame.isReturn());
       if (trace != null) {

@@ -88,7 +88,7 @@ final class Site {
   /** An address in a binary for which there is no image, or none for this architecture. */
   static Site without(Binary binary) {
     return switch (binary.kind()) {
-      case JIT, JIT_LOAD -> UNREAD_GENERATED;
+      case JIT, JIT_LOAD, LANGUAGE -> UNREAD_GENERATED;
       case VDSO -> NO_VDSO;
       case FILE -> binary.isMismatched() || binary.image() != null ? WRONG_BINARY : NO_BINARY;
       case KERNEL, MODULE, MEMORY -> NO_CODE;

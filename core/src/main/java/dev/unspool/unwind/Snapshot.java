@@ -3,6 +3,7 @@ package dev.unspool.unwind;
 import dev.unspool.isa.Architecture;
 import dev.unspool.stack.End;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A thread's registers and the top of its stack, read where they lie. It is used over again. */
 @SuppressWarnings("NullAway.Init") // its registers are set before it is read
@@ -33,6 +34,9 @@ public final class Snapshot {
 
   private long lacking;
   private boolean hasSkid;
+
+  /** Where a walk starts and is handed over, if it shares the stack with a runtime. */
+  @Nullable UnwindCursor cursor;
 
   /**
    * Borrows the registers of a sample.

@@ -1,11 +1,13 @@
 package dev.unspool.unwind;
 
+import dev.unspool.elf.Binary;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.FrameRecord;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
 import dev.unspool.stack.End;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns snapshots into stacks. It serves one thread, and the binaries of one recording. */
 public final class Unwinder {
@@ -49,6 +51,24 @@ public final class Unwinder {
     }
     out.truncate(first);
     return GeneralWalk.walk(cache, space, snapshot, maxFrames, out, null);
+  }
+
+  /** The same from a cursor's frame on. Null if it has moved that to a frame of a runtime's. */
+  public @Nullable End unwind(AddressSpace space, UnwindCursor cursor, int maxFrames, Frames out) {
+    cursor.isHandedOver = false;
+    cursor.snapshot.cursor = cursor;
+    End end = unwind(space, cursor.snapshot, maxFrames, out);
+    cursor.snapshot.cursor = null;
+    return cursor.isHandedOver ? null : end;
+  }
+
+  /** Whether an address lies in a file's code, after a call. It is of the sample last unwound. */
+  public boolean canBeReturnedTo(AddressSpace space, long address) {
+    Mapping mapping = space.at(address);
+    return mapping != null
+        && mapping.executable()
+        && mapping.binary().kind() == Binary.Kind.FILE
+        && cache.site(mapping, address, true).canBeReturnedTo();
   }
 
   /** The same, and tells each step in lines of text. */

@@ -40,7 +40,7 @@ final class FirefoxTables {
       return switch (binary.kind()) {
         case FILE, VDSO -> USER;
         case KERNEL, MODULE -> KERNEL;
-        case JIT, JIT_LOAD -> JIT;
+        case JIT, JIT_LOAD, LANGUAGE -> JIT;
         case MEMORY -> OTHER;
       };
     }

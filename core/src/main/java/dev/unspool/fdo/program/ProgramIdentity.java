@@ -62,7 +62,7 @@ public final class ProgramIdentity {
       case MODULE ->
           binary.shortName().equals("[" + own.replace(".ko", "").replace('-', '_') + "]");
       case FILE -> recorded.equals(own) || recorded.equals(Text.baseName(program.image.name()));
-      case VDSO, JIT, JIT_LOAD, MEMORY -> false;
+      case VDSO, JIT, JIT_LOAD, LANGUAGE, MEMORY -> false;
     };
   }
 }

@@ -15,6 +15,7 @@ final class Trampolines {
   private static final byte[] X86_64_SHORT = HexFormat.of().parseHex("b80f0000000f05");
   private static final byte[] I386_REAL_TIME = HexFormat.of().parseHex("b8ad000000cd80");
   private static final byte[] I386_AFTER_POP = HexFormat.of().parseHex("b877000000cd80");
+  private static final byte[] PADDING = HexFormat.of().parseHex("0f1f");
   private static final int POP_AX = 0x58;
   private static final int SYSTEM_CALL_LENGTH = 2;
 
@@ -41,7 +42,10 @@ final class Trampolines {
   private Trampolines() {}
 
   static @Nullable SignalFrame ofX86_64(Code code, long address) {
-    return isIn(code, address, X86_64) || isIn(code, address, X86_64_SHORT)
+    // A sample in the kernel, within sigreturn, has the address after the system call.
+    return isIn(code, address, X86_64)
+            || isIn(code, address, X86_64_SHORT)
+            || (code.matches(address - X86_64.length, X86_64) && code.matches(address, PADDING))
         ? new SignalFrame(X86_64_CONTEXT, X86_64_ORDER)
         : null;
   }

@@ -15,7 +15,6 @@ import dev.unspool.perfdata.TaskRecord;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,11 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The perf maps of the recorded processes, followed as they grow and stored with the recording. */
 public final class JitNames implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(1);
   private static final long LONGEST_SLEEP_NANOS = 1_000_000_000;
   private static final int MOST_LEFTOVERS = 1000;
 
-  private final boolean asksJvms;
   private final EventClock clock;
   private final JitDumps dumps = new JitDumps();
 
@@ -47,9 +44,8 @@ public final class JitNames implements AutoCloseable {
   private @Nullable Thread poller;
   private volatile boolean isClosed;
 
-  /** To be made before the command starts. A JVM writes its map only when asked. */
-  public JitNames(boolean asksJvms, EventClock clock) {
-    this.asksJvms = asksJvms;
+  /** To be made before the command starts. */
+  public JitNames(EventClock clock) {
     this.clock = clock;
     noteLeftovers();
   }
@@ -167,20 +163,6 @@ public final class JitNames implements AutoCloseable {
     TreeMap<Long, JitProcess> all =
         binary.kind() == Binary.Kind.JIT ? holders.get(binary.pid()) : null;
     return all == null ? null : all.get(binary.identity().generation());
-  }
-
-  /** To be told of each binary when it is first sampled. */
-  public void sampled(Binary binary) {
-    JitProcess process = processOf(binary);
-    if (process != null && asksJvms) {
-      process.startAsking();
-    }
-  }
-
-  /** Gives the JVMs that still run their last chance, before any is told to end. */
-  public void askLast() {
-    followed.forEach(JitProcess::askLast);
-    followed.forEach(process -> process.awaitAnswer(PATIENCE));
   }
 
   /** The maps of these binaries, which are in the order of their numbers, and all jitdumps. */

@@ -10,10 +10,7 @@ import dev.unspool.perfdata.PerfMaps;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A process that has generated code, from its fork or exec to its end, and its perf map so far. */
@@ -24,15 +21,8 @@ final class JitProcess {
   private static final long LONGEST_LOOK_NANOS = 100_000_000;
   private static final int IDLE_TIME_PER_LOOK = 50;
 
-  /** A JVM gives no notice of its end, so it is asked again and again, less and less often. */
-  private static final long FIRST_PAUSE_MILLIS = 250;
-
-  private static final long LONGEST_PAUSE_MILLIS = 8000;
-
   private final int pid;
   private final int ownPid;
-  private final CountDownLatch lastCall = new CountDownLatch(1);
-  private volatile @Nullable Thread asker;
 
   // Guarded by this object's lock.
   private final MapFollower map;
@@ -69,56 +59,13 @@ final class JitProcess {
         new MapFollower(clock, started, inherited == null ? MapFollower.Position.START : inherited);
   }
 
-  /** A JVM writes its map only when asked. */
-  void startAsking() {
-    HotSpot jvm = new HotSpot(pid, ownPid);
-    if (asker == null && lastCall.getCount() > 0 && jvm.isRunning()) {
-      asker = Thread.ofPlatform().name("jvm map").daemon().start(() -> keepAsking(jvm));
-    }
-  }
-
-  private void keepAsking(HotSpot jvm) {
-    try {
-      boolean isLast = false;
-      for (long pause = FIRST_PAUSE_MILLIS; !isLast; pause += pause / 2) {
-        pause = Math.min(pause, LONGEST_PAUSE_MILLIS);
-        isLast = lastCall.await(pause, TimeUnit.MILLISECONDS);
-        if (!jvm.writeMap()) {
-          return;
-        }
-        readMap();
-      }
-    } catch (InterruptedException problem) {
-      throw new IllegalStateException(problem);
-    }
-  }
-
-  /** Has a JVM asked once more, if it is still there, and then no more. */
-  void askLast() {
-    lastCall.countDown();
-  }
-
-  void awaitAnswer(Duration patience) {
-    try {
-      Thread thread = asker;
-      if (thread != null) {
-        var _ = thread.join(patience);
-      }
-    } catch (InterruptedException problem) {
-      throw new IllegalStateException(problem);
-    }
-  }
-
   /** Looks at the map if that is due. Gives the {@link System#nanoTime} of the next look. */
   synchronized long poll() {
     long now = System.nanoTime();
     if (isExiting && Trust.ownerOf(Integer.toString(pid)) == Trust.NOBODY) {
       close();
     } else if (now >= nextLook) {
-      Thread thread = asker;
-      if (thread == null || !thread.isAlive()) { // or we might catch the JVM in mid-write
-        readMap();
-      }
+      readMap();
       long pause = (now - lastGrowth) / IDLE_TIME_PER_LOOK;
       nextLook = now + Math.clamp(pause, SHORTEST_LOOK_NANOS, LONGEST_LOOK_NANOS);
     }
@@ -160,7 +107,6 @@ final class JitProcess {
 
   /** Reads its map for the last time. */
   synchronized void close() {
-    askLast();
     readMap();
     isClosed = true;
     if (tmp != null) {

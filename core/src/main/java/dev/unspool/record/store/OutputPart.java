@@ -74,7 +74,6 @@ final class OutputPart {
   private void hit(int binary) {
     if (!sampledBinaries.get(binary)) {
       sampledBinaries.set(binary);
-      jit.sampled(binaries.get(binary));
       cache.addFile(binaries.get(binary));
     }
   }

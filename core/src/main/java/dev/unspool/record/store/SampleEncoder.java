@@ -50,22 +50,35 @@ public final class SampleEncoder {
     SampleRecord fields = sample.fields();
     int start = out.position();
     int afterChain = fields.chainAt() + 8 * fields.chainLength();
+    boolean hasNoteInChain = StoredChain.lengthOf(fields) < fields.chainLength();
     // The processor's own transaction word is not to be written over.
     boolean takesNote =
         unwinds
             && !event.has(SampleType.TRANSACTION)
             && !event.hasBranchCallStack()
             && !hasUserChain(fields);
+    // No reader could find in the dump what a runtime has added to the stack.
+    boolean notesChain = stores(SampleType.STACK_USER) && sample.hasRuntime() && sample.isUnwound();
     End end = sample.end();
+    int dumpSize = fields.stackSize();
 
     record.copyTo(out, record.at(), fields.chainAt() - wordIf(SampleType.CALLCHAIN));
     if (stores(SampleType.CALLCHAIN)) {
       int lost = stores(SampleType.STACK_USER) ? 0 : fields.weightAt() - fields.stackAt();
-      int following = record.end() - afterChain - lost + (unwinds ? 8 : 0);
+      if (notesChain) { // the chain comes first, and the dump gets the room that is left
+        lost = Math.max(0, dumpSize - 16) & ~7;
+      }
+      int following = record.end() - afterChain - lost + (unwinds || notesChain ? 8 : 0);
       int limit = out.limit();
       out.limit(Math.max(out.position() + 8, start + PerfDataWriter.MAX_RECORD_SIZE - following));
-      end = putChain(sample, takesNote, out);
+      int lengthAt = out.position();
+      end = putChain(sample, takesNote || notesChain, out);
+      int spare = out.remaining() & ~7;
       out.limit(limit);
+      if (notesChain || (stores(SampleType.STACK_USER) && hasNoteInChain)) {
+        out.putLong(StoredChain.note(end)).putLong(lengthAt, out.getLong(lengthAt) + 1);
+      }
+      dumpSize -= notesChain ? Math.max(0, lost - spare) : 0;
     }
     record.copyTo(out, afterChain, fields.branchCountAt());
     if (event.has(SampleType.BRANCH_STACK)) {
@@ -76,9 +89,9 @@ public final class SampleEncoder {
           out, fields.registersAt() - 8, fields.stackAt() - wordIf(SampleType.STACK_USER));
     }
     if (stores(SampleType.STACK_USER)) {
-      putDump(record, fields, out);
+      putDump(record, fields, dumpSize, out);
     }
-    boolean hasNote = takesNote || StoredChain.isNote(fields.transaction());
+    boolean hasNote = takesNote || StoredChain.isNote(StoredChain.noteOf(fields));
     putTail(record, fields, hasNote ? StoredChain.note(end) : fields.transaction(), out);
     RawRecord.endAtPosition(out, start);
     return end;
@@ -98,16 +111,17 @@ public final class SampleEncoder {
     SampleRecord fields = sample.fields();
     int lengthAt = out.position();
     out.putLong(0);
-    boolean isNoted = StoredChain.isNote(fields.transaction());
+    long note = StoredChain.noteOf(fields);
+    boolean isNoted = StoredChain.isNote(note);
     // Registers can also show a caller that a frame-pointer chain has missed.
     boolean remakesUserPart =
-        (unwinds || losesUserRegisters)
+        (takesNote || unwinds || losesUserRegisters)
             && fields.hasUserRegisters()
             && !event.hasBranchCallStack()
             && !isNoted;
-    End end = isNoted ? StoredChain.end(fields.transaction()) : sample.end();
+    End end = isNoted ? StoredChain.end(note) : sample.end();
     int frames = 0;
-    for (int i = 0; i < fields.chainLength(); i++) {
+    for (int i = 0, length = StoredChain.lengthOf(fields); i < length; i++) {
       long entry = fields.chain(i);
       if (entry == Context.USER && remakesUserPart) {
         break;
@@ -159,16 +173,16 @@ public final class SampleEncoder {
   }
 
   /** What the kernel did not fill holds older records of the ring. */
-  private static void putDump(RawRecord record, SampleRecord fields, ByteBuffer out) {
+  private static void putDump(RawRecord record, SampleRecord fields, int size, ByteBuffer out) {
     if (fields.weightAt() == fields.stackAt()) {
       out.putLong(0);
       return;
     }
-    int room = Math.max(8, (fields.stackSize() + 7) & ~7);
+    int room = Math.max(8, (size + 7) & ~7);
     out.putLong(room);
     out.putLong(out.position() + room - 8, 0);
-    record.copyTo(out, fields.stackAt(), fields.stackAt() + fields.stackSize());
-    out.position(out.position() + room - fields.stackSize()).putLong(fields.stackSize());
+    record.copyTo(out, fields.stackAt(), fields.stackAt() + size);
+    out.position(out.position() + room - size).putLong(size);
   }
 
   private void putTail(RawRecord record, SampleRecord fields, long transaction, ByteBuffer out) {

@@ -15,6 +15,7 @@ import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SyntheticRecords;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
+import dev.unspool.pipeline.StoredFrames;
 import dev.unspool.process.Task;
 import dev.unspool.record.capture.Capture;
 import dev.unspool.record.event.PlannedEvent;
@@ -50,6 +51,7 @@ public final class Store implements SampleSink {
   private OutputPart part;
   private final OutputName name;
   private String path = "";
+  private @Nullable StoredFrames languageFrames; // those that this part has
   private long finishedBytes;
   private long flushed = System.nanoTime();
 
@@ -100,11 +102,23 @@ public final class Store implements SampleSink {
 
     int event = planned.get(sample.event().index()).leader();
     event = sample.fields().counterCount() > 1 ? event : sample.event().index();
+    if (sample.hasRuntime()) {
+      defineFrames(sample);
+    }
     ByteBuffer out = room();
     int start = out.position();
     End end = encoders.get(event).encode(sample, out);
     tally.add(event, sample, end, out.position() - start);
     part.note(sample);
+  }
+
+  private void defineFrames(Sample sample) {
+    if (languageFrames == null) {
+      long eventId = stored.all().getFirst().ids()[0];
+      languageFrames =
+          new StoredFrames(binaries.languageFrames(), eventId, bytes -> room().put(bytes));
+    }
+    languageFrames.defineFor(sample);
   }
 
   @Override
@@ -140,6 +154,7 @@ public final class Store implements SampleSink {
                 binaries,
                 jit,
                 cache);
+        languageFrames = null;
         SyntheticRecords prologue = new SyntheticRecords(stored.all().getFirst());
         living.addTo(prologue);
         write(prologue);

@@ -142,7 +142,7 @@ final class FlameSites {
   private static Kind kindOf(Binary binary) {
     return switch (binary.kind()) {
       case KERNEL, MODULE -> Kind.KERNEL;
-      case JIT, JIT_LOAD -> Kind.JIT;
+      case JIT, JIT_LOAD, LANGUAGE -> Kind.JIT;
       case FILE, VDSO, MEMORY -> Kind.USER;
     };
   }

@@ -59,6 +59,17 @@ public record Advice(String cause, String remedy) {
           new Advice(
               "are deeper than the 8,000 frames that a sample can store",
               "The innermost frames are kept; look for a runaway recursion.");
+      case FRAMES_MISSING ->
+          new Advice(
+              "lack frames of Java or Python, which could not be read in time",
+              "A JVM describes inlining fully only in code that it compiles while it is recorded,"
+                  + " or with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints. A Python"
+                  + " thread must be stopped, which needs a clock event and no debugger.");
+      case UNKNOWN_RUNTIME ->
+          new Advice(
+              "stop in a runtime that is unknown, or that could not be read",
+              "unspool reads HotSpot 17 to 25 on x86-64, with a debugger's rights. For another JVM"
+                  + " use -XX:+PreserveFramePointer and --no-jvm-map.");
       case ROOT, MAX_STACK, CHAIN_END -> new Advice("are not cut", "");
     };
   }
@@ -97,12 +108,14 @@ public record Advice(String cause, String remedy) {
   private static Advice withoutTable(Location place, @Nullable String source, Dumps dumps) {
     Binary.Kind kind = place.binary().kind();
     Image image = kind == Binary.Kind.FILE ? place.binary().image() : null;
-    if (kind == Binary.Kind.JIT || kind == Binary.Kind.JIT_LOAD) {
+    if (kind == Binary.Kind.LANGUAGE) {
+      return new Advice("stop in a JVM's code while it rearranges its frame", "No option helps.");
+    } else if (kind == Binary.Kind.JIT || kind == Binary.Kind.JIT_LOAD) {
       return new Advice(
           "stop in generated code whose caller is in doubt",
           dumps.wereStored()
               ? "Record with `unspool record -g`, which reads that code from the process."
-              : "Have the runtime keep frame pointers; a JVM does with -XX:+PreserveFramePointer.");
+              : "Have the runtime keep frame pointers.");
     } else if (place.function().startsWith("Builtins_")) {
       return new Advice(
           "stop in one of V8's builtins while it rearranges its frame",

@@ -3,7 +3,6 @@ package dev.unspool.record.jit;
 import static dev.unspool.testing.Tools.require;
 import static dev.unspool.testing.Tools.requireRoot;
 import static dev.unspool.testing.Tools.sh;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -12,12 +11,8 @@ import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.perfdata.PerfMaps;
 import java.io.IOException;
-import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,22 +26,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Root and the files in a shared folder that are said to come from some process. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LeftoversTest {
-  /** No process has a number this high, so no JVM has a socket of that name. */
-  private static final int BEYOND_ALL_PIDS = 1 << 30;
-
   @TempDir Path dir;
   private Process process;
   private int pid;
 
-  /** Under this name, cat passes for a JVM. */
   private void startAs(int user) throws IOException {
     requireRoot(dir);
     require("setpriv");
-    sh(dir, "chmod 1777 . && cp /bin/cat libjvm.so");
+    sh(dir, "chmod 1777 .");
     process =
-        new ProcessBuilder("setpriv", "--reuid", "" + user, "./libjvm.so")
-            .directory(dir.toFile())
-            .start();
+        new ProcessBuilder("setpriv", "--reuid", "" + user, "cat").directory(dir.toFile()).start();
     pid = (int) process.pid();
     process.outputWriter().append('\n').flush();
     assumeTrue(process.getInputStream().read() == '\n', "root cannot become another user");
@@ -94,31 +83,5 @@ class LeftoversTest {
     dumps.copyInto(copies);
     dumps.close();
     return copies;
-  }
-
-  @ParameterizedTest
-  @CsvSource({"0, 0, true", "0, 1234, false", "1234, 1234, true"})
-  void aJvmsSocketIsUsedIfItIsRootsOrItsUsers(int user, int owner, boolean isUsed)
-      throws IOException {
-    startAs(user);
-    assumeTrue(Files.isDirectory(Path.of("/proc/" + pid + "/root/tmp")), "needs CAP_SYS_PTRACE");
-    Path socket = Path.of("/tmp/.java_pid" + (BEYOND_ALL_PIDS + pid));
-    try (ServerSocketChannel jvm = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
-      jvm.bind(UnixDomainSocketAddress.of(socket));
-      Files.setAttribute(socket, "unix:uid", owner);
-      Thread.startVirtualThread(() -> answer(jvm));
-      assertThat(new HotSpot(pid, BEYOND_ALL_PIDS + pid).writeMap()).isEqualTo(isUsed);
-    } finally {
-      Files.deleteIfExists(socket);
-    }
-  }
-
-  private static void answer(ServerSocketChannel jvm) {
-    try (SocketChannel recorder = jvm.accept()) {
-      recorder.read(ByteBuffer.allocate(100));
-      recorder.write(UTF_8.encode("0\n"));
-    } catch (IOException closed) {
-      // It was not asked.
-    }
   }
 }

@@ -1,0 +1,110 @@
+package dev.unspool.runtime;
+
+import dev.unspool.process.AddressSpace;
+import dev.unspool.process.Mapping;
+import dev.unspool.stack.End;
+import dev.unspool.stack.Origin;
+import dev.unspool.unwind.Frames;
+import dev.unspool.unwind.Snapshot;
+import dev.unspool.unwind.UnwindCursor;
+import dev.unspool.unwind.Unwinder;
+import java.util.List;
+
+/**
+ * Walks the stack of a process that has runtimes. The unwinder takes the native frames, and each
+ * runtime those that it owns, by turns. It serves one thread, and is used over again.
+ */
+@SuppressWarnings("NullAway.Init") // a walk sets them before a runtime can ask
+public final class MixedWalk {
+  /** A stack that the process has garbled could be passed back and forth for ever. */
+  private static final int MAX_TURNS = 10_000;
+
+  private final Unwinder unwinder;
+  private final UnwindCursor cursor = new UnwindCursor(this::isOwned);
+  private List<LanguageRuntime> runtimes;
+  private LanguageRuntime owner;
+  private AddressSpace space;
+  private Frames frames;
+  private long time;
+  private int first;
+  private int limit;
+  private boolean hasGaps;
+
+  public MixedWalk(Unwinder unwinder) {
+    this.unwinder = unwinder;
+  }
+
+  /** Says which sample the next walk is of. */
+  public void use(List<LanguageRuntime> ofProcess, AddressSpace mapped, long sampledAt) {
+    runtimes = ofProcess;
+    space = mapped;
+    time = sampledAt;
+  }
+
+  /** As {@link Unwinder#unwind}. */
+  public End unwind(Snapshot snapshot, int maxFrames, Frames out) {
+    frames = out;
+    first = out.size();
+    limit = first + maxFrames;
+    hasGaps = false;
+    cursor.start(snapshot);
+    End end = null;
+    for (int turns = 0; end == null; turns++) {
+      end = unwinder.unwind(space, cursor, limit - out.size(), out);
+      end = end != null ? end : turns < MAX_TURNS ? owner.walk(this) : End.BAD_TABLE;
+    }
+    for (int i = 0; i < runtimes.size(); i++) {
+      end = runtimes.get(i).complete(this, end);
+    }
+    return hasGaps && !end.isCut() ? End.FRAMES_MISSING : end;
+  }
+
+  private boolean isOwned(Mapping mapping, long pc, boolean isReturn) {
+    for (int i = 0; i < runtimes.size(); i++) {
+      if (runtimes.get(i).owns(mapping, pc, isReturn, time)) {
+        owner = runtimes.get(i);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public UnwindCursor cursor() {
+    return cursor;
+  }
+
+  public AddressSpace space() {
+    return space;
+  }
+
+  /** When the sample was taken. */
+  public long time() {
+    return time;
+  }
+
+  /** Whether the stack has as many frames as are wanted. */
+  public boolean isFull() {
+    return frames.size() >= limit;
+  }
+
+  /** Adds the caller of the frames so far. See {@link Frames#add}. */
+  public void add(long address, boolean isReturn, long stackPointer, Origin origin) {
+    boolean isInnermost = frames.size() == first;
+    frames.add(
+        space.at(address),
+        address,
+        isReturn && !isInnermost,
+        stackPointer,
+        isInnermost ? Origin.SAMPLED : origin);
+  }
+
+  /** Whether an address in native code follows a call. */
+  public boolean canBeReturnedTo(long address) {
+    return unwinder.canBeReturnedTo(space, address);
+  }
+
+  /** Says that some frames of the stack are unknown, so that it is not called whole. */
+  public void noteGap() {
+    hasGaps = true;
+  }
+}
