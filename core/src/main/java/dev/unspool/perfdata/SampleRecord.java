@@ -49,6 +49,7 @@ public final class SampleRecord {
   private int counterSize;
   private int counterIdAfter;
   private int chainLength;
+  private int afterChain;
   private int chainAt;
   private int rawSize;
   private int rawAt;
@@ -92,6 +93,7 @@ public final class SampleRecord {
     long length = wordIf(event, SampleType.CALLCHAIN);
     chainAt = pass(length, 8);
     chainLength = (int) length;
+    afterChain = next;
     rawSize = event.has(SampleType.RAW) ? bytes.getInt(pass(1, 4)) : 0;
     rawAt = pass(rawSize, 1);
     branchCountAt = next;
@@ -271,6 +273,20 @@ public final class SampleRecord {
 
   public int chainAt() {
     return chainAt;
+  }
+
+  /** Where the record goes on after the chain, even if a part of that is hidden. */
+  public int afterChain() {
+    return afterChain;
+  }
+
+  /**
+   * Ends the chain before its user part, which then lies between its end and {@link #afterChain}.
+   */
+  public void hideUserChain() {
+    for (int i = 0; i < chainLength; i++) {
+      chainLength = chain(i) == Context.USER ? i : chainLength;
+    }
   }
 
   public long chain(int index) {

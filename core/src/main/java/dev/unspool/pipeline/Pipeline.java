@@ -191,6 +191,9 @@ public final class Pipeline {
     sample.space = thread.spaceAt(sample.fields().time());
     sample.kernel = machine.kernel();
     sample.runtimes = runtimes == null ? null : runtimes.of(sample.task.pid());
+    if (isLive && events.of(record).hasDumps() && !events.of(record).hasBranchCallStack()) {
+      sample.fields().hideUserChain(); // only a runtime may make use of it
+    }
     if (cutsBranches) {
       sample.fields().keepBranches(branchDepth(events.of(record)));
     }

@@ -37,6 +37,11 @@ final class SampleUnwinder {
     }
     mixed = mixed != null ? mixed : new MixedWalk(unwinder);
     mixed.use(sample.runtimes, sample.space, sample.fields().time());
+    SampleRecord fields = sample.fields();
+    int hidden = fields.chainAt() + Long.BYTES * (fields.chainLength() + 1); // after the marker
+    mixed
+        .witness()
+        .set(fields.bytes(), hidden, Math.max(0, fields.afterChain() - hidden) / Long.BYTES);
     return mixed.unwind(snapshot, room, out);
   }
 

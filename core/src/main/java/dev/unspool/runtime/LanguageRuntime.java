@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface LanguageRuntime extends AutoCloseable {
   /** Whether it is {@link #walk} and not the unwinder that finds the caller of this frame. */
-  default boolean owns(Mapping mapping, long pc, boolean isReturn, long time) {
+  default boolean owns(MixedWalk walk, Mapping mapping, long pc, long sp, boolean isReturn) {
     return false;
   }
 

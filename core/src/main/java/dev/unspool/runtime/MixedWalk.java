@@ -21,6 +21,7 @@ public final class MixedWalk {
 
   private final Unwinder unwinder;
   private final UnwindCursor cursor = new UnwindCursor(this::isOwned);
+  private final Witness witness = new Witness();
   private List<LanguageRuntime> runtimes;
   private LanguageRuntime owner;
   private AddressSpace space;
@@ -59,9 +60,9 @@ public final class MixedWalk {
     return hasGaps && !end.isCut() ? End.FRAMES_MISSING : end;
   }
 
-  private boolean isOwned(Mapping mapping, long pc, boolean isReturn) {
+  private boolean isOwned(Mapping mapping, long pc, long sp, boolean isReturn) {
     for (int i = 0; i < runtimes.size(); i++) {
-      if (runtimes.get(i).owns(mapping, pc, isReturn, time)) {
+      if (runtimes.get(i).owns(this, mapping, pc, sp, isReturn)) {
         owner = runtimes.get(i);
         return true;
       }
@@ -73,8 +74,18 @@ public final class MixedWalk {
     return cursor;
   }
 
-  public AddressSpace space() {
-    return space;
+  public Witness witness() {
+    return witness;
+  }
+
+  /** The number of frames so far. */
+  public int depth() {
+    return frames.size() - first;
+  }
+
+  /** The innermost frame is 0. */
+  public long address(int frame) {
+    return frames.address(first + frame);
   }
 
   /** When the sample was taken. */

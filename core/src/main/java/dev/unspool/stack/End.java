@@ -35,7 +35,7 @@ public enum End {
    * The stack of a precise sample was copied later than its instruction ran, and does not fit it.
    */
   SKID,
-  /** Frames of Java or Python are missing, above the last frame or between those that are there. */
+  /** Frames of a runtime are missing, above the last frame or between those that are there. */
   FRAMES_MISSING,
   /** The last frame is in a runtime whose layout is unknown, or which could not be read at all. */
   UNKNOWN_RUNTIME;

@@ -18,7 +18,7 @@ public final class UnwindCursor {
 
   /** Tells which frames the unwinder leaves to others. It is not asked where a table is plain. */
   public interface Boundary {
-    boolean isForeign(Mapping mapping, long pc, boolean isReturn);
+    boolean isForeign(Mapping mapping, long pc, long sp, boolean isReturn);
   }
 
   private final Boundary boundary;
@@ -38,10 +38,7 @@ public final class UnwindCursor {
   /** Puts it at the sampled instruction. */
   public void start(Snapshot sample) {
     snapshot = sample;
-    Architecture architecture = sample.architecture();
-    long sampledFp = sample.register(architecture.fp());
-    moveTo(
-        sample.register(architecture.pc()), sample.stackStart(), sampledFp, false, Origin.SAMPLED);
+    moveTo(sample.register(architecture().pc()), sampledSp(), sampledFp(), false, Origin.SAMPLED);
   }
 
   public void moveTo(long newPc, long newSp, long newFp, boolean isReturnAddress, Origin foundBy) {
@@ -56,7 +53,7 @@ public final class UnwindCursor {
   /** Takes back the frame that a walk has just added, if it is not the unwinder's. */
   boolean takesOver(Mapping mapping, long atSp, long atFp, @Nullable Registers all, Frames out) {
     int last = out.size() - 1;
-    isHandedOver = boundary.isForeign(mapping, out.address(last), out.isReturn(last));
+    isHandedOver = boundary.isForeign(mapping, out.address(last), atSp, out.isReturn(last));
     if (isHandedOver) {
       moveTo(out.address(last), atSp, atFp, out.isReturn(last), out.origin(last));
       others = all;
@@ -93,6 +90,14 @@ public final class UnwindCursor {
 
   public long fp() {
     return fp;
+  }
+
+  public long sampledSp() {
+    return snapshot.stackStart();
+  }
+
+  public long sampledFp() {
+    return snapshot.register(architecture().fp());
   }
 
   public boolean isReturn() {

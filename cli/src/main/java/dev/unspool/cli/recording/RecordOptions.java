@@ -48,7 +48,10 @@ public final class RecordOptions {
       Option.flag(
           LONG_ONLY, "off-cpu", "record also where threads wait, and for how long; implies -g");
   private static final Option NO_JVM_MAP =
-      Option.flag(LONG_ONLY, "no-jvm-map", "keep the addresses of a JVM's compiled code, and change nothing in it");
+      Option.flag(
+          LONG_ONLY,
+          "no-jvm-map",
+          "keep the addresses of a JVM's compiled code, and change nothing in it");
   private static final Option CLOCK =
       Option.valued('k', "clockid", "CLOCK", "mono, raw, real, boot, tai or a clock's number");
   private static final Option DELAY =

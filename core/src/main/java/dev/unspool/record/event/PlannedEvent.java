@@ -174,7 +174,11 @@ public final class PlannedEvent {
   }
 
   private Attr kernelAttr(Attr attr) {
-    return isStepped() ? BranchPlanner.ticksOf(attr) : attr;
+    if (isStepped()) {
+      return BranchPlanner.ticksOf(attr);
+    }
+    // Only the chain of frame pointers leads from a system stack of Go's to the goroutine's.
+    return attr.has(Field.SAMPLE_STACK_USER) ? attr.with(Field.EXCLUDE_CALLCHAIN_USER, 0) : attr;
   }
 
   /** Describes the samples in the rings. */

@@ -25,6 +25,7 @@ import dev.unspool.runtime.LiveProcess;
 import dev.unspool.runtime.LoadedFile;
 import dev.unspool.runtime.ProcessMemory;
 import dev.unspool.runtime.RuntimeKind;
+import dev.unspool.runtime.go.GoRuntime;
 import dev.unspool.runtime.hotspot.HotSpot;
 import dev.unspool.stack.Language;
 import java.util.ArrayDeque;
@@ -152,7 +153,11 @@ public final class LiveRuntimes implements RecordSource, Pipeline.Runtimes, Auto
     LanguageRuntime runtime =
         switch (kind) {
           case HOTSPOT -> HotSpot.of(process, file, namesJvmCode);
+          case GO -> GoRuntime.of(file);
         };
+    if (runtime == null) {
+      return;
+    }
     add(mmap.pid(), runtime);
     files.computeIfAbsent(mmap.pid(), _ -> new HashSet<>()).add(file.binary());
     if (kind.language != null) {

@@ -49,7 +49,7 @@ public final class SampleEncoder {
     RawRecord record = sample.record();
     SampleRecord fields = sample.fields();
     int start = out.position();
-    int afterChain = fields.chainAt() + 8 * fields.chainLength();
+    int afterChain = fields.afterChain();
     boolean hasNoteInChain = StoredChain.lengthOf(fields) < fields.chainLength();
     // The processor's own transaction word is not to be written over.
     boolean takesNote =

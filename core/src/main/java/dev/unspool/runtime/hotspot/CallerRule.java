@@ -5,7 +5,7 @@ import static dev.unspool.dwarf.frame.RegisterRule.registerPlus;
 
 import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.isa.Architecture;
-import dev.unspool.isa.x86.X86_64;
+import dev.unspool.runtime.RuntimeKind;
 import org.jspecify.annotations.Nullable;
 
 /** How to get from a frame of a JVM's code on x86-64 to its caller's pc, sp and fp. */
@@ -18,9 +18,9 @@ record CallerRule(RegisterRule pc, RegisterRule sp, RegisterRule fp) {
   /** rdx has the return address while an exception leaves an interpreted frame. */
   private static final int THROWING_PC = 1;
 
-  private static final Architecture X86 = X86_64.INSTANCE;
-  private static final int SP = X86.sp();
-  private static final int FP = X86.fp();
+  private static final Architecture ISA = RuntimeKind.WALKED;
+  private static final int SP = ISA.sp();
+  private static final int FP = ISA.fp();
 
   /** The interpreter moves the stack pointer to make room for locals, and notes the old one. */
   static final CallerRule INTERPRETED =
@@ -41,7 +41,7 @@ record CallerRule(RegisterRule pc, RegisterRule sp, RegisterRule fp) {
     if (blob.scopes != null && pc >= blob.scopes.handlers.exception()) {
       return ofSize(blob.frameSize);
     }
-    Lookahead ahead = new Lookahead(blob, X86, pc);
+    Lookahead ahead = new Lookahead(blob, ISA, pc);
     CallerRule rule =
         blob.kind == CodeBlob.Kind.INTERPRETER ? ofInterpreter(ahead) : ofCode(blob, ahead);
     // An interpreted caller needs no stack pointer, and a compiled one no frame pointer.
@@ -84,7 +84,7 @@ record CallerRule(RegisterRule pc, RegisterRule sp, RegisterRule fp) {
     }
     RegisterRule throwingPc = ahead.register(THROWING_PC);
     boolean throwsOut = throwingPc.inMemory() && throwingPc.register() == SP;
-    return throwsOut && !ahead.register(X86.pc()).inMemory()
+    return throwsOut && !ahead.register(ISA.pc()).inMemory()
         ? new CallerRule(throwingPc, ahead.register(SP), fp)
         : leaving(ahead);
   }
@@ -109,7 +109,7 @@ record CallerRule(RegisterRule pc, RegisterRule sp, RegisterRule fp) {
   }
 
   private static CallerRule leaving(Lookahead ahead) {
-    return new CallerRule(ahead.register(X86.pc()), ahead.register(SP), ahead.register(FP));
+    return new CallerRule(ahead.register(ISA.pc()), ahead.register(SP), ahead.register(FP));
   }
 
   /** It pops its return address, and jumps to the handler of an exception in its place. */

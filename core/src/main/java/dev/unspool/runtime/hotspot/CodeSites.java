@@ -4,8 +4,8 @@ import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.Malformed;
 import dev.unspool.isa.Code;
 import dev.unspool.isa.Decoder;
-import dev.unspool.isa.x86.X86_64;
 import dev.unspool.runtime.LiveProcess;
+import dev.unspool.runtime.RuntimeKind;
 import dev.unspool.stack.LanguageFrames;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +80,7 @@ final class CodeSites {
 
   /** The decoder does not take a direct call for one unless it has the callee's code. */
   private static boolean followsCall(Code code, long pc) {
-    Decoder decoder = X86_64.INSTANCE.decoder(code);
+    Decoder decoder = RuntimeKind.WALKED.decoder(code);
     int direct = 5;
     return decoder.callBefore(pc) != null
         || (code.holds(pc - direct, direct) && code.u8(pc - direct) == 0xe8);

@@ -2,12 +2,12 @@ package dev.unspool.runtime.hotspot;
 
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.Binary;
-import dev.unspool.isa.x86.X86_64;
 import dev.unspool.process.Mapping;
 import dev.unspool.runtime.LanguageRuntime;
 import dev.unspool.runtime.LiveProcess;
 import dev.unspool.runtime.LoadedFile;
 import dev.unspool.runtime.MixedWalk;
+import dev.unspool.runtime.RuntimeKind;
 import dev.unspool.stack.End;
 import dev.unspool.stack.Language;
 import dev.unspool.stack.LanguageFrames;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HotSpot implements LanguageRuntime {
   /** Elsewhere code gets its names, but the layout of its frames is unknown. */
-  static final boolean CAN_WALK = X86_64.INSTANCE.isNamed(System.getProperty("os.arch"));
+  static final boolean CAN_WALK = RuntimeKind.WALKED.isNamed(System.getProperty("os.arch"));
 
   private static final int OLDEST_RELEASE = 17;
   private static final int NEWEST_RELEASE = 25;
@@ -105,11 +105,11 @@ public final class HotSpot implements LanguageRuntime {
   }
 
   @Override
-  public boolean owns(Mapping mapping, long pc, boolean isReturn, long time) {
+  public boolean owns(MixedWalk walk, Mapping mapping, long pc, long sp, boolean isReturn) {
     if (mapping.binary().kind() != Binary.Kind.JIT) {
       return false;
     }
-    Parts known = parts(time);
+    Parts known = parts(walk.time());
     return (known != null && CAN_WALK) ? known.cache().contains(pc) : naming == Naming.SCOPES;
   }
 

@@ -25,8 +25,11 @@ record GoFrames(GoTable table, Architecture architecture) implements UnwindTable
     return switch (function.name()) {
       // By name for the releases that mark nothing.
       case "runtime.goexit", "runtime.mstart", "runtime.rt0_go" -> Row.OUTERMOST;
-      case "runtime.systemstack", "runtime.mcall", "runtime.morestack", "runtime.asmcgocall" ->
-          SWITCHES_STACK;
+      case "runtime.mcall" -> Row.OUTERMOST; // the scheduler works for no goroutine
+      case "runtime.systemstack", "runtime.morestack", "runtime.asmcgocall" -> SWITCHES_STACK;
+      // It has a frame of one size on both stacks. On the goroutine's, what stands for its return
+      // address is the pc at which that left for C.
+      case "runtime.cgocallback" -> architecture.hasLr() ? SWITCHES_STACK : row(size, true);
       // A signal handler makes it look as if the interrupted instruction had called these.
       case "runtime.asyncPreempt", "runtime.sigpanic" -> row(size, true);
       case "runtime.sigtramp" -> row(size, false); // Go's own walk ends here, but ours need not

@@ -61,7 +61,7 @@ public record Advice(String cause, String remedy) {
               "The innermost frames are kept; look for a runaway recursion.");
       case FRAMES_MISSING ->
           new Advice(
-              "lack frames of Java or Python, which could not be read in time",
+              "lack frames of Java, Python or Go, which could not be read in time",
               "A JVM describes inlining fully only in code that it compiles while it is recorded,"
                   + " or with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints. A Python"
                   + " thread must be stopped, which needs a clock event and no debugger.");
