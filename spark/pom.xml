@@ -28,12 +28,11 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
-    <!-- The tests compare with what the command gives. -->
+    <!-- For its parser of options. -->
     <dependency>
       <groupId>dev.unspool</groupId>
       <artifactId>unspool-cli</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

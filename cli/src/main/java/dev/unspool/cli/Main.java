@@ -111,7 +111,7 @@ public final class Main {
     List<Option> options = new ArrayList<>(command.options());
     options.add(HELP);
     Arguments arguments =
-        new OptionParser(entry.label(), options, command.lacking(), words)
+        new OptionParser("unspool " + entry.label(), options, command.lacking(), words)
             .parse(command.allowsLateOptions());
     if (arguments.has(HELP)) {
       Help.of(entry.usage(), console.out());

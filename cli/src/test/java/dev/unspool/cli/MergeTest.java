@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.input.AggregateOptions;
 import dev.unspool.input.Input;
+import dev.unspool.input.InputMerger;
 import dev.unspool.input.SearchPaths;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
@@ -15,6 +16,8 @@ import dev.unspool.profile.BranchCounts;
 import dev.unspool.profile.Selection;
 import dev.unspool.profile.Weight;
 import dev.unspool.testing.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -223,5 +226,18 @@ class MergeTest {
         stored);
     assertThat(run(folder, "zcat $1 | sed 's/version 1/version 3/' | unspool report", stored).err())
         .contains("version 3, which needs a later unspool");
+  }
+
+  @Test
+  void theFilesOfPastInputsAreUnmapped() throws IOException {
+    sh(folder, "mkdir mapped; cp in/a mapped/one; unspool archive -o mapped/two in/a");
+    InputMerger merger =
+        new InputMerger(
+            SearchPaths.local(null, List.of(), null, null, null, null), StackOptions.WHOLE, true);
+    for (String name : List.of("one", "two")) {
+      assertThat(merger.add(folder + "/mapped/" + name).fault()).isNull();
+    }
+    assertThat(Files.readString(Path.of("/proc/self/maps"))).doesNotContain(folder + "/mapped");
+    assertThat(merger.result("both").profile().rowCount()).isPositive();
   }
 }

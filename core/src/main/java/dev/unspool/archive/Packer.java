@@ -20,7 +20,6 @@ import dev.unspool.finder.BinaryFinder;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,8 +35,6 @@ import java.util.zip.ZipOutputStream;
 public final class Packer {
   /** The same files give the same archive. */
   private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
-
-  private static final int STEP = 1 << 20;
 
   private final Analysis analysis;
   private final Map<String, MappedFile> members = new LinkedHashMap<>();
@@ -171,17 +168,11 @@ public final class Packer {
     // In Latin-1 a name's bytes go out as they are.
     try (ZipOutputStream zip = new ZipOutputStream(out, ISO_8859_1)) {
       zip.setLevel(Deflater.BEST_SPEED);
-      byte[] buffer = new byte[STEP];
       for (Map.Entry<String, MappedFile> member : members.entrySet()) {
         ZipEntry entry = new ZipEntry(new String(Text.encode(member.getKey()), ISO_8859_1));
         entry.setTimeLocal(FIXED_TIME);
         zip.putNextEntry(entry);
-        MappedFile file = member.getValue();
-        for (long at = 0; at < file.size(); at += STEP) {
-          int size = (int) Math.min(STEP, file.size() - at);
-          file.window(at, size, ByteOrder.BIG_ENDIAN).get(buffer, 0, size);
-          zip.write(buffer, 0, size);
-        }
+        member.getValue().stream().transferTo(zip);
       }
     }
   }

@@ -6,7 +6,7 @@ import java.util.ArrayDeque;
 
 /** Files by their paths: this machine's, an archive's, or those of a remote store. */
 public interface FileTree {
-  FileTree LOCAL = new Local();
+  LocalFiles LOCAL = new LocalFiles(null);
 
   /** Throws {@link NoSuchFileException} if the tree has no such file. */
   MappedFile open(String path) throws IOException;
@@ -22,15 +22,5 @@ public interface FileTree {
       }
     }
     return String.join("/", parts);
-  }
-
-  /** This machine's file system. */
-  final class Local implements FileTree {
-    private Local() {}
-
-    @Override
-    public MappedFile open(String path) throws IOException {
-      return MappedFile.open(Text.path(path));
-    }
   }
 }

@@ -2,21 +2,16 @@ package dev.unspool.base;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.zip.CRC32;
 import java.util.zip.Checksum;
 
 /**
- * A file of any size in memory, unmapped when nothing refers to it. It is read through {@link
- * ByteBuffer} windows, which unlike a segment's accessors are quick before the JIT has run.
+ * A file of any size in memory. It is read through {@link ByteBuffer} windows, which unlike a
+ * segment's accessors are quick before the JIT has run.
  */
 public final class MappedFile {
   public static final int MAX_WINDOW = Integer.MAX_VALUE - 8;
@@ -30,55 +25,38 @@ public final class MappedFile {
   private final Content content;
   private final long start;
   private final long size;
+  private final LocalFiles owner;
 
-  private MappedFile(Content content, long start, long size) {
+  private MappedFile(Content content, long start, long size, LocalFiles owner) {
     this.content = content;
     this.start = start;
     this.size = size;
+    this.owner = owner;
   }
 
-  /** Opens only a regular file: a path from a recording must not reach a device or a FIFO. */
+  /** It is unmapped when nothing refers to it. */
   public static MappedFile open(Path path) throws IOException {
-    if (Trust.sizeOfPlainFile(path) == 0) {
-      return of(ByteBuffer.allocateDirect(0));
-    }
-    try (FileChannel file = FileChannel.open(path)) {
-      return map(file, file.size());
-    }
-  }
-
-  /** All that a stream still has, in a temporary file that is gone when nothing refers to it. */
-  public static MappedFile spool(InputStream in) throws IOException {
-    String folder = System.getProperty("java.io.tmpdir");
-    Path path;
-    try {
-      path = Files.createTempFile(Text.path(folder), "unspool", ".data");
-    } catch (IOException problem) {
-      throw new Failure("cannot make a temporary file in " + folder + " (TMPDIR)", problem);
-    }
-    try (FileChannel file =
-        FileChannel.open(
-            path,
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE)) {
-      return map(file, in.transferTo(Channels.newOutputStream(file)));
-    }
-  }
-
-  /** A segment is used only where a buffer is too small: the first one costs 10 ms. */
-  private static MappedFile map(FileChannel file, long size) throws IOException {
-    if (size <= MAX_WINDOW) {
-      return of(file.map(FileChannel.MapMode.READ_ONLY, 0, size));
-    }
-    MemorySegment all = file.map(FileChannel.MapMode.READ_ONLY, 0, size, Arena.ofAuto());
-    return new MappedFile((at, length) -> all.asSlice(at, length).asByteBuffer(), 0, size);
+    return FileTree.LOCAL.open(path);
   }
 
   /** Bytes that stand in for a file. */
   public static MappedFile of(ByteBuffer bytes) {
+    return of(bytes, FileTree.LOCAL);
+  }
+
+  static MappedFile of(ByteBuffer bytes, LocalFiles owner) {
     ByteBuffer all = bytes.slice();
-    return new MappedFile((at, length) -> all.slice((int) at, length), 0, all.limit());
+    return new MappedFile((at, length) -> all.slice((int) at, length), 0, all.limit(), owner);
+  }
+
+  static MappedFile of(MemorySegment all, LocalFiles owner) {
+    return new MappedFile(
+        (at, length) -> all.asSlice(at, length).asByteBuffer(), 0, all.byteSize(), owner);
+  }
+
+  /** What is unpacked from it gets its memory there, and so lasts as long. */
+  public LocalFiles owner() {
+    return owner;
   }
 
   public long size() {
@@ -104,12 +82,26 @@ public final class MappedFile {
   }
 
   /**
-   * A copy of the next bytes for native code, since the JVM does not survive that reading a mapped
-   * file as it shrinks.
+   * Gives copies, as native code needs them: the JVM does not survive that reading a mapped file as
+   * it shrinks.
    */
-  public byte[] pieceAt(long offset) {
-    long length = Math.min(PIECE, size - offset);
-    return new Cursor(window(offset, length, ByteOrder.BIG_ENDIAN)).copy(length);
+  public InputStream stream() {
+    return new InputStream() {
+      private long position;
+
+      @Override
+      public int read() {
+        return position == size ? -1 : window(position++, 1, ByteOrder.BIG_ENDIAN).get() & 0xff;
+      }
+
+      @Override
+      public int read(byte[] into, int at, int most) {
+        int count = (int) Math.min(most, size - position);
+        window(position, count, ByteOrder.BIG_ENDIAN).get(into, at, count);
+        position += count;
+        return count == 0 && most > 0 ? -1 : count;
+      }
+    };
   }
 
   public long crc32() {
@@ -120,7 +112,8 @@ public final class MappedFile {
 
   public void addTo(Checksum crc) {
     for (long at = 0; at < size; at += PIECE) {
-      crc.update(pieceAt(at));
+      long length = Math.min(PIECE, size - at);
+      crc.update(new Cursor(window(at, length, ByteOrder.BIG_ENDIAN)).copy(length)); // see stream
     }
   }
 
@@ -135,6 +128,6 @@ public final class MappedFile {
     if (!holds(offset, length)) {
       throw new Malformed("the part at offset " + offset + " lies past the end of the file");
     }
-    return new MappedFile(content, start + offset, length);
+    return new MappedFile(content, start + offset, length, owner);
   }
 }

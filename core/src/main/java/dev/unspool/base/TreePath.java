@@ -27,7 +27,7 @@ public record TreePath(FileTree tree, String path) {
   }
 
   public boolean isLocal() {
-    return tree instanceof FileTree.Local;
+    return tree instanceof LocalFiles;
   }
 
   public MappedFile open() throws IOException {

@@ -1,12 +1,17 @@
 package dev.unspool.base;
 
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,16 +30,25 @@ public final class Zip {
   private static final int MAX_COMMENT = 0xffff;
   private static final int EXTRA_64 = 1;
 
+  /** A larger member is inflated into a temporary file. */
+  private static final int MAX_IN_MEMORY = 8 << 20;
+
+  private static final long MAX_SIZE = 1L << 38;
+
   /** In a 32-bit field, this says that the value is in the entry's 64-bit extra. */
   private static final long WIDE = 0xffffffffL;
 
   /** A member that is not compressed. Its bytes lie in the zip file from {@code start} on. */
   public record Stored(String name, long start, MappedFile content) {}
 
+  /** What the central directory says. {@code offset} is that of the local header. */
+  private record Member(
+      String name, int method, long checksum, long size, long packedSize, long offset) {}
+
   private final String shownName;
   private final MappedFile file;
   private final Map<String, Lazy<MappedFile>> members = new HashMap<>();
-  private final TreeMap<Long, ZipMember> stored = new TreeMap<>(); // by their local headers
+  private final TreeMap<Long, Member> stored = new TreeMap<>(); // by their local headers
 
   public static boolean startsLikeOne(MappedFile file) {
     return file.size() >= 4 && file.window(0, 4, ByteOrder.LITTLE_ENDIAN).getInt() == LOCAL_HEADER;
@@ -81,14 +95,14 @@ public final class Zip {
 
   /** The uncompressed member that has the byte at an offset of the zip file. */
   public @Nullable Stored storedAt(long offset) {
-    Map.Entry<Long, ZipMember> before = stored.floorEntry(offset);
+    Map.Entry<Long, Member> before = stored.floorEntry(offset);
     Stored member = before == null ? null : inPlace(before.getValue());
     return member != null && member.content().holds(offset - member.start(), 1) ? member : null;
   }
 
   /** The member of this name, if it is not compressed. */
   public @Nullable Stored stored(String name) {
-    for (ZipMember member : stored.values()) {
+    for (Member member : stored.values()) {
       if (member.name().equals(name)) {
         return inPlace(member);
       }
@@ -96,7 +110,7 @@ public final class Zip {
     return null;
   }
 
-  private @Nullable Stored inPlace(ZipMember member) {
+  private @Nullable Stored inPlace(Member member) {
     try {
       long start = startOf(member);
       return new Stored(member.name(), start, file.part(start, member.size()));
@@ -105,7 +119,7 @@ public final class Zip {
     }
   }
 
-  private long startOf(ZipMember member) {
+  private long startOf(Member member) {
     Cursor header = at(member.offset(), LOCAL_HEADER_SIZE).skip(26);
     return member.offset() + LOCAL_HEADER_SIZE + header.u16() + header.u16();
   }
@@ -146,8 +160,8 @@ public final class Zip {
     String name = Text.decode(in.copy(nameSize));
     Cursor wide = wideValues(in.take(extraSize));
     in.skip(commentSize);
-    ZipMember member =
-        new ZipMember(
+    Member member =
+        new Member(
             name,
             method,
             checksum,
@@ -175,14 +189,39 @@ public final class Zip {
     return value == WIDE ? wide.u64() : value;
   }
 
-  private MappedFile read(ZipMember member) {
+  private MappedFile read(Member member) {
     String attempt = "cannot unpack " + member.name() + " from " + shownName;
     try {
-      return member.unpack(file.part(startOf(member), member.packedSize()));
-    } catch (Malformed problem) {
-      throw new Failure(attempt + ", which is damaged: " + problem.message());
+      return unpack(member, file.part(startOf(member), member.packedSize()));
+    } catch (Malformed | ZipException | EOFException problem) {
+      throw new Failure(attempt + ", which is damaged: " + problem.getMessage());
     } catch (IOException problem) {
       throw new Failure(attempt + " into the folder for temporary files", problem);
+    }
+  }
+
+  private MappedFile unpack(Member member, MappedFile packed) throws IOException {
+    if (member.method != ZipEntry.STORED && member.method != ZipEntry.DEFLATED) {
+      throw new Malformed("it is packed by method " + member.method + ", and not by deflate");
+    } else if (member.size < 0 || member.size > MAX_SIZE) {
+      throw new Malformed("it claims more than the limit of " + (MAX_SIZE >> 30) + " GiB");
+    }
+    MappedFile plain = member.method == ZipEntry.STORED ? packed : inflate(packed, member.size);
+    if (plain.size() != member.size || plain.crc32() != member.checksum) {
+      throw new Malformed("its checksum or size is wrong");
+    }
+    return plain;
+  }
+
+  /** Gives no more than the stated size, whatever the packed bytes would yield. */
+  private MappedFile inflate(MappedFile packed, long size) throws IOException {
+    try (Inflater inflater = new Inflater(true)) {
+      InputStream in = new InflaterInputStream(packed.stream(), inflater, 1 << 16);
+      if (size > MAX_IN_MEMORY) {
+        return file.owner().spool(in, size);
+      }
+      byte[] plain = in.readNBytes((int) size);
+      return MappedFile.of(file.owner().allocate(plain.length).put(plain).flip(), file.owner());
     }
   }
 }

@@ -53,7 +53,7 @@ public final class ElfFile {
     if (PackedElf.isPackedModule(place.path())) {
       return of(PackedElf.module(place));
     }
-    return place.isLocal() ? open(Text.path(place.path())) : of(place.open());
+    return new ElfFile(place.open(), place.isLocal() ? Text.path(place.path()) : null);
   }
 
   /** The ELF file at a place, if there is a readable one. */
@@ -246,8 +246,8 @@ public final class ElfFile {
     ByteBuffer stored = file.window(section.offset(), section.size(), order);
     return new SectionData(
         section.isCompressed()
-            ? Inflation.ofSection(stored, wordSize)
-            : Inflation.ofLegacySection(stored),
+            ? Inflation.ofSection(stored, wordSize, file.owner())
+            : Inflation.ofLegacySection(stored, file.owner()),
         order);
   }
 

@@ -3,6 +3,7 @@ package dev.unspool.elf;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import dev.unspool.base.Cursor;
+import dev.unspool.base.LocalFiles;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
 import java.nio.ByteBuffer;
@@ -31,21 +32,21 @@ final class Inflation {
   private @Nullable Inflater inflater;
   private volatile int done;
 
-  static Inflation ofSection(ByteBuffer stored, int wordSize) {
+  static Inflation ofSection(ByteBuffer stored, int wordSize, LocalFiles owner) {
     Cursor in = new Cursor(stored);
     int method = in.s32();
     long size = in.seek(wordSize).unsigned(wordSize);
-    return new Inflation(method, in.skip(wordSize).slice(in.remaining()), size);
+    return new Inflation(method, in.skip(wordSize).slice(in.remaining()), size, owner);
   }
 
   /** A {@code .zdebug_} section: "ZLIB", a big-endian size, and the stream. */
-  static Inflation ofLegacySection(ByteBuffer stored) {
+  static Inflation ofLegacySection(ByteBuffer stored, LocalFiles owner) {
     long size = Cursor.at(stored.duplicate().order(ByteOrder.BIG_ENDIAN), 4).u64();
     Cursor in = Cursor.at(stored, 12);
-    return new Inflation(ZLIB, in.slice(in.remaining()), size);
+    return new Inflation(ZLIB, in.slice(in.remaining()), size, owner);
   }
 
-  private Inflation(int method, ByteBuffer packed, long size) {
+  private Inflation(int method, ByteBuffer packed, long size, LocalFiles owner) {
     if (method != ZLIB && method != ZSTD) {
       throw new Malformed("a section is compressed by unknown method " + method);
     }
@@ -55,7 +56,7 @@ final class Inflation {
     this.method = method;
     this.packed = packed;
     try {
-      plain = ByteBuffer.allocateDirect((int) size);
+      plain = owner.allocate((int) size);
     } catch (OutOfMemoryError refused) {
       throw new Malformed("there is no memory for a compressed section of " + size + " bytes");
     }

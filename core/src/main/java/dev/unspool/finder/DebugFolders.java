@@ -1,5 +1,6 @@
 package dev.unspool.finder;
 
+import dev.unspool.base.FileTree;
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Text;
 import dev.unspool.base.TreePath;
@@ -47,9 +48,11 @@ public final class DebugFolders {
   private Map<String, List<TreePath>> scan() {
     Map<String, List<TreePath>> found = new HashMap<>();
     Queue<Path> folders = new ArrayDeque<>();
+    FileTree local = FileTree.LOCAL;
     for (TreePath path : paths) {
       if (path.isLocal()) { // another tree cannot be listed
         folders.add(Text.path(path.path()));
+        local = path.tree();
       }
     }
     for (int seen = 0; !folders.isEmpty() && seen < MAX_ENTRIES; ) {
@@ -58,8 +61,9 @@ public final class DebugFolders {
         if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
           folders.add(entry);
         } else if (isElf(entry)) {
-          TreePath place = TreePath.local(Text.name(entry));
-          ElfFile file = ElfFile.at(place);
+          TreePath place = new TreePath(local, Text.name(entry));
+          ElfFile file =
+              ElfFile.at(TreePath.local(place.path())); // no arena holds what is of no use
           BuildId id = file == null ? null : file.buildId();
           if (id != null) {
             found.computeIfAbsent(id.padded(), _ -> new ArrayList<>()).add(place);

@@ -7,6 +7,7 @@ import dev.unspool.perfdata.PerfData;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Selection;
+import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -20,14 +21,8 @@ public final class InputMerger {
   private final SearchPaths places;
   private final AggregateOptions request;
   private final Merger merger;
-  private final Sweeper sweeper;
 
   public InputMerger(SearchPaths places, StackOptions stacks, boolean withNames) {
-    this(places, stacks, withNames, new Sweeper(64, 256 << 20));
-  }
-
-  public InputMerger(SearchPaths places, StackOptions stacks, boolean withNames, Sweeper sweeper) {
-    this.sweeper = sweeper;
     this.places = places;
     request = new AggregateOptions(stacks, Selection.ALL, Set.of(AggregateOptions.Extra.BRANCHES));
     merger =
@@ -42,11 +37,17 @@ public final class InputMerger {
 
   /** {@code title} is what messages call the file at {@code path}. */
   public Outcome add(String path, String title) {
-    sweeper.sweep();
+    // Reading gives the collector too little work to unmap the files of past inputs in time.
+    try (Arena arena = Arena.ofShared()) {
+      return add(new Opener(path, title, places.mappedIn(arena), Opener.Need.ANY_PROFILE), title);
+    }
+  }
+
+  private Outcome add(Opener opener, String title) {
     Input input;
     Aggregate aggregate;
     try {
-      input = new Opener(path, title, places, Opener.Need.ANY_PROFILE).open();
+      input = opener.open();
       try (input) {
         aggregate = input.read(request, _ -> {});
       }
@@ -61,7 +62,6 @@ public final class InputMerger {
       return new Outcome("cannot add " + title + ": " + excess, List.of());
     }
     merger.add(aggregate);
-    sweeper.count(input.size());
     List<String> warnings = new ArrayList<>();
     input.warnings().forEach(text -> warnings.add(title + ": " + text));
     warnings.addAll(aggregate.symbolizer().debugWarnings());

@@ -14,7 +14,6 @@ import dev.unspool.exchange.text.ScriptImporter;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.profile.AggregateBuilder;
 import java.io.ByteArrayInputStream;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
@@ -83,7 +82,7 @@ final class Opener {
   private Input identify() throws IOException {
     Path path = PerfData.pathOf(name);
     if (Files.isDirectory(path)) {
-      return stored(PerfData.filesOf(path));
+      return stored(PerfData.filesOf(path, places.files()));
     }
     ReadableByteChannel channel = PerfData.streamOf(name);
     if (!name.equals("-")) { // standard input may be opened again through its descriptor
@@ -91,7 +90,7 @@ final class Opener {
     }
     byte[] start = PerfData.startOf(channel);
     if (Files.isRegularFile(path) && (PerfData.startsOne(start) || Archive.startsOne(start))) {
-      return stored(PerfData.filesOf(path));
+      return stored(PerfData.filesOf(path, places.files()));
     }
     return ofStream(start, channel, 0);
   }
@@ -102,7 +101,9 @@ final class Opener {
     }
     InputStream in = joined(start, Channels.newInputStream(rest));
     if (PerfData.startsOne(start) || Archive.startsOne(start)) {
-      return stored(List.of(MappedFile.spool(in))); // both say at their end what they hold
+      return stored(
+          List.of(
+              places.files().spool(in, Long.MAX_VALUE))); // both say at their end what they hold
     }
     Compression compression = Compression.of(start);
     if (compression == null) {
@@ -162,9 +163,7 @@ final class Opener {
   }
 
   private static InputStream joined(byte[] start, InputStream rest) {
-    // Asked to transfer itself, a channel's own stream would try to seek in a pipe.
-    return new SequenceInputStream(
-        new ByteArrayInputStream(start), new FilterInputStream(rest) {}) {
+    return new SequenceInputStream(new ByteArrayInputStream(start), rest) {
       @Override
       public int available() {
         return 1; // or gzip would take a pause in a pipe for the end of the last member

@@ -2,6 +2,8 @@ package dev.unspool.input;
 
 import dev.unspool.analysis.Analysis;
 import dev.unspool.archive.Archive;
+import dev.unspool.base.FileTree;
+import dev.unspool.base.LocalFiles;
 import dev.unspool.base.TreePath;
 import dev.unspool.base.Trust;
 import dev.unspool.finder.BinaryFinder;
@@ -9,9 +11,11 @@ import dev.unspool.finder.Debuginfod;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.PerfData;
 import dev.unspool.symbol.Symbolizer;
+import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param symfs the folder that stands for the recorded machine's root
  * @param cache this machine's build-id cache, in perf's layout
+ * @param files maps the input itself, and the binaries at their recorded paths
  */
 public record SearchPaths(
     @Nullable TreePath symfs,
@@ -26,7 +31,32 @@ public record SearchPaths(
     @Nullable TreePath cache,
     @Nullable TreePath kallsyms,
     @Nullable TreePath vmlinux,
-    @Nullable Debuginfod servers) {
+    @Nullable Debuginfod servers,
+    LocalFiles files) {
+  public SearchPaths(
+      @Nullable TreePath symfs,
+      List<TreePath> debugFolders,
+      @Nullable TreePath cache,
+      @Nullable TreePath kallsyms,
+      @Nullable TreePath vmlinux,
+      @Nullable Debuginfod servers) {
+    this(symfs, debugFolders, cache, kallsyms, vmlinux, servers, FileTree.LOCAL);
+  }
+
+  /** The same places for one input of many, whose files are unmapped when the arena is closed. */
+  public SearchPaths mappedIn(Arena arena) {
+    LocalFiles own = new LocalFiles(arena);
+    UnaryOperator<TreePath> moved = path -> path.isLocal() ? new TreePath(own, path.path()) : path;
+    return new SearchPaths(
+        symfs == null ? null : moved.apply(symfs),
+        debugFolders.stream().map(moved).toList(),
+        cache == null ? null : moved.apply(cache),
+        kallsyms,
+        vmlinux == null ? null : moved.apply(vmlinux),
+        servers,
+        own);
+  }
+
   /** Places that are all on this machine. */
   public static SearchPaths local(
       @Nullable String symfs,
@@ -66,7 +96,8 @@ public record SearchPaths(
         cache,
         kallsyms != null || vmlinux != null ? kallsyms : archive.kallsyms(),
         vmlinux != null ? vmlinux : archive.vmlinux(),
-        servers);
+        servers,
+        files);
   }
 
   Analysis analysisOf(PerfData data) {
@@ -85,7 +116,7 @@ public record SearchPaths(
         cache != null && (!cache.isLocal() || Trust.allowsCache(cache.path())) ? cache : null;
     TreePath cached = symfs != null ? symfs.resolve(".debug") : own;
     return new BinaryFinder(
-            symfs == null ? TreePath.ROOT : symfs,
+            symfs == null ? new TreePath(files, "") : symfs,
             cached == null ? List.of() : List.of(cached),
             sameKernel)
         .with(debugFolders, servers);

@@ -207,11 +207,15 @@ final class MergedLocations {
     return levels.equals(List.of(SourceFrame.UNKNOWN)) ? List.of() : List.copyOf(levels);
   }
 
+  /** With its file looked up, since the debug information is unmapped with the input. */
   private static @Nullable Definition moved(
       @Nullable Definition definition, long shift, long address) {
-    return definition == null || definition.start() == 0 || shift == 0
-        ? definition
-        : new Definition(definition.file(), address == 0 ? 0 : definition.start() + shift);
+    if (definition == null || definition.isExternal()) {
+      return definition;
+    }
+    long start = definition.start();
+    return new Definition(
+        definition.file(), start == 0 || shift == 0 ? start : address == 0 ? 0 : start + shift);
   }
 
   private static @Nullable String orNull(@Nullable String text) {

@@ -1,6 +1,5 @@
 package dev.unspool.perfdata;
 
-import dev.unspool.base.Cores;
 import dev.unspool.base.MappedFile;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,8 @@ final class MappedInput extends ByteInput {
 
   /** For the one long stretch of a recording, not for each of a directory's many files. */
   MappedInput paged() {
-    readAhead = limit - position() > 2 * STEP && Cores.count() > 1 ? new ReadAhead(file) : null;
+    boolean hasOtherCore = Runtime.getRuntime().availableProcessors() > 1;
+    readAhead = limit - position() > 2 * STEP && hasOtherCore ? new ReadAhead(file) : null;
     return this;
   }
 

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.unspool.base.Blocking;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Failure;
+import dev.unspool.base.FileTree;
+import dev.unspool.base.LocalFiles;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Text;
@@ -48,23 +50,23 @@ public final class PerfData {
   /** Opens a file or a directory as it lies. */
   public static PerfData open(String name) {
     try {
-      return of(filesOf(Text.path(name)));
+      return of(filesOf(Text.path(name), FileTree.LOCAL));
     } catch (IOException problem) {
       throw new Failure("cannot read " + name, problem);
     }
   }
 
   /** The one file of a recording, or those of a directory. */
-  public static List<MappedFile> filesOf(Path path) throws IOException {
+  public static List<MappedFile> filesOf(Path path, LocalFiles local) throws IOException {
     if (!Files.isDirectory(path)) {
-      return List.of(MappedFile.open(path));
+      return List.of(local.open(path));
     } else if (!Files.exists(path.resolve("data"))) {
       throw new Malformed("it is a directory, and has no file named data in it");
     }
-    List<MappedFile> files = new ArrayList<>(List.of(MappedFile.open(path.resolve("data"))));
+    List<MappedFile> files = new ArrayList<>(List.of(local.open(path.resolve("data"))));
     for (int i = 0, count = partCount(path); i < count; i++) {
       Path part = path.resolve("data." + i);
-      files.add(Files.exists(part) ? MappedFile.open(part) : MISSING);
+      files.add(Files.exists(part) ? local.open(part) : MISSING);
     }
     return files;
   }

@@ -1,7 +1,6 @@
 package dev.unspool.pipeline;
 
 import com.carrotsearch.hppc.IntArrayList;
-import dev.unspool.base.Cores;
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.Binaries;
 import dev.unspool.isa.Architecture;
@@ -72,7 +71,7 @@ public final class Pipeline {
     this.isLive = mode == InputMode.LIVE;
     Architecture architecture = architectureOf(header);
     tables = isLive ? Tables.ofLiveProcesses() : Tables.ofFiles();
-    int threads = options.maxDepth() == 0 ? 0 : Cores.count() - 1;
+    int threads = options.maxDepth() == 0 ? 0 : options.cores() - 1;
     workers =
         new Workers(
             threads, () -> new StackBuilder(new SampleUnwinder(tables, architecture), options));

@@ -8,8 +8,9 @@ import java.util.Set;
  * How stacks are made.
  *
  * @param maxDepth the most physical frames in a stack, whatever its event allows; 0 for no stacks
+ * @param cores how many may be kept busy with them
  */
-public record StackOptions(int maxDepth, Set<Flag> flags) {
+public record StackOptions(int maxDepth, Set<Flag> flags, int cores) {
 
   public static final int UNLIMITED = SampledStack.MAX_DEPTH;
 
@@ -27,10 +28,19 @@ public record StackOptions(int maxDepth, Set<Flag> flags) {
     CUT_BRANCHES
   }
 
+  public StackOptions(int maxDepth, Set<Flag> flags) {
+    this(maxDepth, flags, Runtime.getRuntime().availableProcessors());
+  }
+
+  /** For a program that reads several recordings at once, and shares out the cores itself. */
+  public StackOptions onCores(int most) {
+    return new StackOptions(maxDepth, flags, Math.clamp(most, 1, cores));
+  }
+
   public StackOptions with(Flag flag, boolean isOn) {
     Set<Flag> changed = new HashSet<>(flags);
     var _ = isOn ? changed.add(flag) : changed.remove(flag);
-    return new StackOptions(maxDepth, changed);
+    return new StackOptions(maxDepth, changed, cores);
   }
 
   public StackOptions joining(boolean isOn) {
@@ -55,6 +65,6 @@ public record StackOptions(int maxDepth, Set<Flag> flags) {
 
   /** For a reader that needs at most the sampled instruction and the branches. */
   public StackOptions withoutCallers() {
-    return new StackOptions(0, cutsBranches() ? Set.of(Flag.CUT_BRANCHES) : Set.of());
+    return new StackOptions(0, cutsBranches() ? Set.of(Flag.CUT_BRANCHES) : Set.of(), cores);
   }
 }

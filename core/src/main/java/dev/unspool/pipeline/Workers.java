@@ -112,9 +112,19 @@ final class Workers implements AutoCloseable {
     notifyAll();
   }
 
+  /** Waits for the batches that are being built, since their files may be unmapped next. */
   @Override
-  public synchronized void close() {
-    closed = true;
-    notifyAll();
+  public void close() {
+    synchronized (this) {
+      closed = true;
+      notifyAll();
+    }
+    try {
+      for (Thread thread : threads) {
+        thread.join();
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

@@ -1,6 +1,5 @@
 package dev.unspool.profile;
 
-import dev.unspool.base.Cores;
 import dev.unspool.base.Extent;
 import dev.unspool.elf.Binary;
 import dev.unspool.finder.BinaryFinder;
@@ -91,7 +90,7 @@ public final class Names {
     int count = frames.size();
     locations = Arrays.copyOf(locations, Math.max(count, locations.length));
     AtomicInteger left = new AtomicInteger(count);
-    int cores = Cores.count();
+    int cores = Runtime.getRuntime().availableProcessors();
     for (int i = 0; i < Math.min(cores - 1, count / FRAMES_PER_THREAD); i++) {
       Thread.ofPlatform().name("name").daemon().start(() -> nameDownward(left));
     }

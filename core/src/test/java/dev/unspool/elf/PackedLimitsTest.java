@@ -4,6 +4,7 @@ import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.unspool.base.FileTree;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.TreePath;
 import dev.unspool.testing.Tools;
@@ -39,6 +40,7 @@ class PackedLimitsTest {
   }
 
   private static Inflation section(int packed, long plain) {
-    return Inflation.ofSection(ByteBuffer.allocate(24 + packed).putInt(0, 1).putLong(8, plain), 8);
+    return Inflation.ofSection(
+        ByteBuffer.allocate(24 + packed).putInt(0, 1).putLong(8, plain), 8, FileTree.LOCAL);
   }
 }

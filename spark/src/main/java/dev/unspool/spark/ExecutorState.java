@@ -1,7 +1,5 @@
 package dev.unspool.spark;
 
-import dev.unspool.base.Cores;
-import dev.unspool.input.Sweeper;
 import java.nio.file.Path;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
@@ -10,8 +8,6 @@ import org.apache.spark.util.Utils;
 
 /** What the tasks in one of Spark's JVMs share. */
 final class ExecutorState {
-  static final Sweeper SWEEPER = new Sweeper(256, 4L << 30);
-
   private ExecutorState() {}
 
   /** A folder that Spark removes when the application ends, even if the executor was killed. */
@@ -25,6 +21,5 @@ final class ExecutorState {
     if (task.isInterrupted()) {
       throw new TaskKilledException("the job no longer needs this task");
     }
-    Cores.limit(Math.max(1, task.cpuAmount().intValue()));
   }
 }

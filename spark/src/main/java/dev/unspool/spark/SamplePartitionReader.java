@@ -5,8 +5,10 @@ import dev.unspool.base.Text;
 import dev.unspool.input.Input;
 import dev.unspool.input.Recorded;
 import dev.unspool.input.SearchPaths;
+import dev.unspool.pipeline.StackOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -38,6 +40,7 @@ final class SamplePartitionReader implements PartitionReader<InternalRow> {
   private final Factory query;
   private final Iterator<HadoopInput> sources;
   private final SearchPaths places;
+  private final StackOptions stacks;
   private @Nullable SampleQueue<InternalRow> rows;
   private @Nullable InternalRow row;
 
@@ -45,6 +48,7 @@ final class SamplePartitionReader implements PartitionReader<InternalRow> {
     this.query = query;
     sources = share.sources().iterator();
     places = query.setup().places(SamplePartitionReader::warn);
+    stacks = query.setup().stacks();
   }
 
   @Override
@@ -82,18 +86,24 @@ final class SamplePartitionReader implements PartitionReader<InternalRow> {
 
   private SampleQueue<InternalRow> start(HadoopInput source) throws IOException {
     ExecutorState.startInput();
-    ExecutorState.SWEEPER.sweep();
-    ExecutorState.SWEEPER.count(source.size());
-    Recorded input =
-        source.read(
-            query.setup().hadoop(), path -> Input.openRecording(path, source.name(), places));
-    return new SampleQueue<>(sink -> read(input, source.name(), sink));
+    Arena arena = Arena.ofShared();
+    try {
+      Recorded input =
+          source.read(
+              query.setup().hadoop(),
+              path -> Input.openRecording(path, source.name(), places.mappedIn(arena)));
+      return new SampleQueue<>(sink -> read(input, arena, sink));
+    } catch (IOException | RuntimeException problem) {
+      arena.close();
+      throw problem;
+    }
   }
 
-  private void read(Recorded input, String title, Consumer<InternalRow> sink) {
-    try {
-      new SampleRows(query.columns(), input.analysis(), title)
-          .forEach(query.setup().stacks(), sink);
+  private void read(Recorded input, Arena arena, Consumer<InternalRow> sink) {
+    String title = input.title();
+    try (arena;
+        input) {
+      new SampleRows(query.columns(), input.analysis(), title).forEach(stacks, sink);
     } catch (Failure fault) {
       throw Input.unreadable(title, fault.message());
     }

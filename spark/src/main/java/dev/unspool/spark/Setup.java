@@ -16,6 +16,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
@@ -65,8 +66,9 @@ record Setup(
     return configuration.value().value();
   }
 
+  /** For the task of this thread. */
   StackOptions stacks() {
-    return StackOptions.WHOLE.joining(joins);
+    return StackOptions.WHOLE.joining(joins).onCores(TaskContext.get().cpuAmount().intValue());
   }
 
   /** For one task. {@code warnings} hears from any of its threads. */

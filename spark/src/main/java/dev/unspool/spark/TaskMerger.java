@@ -31,9 +31,7 @@ final class TaskMerger {
 
   TaskMerger(Setup setup, boolean withNames) throws IOException {
     this.setup = setup;
-    fleet =
-        new InputMerger(
-            setup.places(warnings::add), setup.stacks(), withNames, ExecutorState.SWEEPER);
+    fleet = new InputMerger(setup.places(warnings::add), setup.stacks(), withNames);
   }
 
   /** Why inputs have been skipped so far. */

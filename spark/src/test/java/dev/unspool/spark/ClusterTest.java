@@ -106,7 +106,7 @@ class ClusterTest {
   void readsAndWritesThroughHadoop() throws Exception {
     // Hadoop's checksum layer cannot open a name with a colon.
     sh(dir, "cp -r fleet far && cd far/b && for f in at*; do mv \"$f\" \"${f/:/}\"; done");
-    sh(dir, "touch far/_SUCCESS far/a/7.data._COPYING_ && echo old >far/b/out.pb.gz");
+    sh(dir, "touch far/_SUCCESS far/a/7.data._COPYING_ far/b/out.pb.gz");
     Tools.write(dir, "list", FAR + "far/b\n\n" + FAR + "absent\n");
     run(
         "--store",
@@ -180,7 +180,7 @@ class ClusterTest {
 
   @Test
   void namesTheFilesThatItLacks() throws Exception {
-    var _ = merge(dir + "/served.data", dir + "/served.data");
+    var _ = merge(dir + "/served.data");
     assertThat(messages.getFirst())
         .endsWith("in a missing file: " + dir + "/served.exe, build id " + recordings.servedBuild);
   }
@@ -373,7 +373,7 @@ class ClusterTest {
   }
 
   private void run(String... words) throws InterruptedException {
-    Merge.run(context(), new MergeOptions(List.of(words)), messages::add);
+    Merge.run(context(), Merge.parse(words), messages::add);
   }
 
   private static JavaSparkContext context() {

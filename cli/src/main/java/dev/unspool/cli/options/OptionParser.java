@@ -16,6 +16,7 @@ public final class OptionParser {
   private final List<Use> uses = new ArrayList<>();
 
   /**
+   * @param command as a user types it
    * @param lacking perf's options that we do not have, between spaces: they are refused as such,
    *     and never taken for an abbreviation of one of ours
    */
@@ -144,10 +145,11 @@ public final class OptionParser {
         isLacking(option) || isLacking(option.replaceFirst("^--no-", "--"))
             ? "perf's option " + option + " is not supported"
             : "unknown option " + option;
-    String alternative = isLacking(option) ? Alternatives.to(command, option) : null;
+    String name = command.substring(command.lastIndexOf(' ') + 1);
+    String alternative = isLacking(option) ? Alternatives.to(name, option) : null;
     if (alternative != null) {
       return new Failure(fault + "; " + alternative);
     }
-    return new Failure(fault + "; `unspool " + command + " --help` lists the options");
+    return new Failure(fault + "; `" + command + " --help` lists the options");
   }
 }

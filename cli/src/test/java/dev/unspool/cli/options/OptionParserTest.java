@@ -21,7 +21,7 @@ class OptionParserTest {
 
   private static String parse(String line) {
     Arguments arguments =
-        new OptionParser("try", OPTIONS, "-T --time", List.of(line.split(" ", -1))).parse();
+        new OptionParser("unspool try", OPTIONS, "-T --time", List.of(line.split(" ", -1))).parse();
     return arguments.uses().stream()
             .map(use -> (use.isOn() ? "" : "!") + use.option().letter() + use.value() + " ")
             .collect(Collectors.joining())

@@ -1,7 +1,6 @@
 package dev.unspool.view.annotate;
 
 import dev.unspool.analysis.Analysis;
-import dev.unspool.base.Cursor;
 import dev.unspool.base.FileTree;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Text;
@@ -12,7 +11,6 @@ import dev.unspool.input.Recorded;
 import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Feature;
 import java.io.IOException;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
@@ -93,8 +91,7 @@ public final class Sources {
     if (file.size() > MAX_SIZE) {
       throw new IOException("File too large");
     }
-    byte[] bytes = new Cursor(file.window(0, file.size(), ByteOrder.BIG_ENDIAN)).copy(file.size());
-    String text = Text.decode(bytes);
+    String text = Text.decode(file.stream().readAllBytes());
     return text.substring(text.startsWith("\ufeff") ? 1 : 0)
         .lines()
         .map(Sources::withoutTabs)
