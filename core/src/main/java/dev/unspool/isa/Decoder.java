@@ -23,6 +23,11 @@ public interface Decoder {
     return false;
   }
 
+  /** Whether the calling conventions let a function pop its own arguments. */
+  default boolean calleesMayPop() {
+    return false;
+  }
+
   /** A bit for each register that a call preserves, by the platform's calling convention. */
   int calleeSaved();
 

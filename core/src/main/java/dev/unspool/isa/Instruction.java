@@ -36,6 +36,7 @@ public final class Instruction {
   private long slot;
   private boolean isConditional;
   private int guarded;
+  private int poppedArguments;
 
   public Instruction(long next) {
     this.next = next;
@@ -85,6 +86,16 @@ public final class Instruction {
   /** How many of the following instructions this one makes conditional, as Thumb's IT does. */
   public int guarded() {
     return guarded;
+  }
+
+  /** The bytes that a return drops from the stack besides its address. */
+  public int poppedArguments() {
+    return poppedArguments;
+  }
+
+  public Instruction popArguments(int bytes) {
+    poppedArguments = bytes;
+    return this;
   }
 
   public List<Effect> effects() {

@@ -2,6 +2,7 @@ package dev.unspool.pipeline;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.unspool.perfdata.Attr;
+import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.pipeline.join.CallerHistory;
 import dev.unspool.pipeline.join.CutStack;
@@ -22,6 +23,7 @@ final class Joiner implements AutoCloseable {
   private static final int HELD_RECORDS = 4096;
   private static final int HELD_LIVE_RECORDS = 16384;
   private static final long HELD_NANOS = 400_000_000;
+  private static final long SECOND = 1_000_000_000;
   private static final int MAX_DEEP_THREADS = 1024;
 
   private record Held(Batch batch, long since, boolean hasCuts) {}
@@ -84,6 +86,7 @@ final class Joiner implements AutoCloseable {
             (int) sample.event.attr().get(Attr.Field.SAMPLE_STACK_USER));
         thread.add(
             sample.cut,
+            intervalOf(sample),
             unwinder.lacking(sample),
             (reading, out) -> unwinder.unwind(sample, depth, reading, out));
       }
@@ -94,6 +97,17 @@ final class Joiner implements AutoCloseable {
         thread.endRun();
       }
     }
+  }
+
+  /** The running time from one sample to the next, or 0 for an event that comes when it will. */
+  private static long intervalOf(Sample sample) {
+    Attr attr = sample.event.attr();
+    if (sample.event.isTime()) {
+      return sample.event.isOffCpu() ? 0 : sample.period;
+    }
+    boolean isSteady =
+        attr.get(Attr.Field.TYPE) == Event.HARDWARE && attr.get(Attr.Field.FREQ) != 0;
+    return isSteady ? SECOND / Math.max(1, attr.get(Attr.Field.SAMPLE_PERIOD)) : 0;
   }
 
   /** The oldest batch, completed, if it has waited long enough or nothing more will come. */

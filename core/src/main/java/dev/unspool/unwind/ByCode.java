@@ -9,8 +9,13 @@ import dev.unspool.unwind.Step.Caller;
 /**
  * Follows the {@link Claim}s of the instructions. A proof stands alone. Any other claim counts if
  * it puts a fitting return address in just the place that it names, and no other claim does so too.
+ * The way to a return may have run on past a call that never comes back, into the next function. So
+ * where no symbol tells the entry, a direct call on the stack gives the second opinion.
  */
 final class ByCode implements Strategy {
+  /** How far above the place that a claim names the return address of a direct call is sought. */
+  private static final int RIVAL_BYTES = 256;
+
   @Override
   public Step step(Walk walk, Registers frame, Site site) {
     if (site.row() != null || site.claims().isEmpty()) {
@@ -43,13 +48,18 @@ final class ByCode implements Strategy {
         basis = claim.basis();
       }
     }
-    if (chosen != null) {
-      if (chosen.frame().sp() == walk.recordSlot(frame) + walk.architecture.wordSize()) {
-        site.noteOwnRecord();
-      }
-      return chosen;
+    if (chosen == null) {
+      return Roots.isRoot(walk, frame, site) ? new Step.Stop(End.ROOT) : otherwise;
+    } else if (chosen.frame().sp() == walk.recordSlot(frame) + walk.architecture.wordSize()) {
+      site.noteOwnRecord();
+    } else if (chosen.evidence() == Evidence.EXIT
+        && walk.certainClaim(frame, site) == null
+        && ByDirectCall.upTo(walk, frame, site, chosen.frame().sp() + RIVAL_BYTES)
+            instanceof Caller rival
+        && rival.frame().pc() != chosen.frame().pc()) {
+      return new Step.Stop(site.failure());
     }
-    return Roots.isRoot(walk, frame, site) ? new Step.Stop(End.ROOT) : otherwise;
+    return chosen;
   }
 
   private static boolean applies(Walk walk, Registers frame, Site site, Claim claim) {
@@ -80,7 +90,10 @@ final class ByCode implements Strategy {
     }
     return switch (walk.fit(above, site)) {
       case NONE -> false;
-      case POSSIBLE -> walk.trial(caller, Trial.FEW_STEPS).goesOn();
+      // Before a switch, the link register still has the address of the function's own last call.
+      case POSSIBLE ->
+          (claim.basis() != Basis.TAIL_CALL || claim.row().returnAddress().inMemory())
+              && walk.trial(caller, Trial.FEW_STEPS).goesOn();
       // In a register, the right address says nothing of the stack pointer.
       case CERTAIN ->
           claim.row().returnAddress().inMemory() || walk.trial(caller, Trial.FEW_STEPS).goesOn();
@@ -93,11 +106,8 @@ final class ByCode implements Strategy {
    */
   private static Step failed(Walk walk, Claim claim, End reason, Step before) {
     boolean isClear =
-        switch (claim.basis()) {
-          case PROOF -> true;
-          case RETURN, ENTRY -> claim.popsFrame(walk.architecture);
-          case JUMP_BACK, TAIL_CALL -> false;
-        };
+        claim.basis() == Basis.PROOF
+            || (!claim.basis().isJump() && claim.popsFrame(walk.architecture));
     if (before instanceof Step.Stop || !isClear) {
       return before;
     }

@@ -10,13 +10,18 @@ import dev.unspool.dwarf.frame.Row;
 final class ByDirectCall implements Strategy {
   @Override
   public Step step(Walk walk, Registers frame, Site site) {
-    if (site.place() == null || site.row() != null) {
-      return Step.PASS;
-    }
+    return site.place() == null || site.row() != null
+        ? Step.PASS
+        : upTo(walk, frame, site, Long.MAX_VALUE);
+  }
+
+  /** Looks no further up the stack than {@code limit}. */
+  static Step upTo(Walk walk, Registers frame, Site site, long limit) {
     long lr = frame.get(walk.architecture.lr());
     Step step = lr == Snapshot.UNKNOWN ? Step.PASS : enteredFrom(walk, frame, site, lr, 0);
     // A frame record is the function's own or a caller's, so the return address is not above it.
-    long last = walk.hasFittingRecord(frame, site) ? walk.recordSlot(frame) : Long.MAX_VALUE;
+    long last =
+        walk.hasFittingRecord(frame, site) ? Math.min(limit, walk.recordSlot(frame)) : limit;
     for (long slot = frame.sp();
         step instanceof Step.Pass && slot <= last && walk.snapshot.holds(slot);
         slot += walk.architecture.wordSize()) {

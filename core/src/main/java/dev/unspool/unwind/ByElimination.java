@@ -64,10 +64,11 @@ final class ByElimination implements Strategy {
 
   /**
    * Nothing rules out the return addresses of a generated frame's callers. But a trampoline has
-   * next to no frame, and no frame record that would compete.
+   * next to no frame, and no frame record that would compete. Code that can be read is no such
+   * trampoline, or its instructions would have told.
    */
   private static long onTop(Walk walk, Registers frame, Site site) {
-    if (frame.isSpAssumed()) {
+    if (frame.isSpAssumed() || site.place() != null) {
       return 0;
     }
     int word = walk.architecture.wordSize();

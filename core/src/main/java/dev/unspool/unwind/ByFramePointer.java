@@ -45,7 +45,10 @@ final class ByFramePointer implements Strategy {
         return true;
       }
     }
-    return walk.hasCandidateInRegister(frame, site, found);
+    // Where the code cannot be read, any address in it fits, and a runtime's registers hold many.
+    return site.place() != null
+        ? walk.hasCandidateInRegister(frame, site, found)
+        : walk.isCandidateInRegister(walk.architecture.lr(), frame, site, found);
   }
 
   /**

@@ -19,7 +19,12 @@ record Claim(Row row, Claim.Basis basis) {
     /** A computed jump goes to the return address, which the function has popped. */
     JUMP_BACK,
     /** A computed jump is a tail call. */
-    TAIL_CALL
+    TAIL_CALL;
+
+    /** Whether it rests on a guess about a computed jump, which may as well be a switch. */
+    boolean isJump() {
+      return this == JUMP_BACK || this == TAIL_CALL;
+    }
   }
 
   static List<Claim> allAt(Site.Place place) {
@@ -39,14 +44,30 @@ record Claim(Row row, Claim.Basis basis) {
           };
       claims.add(new Claim(exit.row(), basis));
     }
+    // A jump that ends an epilogue is no switch.
+    boolean onlyJumps = !place.isReturn() && !claims.isEmpty() && claims.getFirst().basis.isJump();
+    Row beforeTailCall = onlyJumps ? place.analyser().epilogueAt(place.address()) : null;
+    if (beforeTailCall != null) {
+      claims.addFirst(new Claim(beforeTailCall, Basis.RETURN));
+    }
     if (image != null && (claims.isEmpty() || claims.getFirst().basis != Basis.PROOF)) {
       Row fromEntry = image.rowFromEntry(place.address(), place.isReturn());
-      if (fromEntry != null) {
+      if (fromEntry != null && !claims.isEmpty() && claims.getFirst().isSkewed(fromEntry, place)) {
+        return List.of();
+      } else if (fromEntry != null) {
         claims.add(new Claim(fromEntry, Basis.ENTRY));
       }
     }
     claims.sort((one, other) -> one.basis.compareTo(other.basis));
     return List.copyOf(claims);
+  }
+
+  /** A computed call that pops its arguments puts both the way in and the way out off the mark. */
+  private boolean isSkewed(Row fromEntry, Site.Place place) {
+    return basis == Basis.RETURN
+        && place.analyser().decoder().calleesMayPop()
+        && row.cfa().countsFrom(fromEntry.cfa().register())
+        && row.cfa().offset() != fromEntry.cfa().offset();
   }
 
   Evidence evidence(Architecture architecture) {

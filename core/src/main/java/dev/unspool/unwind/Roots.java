@@ -1,6 +1,7 @@
 package dev.unspool.unwind;
 
 import dev.unspool.dwarf.frame.Row;
+import java.util.List;
 
 /**
  * Knows the outermost frame of a stack that no table marks so: the entry of a fiber or coroutine,
@@ -17,37 +18,33 @@ final class Roots {
 
   /** For a frame whose table has led to something that is no return address. */
   static boolean isRoot(Walk walk, Registers frame, Site site, Row row, long found) {
-    if (frame.isSpAssumed() || !isFiller(walk, found)) {
-      return false;
-    }
-    long slot = walk.rows.returnSlot(row, frame);
-    boolean isConfirmed = false;
-    boolean isDisputed = false;
-    for (Claim claim : site.claims()) {
-      boolean agrees = walk.rows.returnSlot(claim.row(), frame) == slot;
-      isConfirmed |= agrees;
-      isDisputed |= !agrees && claim.basis() == Claim.Basis.PROOF;
-    }
-    // A table is right at a call, and zero is the usual mark of a stack's end.
-    return !isDisputed
-        && (isConfirmed || (frame.isReturn() && (found == 0 || site.claims().isEmpty())));
+    // At a call a table is right unless the code disputes it. Elsewhere the code must confirm it.
+    List<Claim> claims = site.claims();
+    return !frame.isSpAssumed()
+        && isFiller(walk, found)
+        && (frame.isReturn() || (!claims.isEmpty() && !claims.getFirst().basis().isJump()))
+        && walk.claimsAgreeOn(walk.rows.returnSlot(row, frame), frame, site);
   }
 
-  /** For a frame without a table, none of whose claims has led to a caller. */
+  /**
+   * For a frame without a table, none of whose claims has led to a caller. Code that is jumped to,
+   * as Haskell's and an interpreter's handlers are, has no frame and any word on top of the stack.
+   */
   static boolean isRoot(Walk walk, Registers frame, Site site) {
-    int agreeing = 0;
-    for (Claim claim : site.claims()) {
-      if (claim.basis() != Claim.Basis.JUMP_BACK) {
-        if (!(walk.rows.follow(claim.row(), frame, Evidence.EXIT) instanceof Step.Caller found)
-            || !isFiller(walk, found.frame().pc())) {
-          return false;
-        }
-        boolean isPlanted = walk.siteAt(found.frame().pc(), true) != null;
-        boolean neverReturns = site.claims().size() == 1 && claim.basis() == Claim.Basis.ENTRY;
-        agreeing += neverReturns || (isPlanted && claim.popsFrame(walk.architecture)) ? 2 : 1;
-      }
+    Claim claim = site.claims().getFirst();
+    if (frame.isSpAssumed()
+        || site.kind() != Site.Kind.COMPILED
+        || claim.basis().isJump()
+        || !walk.claimsAgreeOn(walk.rows.returnSlot(claim.row(), frame), frame, site)
+        || !(walk.rows.follow(claim.row(), frame, Evidence.EXIT) instanceof Step.Caller found)
+        || !isFiller(walk, found.frame().pc())) {
+      return false;
+    } else if (claim.basis() == Claim.Basis.ENTRY) {
+      return site.claims().size() == 1; // it never returns
     }
-    return agreeing >= 2 && !frame.isSpAssumed() && site.kind() == Site.Kind.COMPILED;
+    boolean isPlanted = walk.siteAt(found.frame().pc(), true) != null;
+    return claim.popsFrame(walk.architecture)
+        && (isPlanted || walk.certainClaim(frame, site) != null);
   }
 
   private static boolean isFiller(Walk walk, long word) {

@@ -4,6 +4,7 @@ import dev.unspool.dwarf.frame.Evaluator;
 import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
+import dev.unspool.isa.FrameRecord;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.stack.End;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +101,8 @@ final class RowReader implements Evaluator.Frame {
     // A frame record does not say where its frame ends, but the caller's own record places that.
     RegisterRule savedFp = row.rule(architecture.fp());
     boolean hasRecord =
-        savedFp != null
+        architecture.frameRecord() == FrameRecord.ANYWHERE
+            && savedFp != null
             && savedFp.isAtCfa()
             && row.returnAddress().offset() == savedFp.offset() + architecture.wordSize()
             && frame.get(architecture.fp()) >= frame.sp();

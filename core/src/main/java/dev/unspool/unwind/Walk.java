@@ -83,6 +83,30 @@ final class Walk {
     return caller.sp() < frame.sp() ? Fit.NONE : fit(caller.pc(), callee);
   }
 
+  /** A proof, or else a way to a return that agrees with the way from the function's entry. */
+  @Nullable Claim certainClaim(Registers frame, Site site) {
+    List<Claim> claims = site.claims();
+    if (claims.isEmpty()) {
+      return null;
+    }
+    Claim first = claims.getFirst();
+    boolean isConfirmed =
+        first.basis() == Claim.Basis.RETURN
+            && claims.stream().anyMatch(claim -> claim.basis() == Claim.Basis.ENTRY)
+            && claimsAgreeOn(rows.returnSlot(first.row(), frame), frame, site);
+    return first.basis() == Claim.Basis.PROOF || isConfirmed ? first : null;
+  }
+
+  /** False if the code puts the return address anywhere but in this slot. */
+  boolean claimsAgreeOn(long slot, Registers frame, Site site) {
+    for (Claim claim : site.claims()) {
+      if (!claim.basis().isJump() && (slot == 0 || rows.returnSlot(claim.row(), frame) != slot)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Where the frame pointer puts the return address, or 0 if it points to no frame record. */
   long recordSlot(Registers frame) {
     long fp = frame.get(architecture.fp());
@@ -113,13 +137,16 @@ final class Walk {
    */
   boolean hasCandidateInRegister(Registers frame, Site site, long known) {
     for (int number = 0; !frame.isReturn() && number < architecture.pc(); number++) {
-      long value = rows.stripped(frame.get(number));
-      boolean mayHoldOne = number == architecture.lr() || site.place() != null;
-      if (mayHoldOne && frame.knows(number) && value != known && fit(value, site) != Fit.NONE) {
+      if (isCandidateInRegister(number, frame, site, known)) {
         return true;
       }
     }
     return false;
+  }
+
+  boolean isCandidateInRegister(int number, Registers frame, Site site, long known) {
+    long value = rows.stripped(frame.get(number));
+    return frame.knows(number) && value != known && fit(value, site) != Fit.NONE;
   }
 
   /** Walks on from a doubtful caller. */

@@ -6,6 +6,7 @@ import dev.unspool.dwarf.frame.Row;
 import dev.unspool.unwind.flow.Analyser;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -176,6 +177,93 @@ class InferenceTest {
     assertThat(unwind("computed", Map.of(), 0, at("back"), 0)).isEqualTo("computed subject root");
   }
 
+  @ParameterizedTest
+  @CsvSource({"$16, here computed:analysed _start root", "%rdi, here no-registers"})
+  void aFixedFrameNeedsNoFramePointer(String size, String expected) {
+    assemble(
+        """
+        function subject; .cfi_startproc; push %rbp; mov %rsp,%rbp; .cfi_def_cfa %rbp,16
+        sub SIZE,%rsp; here: syscall; leave; ret; .cfi_endproc; end subject
+        """
+            .replace("SIZE", size));
+    int rbp = 6;
+    assertThat(
+            unwind("here", Map.of(rbp, Snapshot.UNKNOWN), 0, 0, 0, at("direct"), 0, at("started")))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void aTableThatTheCodeDisputesFindsNoRoot() {
+    assemble(
+        """
+        function subject; .cfi_startproc; push %rbx; .cfi_adjust_cfa_offset 8
+        sub $16,%rsp; call *%rax
+        back: add $16,%rsp; pop %rbx; .cfi_adjust_cfa_offset -8; ret; .cfi_endproc; end subject
+        """);
+    assertThat(unwind("computed", Map.of(), 0, at("back"), 0, 0, 0, at("started")))
+        .isEqualTo("computed subject _start:analysed root");
+    assertThat(unwind("computed", Map.of(), 0, at("back"), 0, 0, 0, 1 << 20))
+        .isEqualTo("computed subject bad-table");
+  }
+
+  /** Haskell's functions, and an interpreter's handlers. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "function subject; nop; here: jmp *(%rbp); end subject",
+        "subject: nop; here: test %eax,%eax; jz 1f; jmp *%rcx; 1: call outer; ret"
+      })
+  void codeThatIsJumpedToIsNoRootForAZeroOnTopOfTheStack(String code) {
+    assemble(code);
+    assertThat(unwind("here", Map.of(), 0, 0)).isEqualTo("here no-table");
+  }
+
+  @Test
+  void aDirectCallRulesOutAReturnThatLiesInTheNextFunction() {
+    assemble("subject: push %rbx; call *%rax; back: add $24,%rsp; ret");
+    assertThat(unwind("computed", Map.of(), 0, at("back"), 0, at("direct"), 0, at("started")))
+        .isEqualTo("computed subject no-table");
+  }
+
+  @Test
+  void aRetpolineIsAComputedJumpOrAReturn() {
+    assemble(
+        """
+        subject: call 1f; 2: pause; lfence; jmp 2b; 1: mov %rax,(%rsp); ret
+        leaf: push %rbx
+        here: pop %rbx; call 1f; 2: pause; lfence; jmp 2b; 1: lea 8(%rsp),%rsp; ret
+        spin: jmp spin
+        """);
+    assertThat(unwind("here", Map.of(), 0, at("direct"), 0, at("started")))
+        .isEqualTo("here computed:analysed _start root");
+    // Were the call of the thunk thought not to fit, the caller above it would be the only one
+    // left.
+    assertThat(unwind("spin", Map.of(), at("direct"), 0, at("started"))).isEqualTo("spin no-table");
+  }
+
+  private void assembleI386(String text) {
+    program =
+        Built.assembled(
+            folder,
+            "i686-linux-gnu-gcc",
+            ".globl _start; _start: call *%eax; started: hlt; outer: call *%eax; back: ret;"
+                + text);
+  }
+
+  @Test
+  void aCalleeThatPopsItsArgumentsMovesTheStackPointer() {
+    assembleI386(
+        "here: push %eax; push %eax; push %eax; call pops; pop %eax; pop %eax; ret; pops: ret $4");
+    assertThat(unwind("here", Map.of(), at("back"), at("started")))
+        .isEqualTo("here outer:analysed _start:analysed root");
+  }
+
+  @Test
+  void aCallThatFetchesTheProgramCounterLeavesNoReturnAddress() {
+    assembleI386("subject: call here; here: pop %ebx; spin: jmp spin");
+    assertThat(program.code().analyser.decoder().callBefore(at("here"))).isNull();
+  }
+
   /** clang 14 writes all of a function's directives after its prologue. */
   @Test
   void aTableThatOmitsThePrologueOnAarch64DoesNotShowTheCallerTwice() {
@@ -196,6 +284,63 @@ class InferenceTest {
             """);
     assertThat(unwind("here", Map.of(LR, at("back")), 0, at("back"), 0, 0, 0, at("_start") + 4))
         .isEqualTo("here outer:analysed _start root");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"br x1", "b other"})
+  void norOneThatOmitsTheEpilogueBeforeATailCall(String jump) {
+    program =
+        Built.assembled(
+            folder,
+            "aarch64-linux-gnu-gcc",
+            """
+            .globl _start
+            _start: blr x0; brk 0
+            outer: .cfi_startproc; stp x29, x30, [sp, -16]!; mov x29, sp
+              .cfi_def_cfa 29, 16; .cfi_offset 29, -16; .cfi_offset 30, -8; blr x0
+            back: ldp x29, x30, [sp], 16; ret; .cfi_endproc
+            inner: .cfi_startproc; sub sp, sp, 32; stp x29, x30, [sp, 16]; add x29, sp, 16
+              .cfi_def_cfa 29, 16; .cfi_offset 29, -16; .cfi_offset 30, -8
+              blr x0; ldp x29, x30, [sp, 16]
+            restored: add sp, sp, 32
+            popped: mov x0, x2
+            jumping: %s; .cfi_endproc
+            other: .cfi_startproc; .rept 50; nop; .endr; ret; .cfi_endproc
+            """
+                .formatted(jump));
+    long root = at("_start") + 4;
+    assertThat(
+            unwind("restored", Map.of(LR, at("back"), 29, Built.STACK + 32), 0, 0, 0, 0, 0, root))
+        .isEqualTo("restored outer:analysed _start root");
+    for (String place : List.of("popped", "jumping")) {
+      assertThat(unwind(place, Map.of(LR, at("back"), 29, Built.STACK), 0, root))
+          .isEqualTo(place + " outer:analysed _start root");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tail", "branches", "dispatches"})
+  void theExceptionIndexIsOverruledBeforeASwitchAndATailCall(String place) {
+    program =
+        Built.assembled(
+            folder,
+            "arm-linux-gnueabihf-gcc",
+            """
+            .syntax unified; .globl _start, __aeabi_unwind_cpp_pr0
+            _start: blx r3
+            started: udf 0
+            outer: .fnstart; push {r4, lr}; .save {r4, lr}; blx r3
+            back: pop {r4, pc}; .fnend
+            calls: .fnstart; push {r4, lr}; .save {r4, lr}; blx r3; pop {r4, lr}
+            tail: bx r1; .fnend
+            dispatches: .fnstart; push {r4, lr}; .save {r4, lr}; bx r1; .fnend
+            .thumb; .rept 16; nop; .endr; .thumb_func
+            branches: .fnstart; push {r4, lr}; .save {r4, lr}; tbb [pc, r0]; .byte 1, 1
+            blx r3; pop {r4, pc}; .fnend; .rept 16; nop; .endr
+            __aeabi_unwind_cpp_pr0: bx lr
+            """);
+    assertThat(unwind(place, Map.of(14, at("back")), 0, at("started")))
+        .isEqualTo(place + " outer:analysed _start root");
   }
 
   @ParameterizedTest

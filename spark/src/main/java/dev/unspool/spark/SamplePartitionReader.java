@@ -84,6 +84,7 @@ final class SamplePartitionReader implements PartitionReader<InternalRow> {
     }
   }
 
+  @SuppressWarnings("MustBeClosedChecker") // the thread that reads the input closes the arena
   private SampleQueue<InternalRow> start(HadoopInput source) throws IOException {
     ExecutorState.startInput();
     Arena arena = Arena.ofShared();

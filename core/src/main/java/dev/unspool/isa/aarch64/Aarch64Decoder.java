@@ -131,12 +131,16 @@ public final class Aarch64Decoder implements Decoder {
       return indexing % 2 == 1 ? out.add(base, base, offset) : out;
     }
     boolean isScaled = isSet(word, 24);
+    boolean prefetches = size == 3 && isSet(word, 23);
     if (field(word, 29, 27) != 0b111 || (!isScaled && isSet(word, 21))) {
-      return out;
+      boolean isLiteral = field(word, 29, 24) == 0b011000 && size != 3;
+      boolean isIndexed = // the offset is in a register
+          field(word, 29, 24) == 0b111000 && field(word, 11, 10) == 2 && field(word, 23, 22) != 0;
+      boolean loads = (isLiteral || (isIndexed && !prefetches)) && field(word, 4, 0) != SP;
+      return loads ? out.clobber(field(word, 4, 0)) : out;
     }
     long offset = isScaled ? (long) field(word, 21, 10) << size : signed(word, 20, 12);
     int indexing = isScaled ? 0 : field(word, 11, 10);
-    boolean prefetches = size == 3 && isSet(word, 23);
     if (!isVector && !prefetches) {
       boolean loads = field(word, 23, 22) != 0;
       access(out, loads, size == 3, field(word, 4, 0), base, indexing == 1 ? 0 : offset);

@@ -85,6 +85,8 @@ final class A32 {
     long value = Integer.rotateRight(field(word, 7, 0), 2 * field(word, 11, 8));
     if (field(word, 24, 20) == 0b10000) { // MOVW
       return out.constant(to, 4096L * from + field(word, 11, 0));
+    } else if (field(word, 24, 20) == 0b10100) { // MOVT
+      return out.clobber(to);
     }
     return switch (operation) {
       case ADD, SUB -> Operands.add(out, to, from, operation == ADD ? value : -value);

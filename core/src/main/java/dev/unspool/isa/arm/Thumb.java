@@ -14,6 +14,10 @@ import dev.unspool.isa.Instruction.Flow;
 /** The Thumb instruction set. A wide instruction's first halfword is the high one here. */
 final class Thumb {
   private static final int FIRST_WIDE = 0xe800;
+  // Bits of a wide LDM or STM.
+  private static final int ASCENDING = 1 << 23;
+  private static final int WRITES_BACK = 1 << 21;
+  private static final int LOADS = 1 << 20;
   private static final int PUSH = 0xe92d0000;
   private static final int POP = 0xe8bd0000;
 
@@ -60,6 +64,17 @@ final class Thumb {
       case 0b10010, 0b10011 -> Operands.access(out, isSet(half, 11), high, SP, 4 * value);
       case 0b10101 -> out.add(high, SP, 4 * value);
       case 0b10110, 0b10111 -> miscellaneous(half, pc, out);
+      case 0b11000, 0b11001 -> {
+        boolean loads = isSet(half, 11);
+        boolean movesBase = !loads || !isSet(half, high);
+        yield Operands.multiple(
+            out,
+            ASCENDING
+                | (movesBase ? WRITES_BACK : 0)
+                | (loads ? LOADS : 0)
+                | high << 16
+                | (int) value);
+      }
       case 0b11010, 0b11011 ->
           switch (field(half, 11, 8)) {
             case 0xe -> out.flow(Flow.TRAP);

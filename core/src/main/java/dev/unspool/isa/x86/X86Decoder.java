@@ -11,6 +11,7 @@ import dev.unspool.isa.Decoder;
 import dev.unspool.isa.Instruction;
 import dev.unspool.isa.Instruction.Flow;
 import dev.unspool.isa.SignalFrame;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,12 +32,17 @@ final class X86Decoder implements Decoder {
   private static final int CMP = 7;
 
   private static final int CALL = 0xe8;
+  private static final int LEA = 0x8d;
+  private static final int POP = 0x58;
   private static final int JNE = 0x75;
   private static final int GROUP_5 = 0xff;
   private static final int GROUP_5_CALL = 2;
   private static final int GROUP_5_JUMP = 4;
   private static final int GROUP_5_PUSH = 6;
   private static final int LONGEST_COMPUTED_CALL = 7;
+
+  /** {@code pause; lfence}, which follow the call in a retpoline. */
+  private static final byte[] SPECULATION_TRAP = HexFormat.of().parseHex("f3900faee8");
 
   private final Code code;
   private final boolean is64Bit;
@@ -61,8 +67,10 @@ final class X86Decoder implements Decoder {
     int opcode = in.opcode;
     long target = in.next + in.immediate;
     return switch (opcode) {
-      case 0xc2, 0xc3 -> pop(out, pc).flow(Flow.RETURN);
-      case CALL -> in.immediate == 0 ? push(out, NO_REGISTER) : out.flow(Flow.CALL, target);
+      case 0xc3 -> pop(out, pc).flow(Flow.RETURN);
+      case 0xc2 -> // the caller's table counts from the sp before this, and its code from after
+          pop(out, pc).clobber(sp).popArguments((int) in.immediate & 0xffff).flow(Flow.RETURN);
+      case CALL -> directCall(out, target);
       case 0xe9, 0xeb -> out.flow(Flow.JUMP, target);
       case 0xe0, 0xe1, 0xe2, 0xe3 -> out.branch(target);
       case GROUP_5 -> group5(in, out, address);
@@ -75,6 +83,21 @@ final class X86Decoder implements Decoder {
               ? out.branch(target)
               : data(in, out);
     };
+  }
+
+  /**
+   * Two calls are none. One to the next instruction fetches the program counter. A retpoline's
+   * makes a return address only to overwrite it with the target of a jump, or to drop it again.
+   */
+  private Instruction directCall(Instruction out, long target) {
+    if (target == out.next()) {
+      return push(out, NO_REGISTER);
+    } else if (!code.matches(out.next(), SPECULATION_TRAP)) {
+      return out.flow(Flow.CALL, target);
+    }
+    return new X86Encoding(code, target, is64Bit).opcode == LEA
+        ? pop(out, pc).flow(Flow.RETURN)
+        : out.flow(Flow.COMPUTED_JUMP);
   }
 
   private Instruction data(X86Encoding in, Instruction out) {
@@ -93,7 +116,7 @@ final class X86Decoder implements Decoder {
             ? out.store(number(in.reg), number(in.base), in.displacement)
             : out;
       }
-      case 0x8b, 0x8d -> {
+      case 0x8b, LEA -> {
         if (in.rm != NONE || !in.isBased() || !in.isWord()) {
           yield move(in, out, in.reg, in.rm);
         }
@@ -113,7 +136,7 @@ final class X86Decoder implements Decoder {
       default ->
           switch (in.opcode & ~7) {
             case 0x50 -> push(out, number(in.embedded()));
-            case 0x58 -> pop(out, number(in.embedded()));
+            case POP -> pop(out, number(in.embedded()));
             case 0xb8 -> out.constant(number(in.embedded()), in.immediate);
             case 0x40, 0x48 -> clobber(out, in.embedded());
             case TWO_BYTE + 0x40, TWO_BYTE + 0x48 -> clobber(out, in.reg);
@@ -213,7 +236,8 @@ final class X86Decoder implements Decoder {
     if (code.holds(returnAddress - 5, 5) && code.u8(returnAddress - 5) == CALL) {
       long target = returnAddress + code.s32(returnAddress - Integer.BYTES);
       if (code.holds(target, 1)) {
-        return call.flow(Flow.CALL, target);
+        boolean fetchesPc = target == returnAddress && (code.u8(target) & ~7) == POP;
+        return fetchesPc ? null : call.flow(Flow.CALL, target);
       }
     }
     for (int length = 2; length <= LONGEST_COMPUTED_CALL; length++) {
@@ -239,6 +263,11 @@ final class X86Decoder implements Decoder {
   @Override
   public @Nullable SignalFrame signalFrameAt(long address) {
     return is64Bit ? Trampolines.ofX86_64(code, address) : Trampolines.ofI386(code, address);
+  }
+
+  @Override
+  public boolean calleesMayPop() {
+    return !is64Bit;
   }
 
   @Override

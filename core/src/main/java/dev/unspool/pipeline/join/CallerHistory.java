@@ -24,7 +24,8 @@ public final class CallerHistory {
   /** A frame with more candidates than this is joined only by proof. */
   static final int MAX_CANDIDATES = 4;
 
-  private static final int REPETITIONS = 20;
+  /** Stacks are repetitive if fewer than one in so many is new. */
+  static final int REPETITIONS = 20;
 
   /** What has been seen of one frame. */
   static final class Sightings {

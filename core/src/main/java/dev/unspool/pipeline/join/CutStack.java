@@ -19,7 +19,7 @@ public final class CutStack {
 
   // A frame must have been seen so often for a rival to have had its chance.
   private static final int SIGHTINGS_OF_SAMPLES = 4;
-  private static final int SIGHTINGS_OF_READINGS = 8;
+  static final int SIGHTINGS_OF_READINGS = 8;
 
   final Task task;
   final long time;
@@ -28,6 +28,7 @@ public final class CutStack {
 
   private int proven = CallerHistory.UNKNOWN;
   private boolean wasWatched;
+  private boolean isUnusual;
 
   public CutStack(Task task, long time, UserStack stack, CallerHistory history) {
     this.task = task;
@@ -43,6 +44,11 @@ public final class CutStack {
   /** Its thread's stack had been read before it was taken. */
   void noteWatch() {
     wasWatched = true;
+  }
+
+  /** See {@link StackShapes#isUnusual}. */
+  void noteUnusual() {
+    isUnusual = true;
   }
 
   /** Its outermost frame has lived on since a reading that gave it this path. */
@@ -63,7 +69,8 @@ public final class CutStack {
     }
     int[] candidates = seen.candidates();
     if (candidates.length == 1) {
-      boolean isLikeOthers = !seen.isRepetitive() || history.isConfirmed(stack, candidates[0]);
+      boolean isLikeOthers =
+          !(seen.isRepetitive() || isUnusual) || history.isConfirmed(stack, candidates[0]);
       return isLikeOthers ? candidates[0] : CallerHistory.UNKNOWN;
     }
     // Once the watch has begun, a sample without a proof is just where a brief caller would be.

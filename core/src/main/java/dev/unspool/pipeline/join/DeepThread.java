@@ -19,8 +19,10 @@ import org.jspecify.annotations.Nullable;
  * its return address. If a watchpoint on that slot stays silent from a reading until after a
  * sample, the sample's frame is the one that was alive at the reading, and so are all its callers.
  *
- * <p>Any other reading is only a sighting. It counts within a run, which is a series of cut samples
- * with no whole stack between them, unless the thread was asleep outside the frame.
+ * <p>Any other reading is only a sighting. It counts if it lies between two cut samples that are
+ * one interval apart, so that the thread ran all the while. Readings then fall on its callers in
+ * the same proportions as samples do. A thread that sleeps, or waits for a CPU, is mostly read in
+ * the function that it sleeps in.
  */
 public final class DeepThread {
   private static final int FIRST_READ = 128 << 10;
@@ -36,17 +38,22 @@ public final class DeepThread {
   /** The part that is read goes by the dumps of about this long. */
   private static final long MEMORY_NANOS = 100_000_000;
 
-  private record Waiting(CutStack cut, long runStart, long lacking, Continuation continuation) {}
+  /** By so much two samples may be further apart than their interval, in a thread that has run. */
+  private static final double SLACK = 1.5;
+
+  /** {@code since} is the time of the cut sample just before it, or else its own. */
+  private record Waiting(
+      CutStack cut, long since, long interval, long lacking, Continuation continuation) {}
 
   private final int tid;
   private final StackReader reader;
   private final List<StackReading> readings = new ArrayList<>();
   private final ArrayDeque<Waiting> waiting = new ArrayDeque<>();
+  private final StackShapes shapes = new StackShapes();
   private final Frames walked = new Frames();
   private @Nullable Waiting last;
   private int runLength;
 
-  private long countedUntil;
   private boolean wasRead;
   private long watchedSlot;
   private long pagedIn;
@@ -70,15 +77,17 @@ public final class DeepThread {
   /**
    * Takes its next sample.
    *
+   * @param interval the running time between two samples, or 0 if its event does not measure time
    * @param lacking the address that the walk needed and the dump did not have
    */
-  public void add(CutStack cut, long lacking, Continuation continuation) {
+  public void add(CutStack cut, long interval, long lacking, Continuation continuation) {
 
-    long runStart = last == null ? cut.time : last.runStart();
+    long since = last == null ? cut.time : last.cut().time;
+    shapes.addSample(cut.stack);
     runLength++;
     watchedSlot =
         watchedSlot == 0 || (last != null && last.lacking() == lacking) ? lacking : watchedSlot;
-    last = new Waiting(cut, runStart, lacking, continuation);
+    last = new Waiting(cut, since, interval, lacking, continuation);
     Extent part = partToRead(lacking, cut.time);
     if (runLength >= SHORTEST_RUN) {
       reader.watch(tid, part, watchedSlot);
@@ -108,6 +117,9 @@ public final class DeepThread {
     if (!waiting.isEmpty() && waiting.getFirst().cut().time <= cut.time) {
       settle();
       waiting.removeIf(other -> other.cut().time <= cut.time);
+    }
+    if (shapes.isUnusual(cut.stack)) {
+      cut.noteUnusual();
     }
   }
 
@@ -158,10 +170,12 @@ public final class DeepThread {
 
   private void count(StackReading reading, Waiting sample) {
     CutStack cut = sample.cut();
-    boolean isInRun = reading.time() >= sample.runStart() && reading.until() <= cut.time;
-    if (reading.time() > countedUntil && isInRun) {
-      countedUntil = reading.time();
-      var _ = sight(reading, sample);
+    long gap = cut.time - sample.since() - (reading.until() - reading.time());
+    if (reading.time() > sample.since()
+        && reading.until() <= cut.time
+        && gap <= SLACK * sample.interval()
+        && sight(reading, sample) != CallerHistory.UNKNOWN) {
+      shapes.addReading(cut.stack);
     }
   }
 
@@ -180,9 +194,7 @@ public final class DeepThread {
   @SuppressWarnings("ReferenceEquality") // see StackReading.bytes
   private int sight(StackReading reading, Waiting sample) {
     UserStack sampled = sample.cut().stack;
-    if (reading.sleepingAt() > sampled.stackPointer(sampled.depth() - 1)) {
-      return CallerHistory.UNKNOWN;
-    } else if (sample != walkedFor || reading.bytes() != walkedBytes) {
+    if (sample != walkedFor || reading.bytes() != walkedBytes) {
       walkedFor = sample;
       walkedBytes = reading.bytes();
       walkedStack = walk(reading, sample);

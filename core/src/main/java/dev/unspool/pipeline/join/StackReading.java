@@ -8,17 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time on the samples' clock, just before anything was read
  * @param until likewise just after
- * @param sleepingAt the thread's stack pointer if it was blocked, or else 0
  * @param watched null if no watchpoint was set
  * @param bytes the same object as in the reading before, if nothing has changed
  */
 public record StackReading(
-    long time,
-    long until,
-    long sleepingAt,
-    @Nullable Watched watched,
-    long address,
-    ByteBuffer bytes) {
+    long time, long until, @Nullable Watched watched, long address, ByteBuffer bytes) {
   /** Two readings have equal ones if the thread has not written to this slot between them. */
   public record Watched(long slot, long since) {}
 }

@@ -3,7 +3,6 @@ package dev.unspool.pipeline.join;
 import dev.unspool.base.Extent;
 import dev.unspool.linux.Host;
 import dev.unspool.linux.RemoteMemory;
-import dev.unspool.linux.RunState;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +23,7 @@ public final class StackWatcher implements StackReader {
 
   private static final long WATCH_NANOS = 200_000_000;
 
-  /** Each takes two descriptors. */
+  /** Each takes a descriptor. */
   private static final int MAX_WATCHES = 64;
 
   /** Readings that the pipeline is too far behind to take are dropped. */
@@ -32,7 +31,6 @@ public final class StackWatcher implements StackReader {
 
   private static final class Watch {
     final List<StackReading> readings = new ArrayList<>();
-    final RunState state;
     final Watchpoint watchpoint;
     Extent part = new Extent(0, 0);
     long slot;
@@ -41,13 +39,7 @@ public final class StackWatcher implements StackReader {
     ByteBuffer last = ByteBuffer.allocate(0);
 
     Watch(int tid) {
-      state = new RunState(tid);
       watchpoint = new Watchpoint(tid);
-    }
-
-    void close() {
-      state.close();
-      watchpoint.close();
     }
   }
 
@@ -111,7 +103,7 @@ public final class StackWatcher implements StackReader {
         each.hasNext(); ) {
       Map.Entry<Integer, Watch> entry = each.next();
       if (System.nanoTime() - entry.getValue().until > 0) {
-        entry.getValue().close();
+        entry.getValue().watchpoint.close();
         each.remove();
       } else if (entry.getValue().bytes * watches.size() < KEPT_BYTES) {
         read(entry.getKey(), entry.getValue());
@@ -123,10 +115,6 @@ public final class StackWatcher implements StackReader {
 
   private void read(int tid, Watch watch) {
     long time = Host.now(clock);
-    long sp = watch.state.stackPointer();
-    if (sp == RunState.GONE) {
-      return;
-    }
     StackReading.Watched watched = watch.watchpoint.check(watch.slot);
     ByteBuffer read = read(tid, watch.part);
     if (!read.equals(watch.last)) {
@@ -134,7 +122,7 @@ public final class StackWatcher implements StackReader {
       watch.bytes += watch.last.limit();
     }
     watch.readings.add(
-        new StackReading(time, Host.now(clock), sp, watched, watch.part.start(), watch.last));
+        new StackReading(time, Host.now(clock), watched, watch.part.start(), watch.last));
   }
 
   private ByteBuffer read(int tid, Extent part) {
@@ -147,7 +135,7 @@ public final class StackWatcher implements StackReader {
 
   @Override
   public synchronized void close() {
-    watches.values().forEach(Watch::close);
+    watches.values().forEach(watch -> watch.watchpoint.close());
     watches.clear();
   }
 }

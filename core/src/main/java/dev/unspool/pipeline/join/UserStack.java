@@ -4,6 +4,8 @@ import dev.unspool.unwind.Frames;
 
 /** The user frames of one stack, as joining compares them. */
 public final class UserStack {
+  private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
+
   private Frames frames;
   private int inner;
   private int outer;
@@ -43,8 +45,17 @@ public final class UserStack {
         : frames.address(inner + frame) << 1 | (frames.isReturn(inner + frame) ? 1 : 0);
   }
 
+  /** A hash of the frames in which direct recursion counts once. */
+  long shape() {
+    long hash = 0;
+    for (int frame = 0; frame < depth(); frame++) {
+      hash = frame > 0 && step(frame) == step(frame - 1) ? hash : hash * GOLDEN_RATIO + step(frame);
+    }
+    return hash;
+  }
+
   /** What tells the frame from the others of its thread. */
   long place(int frame) {
-    return stackPointer(frame) * 0x9e3779b97f4a7c15L + step(frame);
+    return stackPointer(frame) * GOLDEN_RATIO + step(frame);
   }
 }

@@ -3,6 +3,7 @@ package dev.unspool.unwind.flow;
 import com.carrotsearch.hppc.LongHashSet;
 import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
+import dev.unspool.dwarf.frame.RegisterRule;
 import dev.unspool.dwarf.frame.Row;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Code;
@@ -28,6 +29,7 @@ public final class Analyser {
   static final int MAX_DOUBTFUL = 10_000;
 
   private static final int MAX_EPILOGUE = 24;
+  private static final int MAX_BYTES_AFTER_POP = 12;
   private static final int MAX_PROLOGUE = 24;
   private static final int MAX_THREAD_END = 6;
 
@@ -50,6 +52,7 @@ public final class Analyser {
   private final Map<Long, Reach> reaches = new ConcurrentHashMap<>();
   private final Map<Long, StackUse> stackUses = new ConcurrentHashMap<>();
   private final Map<Long, Integer> untouched = new ConcurrentHashMap<>();
+  private final Map<Long, Integer> pops = new ConcurrentHashMap<>();
   private final Map<Long, Boolean> returners = new ConcurrentHashMap<>();
 
   public Analyser(Architecture architecture, Code code, Landmarks landmarks) {
@@ -93,10 +96,47 @@ public final class Analyser {
     return sureRow(new NearExitSearch(this, MAX_DOUBTFUL, rowsAtCalls), reading);
   }
 
-  private static @Nullable Row sureRow(ExitSearch search, long address) {
-    List<Exit> exits = search.from(address, false);
-    Exit.Kind kind = exits.isEmpty() ? null : exits.getFirst().kind();
-    return kind == Exit.Kind.SURE || kind == Exit.Kind.RETURN ? exits.getFirst().row() : null;
+  /** A jump counts as a tail call if the frame is taken down on the way, or just was. */
+  private @Nullable Row sureRow(ExitSearch search, long address) {
+    for (Exit exit : search.from(address, false)) {
+      RegisterRule cfa = exit.row().cfa();
+      boolean isSure =
+          switch (exit.kind()) {
+            case SURE, RETURN -> true;
+            case JUMP_BACK -> false;
+            case TAIL_CALL ->
+                architecture.hasLr()
+                    && (!cfa.countsFrom(architecture.sp())
+                        || cfa.offset() > 0
+                        || followsPop(address));
+          };
+      if (isSure) {
+        return exit.row();
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Whether one of the few instructions that run straight into this one raises the stack pointer.
+   */
+  private boolean followsPop(long address) {
+    for (int back = 2; back <= MAX_BYTES_AFTER_POP; back += 2) {
+      Path path = new Path(architecture, address - back);
+      Value before = path.sp();
+      for (Instruction instruction : straightFrom(address - back, back / 2)) {
+        if (instruction.flow() != Flow.NEXT || instruction.isConditional()) {
+          break;
+        }
+        path.apply(instruction);
+        if (instruction.next() == address
+            && path.sp().root() == before.root()
+            && path.sp().offset() > 0) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** The row at an address, supposing that it belongs to the function that starts at another. */
@@ -158,6 +198,13 @@ public final class Analyser {
     return decoder.calleeSaved()
         | remembered(
             untouched, call.target(), () -> new ClobberSearch(this).untouchedFrom(call.target()));
+  }
+
+  /** The bytes of arguments that a call pops, as far as its target tells. */
+  int poppedBy(@Nullable Instruction call) {
+    return call != null && call.flow() == Flow.CALL && decoder.calleesMayPop()
+        ? remembered(pops, call.target(), () -> new PopSearch(this).poppedFrom(call.target()))
+        : 0;
   }
 
   /** Not {@code computeIfAbsent}: the searches ask one another. */

@@ -93,7 +93,7 @@ final class EntrySearch extends Explorer {
     boolean isWantedCall = instruction.isCall() && within == wanted;
     if (isWantedCall || (path.address & ~architecture.modeBit()) == wanted) {
       if (isWantedCall) {
-        path.call(analyser.preservedBy(instruction));
+        path.call(analyser.preservedBy(instruction), 0);
       }
       arrived = path;
       budget = 0;

@@ -32,7 +32,7 @@ class ExitSearch extends Explorer {
     Path start = new Path(architecture, address);
     if (isReturn) {
       start.inCall = decoder.callBefore(address);
-      start.call(analyser.preservedBy(start.inCall));
+      start.call(analyser.preservedBy(start.inCall), analyser.poppedBy(start.inCall));
       start.mayOverrun = true;
       start.doubts = doubtsAtStart = 1;
     }
@@ -55,7 +55,7 @@ class ExitSearch extends Explorer {
     for (Route left = route; left != null; left = left.rest()) {
       path.apply(left.instruction());
       if (left.instruction().isCall()) {
-        path.call(analyser.preservedBy(left.instruction()));
+        passCall(path, left.instruction());
         path.doubts++;
       } else if (left.rest() == null) {
         addReturn(path, left.instruction());
@@ -75,6 +75,11 @@ class ExitSearch extends Explorer {
     if (!path.jumpsByTable()) {
       add(jumps, row(path::get, path.sp(), path.get(architecture.pc())), Kind.JUMP_BACK);
     }
+    addTailCall(path);
+  }
+
+  /** For a path at a jump that may leave the function. */
+  final void addTailCall(Path path) {
     add(jumps, rowOfTailCall(path), Kind.TAIL_CALL);
   }
 

@@ -48,6 +48,11 @@ abstract class Explorer {
     return analyser.mayReturn(call, 0);
   }
 
+  /** Does to a path what a call does by the time that it comes back. */
+  void passCall(Path path, Instruction call) {
+    path.call(analyser.preservedBy(call), analyser.poppedBy(call));
+  }
+
   final void explore(Path start) {
     for (Path path = start; path != null && budget > 0; path = nextPath()) {
       try {
@@ -119,7 +124,7 @@ abstract class Explorer {
         return !exits;
       }
       case CALL, COMPUTED_CALL -> {
-        path.call(analyser.preservedBy(instruction));
+        passCall(path, instruction);
         path.inCall = mayBeSkipped ? null : instruction;
         postpone(path);
       }

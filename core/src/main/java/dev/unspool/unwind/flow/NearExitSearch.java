@@ -7,8 +7,9 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes no assumption: it goes only as far as a return or a call. A table that is meant for
- * exceptions is right at every call, so the row there serves as an exit too.
+ * Makes no assumption: it goes only as far as a return or a call, and past a switch only into a
+ * case that its table names. A table that is meant for exceptions is right at every call, and at a
+ * computed jump that follows the prologue, so the row there serves as an exit too.
  */
 final class NearExitSearch extends ExitSearch {
   private final LongFunction<@Nullable Row> rowsAtCalls;
@@ -25,8 +26,17 @@ final class NearExitSearch extends ExitSearch {
 
   @Override
   boolean visit(Path path, Instruction instruction) {
-    boolean isCall = instruction.isCall() && path.doubts == 0;
-    Row there = isCall ? rowsAtCalls.apply(path.address & ~architecture.modeBit()) : null;
+    if (path.doubts > 0 && !decoder.hasTablesInCode()) {
+      return false;
+    } else if (instruction.flow() == Instruction.Flow.JUMP
+        && !instruction.isConditional()
+        && analyser.startsFunction(instruction.target())) {
+      addTailCall(path); // or a jump to the function's own cold part
+    }
+    boolean isInBody =
+        instruction.isCall()
+            || (instruction.flow() == Instruction.Flow.COMPUTED_JUMP && path.sp().offset() < 0);
+    Row there = isInBody ? rowsAtCalls.apply(path.address & ~architecture.modeBit()) : null;
     if (there != null
         && there.cfa().base() == RegisterRule.Base.REGISTER
         && !there.cfa().inMemory()) {
@@ -40,7 +50,7 @@ final class NearExitSearch extends ExitSearch {
         addReturn(here, Exit.Kind.SURE);
       }
     }
-    return path.doubts == 0;
+    return true;
   }
 
   private static Value saved(Path path, Value cfa, @Nullable RegisterRule rule, Value otherwise) {

@@ -108,8 +108,9 @@ final class Path {
     registers[register] = Value.unknown();
   }
 
-  /** Forgets what a call need not preserve. */
-  void call(int calleeSaved) {
+  /** Forgets what a call need not preserve, and drops the bytes that it pops. */
+  void call(int calleeSaved, int popped) {
+    registers[architecture.sp()] = sp().plus(popped);
     for (int number = 0; number < architecture.pc(); number++) {
       if (number != architecture.sp() && (calleeSaved >>> number & 1) == 0) {
         clobber(number);

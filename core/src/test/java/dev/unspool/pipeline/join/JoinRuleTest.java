@@ -49,16 +49,16 @@ class JoinRuleTest {
             public void close() {}
           });
   private long now;
+  private long interval = MILLISECOND;
 
   /**
    * A reading of a stack that has this caller. Equal activations have left the watchpoint alone.
    */
-  private void read(long caller, long activation, long sleepingAt) {
+  private void read(long caller, long activation) {
     now += MILLISECOND / 2;
     ByteBuffer bytes = ByteBuffer.allocate(8).putLong(0, caller);
     unread.add(
-        new StackReading(
-            now, now + 1, sleepingAt, new StackReading.Watched(SLOT, activation), SLOT, bytes));
+        new StackReading(now, now + 1, new StackReading.Watched(SLOT, activation), SLOT, bytes));
   }
 
   private CutStack sample(long leaf) {
@@ -68,6 +68,7 @@ class JoinRuleTest {
     CutStack cut = new CutStack(TASK, now, new UserStack(frames, 0, 1, leaf), history);
     thread.add(
         cut,
+        interval,
         SLOT,
         (reading, out) -> {
           addDumped(out, leaf);
@@ -87,10 +88,10 @@ class JoinRuleTest {
     long activation = now;
     List<CutStack> samples = new ArrayList<>();
     for (int i = 0; i < millis; i++) {
-      read(caller, activation, 0);
+      read(caller, activation);
       samples.add(sample(leaf));
     }
-    read(caller, activation, 0);
+    read(caller, activation);
     return samples;
   }
 
@@ -143,21 +144,36 @@ class JoinRuleTest {
   @CsvSource({"1000, 160", "7, 0"})
   void briefCallsAreJoinedOnlyIfEveryReadingAgrees(int oneRivalIn, long expected) {
     List<CutStack> samples = new ArrayList<>();
-    read(USUAL, now, 0);
+    read(USUAL, now);
     for (int i = 1; i <= 30; i++) {
       samples.add(sample(LEAF));
-      read(i % oneRivalIn == 0 ? RARE : USUAL, now, 0);
+      read(i % oneRivalIn == 0 ? RARE : USUAL, now);
     }
     assertThat(callersOf(samples)).containsOnly(expected);
   }
 
+  @Test
+  void butNotOneWhoseStackIsTooRareForAnyReadingToHaveMetIt() {
+    List<CutStack> usual = new ArrayList<>();
+    List<CutStack> rare = new ArrayList<>();
+    for (int i = 1; i <= 100; i++) {
+      read(USUAL, now);
+      (i % 40 == 0 ? rare : usual).add(sample(i % 40 == 0 ? OTHER_LEAF : LEAF));
+    }
+    assertThat(callersOf(usual)).containsOnly(USUAL);
+    assertThat(callersOf(rare)).containsOnly(0L);
+  }
+
+  /** With no interval the event is one such as a page fault, which says nothing of the time. */
   @ParameterizedTest
-  @CsvSource({"32000, 160", "36800, 0"})
-  void whatAThreadLeftBehindBeforeItWentToSleepIsNoSighting(long sleepingAt, long expected) {
+  @CsvSource({"1, 0, 160", "1, 2, 0", "0, 0, 0"})
+  void whatAThreadLeftBehindBeforeItPausedIsNoSighting(long millis, long pause, long expected) {
+    interval = millis * MILLISECOND;
     List<CutStack> samples = new ArrayList<>();
     for (int i = 0; i < 30; i++) {
       samples.add(sample(LEAF));
-      read(USUAL, now, sleepingAt);
+      now += pause * MILLISECOND;
+      read(USUAL, now);
     }
     assertThat(callersOf(samples)).containsOnly(expected);
   }
@@ -167,9 +183,9 @@ class JoinRuleTest {
     List<CutStack> samples = new ArrayList<>();
     for (int i = 0; i < 30; i++) {
       samples.add(sample(LEAF));
-      read(USUAL, now, 0);
+      read(USUAL, now);
       thread.endRun();
-      read(USUAL, now, 0);
+      read(USUAL, now);
     }
     assertThat(callersOf(samples)).containsOnly(0L);
   }
