@@ -36,7 +36,8 @@ final class Training {
           "report --no-children",
           "flame",
           "export",
-          "export --format csv");
+          "export --format csv",
+          "export --format pprof");
 
   /** What these meet depends on the binaries, and a class from outside the cache costs 5 ms. */
   private static final List<String> WHOLE_PACKAGES =

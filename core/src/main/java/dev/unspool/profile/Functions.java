@@ -2,12 +2,14 @@ package dev.unspool.profile;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.ObjectArrayList;
+import dev.unspool.base.Extent;
 import dev.unspool.base.Numbering;
 import dev.unspool.base.PairIndex;
 import dev.unspool.elf.Binary;
 import dev.unspool.stack.Definition;
 import dev.unspool.stack.End;
 import dev.unspool.stack.SourceFrame;
+import dev.unspool.symbol.Symbol;
 import dev.unspool.symbol.demangle.Demangler;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,6 +45,11 @@ public final class Functions {
   private final Numbering<Object> texts = new Numbering<>();
   private final PairIndex spellings = new PairIndex();
   private final PairIndex copies = new PairIndex();
+  private final PairIndex starts = new PairIndex();
+
+  /** For each of the {@link #starts}, the first frame in the function there. */
+  private final IntArrayList frameOfStart = new IntArrayList();
+
   private final IntArrayList functionOfCopy = new IntArrayList();
   private final Map<String, Namesakes> byPlainName = new HashMap<>();
   private final List<FunctionCopy> functions = new ArrayList<>();
@@ -69,7 +76,8 @@ public final class Functions {
       if (numberedFrames == ofFrame.length) {
         ofFrame = Arrays.copyOf(ofFrame, numberedFrames + names.frames().size());
       }
-      ofFrame[numberedFrames] = number(numberedFrames);
+      int like = firstAlike(numberedFrames);
+      ofFrame[numberedFrames] = like < numberedFrames ? ofFrame[like] : number(numberedFrames);
     }
     return Objects.requireNonNull(ofFrame[frame]);
   }
@@ -207,6 +215,31 @@ public final class Functions {
   private FunctionCopy named(int function) {
     Objects.requireNonNull(byPlainName.get(plainName(function))).tellApart();
     return functions.get(function);
+  }
+
+  /**
+   * An earlier frame that is sure to have the same functions, or else this one. Without debug
+   * information, all frames of a symbol or of a stripped function have.
+   */
+  private int firstAlike(int frame) {
+    Location at = names.of(frame);
+    if (!at.chain().isEmpty() || names.frames().isNamed(frame)) {
+      return frame;
+    }
+    Symbol symbol = at.symbol();
+    Extent code = symbol == null ? names.extent(at.binary(), at.address()) : null;
+    int start =
+        starts.intern(
+            at.binary().number(),
+            symbol != null ? symbol.start() : code != null ? code.start() : 0);
+    if (start == frameOfStart.size()) {
+      frameOfStart.add(frame);
+    }
+    // Generated code can reuse an address.
+    Symbol first = names.of(frameOfStart.get(start)).symbol();
+    boolean isSame =
+        first == null ? symbol == null : symbol != null && first.name().equals(symbol.name());
+    return isSame ? frameOfStart.get(start) : frame;
   }
 
   private int[] number(int frame) {

@@ -215,7 +215,7 @@ public final class Names {
         naming != null
             ? naming.levels()
             : withInlines ? symbolizer.inlines(binary, address) : List.of();
-    List<String> inlined = new ArrayList<>();
+    List<String> inlined = withInlines && chain.size() > 1 ? new ArrayList<>() : List.of();
     for (int level = 0; withInlines && level < chain.size() - 1; level++) {
       inlined.add(nameOf(chain.get(level).function()));
     }

@@ -1,5 +1,6 @@
 package dev.unspool.dwarf.frame;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** How to find a value of the caller: a base plus an offset, or the word stored at that sum. */
@@ -43,5 +44,21 @@ public record RegisterRule(
   /** True when the value is this register's plus {@link #offset}. */
   public boolean countsFrom(int wanted) {
     return base == Base.REGISTER && register == wanted && !inMemory;
+  }
+
+  // Spelled out, since a record's own are generated on first use, which takes some 50 ms.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RegisterRule rule
+        && base == rule.base
+        && register == rule.register
+        && offset == rule.offset
+        && inMemory == rule.inMemory
+        && Objects.equals(expression, rule.expression);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(base, register, offset, inMemory, expression);
   }
 }

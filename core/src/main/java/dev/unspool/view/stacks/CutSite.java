@@ -7,7 +7,6 @@ import dev.unspool.profile.StackHealth.Cut;
 import dev.unspool.stack.End;
 import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +21,7 @@ public record CutSite(End end, Location location, long stacks, Advice advice) {
   /** The places of a recording, the worst first. Unnamed code of one binary is one place. */
   public static List<CutSite> of(StackHealth health, Names names) {
     List<Cut> cuts = new ArrayList<>(health.cuts());
-    cuts.sort(Comparator.comparingLong(Cut::stacks).reversed());
+    cuts.sort((a, b) -> Long.compare(b.stacks(), a.stacks()));
     Map<String, CutSite> byFunction = new LinkedHashMap<>();
     for (Cut cut : cuts) {
       Location at = names.of(cut.frame());
@@ -35,7 +34,7 @@ public record CutSite(End end, Location location, long stacks, Advice advice) {
               : new CutSite(first.end, first.location, first.stacks + cut.stacks(), first.advice));
     }
     List<CutSite> places = new ArrayList<>(byFunction.values());
-    places.sort(Comparator.comparingLong(CutSite::stacks).reversed());
+    places.sort((a, b) -> Long.compare(b.stacks(), a.stacks()));
     return places;
   }
 
