@@ -70,6 +70,8 @@ trap 'rm -rf "$scratch"' EXIT
 key=$(fingerprint)
 build=$place/$key
 [[ -d $build ]] || compile
+# Built now, the example has no compiler in its first profile.
+examples/nested 0 >/dev/null 2>&1
 [[ -e $build/$unspool_caches_name ]] || train
 echo "$unspool_jdk" >"$place/jdk"
 echo "$key" >"$scratch/current" && touch -r "$scratch/started" "$scratch/current" && mv "$scratch/current" "$place"
