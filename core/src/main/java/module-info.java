@@ -84,6 +84,8 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.record.step to
       dev.unspool.cli;
+  exports dev.unspool.record.stop to
+      dev.unspool.cli;
   exports dev.unspool.record.store to
       dev.unspool.cli;
   exports dev.unspool.isa to

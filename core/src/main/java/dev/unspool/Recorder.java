@@ -5,6 +5,7 @@ import dev.unspool.base.Text;
 import dev.unspool.input.SearchPaths;
 import dev.unspool.linux.Launch;
 import dev.unspool.record.Settings;
+import dev.unspool.record.Stopping;
 import dev.unspool.record.capture.Capture;
 import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.Branches;
@@ -175,6 +176,14 @@ public final class Recorder {
             List.of("unspool"));
     Sampling sampling = Sampling.of(events, frequency, CallGraph.DWARF, Branches.NONE);
     return new Settings(
-        sampling, target, true, new Capture.Schedule(0, millis), 0, true, true, storage);
+        sampling,
+        target,
+        true,
+        Stopping.USUAL,
+        new Capture.Schedule(0, millis),
+        0,
+        true,
+        true,
+        storage);
   }
 }

@@ -22,6 +22,7 @@ final class Training {
           "record -N -z --call-graph dwarf,8192 --keep-stacks -o packed.data",
           "record -N -F 5000 --call-graph dwarf --keep-stacks -o dumps.data",
           // A thread is held while the classes of its first sample load.
+          "record -N --sampler stops --off-cpu -o stopped.data",
           "record -N -b --software-branches --overhead 1000 -o stepped.data",
           "stat -r 2",
           "stat -x,",

@@ -104,6 +104,16 @@ class DoctorTest {
         .containsPattern("low  open files +4096.*\n.*ulimit -Hn");
   }
 
+  @Test
+  void tellsWhichSourceAUserGets() {
+    assertThat(diagnosis(refused(EPERM), settings(2, 0, true), null))
+        .containsPattern("yes  your own programs .*by stopping threads")
+        .containsPattern("no   perf events.*\n.*seccomp");
+    assertThat(diagnosis(USER_CODE_ONLY, settings(2, 0, false)))
+        .containsPattern("yes  your own programs .*from perf events")
+        .containsPattern("no   stopping threads.*\n *ptrace is denied");
+  }
+
   private static Trials refused(int errno) {
     return new Trials(errno, errno, errno, errno, errno);
   }
@@ -113,9 +123,13 @@ class DoctorTest {
   }
 
   private static String diagnosis(Trials trials, Settings settings) {
+    return diagnosis(trials, settings, "ptrace is denied");
+  }
+
+  private static String diagnosis(Trials trials, Settings settings, String stopFault) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     Output out = new Output(bytes, false);
-    new Diagnosis(new Access("Linux", trials, settings, false, null), out).print();
+    new Diagnosis(new Access("Linux", trials, settings, false, null, stopFault), out).print();
     out.flush();
     return bytes.toString(StandardCharsets.UTF_8);
   }

@@ -237,7 +237,6 @@ class SoftwareBranchesTest {
   @CsvSource({
     "-b -e cpu-clock, add --software-branches",
     "-b -j any, exclude each other",
-    "-b --overhead 5, needs --software-branches",
     "--software-branches --overhead 0, from 0.01 to 10000"
   })
   void mistakesAreNamed(String options, String message) {

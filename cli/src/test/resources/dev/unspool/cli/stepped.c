@@ -1,4 +1,4 @@
-/* Work during which stepping must go unnoticed. Each argument names a part, and the first broken
+/* Work during which stops and steps must go unnoticed. Each argument names a part, and the first broken
  * expectation ends the program with its line. */
 #define _GNU_SOURCE
 #include <errno.h>
@@ -10,6 +10,9 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -96,6 +99,81 @@ static void blocking(void) {
   kill(child, SIGKILL), wait(0);
 #endif
 }
+
+static volatile int is_over;
+
+static void *spawn_children(void *unused) {
+  while (!is_over) {
+    pid_t child = fork();
+    if (!child) usleep(700), _exit(3);
+    work(1500000), reap(child, 3);
+  }
+  return unused;
+}
+
+/* The SIGCHLD of a traced thread's child would wake the thread that waits. */
+static void server(void) {
+  pthread_t other;
+  pthread_create(&other, 0, spawn_children, 0);
+  for (int i = 0, poller = epoll_create1(0); i < 30; i++)
+    EXPECT(epoll_wait(poller, &(struct epoll_event){0}, 1, 25) == 0);
+  is_over = 1, pthread_join(other, 0);
+}
+
+/* A wait that began anew at each look would last longer. At most its start may meet a stop. */
+static void undisturbed(void) {
+  struct rusage before, after;
+  int poller = epoll_create1(0);
+  getrusage(RUSAGE_THREAD, &before);
+  EXPECT(epoll_wait(poller, &(struct epoll_event){0}, 1, 400) == 0);
+  getrusage(RUSAGE_THREAD, &after);
+  EXPECT(after.ru_nvcsw - before.ru_nvcsw <= 4);
+  plain();
+}
+
+/* Calls that move much data spend their time in the kernel, where a stop would cut them short. */
+static void transfers(void) {
+  static char data[1 << 20];
+  int ends[2], zero = open("/dev/zero", O_RDONLY);
+  EXPECT(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
+  pid_t child = fork();
+  close(ends[child != 0]);
+  for (int i = 0; i < 200; i++) {
+    if (child) {
+      EXPECT(read(zero, data, sizeof data) == sizeof data);
+      data[sizeof data - 1] = i;
+      EXPECT(send(ends[0], data, sizeof data, 0) == sizeof data);
+    } else {
+      EXPECT(recv(ends[1], data, sizeof data, MSG_WAITALL) == sizeof data && data[sizeof data - 1] == (char)i);
+    }
+  }
+  if (!child) _exit(0);
+  reap(child, 0);
+  plain();
+}
+
+/* A debugger can take a thread between two samples, and keeps it for as long as it likes. */
+static void debugged(void) {
+  pid_t child = fork();
+  if (!child)
+    for (;;) work(1000);
+  plain();
+  while (ptrace(PTRACE_SEIZE, child, 0, 0)) {
+    EXPECT(errno == EPERM);
+    usleep(300);
+  }
+  plain();
+  EXPECT(waitpid(child, 0, WNOHANG) == 0);
+  kill(child, SIGKILL), wait(0);
+}
+
+KEEP void descend(int levels) {
+  volatile char locals[200];
+  levels ? descend(levels - 1) : plain();
+  locals[0] = 0;
+}
+
+static void deep(void) { descend(3000); }
 
 static void masked(void) {
   sigset_t all, before = {0}, now = {0};
@@ -264,6 +342,7 @@ int main(int count, char **arguments) {
   static const struct { const char *name; void (*run)(void); } parts[] = {
 #define PART(name) {#name, name}
       PART(plain), PART(signals), PART(blocking), PART(masked), PART(family), PART(jobs), PART(racing), PART(orphan),
+      PART(server), PART(undisturbed), PART(transfers), PART(debugged), PART(deep),
 #ifdef __x86_64__
       PART(dozing), PART(flags), PART(restartable), PART(arithmetic),
 #endif

@@ -30,5 +30,7 @@ public interface HostArchitecture {
 
   int number(SystemCall call);
 
+  SystemCalls systemCalls();
+
   Stepping stepping();
 }

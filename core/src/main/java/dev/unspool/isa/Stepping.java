@@ -18,8 +18,11 @@ public interface Stepping {
 
   long fp(ByteBuffer registers);
 
-  /** Puts all that a sample can hold, in a sample's order. */
-  void putSampled(ByteBuffer registers, ByteBuffer out);
+  /** The register for a bit of {@code sample_regs_user}, or -1 if ptrace does not give it. */
+  long sampled(ByteBuffer registers, int bit);
+
+  /** Registers of which only these two are known. The others are -1. */
+  ByteBuffer registersAt(long pc, long sp);
 
   /** A pointer to code, without the signature that it may carry. */
   long plain(long pointer);
@@ -31,15 +34,4 @@ public interface Stepping {
   Transfer decode(Code code, long address);
 
   Emulator emulator(ByteBuffer registers, Memory memory);
-
-  /** Whether the system call at the program counter returns there, under the same signal mask. */
-  boolean isPlainSystemCall(ByteBuffer registers);
-
-  /** Whether a signal makes the system call of this number return with part of its work done. */
-  boolean mayEndShort(int systemCall);
-
-  /**
-   * Turns a system call's EINTR into a restart, unless a handler runs. False if nothing changed.
-   */
-  boolean undoInterruption(ByteBuffer registers);
 }

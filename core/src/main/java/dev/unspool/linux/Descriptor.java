@@ -5,6 +5,7 @@ import java.lang.ref.Reference;
 /** An open file descriptor. */
 public final class Descriptor implements AutoCloseable {
   private static final Libc CLOSE = new Libc("close");
+  private static final Libc OPEN = new Libc("open");
   private static final int READ_AND_WRITE = 2;
   private static final int WRITE_OR_CREATE = 1 | 0x40;
   private static final int TRUNCATE = 0x200;
@@ -40,8 +41,7 @@ public final class Descriptor implements AutoCloseable {
   private static Descriptor open(String path, int mode) throws SystemError {
     try (NativeString name = new NativeString(path)) {
       return new Descriptor(
-          SystemError.check(
-              new Libc("open").call(name.address(), mode | CLOSE_ON_EXEC, FOR_ALL, 0)));
+          SystemError.check(OPEN.call(name.address(), mode | CLOSE_ON_EXEC, FOR_ALL, 0)));
     }
   }
 

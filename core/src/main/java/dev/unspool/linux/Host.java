@@ -9,7 +9,9 @@ public final class Host {
   public static final int CLOCK_MONOTONIC = 1;
 
   public static final int CLOCK_THREAD_CPU = 3;
+  public static final int CLOCK_BOOTTIME = 7;
   private static final int DECIMAL_POINT = 0x10000;
+  private static final int SET_TIMER_SLACK = 29;
   private static final int OPEN_FILES = 7;
   private static final int SPARE_FILES = 24;
 
@@ -80,6 +82,11 @@ public final class Host {
         return;
       }
     }
+  }
+
+  /** Has the calling thread's timers fire on time, and not along with those of other threads. */
+  public static void removeTimerSlack() {
+    new Libc("prctl").call(SET_TIMER_SLACK, 1, 0, 0);
   }
 
   /** The time of a clock, in nanoseconds. */

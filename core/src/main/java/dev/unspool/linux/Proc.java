@@ -6,6 +6,8 @@ import dev.unspool.base.Text;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -19,9 +21,6 @@ public final class Proc {
 
   /** A sysctl gives nothing to a second read, so the first must take it all. */
   private static final int FIRST_READ = 4096;
-
-  /** The place of the start time among the fields after the name in /proc/PID/stat. */
-  private static final int START_TIME = 20;
 
   private Proc() {}
 
@@ -100,13 +99,32 @@ public final class Proc {
   public static long started(int pid) {
     long now = FileStat.now();
     String uptime = text("/proc/uptime");
-    String stat = text("/proc/" + pid + "/stat");
-    String[] fields = stat.substring(stat.lastIndexOf(')') + 1).split(" ", -1);
-    if (fields.length <= START_TIME || uptime.isEmpty()) {
+    ProcessStat stat = ProcessStat.of(pid);
+    if (stat == null || uptime.isEmpty()) {
       return Long.MIN_VALUE;
     }
     long hundredths = Long.parseLong(uptime.substring(0, uptime.indexOf(' ')).replace(".", ""));
-    return now - (hundredths + 1 - Long.parseLong(fields[START_TIME])) * 10_000_000;
+    return now - ((hundredths + 1) * ProcessStat.TICK_NANOS - stat.startNanos());
+  }
+
+  /** A short extended attribute of a file; "" if it has none. */
+  public static String attribute(String path, String name) {
+    Libc.Block text = Libc.scratch();
+    text.bytes().put(0, Text.encode(name + "\0" + path + "\0"));
+    int half = text.bytes().capacity() / 2;
+    int size =
+        new Libc("getxattr")
+            .call(text.address() + name.length() + 1, text.address(), text.address() + half, half);
+    return size <= 0 ? "" : Text.terminated(text.bytes(), half, half + size);
+  }
+
+  /** Where a link leads, such as that of a descriptor; "" if it cannot be read. */
+  public static String link(String path) {
+    try {
+      return Files.readSymbolicLink(Path.of(path)).toString();
+    } catch (IOException unreadable) {
+      return "";
+    }
   }
 
   public static boolean hasSeccompFilter() {

@@ -14,6 +14,8 @@ public final class Tracee {
     SIGNALLED,
     /** Stopped by {@link #interrupt}, or to tell of a SIGCONT. */
     TRAPPED,
+    /** At the entry to a system call or the exit from it, after {@link #resumeToSystemCall}. */
+    AT_SYSTEM_CALL,
     /** Stopped by job control. */
     SUSPENDED,
     GONE
@@ -24,6 +26,7 @@ public final class Tracee {
 
   static final int CONTINUE = 7;
   private static final int DETACH = 17;
+  private static final int TO_SYSTEM_CALL = 24;
   private static final int GET_SIGNAL_INFO = 0x4202;
   private static final int GET_REGISTERS = 0x4204;
   private static final int SET_REGISTERS = 0x4205;
@@ -35,7 +38,13 @@ public final class Tracee {
 
   private static final int GENERAL_REGISTERS = 1;
   private static final int FLOAT_REGISTERS = 2;
+  private static final int SYSTEM_CALL_NUMBER = 0x404;
   static final int EVENT_STOP = 128;
+
+  /** Marks stops at system calls. Without it, one that our death ends would become a SIGTRAP. */
+  private static final int MARK_SYSTEM_CALLS = 1;
+
+  private static final int SYSTEM_CALL_MARK = 0x80;
   static final int SIGTRAP = 5;
 
   /** The codes from POLL_IN to POLL_HUP, with which a descriptor sends its signal. */
@@ -47,6 +56,7 @@ public final class Tracee {
   private final int tid;
   private State state = State.RUNNING;
   private int signal;
+  private boolean wasResumed;
 
   private Tracee(int tid) {
     this.tid = tid;
@@ -54,12 +64,17 @@ public final class Tracee {
 
   /** The thread notices nothing, and runs on. */
   public static Tracee seize(int tid) throws SystemError {
-    SystemError.check(PTRACE.call(SEIZE, tid, 0, 0));
+    SystemError.check(PTRACE.call(SEIZE, tid, 0, MARK_SYSTEM_CALLS));
     return new Tracee(tid);
   }
 
   public State state() {
     return state;
+  }
+
+  /** Whether it has been let run since it was first stopped. */
+  public boolean wasResumed() {
+    return wasResumed;
   }
 
   /** Of a tracee that is {@link State#SIGNALLED}. */
@@ -93,7 +108,7 @@ public final class Tracee {
     } else if (status >> 8 == EVENT_STOP) {
       state = signal == SIGTRAP ? State.TRAPPED : State.SUSPENDED;
     } else {
-      state = State.SIGNALLED;
+      state = signal == (SIGTRAP | SYSTEM_CALL_MARK) ? State.AT_SYSTEM_CALL : State.SIGNALLED;
     }
     return state;
   }
@@ -144,7 +159,20 @@ public final class Tracee {
   /** Lets it run, with the signal at hand if there is one. */
   public void resume() {
     PTRACE.call(CONTINUE, tid, 0, state == State.SIGNALLED ? signal : 0);
+    wasResumed = true;
     state = State.RUNNING;
+  }
+
+  /** Lets it run as far as the next entry to a system call, or exit from one. */
+  public void resumeToSystemCall() {
+    PTRACE.call(TO_SYSTEM_CALL, tid, 0, 0);
+    state = State.RUNNING;
+  }
+
+  /** Where that is no register, sets the number of the call that the kernel takes it to be in. */
+  public void setSystemCall(int number) {
+    Libc.scratch().bytes().putInt(DATA_AT, number);
+    transfer(SET_REGISTERS, SYSTEM_CALL_NUMBER, Integer.BYTES);
   }
 
   /** Lets it go, with the signal at hand if there is one. False unless it was stopped. */

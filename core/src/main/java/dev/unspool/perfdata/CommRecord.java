@@ -4,7 +4,7 @@ import dev.unspool.base.Cursor;
 
 /** A thread takes a new name, by its own wish or with a new program. */
 public record CommRecord(int pid, int tid, String name, boolean isExec) {
-  private static final int IS_EXEC = 0x2000;
+  static final int IS_EXEC = 0x2000;
 
   public static CommRecord of(RawRecord record) {
     Cursor in = record.body();

@@ -17,6 +17,10 @@ public final class RawRecord {
   private static final int CPU_MODE = 7;
   static final int KERNEL_MODE = 1;
   public static final int USER_MODE = 2;
+
+  /** In the flags of a SWITCH record. */
+  public static final int SWITCH_OUT = 0x2000;
+
   private static final int SIZE_AT = 6;
 
   /** Makes records without allocating, once enough have been released. */

@@ -32,6 +32,22 @@ public final class SyntheticRecords implements RecordSource {
     add(RecordType.COMM, 0, new Payload().u32(pid).u32(tid).padded(name, 8));
   }
 
+  public void addExec(int pid, String name) {
+    add(RecordType.COMM, CommRecord.IS_EXEC, new Payload().u32(pid).u32(pid).padded(name, 8));
+  }
+
+  /** {@code type} is that of a FORK or an EXIT. */
+  public void addTask(int type, int pid, int tid, int parentPid, int parentTid) {
+    add(type, 0, new Payload().u32(pid).u32(parentPid).u32(tid).u32(parentTid).u64(trailer.time()));
+  }
+
+  /** The thread that makes the records leaves its CPU or gets one, as an event tells. */
+  public void addSwitch(Event event, boolean isOut) {
+    Payload body = new Payload().bytes(trailer.toBytes(event, event.ids()[0]));
+    queue.add(
+        new Payload().record(RecordType.SWITCH, isOut ? RawRecord.SWITCH_OUT : 0, body).toBytes());
+  }
+
   /** A pid of -1 stands for the kernel. */
   public void add(MmapRecord mmap) {
     queue.add(toBytes(mmap, trailer.toBytes(first, 0)));
@@ -84,6 +100,10 @@ public final class SyntheticRecords implements RecordSource {
 
   private void add(int type, int misc, Payload body) {
     queue.add(new Payload().record(type, misc, body.bytes(trailer.toBytes(first, 0))).toBytes());
+  }
+
+  public byte @Nullable [] poll() {
+    return queue.poll();
   }
 
   /** Null while the queue is empty. */

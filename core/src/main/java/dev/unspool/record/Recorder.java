@@ -3,17 +3,10 @@ package dev.unspool.record;
 import dev.unspool.elf.Binaries;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.linux.Launch;
-import dev.unspool.linux.Proc;
-import dev.unspool.perfdata.Attr;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.record.capture.Capture;
-import dev.unspool.record.capture.Target;
-import dev.unspool.record.event.EventSources;
-import dev.unspool.record.event.PlannedEvent;
-import dev.unspool.record.event.Planner;
 import dev.unspool.record.store.OutputFile;
 import dev.unspool.record.store.OutputName;
-import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -66,46 +59,11 @@ public final class Recorder implements AutoCloseable {
       SampleSink observer,
       Binaries binaries,
       @Nullable CompletionStage<?> stop) {
-    List<PlannedEvent> events =
-        new Planner(settings.sampling(), opening(), EventSources.ofThisMachine(), warnings).plan();
     try (Workload workload = new Workload();
-        Capture capture = capture(events, command, workload);
+        Capture capture = new SourceChoice(settings, warnings).open(command, workload);
         OutputFile file = OutputFile.create(settings.storage(), name)) {
-      return new Session(settings, events, capture, workload, warnings)
+      return new Session(settings, capture, workload, warnings)
           .run(command, file, observer, binaries, stop);
     }
-  }
-
-  /** A command inherits its events, or else waits until they have been opened on it. */
-  private Capture capture(List<PlannedEvent> events, @Nullable Launch command, Workload workload) {
-    boolean areInherited = true;
-    for (PlannedEvent event : events) {
-      areInherited &= event.kernelAttr().has(Attr.Field.INHERIT);
-    }
-    if (command != null && settings.target() instanceof Target.Command && !areInherited) {
-      Target held =
-          new Target.Command(workload.hold(command, settings.storage().isStandardOutput()));
-      return capture(events, held);
-    }
-    return workload.onParent(() -> capture(events, settings.target()));
-  }
-
-  private Capture capture(List<PlannedEvent> events, Target target) {
-    return new Capture(events, target, settings.inherits(), settings.ringSize(), warnings);
-  }
-
-  private Planner.Opening opening() {
-    Target target = settings.target();
-    boolean isCommand = target instanceof Target.Command;
-    boolean isPartial =
-        target instanceof Target.Cpus chosen
-            && !(chosen.cgroups().isEmpty() && chosen.cpus().equals(Proc.onlineCpus()));
-    return new Planner.Opening(
-        isCommand || (settings.inherits() && target instanceof Target.Tasks),
-        isCommand,
-        settings.schedule().delayMillis() > 0,
-        isPartial,
-        settings.storage().buildIds(),
-        target.cpus());
   }
 }

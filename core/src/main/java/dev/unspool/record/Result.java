@@ -3,6 +3,7 @@ package dev.unspool.record;
 import dev.unspool.perfdata.EventCost;
 import dev.unspool.record.capture.Losses;
 import dev.unspool.record.step.SteppingCost;
+import dev.unspool.record.stop.StopCost;
 import dev.unspool.record.store.StoredCounts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param status the command's, as a shell reports it; 0 without one, or if its time was up
  * @param path the file that was written last
  * @param bytes in all files
+ * @param stops null unless threads were stopped
  * @param stepping null unless branches were recorded in software
  * @param events their names; {@code costs} has an entry for each
  * @param ringSize bytes for each CPU
  * @param lacksKernel the first event was to sample the kernel too, and could not
- * @param cpuNanos of the command and of the children that it waited for; 0 without a command
+ * @param cpuNanos of the command and of the children that it waited for, or of the tasks that were
+ *     attached to; -1 if it is not known
  */
 public record Result(
     int status,
@@ -25,6 +28,7 @@ public record Result(
     long bytes,
     StoredCounts tally,
     Losses losses,
+    @Nullable StopCost stops,
     @Nullable SteppingCost stepping,
     List<String> events,
     List<EventCost> costs,

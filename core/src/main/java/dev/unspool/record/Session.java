@@ -29,9 +29,9 @@ import dev.unspool.record.event.Sampling;
 import dev.unspool.record.jit.JitNames;
 import dev.unspool.record.jit.LiveRuntimes;
 import dev.unspool.record.mapping.MappingCorrector;
-import dev.unspool.record.step.SoftwareBranches;
 import dev.unspool.record.store.OutputFile;
 import dev.unspool.record.store.Store;
+import dev.unspool.stack.End;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -56,14 +56,9 @@ final class Session {
   private final boolean excludesSelf;
   private volatile boolean wasInterrupted;
 
-  Session(
-      Settings settings,
-      List<PlannedEvent> events,
-      Capture capture,
-      Workload workload,
-      Consumer<String> warnings) {
+  Session(Settings settings, Capture capture, Workload workload, Consumer<String> warnings) {
     this.settings = settings;
-    this.events = events;
+    this.events = capture.planned();
     this.capture = capture;
     this.workload = workload;
     this.warnings = warnings;
@@ -86,10 +81,7 @@ final class Session {
         signals.onStop(this::interrupt);
         signals.keepChildren();
       }
-      SoftwareBranches stepping = capture.stepping();
-      if (stepping != null) {
-        stepping.followOnly(this::isWantedThread);
-      }
+
       capture.start(settings.schedule());
       long started = System.nanoTime();
       SyntheticRecords synthesizer =
@@ -97,6 +89,7 @@ final class Session {
       long begin = command == null ? started : System.nanoTime();
       if (command != null) {
         workload.start(command, settings.storage().isStandardOutput(), capture::stop);
+        capture.launched(workload.pid());
       }
       if (stop != null) {
         var _ = stop.thenRun(this::interrupt);
@@ -114,7 +107,7 @@ final class Session {
         for (Account account : capture.accounts()) {
           records = new NotSampled(records, capture.header().events(), account, root());
         }
-        pump(records, clock, store.and(observer), binaries);
+        pump(records, clock, store.and(observer).and(this::noteOutrun), binaries);
         return finish(store, Math.max(0, capture.stoppedAt() - begin), stop != null);
       } catch (Failure failure) {
         capture.stop();
@@ -148,7 +141,7 @@ final class Session {
   }
 
   private void pump(RecordSource records, EventClock clock, SampleSink sink, Binaries binaries) {
-    StackOptions stacks = StackOptions.WHOLE.joining(settings.joins());
+    StackOptions stacks = StackOptions.WHOLE.joining(settings.joins() && capture.hasEvents());
     Pipeline pipeline =
         new Pipeline(
             InputMode.LIVE,
@@ -167,6 +160,12 @@ final class Session {
     damage.warnings().forEach(warnings);
   }
 
+  private void noteOutrun(Sample sample) {
+    if (sample.end() == End.DUMP_EXHAUSTED) {
+      capture.outran(sample.fields().tid());
+    }
+  }
+
   private boolean isWanted(Sample sample) {
     return isWantedThread(sample.fields().tid())
         && !(excludesSelf && sample.fields().pid() == self);
@@ -183,7 +182,7 @@ final class Session {
     Synthesizer synthesizer = new Synthesizer(first);
     boolean samplesKernel = false;
     for (PlannedEvent event : events) {
-      samplesKernel |= !event.kernelAttr().has(Field.EXCLUDE_KERNEL);
+      samplesKernel |= capture.hasEvents() && !event.kernelAttr().has(Field.EXCLUDE_KERNEL);
     }
     if (samplesKernel && !synthesizer.addKernel(settings.storage().buildIds())) {
       warnings.accept(
@@ -219,19 +218,21 @@ final class Session {
     for (PlannedEvent event : events) {
       names.add(event.name());
     }
-    SoftwareBranches stepping = capture.stepping();
     return new Result(
         endedAsPlanned ? 0 : status,
         store.path(),
         store.size(),
         store.tally(),
         losses,
-        stepping == null ? null : stepping.cost(),
+        capture.stopCost(),
+        capture.steppingCost(),
         names,
         store.costs(),
         capture.ringSize(),
         events.getFirst().lostKernel(),
         wallNanos,
-        exit == null ? 0 : exit.cpuNanos());
+        exit != null && settings.target() instanceof Target.Command
+            ? exit.cpuNanos()
+            : capture.ranNanos());
   }
 }

@@ -17,6 +17,7 @@ public record Settings(
     Sampling sampling,
     Target target,
     boolean inherits,
+    Stopping stopping,
     Capture.Schedule schedule,
     int ringSize,
     boolean joins,

@@ -5,6 +5,7 @@ import dev.unspool.cli.options.Option;
 import dev.unspool.cli.options.Version;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.record.event.Access;
+import dev.unspool.record.stop.PtraceAccess;
 import dev.unspool.view.doctor.Diagnosis;
 import java.util.List;
 
@@ -24,9 +25,10 @@ final class DoctorCommand implements Command {
 
   @Override
   public int run(Arguments arguments, Console console) {
-    Access access = Access.ofThisProcess();
+    String stopFault = PtraceAccess.refusal(List.of());
+    Access access = Access.ofThisProcess(stopFault.isEmpty() ? null : stopFault);
     console.out().line(Version.line());
     new Diagnosis(access, console.out()).print();
-    return access.trials().userCode() == Access.ALLOWED ? 0 : 1;
+    return access.canRecord() ? 0 : 1;
   }
 }

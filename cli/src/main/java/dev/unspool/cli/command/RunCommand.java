@@ -8,10 +8,12 @@ import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.recording.RecordOptions;
 import dev.unspool.cli.recording.RecordSummary;
+import dev.unspool.cli.recording.TargetOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Inheritance;
 import dev.unspool.input.AggregateOptions;
 import dev.unspool.linux.Launch;
+import dev.unspool.linux.Proc;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Metric;
@@ -22,6 +24,7 @@ import dev.unspool.profile.Selection;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.record.Recorder;
 import dev.unspool.record.Result;
+import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.CallGraph;
 import dev.unspool.record.store.OutputFile;
 import dev.unspool.symbol.demangle.Demangler;
@@ -30,13 +33,21 @@ import dev.unspool.view.summary.Summary;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 
 final class RunCommand implements Command {
   private static final int PIPE_WIDTH = 100;
+  private static final String ATTACHED_FOR = "5s";
+
+  /** Each wait costs its thread some microseconds, which at this rate comes to about 1%. */
+  private static final long MOST_WAITS_A_SECOND = 1000;
+
+  /** A process that has run for less than this part of the time is taken to hang. */
+  private static final int HANGING_PART = 10;
 
   @Override
   public String operands() {
-    return "[--] COMMAND [ARGUMENT...]";
+    return "[--] [COMMAND [ARGUMENT...]]";
   }
 
   @Override
@@ -54,26 +65,46 @@ final class RunCommand implements Command {
     return """
     unspool run -- ./server --port 80
     unspool run --off-cpu -- make -j8
+    unspool run -p 4242
     """;
   }
 
   @Override
-  public int run(Arguments arguments, Console console) {
-    if (arguments.operands().isEmpty()) {
-      throw new Failure("run needs a command, as in `unspool run -- ./server`");
-    } else if (OutputFile.isStream(
-        arguments.value(RecordOptions.OUTPUT, RecordOptions.USUAL_OUTPUT))) {
+  public int run(Arguments given, Console console) {
+    Target target = TargetOptions.target(given, "record");
+    Arguments arguments = given.operands().isEmpty() ? forRunning(given, target) : given;
+    if (OutputFile.isStream(arguments.value(RecordOptions.OUTPUT, RecordOptions.USUAL_OUTPUT))) {
       throw new Failure("run reads its recording back, so -o must name a file");
     } else if (arguments.has(RecordOptions.SWITCH_OUTPUT)) {
       throw new Failure("run sums up one file, so it cannot take " + RecordOptions.SWITCH_OUTPUT);
     }
+    String title = titleOf(target, arguments.operands());
     try (Recorder recorder = RecordCommand.recorder(arguments, CallGraph.DWARF, console)) {
       Launch command = Inheritance.launch(arguments.operands());
-      return summarise(recorder.run(command, _ -> {}, Recorder.liveBinaries()), arguments, console);
+      Result result = recorder.run(command, _ -> {}, Recorder.liveBinaries());
+      return summarise(result, title, arguments, console);
     }
   }
 
-  private static int summarise(Result result, Arguments arguments, Console console) {
+  /** Nothing else would end the recording, and what runs already may well be waiting. */
+  private static Arguments forRunning(Arguments given, Target target) {
+    Arguments brief = given.withDefault(RecordOptions.DURATION, ATTACHED_FOR);
+    return target instanceof Target.Tasks tasks && tasks.switchRate() < MOST_WAITS_A_SECOND
+        ? brief.withDefault(RecordOptions.OFF_CPU, "")
+        : brief;
+  }
+
+  private static String titleOf(Target target, List<String> command) {
+    if (!(target instanceof Target.Tasks tasks) || tasks.processes().isEmpty()) {
+      return command.isEmpty() ? "the recording" : String.join(" ", command);
+    }
+    StringJoiner names = new StringJoiner(", ");
+    tasks.processes().forEach(pid -> names.add(Proc.status(pid, "Name") + " " + pid));
+    return names.toString();
+  }
+
+  private static int summarise(
+      Result result, String command, Arguments arguments, Console console) {
 
     Reading reading = new Reading(arguments, console, result.path());
     StackOptions stacks = StackOptions.WHOLE.joining(!arguments.has(RecordOptions.NO_JOIN));
@@ -83,7 +114,6 @@ final class RunCommand implements Command {
             Pruning.NONE);
     Profile profile = aggregate.profile();
     StackHealth health = aggregate.health();
-    String command = String.join(" ", arguments.operands());
 
     Summary summary = new Summary(console.out(), Integer.getInteger("unspool.columns", PIPE_WIDTH));
     summary.printTimes(
@@ -91,8 +121,15 @@ final class RunCommand implements Command {
     Names names = aggregate.names(Demangler.Form.NAME, true);
     names.nameAhead();
     List<Metric> metrics = aggregate.metrics();
-    for (Metric metric : metrics) {
-      if (metric.index() == 0 || health.of(metric).samples() > 0) {
+    boolean hangs =
+        arguments.operands().isEmpty()
+            && arguments.has(RecordOptions.OFF_CPU)
+            && result.cpuNanos() >= 0
+            && result.cpuNanos() < result.wallNanos() / HANGING_PART;
+    for (Metric metric : hangs ? metrics.reversed() : metrics) {
+      if (hangs && metric.isOffCpu()) {
+        summary.printWaitingThreads(metric, profile, names, result.wallNanos());
+      } else if ((metric.index() == 0 && !hangs) || health.of(metric).samples() > 0) {
         summary.printEvent(metric, profile, health, names);
       }
     }

@@ -60,6 +60,13 @@ public record Arguments(List<Use> uses, List<String> operands) {
     return value == null ? byDefault : value;
   }
 
+  /** The same line, with a value for an option that the user has left out. */
+  public Arguments withDefault(Option option, String value) {
+    List<Use> all = new ArrayList<>(uses);
+    all.addFirst(new Use(option, value, true));
+    return new Arguments(all, operands);
+  }
+
   public void forbidBoth(Option one, Option other) {
     if (has(one) && has(other)) {
       throw new Failure(one + " and " + other + " exclude each other");

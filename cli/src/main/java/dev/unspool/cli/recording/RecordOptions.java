@@ -56,7 +56,7 @@ public final class RecordOptions {
       Option.valued('k', "clockid", "CLOCK", "mono, raw, real, boot, tai or a clock's number");
   private static final Option DELAY =
       Option.valued('D', "delay", "MS", "start sampling after so many milliseconds");
-  private static final Option DURATION =
+  public static final Option DURATION =
       Option.valued(LONG_ONLY, "duration", "TIME", "stop after sampling for, say, 30s or 5m");
   private static final Option RING =
       Option.valued('m', "mmap-pages", "SIZE", "each CPU's ring, in pages or as in 8M");
@@ -121,6 +121,7 @@ public final class RecordOptions {
     all.addAll(List.of(FREQUENCY, PERIOD, STRICT_FREQUENCY));
     all.addAll(List.of(STACKS, CALL_GRAPH, KEEP_STACKS, NO_JOIN, OFF_CPU));
     all.addAll(RecordBranchOptions.ALL);
+    all.addAll(StopOptions.ALL);
     all.addAll(TargetOptions.ALL);
     all.addAll(List.of(DELAY, DURATION, OUTPUT, COMPRESS, SWITCH_OUTPUT, MAX_FILES));
     all.addAll(List.of(NO_BUILD_IDS, NO_CACHE, NO_JVM_MAP, CLOCK, RING, QUIET, VERBOSE));
@@ -137,6 +138,7 @@ public final class RecordOptions {
         sampling(arguments, usual, target),
         target,
         TargetOptions.inherits(arguments),
+        StopOptions.stopping(arguments),
         new Capture.Schedule(
             arguments.number(DELAY, 0, Integer.MAX_VALUE, 0),
             duration == null ? 0 : Quantity.millis(DURATION, duration)),

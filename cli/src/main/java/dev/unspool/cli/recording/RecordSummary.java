@@ -5,12 +5,13 @@ import dev.unspool.perfdata.EventCost;
 import dev.unspool.record.Result;
 import dev.unspool.record.capture.Losses;
 import dev.unspool.record.step.SteppingCost;
+import dev.unspool.record.stop.StopCost;
 import dev.unspool.record.store.StoredCounts;
 
 /** What a recorder says at the end. */
 public final class RecordSummary {
-  private static final int FEW_STEPPED_SAMPLES = 100;
-  private static final int MANY_THREADS = 10;
+  private static final int FEW_STOPS = 100;
+  private static final long BRIEF_NANOS = 5_000_000;
   private static final int NOTABLE_PART = 20;
 
   private RecordSummary() {}
@@ -36,9 +37,9 @@ public final class RecordSummary {
   /** What stepping and overload have cost. Each line comes after a newline. */
   public static String remarks(Result result) {
     StringBuilder text = new StringBuilder();
-    SteppingCost stepping = result.stepping();
-    if (stepping != null) {
-      addStepping(text, stepping);
+    StopCost stops = result.stops();
+    if (stops != null) {
+      addStops(text, stops, result);
     }
     long notSampled = result.tally().notSampled(0);
     if (notSampled > result.tally().weight(0) / NOTABLE_PART) {
@@ -55,21 +56,43 @@ public final class RecordSummary {
     if (result.losses().samples() + result.losses().throttled() > 0) {
       return "that of the missing samples, and of threads after their last one.";
     }
+    if (result.stops() != null && result.ringSize() == 0) {
+      return "threads ended before they were stopped. A larger --overhead makes it less.";
+    }
     return result.lacksKernel()
         ? "that in the kernel, and of threads after their last sample."
         : "threads ended between two samples. A higher -F makes it less.";
   }
 
-  private static void addStepping(StringBuilder text, SteppingCost cost) {
-    if (cost.samples() > 0) {
-      text.append("\nA sample took ")
-          .append(decimal(cost.steps(), cost.samples(), 1))
-          .append(" steps and ");
-      text.append(decimal(cost.heldNanos() / cost.samples(), 1_000_000, 2))
-          .append(" ms; stepping added ");
-      text.append(decimal(cost.heldNanos() / 10, cost.ranNanos() / 1000, 1));
-      text.append("% to the program's time in its own code.");
+  private static void addStops(StringBuilder text, StopCost cost, Result result) {
+    SteppingCost stepping = result.stepping();
+    String added =
+        decimal((cost.stopNanos() + cost.lookNanos()) / 10, Math.max(1, cost.ranNanos() / 1000), 1);
+    if (stepping != null && stepping.samples() > 0) {
+      text.append("\nA sample took ").append(decimal(stepping.steps(), stepping.samples(), 1));
+      text.append(" steps and ")
+          .append(decimal(cost.stopNanos() / stepping.samples(), 1_000_000, 2));
+      text.append(" ms; stepping added ").append(added).append("% to the program's time.");
+      addStepping(text, stepping);
+    } else if (stepping == null && cost.stops() > 0) {
+      text.append("\nA stop took ").append(cost.stopNanos() / cost.stops() / 1000);
+      text.append(" microseconds; stopping added ")
+          .append(added)
+          .append("% to the program's time.");
     }
+    if (cost.failures() > 0) {
+      text.append('\n').append(cost.failures()).append(" samples could not be taken (");
+      text.append(cost.failure()).append(").");
+    } else if ((stepping == null ? cost.stops() : stepping.samples()) < FEW_STOPS
+        && (stepping != null || cost.stops() > 0)) {
+      text.append(
+          result.cpuNanos() > 2 * cost.ranNanos() + BRIEF_NANOS
+              ? "\nMost of the time went to processes that ended before they were found.\nTo sample such short ones, raise both -F and --overhead."
+              : "\nFor more samples, run it for longer or give a larger --overhead.");
+    }
+  }
+
+  private static void addStepping(StringBuilder text, SteppingCost cost) {
     if (2 * cost.empty() > cost.samples()) {
       text.append('\n').append(cost.empty());
       text.append(" samples have no branch: none that the filter selects came soon enough.");
@@ -77,16 +100,6 @@ public final class RecordSummary {
     if (cost.retraced() > 0) {
       text.append('\n').append(cost.retraced());
       text.append(" samples were begun again, as their thread did not go the foreseen way.");
-    }
-    if (cost.failures() > 0) {
-      text.append('\n').append(cost.failures()).append(" samples could not be taken (");
-      text.append(cost.failure()).append(").");
-    } else if (cost.exits() >= MANY_THREADS && cost.exits() > 2 * cost.ticks()) {
-      text.append("\nMost of the ").append(cost.exits());
-      text.append(" threads that ended were never found by a tick of the clock.");
-      text.append("\nTo sample such short ones, raise both -F and --overhead.");
-    } else if (cost.samples() < FEW_STEPPED_SAMPLES) {
-      text.append("\nFor more samples, run it for longer or give a larger --overhead.");
     }
   }
 

@@ -10,7 +10,7 @@ import java.util.BitSet;
 import java.util.List;
 
 /** The options that say what to record or count in the place of the command. */
-final class TargetOptions {
+public final class TargetOptions {
   private static final Option PROCESSES =
       Option.valued('p', "pid", "LIST", "these running processes");
   private static final Option THREADS = Option.valued('t', "tid", "LIST", "these running threads");
@@ -34,7 +34,7 @@ final class TargetOptions {
 
   private TargetOptions() {}
 
-  static Target target(Arguments arguments, String verb) {
+  public static Target target(Arguments arguments, String verb) {
     boolean isTasks = arguments.has(PROCESSES) || arguments.has(THREADS) || arguments.has(USER);
     boolean isCpus = arguments.has(ALL_CPUS) || arguments.has(CPUS) || arguments.has(CGROUPS);
     if (isTasks && isCpus) {

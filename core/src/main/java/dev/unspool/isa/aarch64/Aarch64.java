@@ -11,6 +11,7 @@ import dev.unspool.isa.HostArchitecture.SystemCall;
 import dev.unspool.isa.SignalFrame;
 import dev.unspool.isa.Stepping;
 import dev.unspool.isa.StubReader;
+import dev.unspool.isa.SystemCalls;
 import dev.unspool.isa.arm.Arm;
 import java.util.List;
 
@@ -145,6 +146,11 @@ public final class Aarch64 extends Architecture implements HostArchitecture {
       case TIMER_SETTIME -> 110;
       case TIMER_DELETE -> 111;
     };
+  }
+
+  @Override
+  public SystemCalls systemCalls() {
+    return new Aarch64SystemCalls();
   }
 
   @Override

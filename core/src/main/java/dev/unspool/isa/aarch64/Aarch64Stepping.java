@@ -11,12 +11,13 @@ import dev.unspool.isa.Stepping;
 import dev.unspool.isa.Transfer;
 import dev.unspool.isa.Transfer.Kind;
 import java.nio.ByteBuffer;
-import java.util.Set;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** aarch64. A stop clears the exclusive monitor, so an exclusive pair counts as one instruction. */
 public final class Aarch64Stepping implements Stepping {
   // Words of user_pt_regs.
-  private static final int SYSTEM_CALL = 8;
+
   private static final int FP = 29;
   private static final int LR = 30;
   private static final int SP = 31;
@@ -29,12 +30,6 @@ public final class Aarch64Stepping implements Stepping {
 
   /** The architecture promises progress only to pairs that lie within 128 bytes. */
   private static final int LONGEST_PAIR = 128;
-
-  /** exit, exit_group, ptrace, rt_sigprocmask, rt_sigreturn, execve and execveat. */
-  private static final Set<Integer> SPECIAL_CALLS = Set.of(93, 94, 117, 135, 139, 221, 281);
-
-  /** write, writev, sendfile, sendto, sendmsg and splice. */
-  private static final Set<Integer> WRITING_CALLS = Set.of(64, 66, 71, 206, 211, 76);
 
   @Override
   public int registersSize() {
@@ -62,10 +57,18 @@ public final class Aarch64Stepping implements Stepping {
   }
 
   @Override
-  public void putSampled(ByteBuffer registers, ByteBuffer out) {
-    for (int word = 0; word <= PC; word++) {
-      out.putLong(registers.getLong(8 * word));
-    }
+  public long sampled(ByteBuffer registers, int bit) {
+    return bit <= PC ? registers.getLong(8 * bit) : -1;
+  }
+
+  @Override
+  public ByteBuffer registersAt(long pc, long sp) {
+    byte[] unknown = new byte[registersSize()];
+    Arrays.fill(unknown, (byte) -1);
+    return ByteBuffer.wrap(unknown)
+        .order(ByteOrder.nativeOrder())
+        .putLong(8 * PC, pc)
+        .putLong(8 * SP, sp);
   }
 
   @Override
@@ -220,21 +223,5 @@ public final class Aarch64Stepping implements Stepping {
 
   private static long value(ByteBuffer registers, int number) {
     return number == ZERO_REGISTER ? 0 : registers.getLong(8 * number);
-  }
-
-  @Override
-  public boolean isPlainSystemCall(ByteBuffer registers) {
-    return !SPECIAL_CALLS.contains((int) registers.getLong(8 * SYSTEM_CALL));
-  }
-
-  @Override
-  public boolean mayEndShort(int systemCall) {
-    return WRITING_CALLS.contains(systemCall);
-  }
-
-  /** The result has overwritten the call's first argument, and a tracer cannot get that back. */
-  @Override
-  public boolean undoInterruption(ByteBuffer registers) {
-    return false;
   }
 }

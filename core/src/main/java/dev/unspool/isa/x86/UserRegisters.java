@@ -18,11 +18,10 @@ final class UserRegisters {
   static final int FLOATS_SIZE = 160 + 16 * 16;
 
   static final int GENERAL = 16;
-  static final int SAMPLED = 20;
 
   private static final byte[] BY_ENCODING = {10, 11, 12, 5, 19, 4, 13, 14, 9, 8, 7, 6, 3, 2, 1, 0};
   private static final byte[] BY_SAMPLE = {
-    10, 5, 11, 12, 13, 14, 4, 19, 16, 18, 17, 20, 9, 8, 7, 6, 3, 2, 1, 0
+    10, 5, 11, 12, 13, 14, 4, 19, 16, 18, 17, 20, 23, 24, 25, 26, 9, 8, 7, 6, 3, 2, 1, 0
   };
 
   private UserRegisters() {}
@@ -32,8 +31,8 @@ final class UserRegisters {
     return 8 * BY_ENCODING[number];
   }
 
-  /** Of the register that comes at this index in a sample. */
-  static int sampled(int index) {
-    return 8 * BY_SAMPLE[index];
+  /** Of the register that has this bit in a sample's mask; negative if there is none. */
+  static int sampled(int bit) {
+    return bit < BY_SAMPLE.length ? 8 * BY_SAMPLE[bit] : -1;
   }
 }

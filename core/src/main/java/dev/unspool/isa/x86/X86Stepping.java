@@ -9,19 +9,11 @@ import dev.unspool.isa.Stepping;
 import dev.unspool.isa.Transfer;
 import dev.unspool.isa.Transfer.Kind;
 import java.nio.ByteBuffer;
-import java.util.Set;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** x86-64. */
 final class X86Stepping implements Stepping {
-  /** rt_sigprocmask, rt_sigreturn, execve, exit, ptrace, exit_group and execveat. */
-  private static final Set<Integer> SPECIAL_CALLS = Set.of(14, 15, 59, 60, 101, 231, 322);
-
-  /** write, writev, sendfile, sendto, sendmsg and splice. */
-  private static final Set<Integer> WRITING_CALLS = Set.of(1, 20, 40, 44, 46, 275);
-
-  private static final long CLOSE = 3;
-  private static final long EINTR = -4;
-  private static final long RESTART_UNLESS_HANDLED = -514;
 
   @Override
   public int registersSize() {
@@ -49,10 +41,17 @@ final class X86Stepping implements Stepping {
   }
 
   @Override
-  public void putSampled(ByteBuffer registers, ByteBuffer out) {
-    for (int i = 0; i < UserRegisters.SAMPLED; i++) {
-      out.putLong(registers.getLong(UserRegisters.sampled(i)));
-    }
+  public long sampled(ByteBuffer registers, int bit) {
+    int at = UserRegisters.sampled(bit);
+    return at < 0 ? -1 : registers.getLong(at);
+  }
+
+  @Override
+  public ByteBuffer registersAt(long pc, long sp) {
+    byte[] unknown = new byte[registersSize()];
+    Arrays.fill(unknown, (byte) -1);
+    ByteBuffer registers = ByteBuffer.wrap(unknown).order(ByteOrder.nativeOrder());
+    return registers.putLong(UserRegisters.IP, pc).putLong(UserRegisters.SP, sp);
   }
 
   @Override
@@ -98,27 +97,5 @@ final class X86Stepping implements Stepping {
   @Override
   public Emulator emulator(ByteBuffer registers, Memory memory) {
     return new X86Emulator(registers, memory);
-  }
-
-  @Override
-  public boolean isPlainSystemCall(ByteBuffer registers) {
-    return !SPECIAL_CALLS.contains((int) registers.getLong(UserRegisters.AX));
-  }
-
-  @Override
-  public boolean mayEndShort(int systemCall) {
-    return WRITING_CALLS.contains(systemCall);
-  }
-
-  @Override
-  public boolean undoInterruption(ByteBuffer registers) {
-    long call = registers.getLong(UserRegisters.SYSTEM_CALL);
-    // An interrupted close has closed the descriptor all the same.
-    boolean wasInterrupted =
-        call >= 0 && call != CLOSE && registers.getLong(UserRegisters.AX) == EINTR;
-    if (wasInterrupted) {
-      registers.putLong(UserRegisters.AX, RESTART_UNLESS_HANDLED);
-    }
-    return wasInterrupted;
   }
 }

@@ -5,6 +5,7 @@ import dev.unspool.isa.HostArchitecture;
 import dev.unspool.isa.HostArchitecture.SystemCall;
 import dev.unspool.isa.SignalFrame;
 import dev.unspool.isa.Stepping;
+import dev.unspool.isa.SystemCalls;
 import java.util.List;
 
 public final class X86_64 extends X86 implements HostArchitecture {
@@ -70,6 +71,11 @@ public final class X86_64 extends X86 implements HostArchitecture {
       case TIMER_SETTIME -> 223;
       case TIMER_DELETE -> 226;
     };
+  }
+
+  @Override
+  public SystemCalls systemCalls() {
+    return new X86SystemCalls();
   }
 
   @Override

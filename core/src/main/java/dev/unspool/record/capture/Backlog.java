@@ -6,7 +6,10 @@ import dev.unspool.perfdata.RecordSource;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingDeque;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The records that have left the kernel and wait for the pipeline. One thread adds, one takes. */
@@ -16,7 +19,12 @@ final class Backlog implements RecordSource {
   /** In the place of a record's header: the next record is in the next chunk. */
   private static final long END_OF_CHUNK = 0;
 
+  /** In the same place: the next record has an array of its own, and may be of any size. */
+  private static final long IN_ARRAY = -1;
+
   private final LinkedBlockingDeque<Chunk> free = new LinkedBlockingDeque<>();
+  private final Queue<byte[]> arrays = new ConcurrentLinkedQueue<>();
+  private final AtomicLong arrayBytes = new AtomicLong();
 
   // The adding thread's.
   private ByteBuffer filling;
@@ -42,7 +50,13 @@ final class Backlog implements RecordSource {
 
   /** The memory that holds records which the pipeline has not finished with. */
   long bytesHeld() {
-    return (long) (chunks - free.size()) * CHUNK_SIZE;
+    return (long) (chunks - free.size()) * CHUNK_SIZE + arrayBytes.get();
+  }
+
+  void add(byte[] record) {
+    arrays.add(record);
+    arrayBytes.addAndGet(record.length);
+    add(Long.BYTES).putLong(IN_ARRAY);
   }
 
   /** The buffer at whose position the caller now puts one record of at most this size. */
@@ -88,6 +102,11 @@ final class Backlog implements RecordSource {
         reading = begun.remove().retain();
       }
       readAt = 0;
+    }
+    if (reading.bytes().getLong(readAt) == IN_ARRAY) {
+      readAt += Long.BYTES;
+      arrayBytes.addAndGet(-arrays.element().length);
+      return records.take(arrays.remove(), ++taken);
     }
     int size = RawRecord.sizeAt(reading.bytes(), readAt);
     RawRecord record = records.take(reading, readAt, size, ++taken);

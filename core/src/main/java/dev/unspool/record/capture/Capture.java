@@ -1,27 +1,31 @@
 package dev.unspool.record.capture;
 
 import dev.unspool.linux.Host;
-import dev.unspool.linux.Ring;
+import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Attr.Field;
-import dev.unspool.perfdata.Chunk;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
-import dev.unspool.perfdata.PerfDataWriter;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.TimeOrder;
 import dev.unspool.record.account.Account;
 import dev.unspool.record.event.PlannedEvent;
-import dev.unspool.record.step.SoftwareBranches;
+import dev.unspool.record.event.PlannedEvent.Role;
+import dev.unspool.record.step.SteppingCost;
+import dev.unspool.record.stop.Heirs;
+import dev.unspool.record.stop.StackSampler;
+import dev.unspool.record.stop.StopCost;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Open events, and the thread that keeps their rings empty however slow the pipeline may be. */
+/**
+ * The sources of a recording, and the thread that keeps them empty however slow the pipeline may
+ * be.
+ */
 public final class Capture implements AutoCloseable {
   /** Short, so that the pipeline finds a process and its files still there. */
   private static final int PAUSE_MILLIS = 20;
@@ -31,10 +35,6 @@ public final class Capture implements AutoCloseable {
 
   private static final long LEAST_BACKLOG = 256 << 20;
   private static final long BACKLOG_PER_CPU = 32 << 20;
-
-  /** With less room than this, a ring may have refused the record of a mapping. */
-  private static final int LEAST_ROOM = 8 << 10;
-
   private static final long MILLISECOND = 1_000_000;
   private static final long NEVER = Long.MAX_VALUE;
 
@@ -45,21 +45,25 @@ public final class Capture implements AutoCloseable {
    */
   public record Schedule(long delayMillis, long durationMillis) {}
 
-  private final Target target;
-  private final OpenEvents events;
-  private final FollowedEvents probes;
-  private final Rings rings;
-  private final Header header = new Header(ByteOrder.nativeOrder());
+  /**
+   * Whose samples are wanted.
+   *
+   * @param inherits those of the threads and processes that the target starts too
+   * @param overhead the share by which stopping threads may slow them; 0 if none may be stopped
+   */
+  public record Scope(Target target, boolean inherits, double overhead) {}
+
+  private final List<PlannedEvent> planned;
+  private final Scope scope;
+  private final Header header;
+  private final @Nullable RingSource rings;
+  private final List<Integer> threads;
+  private final List<Source> sources = new CopyOnWriteArrayList<>();
   private final Backlog backlog = new Backlog();
   private final Copier copier;
-  private final @Nullable SoftwareBranches stepping;
-  private final Chunk[] chunks;
-  private final List<ThreadCounters> counters = new ArrayList<>();
-  private final List<Account> accounts = new ArrayList<>();
-  private final Queue<Overflow> overflows = new ConcurrentLinkedQueue<>();
   private final Semaphore ready = new Semaphore(0);
-  private @Nullable FastClock fastClock;
-  private boolean wasFull;
+  private volatile @Nullable StopSource stops;
+  private boolean isSampling; // guarded by this object's lock
   private @Nullable Thread drain;
   private @Nullable Throwable failure;
   private long stoppedAt;
@@ -68,90 +72,70 @@ public final class Capture implements AutoCloseable {
   /**
    * Opens the events, not yet enabled. A command must be started by the thread that calls this.
    *
-   * @param inherits give probes to the threads and processes that the target starts
    * @param ringSize bytes for each CPU, a power of two; or 0 to suit the events
    */
-  public Capture(
-      List<PlannedEvent> planned,
-      Target target,
-      boolean inherits,
-      int ringSize,
-      Consumer<String> warnings) {
-    this.target = target;
-    events = OpenEvents.open(planned, target, warnings);
-    probes = new FollowedEvents(planned, target, ringSize, warnings);
+  public static Capture ofEvents(
+      List<PlannedEvent> planned, Scope scope, int ringSize, Consumer<String> warnings) {
+    Header header = new Header(ByteOrder.nativeOrder());
+    RingSource rings = new RingSource(planned, scope, ringSize, header.events(), warnings);
     try {
-      probes.attach(events.threads(), inherits);
-      for (int i = 0; i < planned.size(); i++) {
-        PlannedEvent event = planned.get(i);
-        long[] ids =
-            FollowedEvents.isFollowed(event, target)
-                ? new long[] {probes.idOf(event)}
-                : events.ids(i);
-        header.events().add(event.ringAttr(), ids).rename(event.name());
-      }
-      stepping = SoftwareBranches.of(planned, header.events(), threads());
-      rings = new Rings(events.byCpu(), planned, ringSize);
+      return new Capture(planned, scope, header, rings);
     } catch (RuntimeException failed) {
-      probes.close();
-      events.close();
+      rings.close();
       throw failed;
     }
-    long wanted = Math.max(LEAST_BACKLOG, BACKLOG_PER_CPU * rings.all().size());
-    long limit = Math.min(wanted, Runtime.getRuntime().maxMemory() / 2);
-    copier = new Copier(header.events(), backlog, limit, stepping);
-    chunks = new Chunk[rings.all().size()];
-    for (int i = 0; i < chunks.length; i++) {
-      chunks[i] = new Chunk(rings.all().get(i).data(), null);
+  }
+
+  /**
+   * Takes every sample by stopping threads. The events {@link PlannedEvent#suitStops suit} that.
+   */
+  public static Capture ofStops(List<PlannedEvent> planned, Scope scope) {
+    Header header = new Header(ByteOrder.nativeOrder());
+    for (PlannedEvent event : planned) {
+      header
+          .events()
+          .add(event.ringAttr(), new long[] {header.events().all().size() + 1})
+          .rename(event.name());
     }
-    for (Event event : header.events().all()) {
-      account(event, planned.get(event.index()));
+    return new Capture(planned, scope, header, null);
+  }
+
+  private Capture(
+      List<PlannedEvent> planned, Scope scope, Header header, @Nullable RingSource rings) {
+    this.planned = planned;
+    this.scope = scope;
+    this.header = header;
+    this.rings = rings;
+    threads =
+        rings != null && scope.target() instanceof Target.Tasks
+            ? rings.threads()
+            : scope.target().runningThreads();
+    long wanted = Math.max(LEAST_BACKLOG, BACKLOG_PER_CPU * Proc.onlineCpus().cardinality());
+    copier =
+        new Copier(
+            header.events(), backlog, Math.min(wanted, Runtime.getRuntime().maxMemory() / 2));
+    if (rings != null) {
+      sources.add(rings);
+    }
+    if (rings == null || StopSource.isNeeded(planned, scope.target())) {
+      var _ = addStops();
     }
   }
 
-  private void account(Event event, PlannedEvent plan) {
-    if (!plan.measuresTime()) {
-      return;
-    } else if (target instanceof Target.Cpus) {
-      if (event.isTime()) {
-        accounts.add(new Account(event, null, false));
-      }
-      return;
-    }
-    boolean isLone = header.events().all().size() == 1 && target instanceof Target.Command;
-    FastClock fast =
-        isLone && event.isTime() && plan.hasUsualRate()
-            ? new FastClock(plan.kernelAttr(), events.ringOwners(), ringSize())
-            : null;
-    fastClock = fast;
-    counters.add(
-        new ThreadCounters(
-            event, plan::runsOn, events.threads(), fast == null ? () -> {} : fast::takeOver));
-    accounts.add(new Account(event, counters.getLast(), event.isTime() && plan.isPartial()));
+  private synchronized StopSource addStops() {
+    Heirs heirs = scope.inherits() ? Heirs.ALL : Heirs.NONE;
+    StopSource added =
+        new StopSource(
+            planned, header.events(), scope.target(), heirs, rings == null, scope.overhead());
+    added.setSampling(isSampling);
+    copier.dropReplaced(added.takeovers());
+    sources.add(added);
+    stops = added;
+    return added;
   }
 
-  /** The events whose time can be set against their samples. */
-  public List<Account> accounts() {
-    return accounts;
-  }
-
-  /** The CPU time of the recorded threads while they were sampled, or -1 if no clock counted it. */
-  public long ranNanos() {
-    for (Account account : accounts) {
-      if (account.counts() != null && account.event().isTime()) {
-        return account.counts().total();
-      }
-    }
-    return -1;
-  }
-
-  private void setSampling(boolean isOn) {
-    events.setEnabled(false, isOn);
-    probes.setEnabled(isOn);
-    counters.forEach(counter -> counter.setEnabled(isOn));
-    if (fastClock != null && !isOn) {
-      fastClock.stop();
-    }
+  public List<PlannedEvent> planned() {
+    return planned;
   }
 
   /** Describes the records as {@link #records} gives them. */
@@ -161,68 +145,117 @@ public final class Capture implements AutoCloseable {
 
   /** The threads that were attached to. */
   public List<Integer> threads() {
-    return target instanceof Target.Tasks ? events.threads() : List.of();
+    return threads;
   }
 
-  /** Null unless some event's branches come from it. */
-  public @Nullable SoftwareBranches stepping() {
-    return stepping;
+  /** False if all samples come from stopping threads. */
+  public boolean hasEvents() {
+    return rings != null;
   }
 
+  /** The bytes of each CPU's ring, or 0. */
   public int ringSize() {
-    return chunks[0].bytes().capacity();
+    return rings == null ? 0 : rings.ringSize();
   }
 
-  /** Starts the drain, and enables the events unless the command's exec will. */
+  /** The events whose time can be set against their samples. */
+  public List<Account> accounts() {
+    return rings != null
+        ? rings.accounts()
+        : List.of(Objects.requireNonNull(stops).account(planned));
+  }
+
+  /** Starts the drain, and the sampling unless a command's exec will. */
   public void start(Schedule schedule) {
     drain = Thread.ofPlatform().name("drain").daemon().start(() -> drain(schedule));
     ready.acquireUninterruptibly();
-    if (!(target instanceof Target.Command)) {
-      events.setEnabled(true, true);
-      if (schedule.delayMillis() == 0) {
-        setSampling(true);
+    boolean isCommand = scope.target() instanceof Target.Command;
+    if (rings != null && !isCommand) {
+      rings.startTracking();
+    }
+    if (stops != null) {
+      stops.attach(threads);
+    }
+    if (schedule.delayMillis() == 0) {
+      setSampling(true, isCommand ? rings : null);
+    }
+  }
+
+  /** Hears of the command's process, once it has started. */
+  public void launched(int pid) {
+    if (stops != null) {
+      stops.launched(pid);
+    }
+  }
+
+  /**
+   * From now on takes the samples of a process by stopping its threads, and runs a hook at each
+   * stop. They replace those of the first clock, or of the default event. False if that cannot be
+   * had.
+   */
+  public synchronized boolean takeOver(int pid, StackSampler.Hook hook) {
+    StopSource source = stops;
+    return scope.overhead() > 0
+        && !stopping
+        && !(scope.target() instanceof Target.Cpus)
+        && (source != null ? source : addStops()).takeOver(pid, hook);
+  }
+
+  /** Ends a {@link #takeOver}, for a process that has exited or runs another program. */
+  public void giveBack(int pid) {
+    if (stops != null) {
+      stops.giveBack(pid);
+    }
+  }
+
+  /** Hears that a thread's stack was larger than its copy. */
+  public void outran(int tid) {
+    if (stops != null) {
+      stops.readMoreOf(tid);
+    }
+  }
+
+  private synchronized void setSampling(boolean isOn, @Nullable Source but) {
+    isSampling = isOn;
+    for (Source source : sources) {
+      if (!source.equals(but)) {
+        source.setSampling(isOn);
       }
     }
   }
 
   /** In order of time. They end after {@link #stop}, the schedule or the last recorded thread. */
   public RecordSource records() {
-    RecordSource ordered =
-        new MappingRecovery(new TimeOrder(backlog, header.events()), header.events(), overflows);
-    if (fastClock != null) {
-      return fastClock.filter(ordered, header.events().all().getFirst());
-    }
+    RecordSource ordered = new TimeOrder(backlog, header.events());
+    RecordSource records = rings == null ? ordered : rings.refine(ordered);
     for (Event event : header.events().all()) {
-      if (event.isOffCpu() && event.attr().has(Field.CONTEXT_SWITCH)) {
+      if (planned.get(event.index()).role() == Role.OFF_CPU) {
         int clock = (int) event.attr().get(Field.CLOCKID);
         return new OffCpu(
-            ordered,
+            records,
             header.events(),
             event,
             () -> Host.now(clock) - (System.nanoTime() - stoppedAt));
       }
     }
-    return ordered;
+    return records;
   }
 
   /** Any thread may call this, at any time. */
   public void stop() {
     stopping = true;
-    rings.wake();
+    sources.getFirst().wake();
   }
 
   private void drain(Schedule schedule) {
     try {
       prepare();
       drainUntilStopped(schedule);
+      stopping = true;
       stoppedAt = System.nanoTime();
-      setSampling(false);
-      events.setEnabled(true, false);
-      emptyRings();
-      if (stepping != null) {
-        stepping.finish();
-        copier.copyStepped();
-      }
+      setSampling(false, null);
+      sources.forEach(Source::finish);
+      emptySources();
       backlog.publish();
     } catch (RuntimeException | Error problem) {
       failure = problem;
@@ -238,7 +271,7 @@ public final class Capture implements AutoCloseable {
   private void prepare() {
     try {
       Host.favourThisThread();
-      var _ = rings.await(0);
+      var _ = sources.getFirst().await(0);
       copier.endRound();
       backlog.publish();
     } finally {
@@ -252,50 +285,34 @@ public final class Capture implements AutoCloseable {
     long end =
         schedule.durationMillis() == 0 ? NEVER : schedule.delayMillis() + schedule.durationMillis();
     int idle = 0;
-    int pause = probes.isEmpty() ? PAUSE_MILLIS : 1; // their rings wake no one
     for (long now = 0; !stopping && now < end; now = (System.nanoTime() - begin) / MILLISECOND) {
       if (now >= start) {
-        setSampling(true);
+        setSampling(true, null);
         start = NEVER;
       }
-      if (!rings.await((int) Math.min(pause, Math.min(start, end) - now))) {
+      if (!sources.getFirst().await((int) Math.min(PAUSE_MILLIS, Math.min(start, end) - now))) {
         return;
       }
-      idle = emptyRings() ? 0 : idle + 1;
+      idle = emptySources() ? 0 : idle + 1;
       if (idle % IDLE_PAUSES <= 1) {
         // A record is put in order one round after its own, and delivered in the round after that.
         // Two quick rounds now spare it two pauses.
         copier.endRound();
-        emptyRings();
+        emptySources();
         copier.endRound();
-        emptyRings();
+        emptySources();
         copier.endRound();
         backlog.publish();
       }
     }
   }
 
-  private boolean emptyRings() {
-    boolean found = !probes.isEmpty() && probes.copyTo(copier);
-    for (int i = 0; i < chunks.length; i++) {
-      Ring ring = rings.all().get(i);
-      long tail = ring.tail();
-      long head = ring.head();
-      long room = ringSize() - (head - tail);
-      boolean hasOverflowed = room < Math.min(LEAST_ROOM, ringSize() / 2);
-      if (hasOverflowed) {
-        copier.beginOverflow();
-      }
-      for (; tail != head; found = true) {
-        tail += copier.copy(chunks[i], tail);
-        ring.release(tail);
-      }
-      wasFull |= room <= Math.min(PerfDataWriter.MAX_RECORD_SIZE, ringSize() / 2);
-      if (hasOverflowed) {
-        overflows.add(copier.endOverflow());
-      }
+  private boolean emptySources() {
+    boolean found = false;
+    for (Source source : sources) {
+      found |= source.moveTo(copier);
     }
-    return copier.copyStepped() || found;
+    return found;
   }
 
   /** Once the records have ended: the {@link System#nanoTime} at which sampling did. */
@@ -308,9 +325,30 @@ public final class Capture implements AutoCloseable {
     if (failure instanceof Error error) {
       throw error;
     } else if (failure != null) {
-      throw new IllegalStateException("the rings could not be read", failure);
+      throw new IllegalStateException("the records could not be read", failure);
     }
-    return copier.losses(events.lost() + probes.lost(), wasFull || probes.wasFull());
+    return rings == null ? copier.losses(0, false) : rings.lossesOf(copier);
+  }
+
+  /** Null unless threads were stopped. */
+  public @Nullable StopCost stopCost() {
+    return stops == null ? null : stops.cost();
+  }
+
+  /** Null unless branches were recorded in software. */
+  public @Nullable SteppingCost steppingCost() {
+    return stops == null ? null : stops.steppingCost();
+  }
+
+  /** The CPU time of the recorded threads while they were sampled, or -1 if no clock counted it. */
+  public long ranNanos() {
+    for (Account account : accounts()) {
+      if (account.counts() != null && account.event().isTime()) {
+        return account.counts().total();
+      }
+    }
+    StopCost cost = stopCost();
+    return cost == null ? -1 : cost.ranNanos();
   }
 
   /** The room that an event's samples have taken in the rings. */
@@ -328,12 +366,6 @@ public final class Capture implements AutoCloseable {
     } catch (InterruptedException problem) {
       throw new IllegalStateException(problem);
     }
-    counters.forEach(ThreadCounters::close);
-    if (fastClock != null) {
-      fastClock.close();
-    }
-    probes.close();
-    rings.close();
-    events.close();
+    sources.forEach(Source::close);
   }
 }

@@ -8,8 +8,6 @@ import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.SampleType;
-import dev.unspool.perfdata.TaskRecord;
-import dev.unspool.record.step.SoftwareBranches;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
@@ -33,13 +31,14 @@ final class Copier {
   private final Events events;
   private final Backlog backlog;
   private final long limit;
-  private final @Nullable SoftwareBranches stepping;
+
   private final RawRecord.Pool records = new RawRecord.Pool();
   private final SampleRecord fields = new SampleRecord();
   private final Chunk seam =
       new Chunk(ByteBuffer.allocateDirect(1 << 16).order(ByteOrder.nativeOrder()), null);
   private final long[] ringBytes;
   private @Nullable Set<Integer> sampled;
+  private volatile @Nullable Takeovers takeovers;
   private long lastTime;
   private long shortened;
   private long dropped;
@@ -47,8 +46,7 @@ final class Copier {
   private long throttled;
 
   /** Samples are dropped when the backlog holds {@code limit} bytes, and shortened from half. */
-  Copier(Events events, Backlog backlog, long limit, @Nullable SoftwareBranches stepping) {
-    this.stepping = stepping;
+  Copier(Events events, Backlog backlog, long limit) {
     this.events = events;
     this.backlog = backlog;
     this.limit = limit;
@@ -63,9 +61,7 @@ final class Copier {
       note(record, sampled);
     }
     if (record.type() == RecordType.SAMPLE) {
-      if (stepping == null || !stepping.takeTick(events.of(record), record)) {
-        copySample(record);
-      }
+      copySample(record);
     } else {
       count(record);
       record.copyTo(backlog.add(size), record.at(), record.end());
@@ -86,16 +82,23 @@ final class Copier {
     return records.take(seam, 0, size, 0);
   }
 
-  /** Copies the samples that stepping has made. False if there are none. */
-  boolean copyStepped() {
-    boolean found = false;
-    for (byte[] made; stepping != null && (made = stepping.poll()) != null; found = true) {
-      seam.bytes().put(0, made);
-      RawRecord record = records.take(seam, 0, made.length, 0);
-      copySample(record);
-      record.release();
+  /** Passes on a record that the recorder has made. */
+  void add(byte[] made) {
+    RawRecord record = records.take(made, 0);
+    boolean isSample = record.type() == RecordType.SAMPLE;
+    if (isSample) {
+      ringBytes[events.of(record).index()] += made.length;
     }
-    return found;
+    record.release();
+    if (isSample && backlog.bytesHeld() >= limit) {
+      dropped++;
+    } else {
+      backlog.add(made);
+    }
+  }
+
+  void dropReplaced(Takeovers replaced) {
+    takeovers = replaced;
   }
 
   private void count(RawRecord record) {
@@ -103,8 +106,6 @@ final class Copier {
       overrun += record.bytes().getLong(record.at() + LOST_COUNT_AT);
     } else if (record.type() == RecordType.THROTTLE) {
       throttled++;
-    } else if (record.type() == RecordType.EXIT && stepping != null) {
-      stepping.exited(TaskRecord.of(record).tid());
     }
   }
 
@@ -117,6 +118,9 @@ final class Copier {
       return;
     }
     fields.parse(record, event);
+    if (takeovers != null && takeovers.replaces(event, fields)) {
+      return;
+    }
     int dumpAt = fields.stackAt();
     int reserved = event.has(SampleType.STACK_USER) ? (int) record.bytes().getLong(dumpAt - 8) : 0;
     int kept = fields.stackSize();

@@ -9,6 +9,7 @@ import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.record.event.PlannedEvent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,13 +46,16 @@ final class FastClock implements AutoCloseable {
           Field.CONTEXT_SWITCH);
 
   private final List<PerfEvent> instances = new ArrayList<>();
+  private final long slowPeriod;
   private final long period;
   private boolean isOver;
 
   /** It is opened on the calling thread. {@code owners} have the rings, by CPU. */
-  FastClock(Attr slow, Map<Integer, PerfEvent> owners, int ringSize) {
+  FastClock(PlannedEvent plan, Map<Integer, PerfEvent> owners, int ringSize) {
+    Attr slow = plan.kernelAttr();
+    slowPeriod = plan.clockPeriod();
     period = Math.max(SHORTEST_PERIOD, STALL_NANOS * slow.get(Field.SAMPLE_STACK_USER) / ringSize);
-    if (2 * period > 1_000_000_000 / slow.get(Field.SAMPLE_PERIOD) || owners.size() > MOST_CPUS) {
+    if (2 * period > slowPeriod || owners.size() > MOST_CPUS) {
       return;
     }
     Attr fast = slow.with(Field.SAMPLE_PERIOD, period);
@@ -105,7 +109,7 @@ final class FastClock implements AutoCloseable {
         }
         fields.parse(record, event);
         isFast |= fields.period() == period;
-        return isFast && fields.period() != period;
+        return isFast && fields.period() == slowPeriod;
       }
     };
   }

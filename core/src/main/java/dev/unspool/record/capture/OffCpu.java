@@ -1,5 +1,6 @@
 package dev.unspool.record.capture;
 
+import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.unspool.perfdata.Chunk;
 import dev.unspool.perfdata.Event;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * runs again, and then goes on with that time, and with the nanoseconds between for its period.
  */
 final class OffCpu implements RecordSource {
-  private static final int IS_SWITCH_OUT = 0x2000;
+
   private static final int IDLE_THREAD = 0;
   private static final int RECENT_DEATHS = 64;
 
@@ -47,6 +48,9 @@ final class OffCpu implements RecordSource {
    */
   private final List<ArrayDeque<Chunk>> pools = new ArrayList<>();
 
+  /** The threads that have been seen to leave or get a CPU. */
+  private final IntHashSet switching = new IntHashSet();
+
   private final int[] dead = new int[RECENT_DEATHS];
   private int deaths;
   private @Nullable ArrayDeque<RawRecord> unfinished;
@@ -60,7 +64,7 @@ final class OffCpu implements RecordSource {
 
     periodAt =
         TIME_AT + 8 + (event.has(SampleType.ADDR) ? 8 : 0) + (event.has(SampleType.CPU) ? 8 : 0);
-    for (int power = 0; power <= Short.SIZE; power++) {
+    for (int power = 0; power < Integer.SIZE; power++) {
       pools.add(new ArrayDeque<>());
     }
   }
@@ -75,9 +79,7 @@ final class OffCpu implements RecordSource {
 
         resumed = switched(record);
       } else if (record.type() == RecordType.SAMPLE && events.of(record).index() == event.index()) {
-        Chunk copy = chunkFor(record.size());
-        record.copyTo(copy.bytes(), record.at(), record.end());
-        hold(copy, record.position());
+        sampled(record);
       } else {
         if (record.type() == RecordType.EXIT) {
           exited(TaskRecord.of(record).tid());
@@ -94,8 +96,28 @@ final class OffCpu implements RecordSource {
     return nextUnfinished();
   }
 
+  /** The kernel samples a thread as it leaves. A sample in user mode was read while it slept. */
+  private void sampled(RawRecord record) {
+    int tid = record.bytes().getInt(record.at() + TID_AT);
+    long since = record.bytes().getLong(record.at() + TIME_AT);
+    if (record.isInUserSpace()) {
+      RawRecord blank = waiting.get(tid);
+      if (blank == null
+          ? switching.contains(tid)
+          : blank.isInKernel() || blank.bytes().getLong(TIME_AT) > since) {
+        return; // that wait is over, or has a better stack
+      }
+      since = blank == null ? since : blank.bytes().getLong(TIME_AT);
+    }
+    Chunk copy = chunkFor(record.size());
+    record.copyTo(copy.bytes(), record.at(), record.end());
+    copy.bytes().putLong(TIME_AT, since);
+    hold(copy, record.position());
+  }
+
   /** A CPU's events go on to see a dead thread leave, which is no wait. */
   private void exited(int tid) {
+    switching.remove(tid);
     forget(tid);
     dead[deaths] = tid;
     deaths = (deaths + 1) % dead.length;
@@ -118,7 +140,8 @@ final class OffCpu implements RecordSource {
 
   private @Nullable RawRecord switched(RawRecord record) {
     Trailer who = Trailer.of(record, events);
-    if ((record.misc() & IS_SWITCH_OUT) == 0) {
+    switching.add(who.tid());
+    if ((record.misc() & RawRecord.SWITCH_OUT) == 0) {
       RawRecord sample = waiting.remove(who.tid());
       return sample == null ? null : weighed(sample, who.time());
     } else if (!waiting.containsKey(who.tid())) {
@@ -127,7 +150,10 @@ final class OffCpu implements RecordSource {
     return null;
   }
 
-  /** Only the kernel can be sampled at a switch. Who may not do so gets the time, but no stack. */
+  /**
+   * Only the kernel can be sampled at a switch. Who may not do so gets the time, and later perhaps
+   * a stack.
+   */
   private Chunk blank(Trailer who) {
     byte[] sample =
         new SyntheticSample(event, who.pid(), who.tid()).onCpu(who.cpu()).toBytes(who.time(), 0);

@@ -9,11 +9,9 @@ import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.perfdata.MmapRecord.FileId;
 import dev.unspool.perfdata.SyntheticRecords;
-import dev.unspool.record.mapping.MovedCode;
+import dev.unspool.record.mapping.ProcMaps;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -119,54 +117,7 @@ public final class Synthesizer {
 
   /** Adds the code among the lines of /proc/PID/maps. */
   void addMappings(int pid, int tid, List<String> lines) {
-    List<MmapRecord> all = new ArrayList<>();
-    Map<String, MmapRecord> firstOfFile = new HashMap<>();
-    for (String line : lines) {
-      String[] fields = line.split(" ", 6); // range permissions offset device inode name
-      if (fields.length >= 5) {
-        all.add(mapping(pid, tid, fields));
-        firstOfFile.putIfAbsent(all.getLast().name(), all.getLast());
-      }
-    }
-    for (int i = 0; i < all.size(); i++) {
-      MmapRecord mapping = all.get(i);
-      if (mapping.isGeneratedCode()) {
-        addReplaced(
-            mapping, all.subList(Math.max(0, i - 1), Math.min(all.size(), i + 2)), firstOfFile);
-      }
-      if (mapping.isExecutable()) {
-        records.add(mapping);
-      }
-    }
-  }
-
-  /** Where anonymous code has taken the place of a file's, tells of that file first. */
-  private void addReplaced(
-      MmapRecord anonymous, List<MmapRecord> neighbours, Map<String, MmapRecord> firstOfFile) {
-    for (MmapRecord neighbour : neighbours) {
-      MmapRecord first = neighbour.hasFile() ? firstOfFile.get(neighbour.name()) : null;
-      MmapRecord replaced = first == null ? null : MovedCode.loadedAt(anonymous, first);
-      if (replaced != null) {
-        records.add(replaced);
-        return;
-      }
-    }
-  }
-
-  private static MmapRecord mapping(int pid, int tid, String[] fields) {
-    String[] range = fields[0].split("-", -1);
-    String[] device = fields[3].split(":", -1);
-    String name = fields.length < 6 || fields[5].isBlank() ? "//anon" : fields[5].stripLeading();
-    long inode = Long.parseUnsignedLong(fields[4]);
-    FileId file = new FileId((int) hex(device[0]), (int) hex(device[1]), inode, 0, "");
-    int protection =
-        MmapRecord.READ
-            | (fields[1].charAt(1) == 'w' ? MmapRecord.WRITE : 0)
-            | (fields[1].charAt(2) == 'x' ? MmapRecord.EXECUTE : 0);
-    long start = hex(range[0]);
-    long size = hex(range[1]) - start;
-    boolean shared = fields[1].charAt(3) == 's';
-    return new MmapRecord(pid, tid, start, size, hex(fields[2]), file, protection, shared, name);
+    ProcMaps.codeOf(ProcMaps.parse(pid, tid, lines)).forEach(records::add);
   }
 
   private static long hex(String digits) {

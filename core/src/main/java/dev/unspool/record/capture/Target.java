@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -26,6 +27,11 @@ public sealed interface Target {
     public Command() {
       this(PerfEvent.THIS_THREAD);
     }
+  }
+
+  /** The threads to attach to, if it stands for some that are running already. */
+  default List<Integer> runningThreads() {
+    return List.of();
   }
 
   /**
@@ -48,6 +54,7 @@ public sealed interface Target {
    */
   record Tasks(List<Integer> processes, List<Integer> threads, int user) implements Target {
     public static final int NO_USER = -1;
+    private static final long LOOK_NANOS = 50_000_000;
 
     private static final int ATTACH_ATTEMPTS = 5;
 
@@ -91,6 +98,30 @@ public sealed interface Target {
       }
       all.addAll(threads);
       return all.stream().distinct().toList();
+    }
+
+    @Override
+    public List<Integer> runningThreads() {
+      requireRunning();
+      return list();
+    }
+
+    /** How often its threads leave a CPU in a second, by a brief look. */
+    public long switchRate() {
+      List<Integer> all = runningThreads();
+      long begin = System.nanoTime();
+      long before = switchesOf(all);
+      LockSupport.parkNanos(LOOK_NANOS);
+      return Math.max(0, switchesOf(all) - before) * 1_000_000_000 / (System.nanoTime() - begin);
+    }
+
+    private static long switchesOf(List<Integer> threads) {
+      long sum = 0;
+      for (int tid : threads) {
+        String count = Proc.status(tid, "voluntary_ctxt_switches");
+        sum += count.isEmpty() ? 0 : Long.parseLong(count);
+      }
+      return sum;
     }
 
     private void requireRunning() {

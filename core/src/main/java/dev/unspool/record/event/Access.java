@@ -16,13 +16,15 @@ import org.jspecify.annotations.Nullable;
  * never enabled.
  *
  * @param tracepointFault why tracepoints cannot be listed, with the way out, or null
+ * @param stopFault why the threads of a command cannot be stopped, or null
  */
 public record Access(
     String machine,
     Trials trials,
     Settings settings,
     boolean showsKernelAddresses,
-    @Nullable String tracepointFault) {
+    @Nullable String tracepointFault,
+    @Nullable String stopFault) {
   public static final int ALLOWED = 0;
   public static final long UNLIMITED = Long.MAX_VALUE;
 
@@ -49,7 +51,7 @@ public record Access(
       long openFiles,
       boolean hasSeccompFilter) {}
 
-  public static Access ofThisProcess() {
+  public static Access ofThisProcess(@Nullable String stopFault) {
     EventSources sources = EventSources.ofThisMachine();
     Trials trials =
         new Trials(
@@ -74,7 +76,18 @@ public record Access(
                 System.getProperty("os.version"),
                 Architectures.host().machineName(),
                 Proc.onlineCpus().cardinality());
-    return new Access(machine, trials, settings, readsKernelAddresses(), faultOf(sources));
+    return new Access(
+        machine, trials, settings, readsKernelAddresses(), faultOf(sources), stopFault);
+  }
+
+  public boolean canRecord() {
+    return trials.userCode() == ALLOWED || stopFault == null;
+  }
+
+  /** Whether the kernel refuses even the least that can be asked: a clock in our own user code. */
+  public static boolean isDenied() {
+    int errno = attempt(EventSources.ofThisMachine(), "cpu-clock:u", Access::sampling);
+    return errno != ALLOWED && errno != SystemError.EMFILE;
   }
 
   /** How much memory the kernel would let this process lock for each CPU's ring. */

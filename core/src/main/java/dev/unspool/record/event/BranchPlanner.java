@@ -17,6 +17,7 @@ final class BranchPlanner {
   private static final int MOST_STEPPED_DEPTH = 1024;
 
   private static final long TASK_CLOCK = 1;
+  private static final long DUMMY = 9;
 
   private BranchPlanner() {}
 
@@ -82,8 +83,11 @@ final class BranchPlanner {
     }
   }
 
-  /** The event whose samples tell, at once, which thread is running. */
-  static Attr ticksOf(Attr stepped) {
+  /**
+   * What is opened in the place of a stepped event: a dummy, which only tells of tasks and
+   * mappings.
+   */
+  static Attr trackerOf(Attr stepped) {
     long stacks =
         SampleType.BRANCH_STACK
             | SampleType.CALLCHAIN
@@ -94,7 +98,7 @@ final class BranchPlanner {
         .with(Field.BRANCH_SAMPLE_TYPE, 0)
         .with(Field.SAMPLE_REGS_USER, 0)
         .with(Field.SAMPLE_STACK_USER, 0)
-        .with(Field.WAKEUP_EVENTS, 1);
+        .with(Field.CONFIG, DUMMY);
   }
 
   /**

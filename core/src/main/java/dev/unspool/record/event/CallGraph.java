@@ -18,7 +18,7 @@ public record CallGraph(Mode mode, int dumpSize, int depth) {
   static final int MAX_DEPTH = 65535;
 
   /** For events that fire often, and where the rings must be small. */
-  static final int MODEST_DUMP = 32 << 10;
+  public static final int MODEST_DUMP = 32 << 10;
 
   /** A shallow event copies room for one large buffer, and a generous frame for each level. */
   private static final int SHALLOW_BASE = 4 << 10;

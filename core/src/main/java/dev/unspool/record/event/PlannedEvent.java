@@ -131,7 +131,7 @@ public final class PlannedEvent {
     return spec.maxBranches > 0 ? spec.maxBranches : depth;
   }
 
-  /** Whether its samples are made by stepping, and the kernel's only tell who is running. */
+  /** Whether its samples are made by stepping, and not by the kernel. */
   public boolean isStepped() {
     return spec.overhead > 0;
   }
@@ -163,9 +163,29 @@ public final class PlannedEvent {
         && (spec.attr.has(Field.EXCLUDE_KERNEL) || spec.attr.has(Field.EXCLUDE_USER));
   }
 
+  /** For a clock, the nanoseconds between two samples at the rate that it asks for. */
+  public long clockPeriod() {
+    long rate = Math.max(1, spec.attr.get(Field.SAMPLE_PERIOD));
+    return spec.attr.has(Field.FREQ) ? 1_000_000_000 / rate : rate;
+  }
+
   /** Whether the user has left its rate to us. */
   public boolean hasUsualRate() {
     return spec.hasUsualRate;
+  }
+
+  /** Readies it for samples that come from stopping threads. False if those cannot give it. */
+  public boolean suitStops() {
+    if (spec.isCycles()) {
+      replaced = spec.spelling;
+      spec.becomeClock();
+    }
+    spec.set(Field.SAMPLE_TYPE, spec.attr.get(Field.SAMPLE_TYPE) | SampleType.PERIOD);
+    return role == Role.OFF_CPU
+        || role == Role.TRACKING
+        || (spec.attr.get(Field.TYPE) == Event.SOFTWARE
+            && measuresTime()
+            && !spec.attr.has(Field.EXCLUDE_USER));
   }
 
   /** What the kernel is asked for. Its depth may be more or less than the event's. */
@@ -175,7 +195,7 @@ public final class PlannedEvent {
 
   private Attr kernelAttr(Attr attr) {
     if (isStepped()) {
-      return BranchPlanner.ticksOf(attr);
+      return BranchPlanner.trackerOf(attr);
     }
     // Only the chain of frame pointers leads from a system stack of Go's to the goroutine's.
     return attr.has(Field.SAMPLE_STACK_USER) ? attr.with(Field.EXCLUDE_CALLCHAIN_USER, 0) : attr;

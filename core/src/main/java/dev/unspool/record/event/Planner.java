@@ -19,7 +19,7 @@ public final class Planner {
 
   private static final long PLAIN_FREQUENCY = 4000;
   private static final long UNWINDING_FREQUENCY = 999;
-  private static final long TICK_FREQUENCY = 499;
+  private static final long STEPPING_FREQUENCY = 499;
 
   /** It holds 32 of the largest samples. */
   private static final long ROOMY_RING = 2 << 20;
@@ -233,7 +233,7 @@ public final class Planner {
       return 0;
     }
     long usual = graph.mode() == Mode.DWARF ? UNWINDING_FREQUENCY : PLAIN_FREQUENCY;
-    usual = spec.branchType != 0 && sampling.branches().areStepped() ? TICK_FREQUENCY : usual;
+    usual = spec.branchType != 0 && sampling.branches().areStepped() ? STEPPING_FREQUENCY : usual;
     long limit = Proc.sysctl("perf_event_max_sample_rate", Integer.MAX_VALUE);
     if (frequency > limit && frequency != Sampling.HIGHEST_FREQUENCY) {
       if (sampling.has(Flag.STRICT_FREQUENCY)) {

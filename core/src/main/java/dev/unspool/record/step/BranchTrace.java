@@ -9,8 +9,10 @@ import dev.unspool.isa.Memory;
 import dev.unspool.isa.Stepping;
 import dev.unspool.isa.Transfer;
 import dev.unspool.isa.Transfer.Kind;
+import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.record.event.BranchFilter;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,7 @@ final class BranchTrace {
   private static final int INSTRUCTIONS_PER_BRANCH = 512;
   private static final int LEAST_ALLOWANCE = 8;
 
+  private static final int OWN_STACK = 4 << 10;
   private static final int CODE_WINDOW = 512;
 
   /** No instruction or exclusive pair is longer. */
@@ -43,6 +46,7 @@ final class BranchTrace {
   private int instructions;
   private int instructionsLeft;
   private boolean isCareful;
+  private boolean beganWithCare;
   private boolean isAtBreakpoint;
 
   // The step that is planned.
@@ -51,7 +55,6 @@ final class BranchTrace {
   private long stop;
   private @Nullable Emulator emulator;
   private @Nullable Transfer atomic;
-  private boolean entersKernel;
 
   BranchTrace(Stepping isa, Memory memory, long filter, int depth) {
     this.isa = isa;
@@ -73,12 +76,13 @@ final class BranchTrace {
     long pc = isa.pc(registers);
     begin(pc);
     Transfer here = decode(pc);
-    entersKernel = here.kind() == Kind.SYSTEM_CALL;
-    if (entersKernel || here.kind() == Kind.ATOMIC) {
+    if (here.kind() == Kind.SYSTEM_CALL) {
+      return false; // a thread that sleeps under ptrace could tell
+    } else if (here.kind() == Kind.ATOMIC) {
       path.add(pc);
       stop = here.next();
-      atomic = entersKernel ? null : here;
-      return !entersKernel || isa.isPlainSystemCall(registers);
+      atomic = here;
+      return true;
     }
     int lastKept = emulator(registers, instructionsLeft);
     instructionsLeft -= path.size();
@@ -99,15 +103,15 @@ final class BranchTrace {
 
   /** Gives the number of instructions up to the last branch that is kept. */
   private int emulator(ByteBuffer registers, int limit) {
-    Emulator played = isa.emulator(registers, memory);
-    emulator = isCareful ? null : played;
+    Kind first = decode(stop).kind();
+    boolean needsTarget = isCareful && (first == Kind.COMPUTED_JUMP || first == Kind.COMPUTED_CALL);
+    Emulator played =
+        isa.emulator(registers, isCareful && !needsTarget ? stackAt(isa.sp(registers)) : memory);
+    emulator = played;
     int lastKept = 0;
-    while (foreseen < sources.length && path.size() < limit) {
+    while (foreseen < sources.length && path.size() < (needsTarget ? Math.min(1, limit) : limit)) {
       Transfer next = decode(stop);
-      boolean isFixed =
-          next.kind() == Kind.NONE || next.kind() == Kind.JUMP || next.kind() == Kind.CALL;
-      boolean mayPlay = next.kind() != Kind.OPAQUE && (isFixed || !isCareful || path.isEmpty());
-      long to = mayPlay ? played.play(codeAt(stop), next) : Emulator.UNKNOWN;
+      long to = next.kind() != Kind.OPAQUE ? played.play(codeAt(stop), next) : Emulator.UNKNOWN;
       if (to == Emulator.UNKNOWN) {
         break;
       }
@@ -120,6 +124,12 @@ final class BranchTrace {
       }
     }
     return lastKept;
+  }
+
+  /** The memory that other threads seldom write to. The emulator takes the rest for unknown. */
+  private Memory stackAt(long sp) {
+    return (address, size) ->
+        Math.abs(address - sp) < OWN_STACK ? memory.read(address, size) : ByteBuffer.allocate(0);
   }
 
   private Transfer decode(long address) {
@@ -171,11 +181,6 @@ final class BranchTrace {
     return atomic == null ? NOWHERE : atomic.target();
   }
 
-  /** Whether the planned step is a system call. */
-  boolean entersKernel() {
-    return entersKernel;
-  }
-
   /** Completes the planned step. False if the thread has gone another way. */
   boolean arrive(ByteBuffer registers) {
     steps++;
@@ -192,8 +197,8 @@ final class BranchTrace {
   }
 
   /**
-   * Begins anew, with a stop at every decision, since another thread may be changing what they
-   * depend on. False if it has done so already.
+   * Begins anew, with a stop at every decision that depends on memory outside the stack, since
+   * another thread may be changing that. False if it has done so already.
    */
   boolean retrace() {
     boolean wasCareful = isCareful;
@@ -202,6 +207,16 @@ final class BranchTrace {
     instructions = 0;
     windows.clear();
     return !wasCareful;
+  }
+
+  /** Does from the start as after {@link #retrace}. */
+  void beginWithCare() {
+    isCareful = true;
+    beganWithCare = true;
+  }
+
+  boolean beganWithCare() {
+    return beganWithCare;
   }
 
   boolean wasRetraced() {
@@ -217,11 +232,13 @@ final class BranchTrace {
     return steps;
   }
 
-  /** Puts a sample's branch stack, which has the newest entry first. */
-  void put(ByteBuffer out) {
-    out.putLong(count);
+  /** The entries of a sample's branch stack, which has the newest first. */
+  byte[] entries() {
+    ByteBuffer out =
+        ByteBuffer.allocate(SampleRecord.BRANCH_SIZE * count).order(ByteOrder.nativeOrder());
     for (int i = count - 1; i >= 0; i--) {
       out.putLong(sources[i]).putLong(targets[i]).putLong(BranchFilter.flags(filter, kinds[i]));
     }
+    return out.array();
   }
 }

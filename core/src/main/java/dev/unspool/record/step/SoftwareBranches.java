@@ -1,219 +1,144 @@
 package dev.unspool.record.step;
 
-import com.carrotsearch.hppc.IntHashSet;
-import dev.unspool.isa.Stepping;
-import dev.unspool.linux.Alarm;
+import dev.unspool.base.Failure;
+import dev.unspool.isa.Architectures;
 import dev.unspool.linux.Host;
 import dev.unspool.linux.SystemError;
+import dev.unspool.linux.Tracee;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Events;
-import dev.unspool.perfdata.RawRecord;
-import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.record.event.PlannedEvent;
-import java.util.ArrayDeque;
+import dev.unspool.record.stop.Outbox;
+import dev.unspool.record.stop.Stop;
+import dev.unspool.record.stop.StopHandler;
+import dev.unspool.record.stop.StopHandler.Refusal;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.SynchronousQueue;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Branch records without the hardware. The kernel's samples of a clock are mere ticks that tell who
- * is running. As often as the budget allows, a {@link Stepper} takes a sample of that thread.
+ * Branch records without the hardware: at each stop in user code, a {@link Stepper} goes on from
+ * there.
  */
-public final class SoftwareBranches implements Stepper.Listener {
-  private static final long GUESSED_NANOS = 500_000;
-  private static final long ALARM_NANOS = 2_000_000;
-  private static final int MOST_THREADS = 256;
-  private static final long FAREWELL_MILLIS = 200;
+public final class SoftwareBranches implements StopHandler {
+  private static final long ANY_CODE = 0x10000;
+  private static final int RACE_MEMORY = 8;
 
-  private final Stepping isa;
-  private final List<SteppedEvent> sources = new ArrayList<>();
-  private final int clock;
-  private final SampleRecord tick = new SampleRecord();
-  private final SynchronousQueue<SampleRequest> requests = new SynchronousQueue<>();
+  /** One event's part. All of it is guarded by the lock of the whole. */
+  private static final class Share {
+    final Event event;
+    final int depth;
+    final long shortestPeriod;
+    final Subsampling subsampling = new Subsampling();
 
-  // Guarded by this object's lock, and so are the sources.
-  private final List<Thread> steppers = new ArrayList<>();
-  private final IntHashSet held = new IntHashSet();
-  private final ArrayDeque<byte[]> made = new ArrayDeque<>();
-  private final Map<String, Long> failures = new HashMap<>();
-  private final Contention contention = new Contention();
+    /** The running in user code that none of its samples stands for yet. */
+    long due;
+
+    long spentNanos;
+
+    Share(Event event, PlannedEvent plan) {
+      this.event = event;
+      depth = plan.branchDepth();
+      shortestPeriod = plan.clockPeriod();
+    }
+  }
+
+  private final Outbox outbox;
+  private final List<Share> shares = new ArrayList<>();
   private final SplittableRandom random = new SplittableRandom();
-  private IntPredicate isWanted = _ -> true;
   private long samples;
   private long empty;
   private long steps;
   private long retraced;
-  private long ticks;
-  private long exits;
-  private long heldNanos;
+  private double races;
 
   /**
-   * Null if no event is stepped. It fails if stepping is not possible here.
-   *
-   * @param events describes the samples of the {@code planned}
-   * @param threads those that are running already
+   * It fails where the kernel gives no breakpoint. {@code events} describes the samples of the
+   * {@code planned}.
    */
-  public static @Nullable SoftwareBranches of(
-      List<PlannedEvent> planned, Events events, List<Integer> threads) {
-    for (PlannedEvent event : planned) {
-      if (event.isStepped()) {
-        return new SoftwareBranches(Requirements.check(threads), planned, events);
-      }
-    }
-    return null;
-  }
-
-  private SoftwareBranches(Stepping isa, List<PlannedEvent> planned, Events events) {
-    this.isa = isa;
-    Events clocks = new Events();
-    for (Event event : events.all()) {
-      PlannedEvent plan = planned.get(event.index());
-      if (plan.isStepped()) {
-        RateLimiter limiter = new RateLimiter(plan.overhead(), GUESSED_NANOS, random);
-        Event ticking = clocks.add(plan.kernelAttr(), event.ids());
-        sources.add(
-            new SteppedEvent(event, ticking, plan.branchDepth(), limiter, new Subsampling()));
-      }
-    }
-    clock = (int) events.all().getFirst().attr().get(Field.CLOCKID);
-  }
-
-  /** Leaves alone the threads whose samples would be discarded. */
-  public synchronized void followOnly(IntPredicate threads) {
-    isWanted = threads;
-  }
-
-  /** Takes a sample from the rings if it is a tick, and tells whether it was. */
-  public synchronized boolean takeTick(Event event, RawRecord sample) {
-    for (int i = 0; i < sources.size(); i++) {
-      SteppedEvent source = sources.get(i);
-      if (source.event().index() == event.index()) {
-        tick.parse(sample, source.ticks());
-        if (isWanted.test(tick.tid())) {
-          source.limiter().ran(tick.period());
-          ticks++;
-          offer();
-        }
-        return true;
-      }
-    }
-    return false;
-  }
-
-  public synchronized void exited(int tid) {
-    exits += isWanted.test(tid) ? 1 : 0;
-  }
-
-  /** Clocks tick together, so the thread goes to whichever event has waited longest. */
-  private void offer() {
-    SteppedEvent neediest = sources.getFirst();
-    for (SteppedEvent source : sources) {
-      neediest = source.limiter().due() > neediest.limiter().due() ? source : neediest;
-    }
-    long period = neediest.limiter().due();
-    if (period > 0 && held.size() < MOST_THREADS && held.add(tick.tid())) {
-      neediest.limiter().pay();
-      SampleRequest request =
-          new SampleRequest(neediest, tick.pid(), tick.tid(), tick.cpu(), period);
-      if (!requests.offer(request)) {
-        steppers.removeIf(thread -> !thread.isAlive());
-        steppers.add(Thread.ofPlatform().name("stepper").daemon().start(() -> serve(request)));
-      }
-    }
-  }
-
-  private void serve(SampleRequest first) {
-    Stepper stepper = new Stepper(isa, this);
-    try (Alarm alarm = new Alarm()) {
-      for (SampleRequest request = first; ; request = requests.take()) {
-        Contention.Times before = Contention.Times.of(request.tid());
-        alarm.ringEvery(ALARM_NANOS);
-        boolean isTaken = stepper.take(request);
-        alarm.ringEvery(0);
-        observe(request.tid(), before, Contention.Times.of(request.tid()));
-        settle(request, stepper.heldNanos(), isTaken);
-        if (!stepper.isFree()) {
-          return;
-        }
-      }
+  public SoftwareBranches(List<PlannedEvent> planned, Events events, Outbox outbox) {
+    this.outbox = outbox;
+    int length = Architectures.host().stepping().breakpointLength();
+    try (Breakpoint trial = new Breakpoint(Host.threadId(), 0)) {
+      trial.at(ANY_CODE, length, 1);
+      trial.at(2 * ANY_CODE, length, 1);
     } catch (SystemError error) {
-      failed("no timer: " + error.getMessage());
-      settle(first, 0, false);
-    } catch (InterruptedException finished) {
-      // The recording is over.
+      throw new Failure(
+          "--software-branches needs a hardware breakpoint, and Linux 4.17 or later: "
+              + error.getMessage());
+    }
+    for (Event event : events.all()) {
+      if (planned.get(event.index()).isStepped()) {
+        shares.add(new Share(event, planned.get(event.index())));
+      }
     }
   }
 
-  private synchronized void observe(int tid, Contention.Times before, Contention.Times after) {
-    contention.observe(tid, before, after);
-  }
-
-  private synchronized void settle(SampleRequest request, long wallNanos, boolean isTaken) {
-    long nanos = contention.missed(wallNanos);
-    request.source().limiter().settle(nanos, isTaken ? 0 : request.period());
-    heldNanos += nanos;
-    held.remove(request.tid());
-  }
-
-  /** The time is read under the lock, so that no sample is older than a round that has ended. */
   @Override
-  public synchronized void sampled(SampleRequest request, SampleMaker sample, BranchTrace trace) {
-    double chance = request.source().subsampling().chanceOf(trace.density());
-    if (random.nextDouble() < chance) {
-      made.add(sample.finish(Host.now(clock), (long) ((double) request.period() / chance)));
+  public boolean take(Stop stop) throws Refusal {
+    if (stop.isInSystemCall()) {
+      return true; // it stands for time in the kernel, which has no branches to give
+    } else if (stop.thread().tracee().state() != Tracee.State.TRAPPED) {
+      return false; // it is about to run a handler
     }
+    Share share = choose(stop.period());
+    long begin = System.nanoTime();
+    BranchTrace trace =
+        Stepper.follow(
+            stop, share.event.attr().get(Field.BRANCH_SAMPLE_TYPE), share.depth, expectsRaces());
+    long period = settle(share, stop.period(), trace, System.nanoTime() - begin);
+    if (trace != null && period > 0) {
+      outbox.add(stop.sample(share.event).withBranches(trace.entries()), period);
+    }
+    return trace != null;
+  }
+
+  /**
+   * Once most samples have had to begin again, most begin with care. The others see if that still
+   * holds.
+   */
+  private synchronized boolean expectsRaces() {
+    return races > 0.5 && random.nextInt(RACE_MEMORY) != 0;
+  }
+
+  /** Events share the budget equally, as far as their own rates let them. */
+  private synchronized Share choose(long ran) {
+    Share chosen = shares.getFirst();
+    for (Share share : shares) {
+      boolean isDue = 2 * (share.due + ran) >= share.shortestPeriod;
+      boolean wasDue = 2 * (chosen.due + ran) >= chosen.shortestPeriod;
+      boolean isFirst =
+          (isDue || wasDue)
+              ? isDue && (!wasDue || share.spentNanos < chosen.spentNanos)
+              : share.shortestPeriod - share.due < chosen.shortestPeriod - chosen.due;
+      chosen = isFirst ? share : chosen;
+    }
+    return chosen;
+  }
+
+  /** Gives the sample's period, or 0 if it is not to be kept. */
+  private synchronized long settle(Share taker, long ran, @Nullable BranchTrace trace, long nanos) {
+    taker.spentNanos += nanos;
+    if (trace == null) {
+      return 0;
+    }
+    shares.forEach(share -> share.due += ran);
+    long period = taker.due;
+    taker.due = 0;
     samples++;
     empty += trace.density() == 0 ? 1 : 0;
     steps += trace.steps();
-    retraced += trace.wasRetraced() ? 1 : 0;
-  }
-
-  @Override
-  public synchronized void failed(String reason) {
-    failures.merge(reason, 1L, Long::sum);
-  }
-
-  /** The next sample that is ready. */
-  public synchronized byte @Nullable [] poll() {
-    return made.poll();
-  }
-
-  /** Lets every thread go. No tick may follow. */
-  public void finish() {
-    List<Thread> all;
-    synchronized (this) {
-      all = List.copyOf(steppers);
+    if (!trace.beganWithCare()) {
+      retraced += trace.wasRetraced() ? 1 : 0;
+      races += ((trace.wasRetraced() ? 1 : 0) - races) / 4;
     }
-    all.forEach(Thread::interrupt);
-    try {
-      for (Thread stepper : all) {
-        stepper.join(FAREWELL_MILLIS);
-      }
-    } catch (InterruptedException problem) {
-      throw new IllegalStateException(problem);
-    }
+    double chance = taker.subsampling.chanceOf(trace.density());
+    return random.nextDouble() < chance ? (long) ((double) period / chance) : 0;
   }
 
   public synchronized SteppingCost cost() {
-    long failed = 0;
-    String commonest = "";
-    for (Map.Entry<String, Long> entry : failures.entrySet()) {
-      failed += entry.getValue();
-      if (entry.getValue() > failures.getOrDefault(commonest, 0L)) {
-        commonest = entry.getKey();
-      }
-    }
-    long ranNanos = 0; // each clock misses what follows its last tick
-    for (SteppedEvent source : sources) {
-      ranNanos = Math.max(ranNanos, source.limiter().ranNanos());
-    }
-    return new SteppingCost(
-        samples, empty, steps, retraced, ticks, exits, ranNanos, heldNanos, failed, commonest);
+    return new SteppingCost(samples, empty, steps, retraced);
   }
 }

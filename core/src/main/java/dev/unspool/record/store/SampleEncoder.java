@@ -89,6 +89,13 @@ public final class SampleEncoder {
           out, fields.registersAt() - 8, fields.stackAt() - wordIf(SampleType.STACK_USER));
     }
     if (stores(SampleType.STACK_USER)) {
+      if (record.size() > PerfDataWriter.MAX_RECORD_SIZE) { // as that of a stop can be
+        int following = record.end() - fields.weightAt() + 3 * Long.BYTES;
+        dumpSize =
+            Math.min(
+                dumpSize,
+                (start + PerfDataWriter.MAX_RECORD_SIZE - following - out.position()) & ~7);
+      }
       putDump(record, fields, dumpSize, out);
     }
     boolean hasNote = takesNote || StoredChain.isNote(StoredChain.noteOf(fields));

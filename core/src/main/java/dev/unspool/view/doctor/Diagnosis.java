@@ -32,8 +32,18 @@ public final class Diagnosis {
     out.line(access.machine());
     out.text("kernel.perf_event_paranoid is " + settings.paranoid());
     out.line(isPrivileged() ? ", which does not bind this privileged user\n" : "\n");
-    ability("your own programs", "their stacks in user code", refusal(trials.userCode(), 2));
-    ability("kernel frames", "time in system calls; --off-cpu", refusal(trials.kernelCode(), 1));
+    String denial = refusal(trials.userCode(), 2);
+    ability(
+        "your own programs",
+        "their stacks in user code" + source(),
+        access.canRecord() ? null : denial);
+    ability(
+        "perf events",
+        "samples that the kernel takes, of any event",
+        denial != null && !access.canRecord() ? "See the first line." : denial);
+    ability(
+        "stopping threads", "samples without perf events; --software-branches", access.stopFault());
+    ability("kernel frames", "time in system calls", refusal(trials.kernelCode(), 1));
     ability("the whole machine", "-a, -C and -G", wholeMachine());
     ability("kernel symbols", "names for the kernel's frames", kernelSymbols());
     ability("tracepoints", "events such as sched:sched_switch", tracepoints());
@@ -41,6 +51,12 @@ public final class Diagnosis {
     ability("branch records", "the processor's list of its last branches", branches());
     out.line("\nlimits");
     printLimits();
+  }
+
+  private String source() {
+    return trials.userCode() == ALLOWED
+        ? ", from perf events"
+        : access.canRecord() ? ", by stopping threads" : "";
   }
 
   private boolean isPrivileged() {
@@ -52,7 +68,7 @@ public final class Diagnosis {
     if (errno == ALLOWED) {
       return null;
     } else if (level < 2 && trials.userCode() != ALLOWED && settings.paranoid() <= level) {
-      return "See the first line.";
+      return "They need perf events.";
     } else if (settings.hasSeccompFilter()
         && (errno == SystemError.EPERM || errno == SystemError.ENOSYS)) {
       return "A seccomp filter probably forbids perf_event_open.\n"
@@ -101,7 +117,7 @@ public final class Diagnosis {
 
   private @Nullable String counters() {
     if (trials.userCode() != ALLOWED) {
-      return "Unknown, until your own programs can be recorded.";
+      return "Unknown, until perf events are allowed.";
     }
     return switch (trials.counters()) {
       case ALLOWED -> null;

@@ -54,7 +54,7 @@ public record Advice(String cause, String remedy) {
       case NO_REGISTERS ->
           new Advice(
               "stop for want of a register",
-              "Record all registers (no --user-regs), on x86 or Arm.");
+              "Record all registers (no --user-regs), on x86 or Arm. Waits have them all where kernel.perf_event_paranoid is 1.");
       case RECORD_FULL ->
           new Advice(
               "are deeper than the 8,000 frames that a sample can store",

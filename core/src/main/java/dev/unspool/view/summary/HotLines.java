@@ -44,7 +44,7 @@ final class HotLines {
   }
 
   /** What a standard library inlines counts at the line that uses it, which the user can change. */
-  private static @Nullable SourceFrame ownLevel(List<SourceFrame> chain) {
+  static @Nullable SourceFrame ownLevel(List<SourceFrame> chain) {
     for (SourceFrame level : chain) {
       String file = level.file();
       if (file != null

@@ -12,12 +12,14 @@ import dev.unspool.stack.End;
 import dev.unspool.view.Output;
 import java.util.Arrays;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** Prints the screen: the times, the hottest functions, paths and lines, and the stacks' health. */
 public final class Summary {
   private static final int FUNCTIONS = 8;
   private static final int PATH_LINES = 12;
   private static final int SOURCE_LINES = 5;
+  private static final int THREAD_GROUPS = 8;
   private static final int SHARE_WIDTH = 8;
   private static final int MAX_INDENT = 12;
   private static final int FEW_SAMPLES = 100;
@@ -34,14 +36,41 @@ public final class Summary {
 
   public void printTimes(String command, long wallNanos, long cpuNanos, boolean hasWaits) {
     String times =
-        ": " + Figures.seconds(wallNanos) + " wall, " + Figures.seconds(cpuNanos) + " CPU";
+        ": "
+            + Figures.seconds(wallNanos)
+            + " wall"
+            + (cpuNanos < 0 ? "" : ", " + Figures.seconds(cpuNanos) + " CPU");
     out.put('\n');
     heading(fit(command, width - times.length()) + times);
-    if (cpuNanos < wallNanos / 2 && !hasWaits) {
+    if (cpuNanos >= 0 && cpuNanos < wallNanos / 2 && !hasWaits) {
       out.line("It mostly waited, for a CPU or something else. `run --off-cpu` shows where.");
     } else if (cpuNanos > wallNanos + wallNanos / 5) {
       long tenths = 10 * cpuNanos / Math.max(1, wallNanos);
       out.line("It kept " + tenths / 10 + "." + tenths % 10 + " cores busy on average.");
+    }
+  }
+
+  /** For a process that hangs. Each share is of the time that the recording lasted. */
+  public void printWaitingThreads(Metric waits, Profile profile, Names names, long wallNanos) {
+    List<WaitingThreads.Group> groups = new WaitingThreads(profile, names).groups(waits);
+    out.put('\n');
+    heading("    wall  where each thread waits");
+    for (WaitingThreads.Group group : first(THREAD_GROUPS, groups)) {
+      StringJoiner threads =
+          new StringJoiner(
+              ", ", group.threads().size() > 1 ? group.threads().size() + " threads: " : "", "");
+      group.threads().forEach(task -> threads.add(task.comm() + " " + task.tid()));
+      share(Math.min(group.nanos(), wallNanos), wallNanos);
+      if (group.line().isEmpty()) {
+        out.spaces(2).line(fit(threads.toString(), width - SHARE_WIDTH - 2));
+      } else {
+        printPair(threads.toString(), group.line(), SHARE_WIDTH);
+      }
+      out.spaces(SHARE_WIDTH + 4).line(path(group.calls(), width - SHARE_WIDTH - 4));
+    }
+    if (groups.size() > THREAD_GROUPS) {
+      out.line(
+          groups.size() - THREAD_GROUPS + " more places: `unspool report -s tid` has them all.");
     }
   }
 
@@ -57,7 +86,7 @@ public final class Summary {
               + Figures.count(health.of(metric).samples())
               + " waits");
       if (health.of(metric).frames() == 0) {
-        out.line("Their stacks need kernel.perf_event_paranoid 1 or less.");
+        out.line("Their stacks need ptrace, or kernel.perf_event_paranoid 1 or less.");
       } else {
         printPaths(paths.lines(PATH_LINES), whole, "longest waits");
       }

@@ -56,7 +56,7 @@ class BranchRingTest {
   /** Gives the samples as they are stored, each event's cut to the depth at its index. */
   private static List<byte[]> throughRing(Header header, List<byte[]> records, int... depths) {
     Backlog backlog = new Backlog();
-    Copier copier = new Copier(header.events(), backlog, Long.MAX_VALUE, null);
+    Copier copier = new Copier(header.events(), backlog, Long.MAX_VALUE);
     Chunk ring = new Chunk(ByteBuffer.allocate(RING_SIZE).order(ByteOrder.nativeOrder()), null);
     long head = 0;
     for (byte[] record : records) {

@@ -31,7 +31,7 @@ class CopierTest {
               .with(Field.SAMPLE_TYPE, SampleType.IP | SampleType.STACK_USER | SampleType.DATA_SRC),
           new long[0]);
   private final Backlog backlog = new Backlog();
-  private final Copier copier = new Copier(events, backlog, LIMIT, null);
+  private final Copier copier = new Copier(events, backlog, LIMIT);
   private final Chunk ring =
       new Chunk(ByteBuffer.allocateDirect(1 << 16).order(ByteOrder.nativeOrder()), null);
   private long head;

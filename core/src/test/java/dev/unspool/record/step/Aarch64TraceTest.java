@@ -10,6 +10,7 @@ import dev.unspool.isa.aarch64.Aarch64Stepping;
 import dev.unspool.record.event.BranchFilter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -18,14 +19,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Assembled code, and made-up registers in the place of a thread. */
-class Aarch64TrailTest {
+class Aarch64TraceTest {
   private static final int START = 0x1000;
   private static final Stepping ISA = new Aarch64Stepping();
 
   @TempDir Path folder;
   private final ByteBuffer registers = ByteBuffer.allocate(ISA.registersSize());
 
-  private BranchTrace trailOf(String code) throws IOException {
+  private BranchTrace traceOf(String code) throws IOException {
     require("clang", "llvm-objcopy");
     sh(
         folder,
@@ -66,7 +67,7 @@ class Aarch64TrailTest {
           """)
   void aDecisionIsReadFromTheRegisters(String instruction, long value, String flags, int stop)
       throws IOException {
-    BranchTrace trace = trailOf(instruction + "; svc 0; 1:");
+    BranchTrace trace = traceOf(instruction + "; svc 0; 1:");
     registers
         .putLong(8, value)
         .putLong(8 * 30, value)
@@ -78,7 +79,7 @@ class Aarch64TrailTest {
   @Test
   void noStopFallsWithinAnExclusivePair() throws IOException {
     BranchTrace trace =
-        trailOf("nop; 0: ldaxr w0, [x1]; cmp w0, w2; b.ne 1f; stlxr w3, w4, [x1]; cbnz w3, 0b; 1:");
+        traceOf("nop; 0: ldaxr w0, [x1]; cmp w0, w2; b.ne 1f; stlxr w3, w4, [x1]; cbnz w3, 0b; 1:");
     assertThat(trace.plan(at(0))).isTrue();
     assertThat(trace.stop()).isEqualTo(START + 4);
     assertThat(trace.arrive(at(1)) && trace.plan(registers)).isTrue();
@@ -86,15 +87,14 @@ class Aarch64TrailTest {
         .containsExactly(START + 20, START + 24);
 
     assertThat(trace.arrive(at(6))).isTrue();
-    ByteBuffer stack = ByteBuffer.allocate(32);
-    trace.put(stack);
-    assertThat(new long[] {stack.getLong(0), stack.getLong(8), stack.getLong(16)})
-        .containsExactly(1, START + 12, START + 24);
+    ByteBuffer stack = ByteBuffer.wrap(trace.entries()).order(ByteOrder.nativeOrder());
+    assertThat(new long[] {stack.limit(), stack.getLong(0), stack.getLong(8)})
+        .containsExactly(24, START + 12, START + 24);
   }
 
   @Test
   void aPairWithoutABranchIsPassedOver() throws IOException {
-    BranchTrace trace = trailOf("0: ldxr x0, [x1]; add x0, x0, 1; stxr w3, x0, [x1]; cbnz w3, 0b");
+    BranchTrace trace = traceOf("0: ldxr x0, [x1]; add x0, x0, 1; stxr w3, x0, [x1]; cbnz w3, 0b");
     assertThat(trace.plan(at(0))).isTrue();
     assertThat(trace.stop()).isEqualTo(START + 12);
   }

@@ -1,0 +1,121 @@
+package dev.unspool.record;
+
+import dev.unspool.base.Failure;
+import dev.unspool.linux.Launch;
+import dev.unspool.linux.Proc;
+import dev.unspool.perfdata.Attr;
+import dev.unspool.record.Stopping.When;
+import dev.unspool.record.capture.Capture;
+import dev.unspool.record.capture.Target;
+import dev.unspool.record.event.Access;
+import dev.unspool.record.event.EventSources;
+import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.record.event.Planner;
+import dev.unspool.record.stop.PtraceAccess;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens the kernel's events, or where those are denied or not wanted, samples by stopping threads.
+ */
+final class SourceChoice {
+  private final Settings settings;
+  private final Capture.Scope scope;
+  private final Consumer<String> warnings;
+
+  SourceChoice(Settings settings, Consumer<String> warnings) {
+    this.settings = settings;
+    this.warnings = warnings;
+    Stopping stopping = settings.stopping();
+    scope =
+        new Capture.Scope(
+            settings.target(),
+            settings.inherits(),
+            stopping.when() == When.NEVER ? 0 : stopping.overhead());
+  }
+
+  Capture open(@Nullable Launch command, Workload workload) {
+    boolean steps = settings.sampling().branches().areStepped();
+    if (settings.stopping().when() == When.ALWAYS && !steps) {
+      return stops(plan(), "cannot sample by stopping threads: ");
+    }
+    String refusal = steps ? PtraceAccess.refusal(settings.target().runningThreads()) : "";
+    if (!refusal.isEmpty()) {
+      throw new Failure("--software-branches must stop threads, but " + refusal);
+    }
+    List<PlannedEvent> events = plan();
+    try {
+      return events(events, command, workload);
+    } catch (Failure failure) {
+      if (steps
+          || settings.stopping().when() == When.NEVER
+          || settings.target() instanceof Target.Cpus
+          || !Access.isDenied()) {
+        throw failure;
+      }
+      // The refused events have given way to the kernel, which these need not.
+      Capture capture =
+          stops(plan(_ -> {}), failure.message() + "\nNor can it be had by stopping threads: ");
+      warnings.accept(
+          "perf events are denied, so samples come from stopping threads: no kernel frames, no other events");
+      return capture;
+    }
+  }
+
+  /** A command inherits its events, or else waits until they have been opened on it. */
+  private Capture events(List<PlannedEvent> events, @Nullable Launch command, Workload workload) {
+    boolean areInherited = true;
+    for (PlannedEvent event : events) {
+      areInherited &= event.kernelAttr().has(Attr.Field.INHERIT);
+    }
+    if (command != null && settings.target() instanceof Target.Command && !areInherited) {
+      Target held =
+          new Target.Command(workload.hold(command, settings.storage().isStandardOutput()));
+      Capture.Scope onHeld = new Capture.Scope(held, scope.inherits(), scope.overhead());
+      return Capture.ofEvents(events, onHeld, settings.ringSize(), warnings);
+    }
+    return workload.onParent(() -> Capture.ofEvents(events, scope, settings.ringSize(), warnings));
+  }
+
+  private Capture stops(List<PlannedEvent> events, String refusal) {
+    if (settings.target() instanceof Target.Cpus) {
+      throw new Failure(refusal + "that follows a command, -p, -t or -u, but not -a, -C or -G");
+    }
+    for (PlannedEvent event : events) {
+      if (!event.suitStops()) {
+        throw new Failure(
+            refusal + "that gives cpu-clock, task-clock and waits, but not " + event.name());
+      }
+    }
+    String reason = PtraceAccess.refusal(settings.target().runningThreads());
+    if (!reason.isEmpty()) {
+      throw new Failure(refusal + reason);
+    }
+    return Capture.ofStops(events, scope);
+  }
+
+  private List<PlannedEvent> plan() {
+    return plan(warnings);
+  }
+
+  private List<PlannedEvent> plan(Consumer<String> listener) {
+    return new Planner(settings.sampling(), opening(), EventSources.ofThisMachine(), listener)
+        .plan();
+  }
+
+  private Planner.Opening opening() {
+    Target target = settings.target();
+    boolean isCommand = target instanceof Target.Command;
+    boolean isPartial =
+        target instanceof Target.Cpus chosen
+            && !(chosen.cgroups().isEmpty() && chosen.cpus().equals(Proc.onlineCpus()));
+    return new Planner.Opening(
+        isCommand || (settings.inherits() && target instanceof Target.Tasks),
+        isCommand,
+        settings.schedule().delayMillis() > 0,
+        isPartial,
+        settings.storage().buildIds(),
+        target.cpus());
+  }
+}

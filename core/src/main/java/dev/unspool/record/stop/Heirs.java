@@ -1,0 +1,8 @@
+package dev.unspool.record.stop;
+
+/** Which of the tasks that a watched thread starts are watched too. */
+public enum Heirs {
+  NONE,
+  THREADS,
+  ALL
+}
