@@ -72,7 +72,7 @@ class StopsTest {
     "signals masked, signals masked",
     "blocking transfers, blocking transfers",
     "server undisturbed, server undisturbed",
-    "family jobs debugged, family jobs debugged"
+    "family jobs debugged, executed jobs debugged"
   })
   void theProgramNoticesNothing(String parts, String sampled) {
     record(parts);

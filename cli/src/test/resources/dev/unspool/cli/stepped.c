@@ -104,9 +104,11 @@ static volatile int is_over;
 
 static void *spawn_children(void *unused) {
   while (!is_over) {
-    pid_t child = fork();
-    if (!child) usleep(700), _exit(3);
-    work(1500000), reap(child, 3);
+    pid_t children[16];
+    for (int i = 0; i < 16; i++)
+      if (!(children[i] = fork())) usleep(100000 + 3000 * i), _exit(3);
+    for (int i = 0; i < 16; i++)
+      while (!waitpid(children[i], 0, WNOHANG)) work(20000);
   }
   return unused;
 }
