@@ -80,7 +80,7 @@ final class Hold {
           PtraceAccess.isOurs(Integer.toString(status.tracer()))
               ? null
               : "a debugger has the thread";
-    } else if (!thread.process.isSettled && status.mayGainPrivileges() && !KEEPS_PRIVILEGES) {
+    } else if (!thread.process.isSettled && couldLosePrivileges(status)) {
       ProcessStat stat = ProcessStat.of(thread.process.pid);
       thread.process.isSettled = stat != null && !ChildGuard.isAboutToExec(stat);
       return thread.process.isSettled;
@@ -88,6 +88,11 @@ final class Hold {
       return true;
     }
     return false;
+  }
+
+  /** Whether a set-user-ID program would go without its rights, were it to start while traced. */
+  static boolean couldLosePrivileges(ThreadStatus status) {
+    return status.mayGainPrivileges() && !KEEPS_PRIVILEGES;
   }
 
   private boolean isStillRunning(boolean isDisplaced) {

@@ -170,6 +170,7 @@ final class ProcessTree implements AutoCloseable {
     }
     Set<String> known = new HashSet<>(List.of(parent.knownChildren.split(" ", -1)));
     parent.knownChildren = children;
+    parent.hasForked = true;
     for (String child : children.split(" ", -1)) {
       int pid = child.isEmpty() || known.contains(child) ? 0 : Integer.parseInt(child);
       if (pid != 0 && !processes.containsKey(pid)) {

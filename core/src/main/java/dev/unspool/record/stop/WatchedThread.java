@@ -39,6 +39,7 @@ final class WatchedThread implements AutoCloseable {
   long unsampled;
 
   boolean hasSample;
+  boolean hasForked;
 
   /** The bytes to read of a stack whose top is not known. */
   volatile int stackGuess = 64 << 10;
