@@ -11,8 +11,11 @@ import dev.unspool.record.event.Access;
 import dev.unspool.record.event.EventSources;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.Planner;
+import dev.unspool.record.event.Planner.Opening.Way;
 import dev.unspool.record.stop.PtraceAccess;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -110,12 +113,20 @@ final class SourceChoice {
     boolean isPartial =
         target instanceof Target.Cpus chosen
             && !(chosen.cgroups().isEmpty() && chosen.cpus().equals(Proc.onlineCpus()));
-    return new Planner.Opening(
-        isCommand || (settings.inherits() && target instanceof Target.Tasks),
-        isCommand,
-        settings.schedule().delayMillis() > 0,
-        isPartial,
-        settings.storage().buildIds(),
-        target.cpus());
+    Set<Way> ways = EnumSet.noneOf(Way.class);
+    if (isCommand) {
+      ways.addAll(List.of(Way.INHERITED, Way.AT_EXEC));
+    } else if (settings.inherits() && target instanceof Target.Tasks) {
+      ways.add(Way.INHERITED);
+    } else if (isPartial) {
+      ways.add(Way.PARTIAL);
+    }
+    if (settings.schedule().delayMillis() > 0) {
+      ways.add(Way.DELAYED);
+    }
+    if (settings.storage().buildIds()) {
+      ways.add(Way.WITH_BUILD_IDS);
+    }
+    return new Planner.Opening(ways, target.cpus());
   }
 }

@@ -8,10 +8,12 @@ import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.record.event.CallGraph.Mode;
 import dev.unspool.record.event.PlannedEvent.Role;
+import dev.unspool.record.event.Planner.Opening.Way;
 import dev.unspool.record.event.Sampling.Flag;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Fills in each event's attribute: its rate, the fields of its samples, and who tracks tasks. */
@@ -24,22 +26,24 @@ public final class Planner {
   /** It holds 32 of the largest samples. */
   private static final long ROOMY_RING = 2 << 20;
 
-  /**
-   * How the events are opened.
-   *
-   * @param atExec they start when the workload does, not when we enable them
-   * @param isDelayed sampling starts later than tracking
-   * @param isPartial sampling covers only some CPUs or cgroups, which tasks may enter at any time
-   * @param buildIds have the kernel put build ids into its mmap records
-   * @param cpus those that are sampled
-   */
-  public record Opening(
-      boolean inherits,
-      boolean atExec,
-      boolean isDelayed,
-      boolean isPartial,
-      boolean buildIds,
-      BitSet cpus) {}
+  /** How the events are opened, and on which CPUs they sample. */
+  public record Opening(Set<Way> ways, BitSet cpus) {
+    public enum Way {
+      INHERITED,
+      /** They start when the workload does, not when we enable them. */
+      AT_EXEC,
+      /** Sampling starts later than tracking. */
+      DELAYED,
+      /** Sampling covers only some CPUs or cgroups, which tasks may enter at any time. */
+      PARTIAL,
+      /** The kernel puts build ids into its mmap records. */
+      WITH_BUILD_IDS
+    }
+
+    boolean is(Way way) {
+      return ways.contains(way);
+    }
+  }
 
   private final Sampling sampling;
   private final Opening opening;
@@ -76,10 +80,10 @@ public final class Planner {
       specs.getLast().set(Field.CONTEXT_SWITCH, 1);
     }
     EventSpec tracker = specs.getFirst();
-    if (opening.isDelayed()
-        || opening.isPartial()
+    if (opening.is(Way.DELAYED)
+        || opening.is(Way.PARTIAL)
         || tracker.cpus != null
-        || (opening.inherits() && !isInherited(tracker))
+        || (opening.is(Way.INHERITED) && !isInherited(tracker))
         || tracker.probe != null) {
       add("dummy/period=1,call-graph=no,name=dummy:u/u", Role.TRACKING);
       tracker = specs.getLast();
@@ -137,7 +141,7 @@ public final class Planner {
       spec.set(field, 1);
     }
     spec.set(Field.KSYMBOL, 1);
-    spec.set(Field.BUILD_ID, opening.buildIds() ? 1 : 0);
+    spec.set(Field.BUILD_ID, opening.is(Way.WITH_BUILD_IDS) ? 1 : 0);
     boolean hasAddresses = (sampling.fields().types() & SampleType.ADDR) != 0;
     spec.set(Field.MMAP_DATA, hasAddresses || sampling.has(Flag.DATA_MMAP) ? 1 : 0);
     spec.set(Field.CONTEXT_SWITCH, sampling.has(Flag.SWITCH_EVENTS) ? 1 : 0);
@@ -165,8 +169,11 @@ public final class Planner {
     fields |= setRegisters(spec, graph);
     spec.set(Field.SAMPLE_TYPE, isOnlyRead ? leader.attr.get(Field.SAMPLE_TYPE) : fields);
     spec.set(Field.SAMPLE_ID_ALL, 1);
-    spec.set(Field.INHERIT, opening.inherits() && isInherited(spec) ? 1 : 0);
-    if (opening.inherits() && spec.probe == null && spec.leader == null && !isInherited(spec)) {
+    spec.set(Field.INHERIT, opening.is(Way.INHERITED) && isInherited(spec) ? 1 : 0);
+    if (opening.is(Way.INHERITED)
+        && spec.probe == null
+        && spec.leader == null
+        && !isInherited(spec)) {
       warnings.accept(
           "before Linux 6.12 an event with :S cannot follow new threads and processes; "
               + spec.name
@@ -174,9 +181,9 @@ public final class Planner {
     }
     spec.excludeGuestsByDefault();
     if (spec.leader == null) {
-      boolean waits = opening.isDelayed() && role != Role.TRACKING;
+      boolean waits = opening.is(Way.DELAYED) && role != Role.TRACKING;
       spec.set(Field.DISABLED, 1);
-      spec.set(Field.ENABLE_ON_EXEC, opening.atExec() && !waits ? 1 : 0);
+      spec.set(Field.ENABLE_ON_EXEC, opening.is(Way.AT_EXEC) && !waits ? 1 : 0);
     }
     // The kernel's default clock cannot be read, and we relate records to the times of files.
     spec.set(Field.USE_CLOCKID, 1);

@@ -11,10 +11,12 @@ import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.record.event.Planner.Opening.Way;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +35,8 @@ class BranchPlannerTest {
   private List<PlannedEvent> plan(String events, String filter, String graph, double overhead) {
     Branches branches = new Branches(BranchFilter.parse(filter), overhead);
     Sampling sampling = Sampling.of(List.of(events), 100, CallGraph.parse(graph), branches);
-    Planner.Opening opening = new Planner.Opening(true, true, false, false, true, Proc.cpus("0"));
+    Planner.Opening opening =
+        new Planner.Opening(Set.of(Way.INHERITED, Way.AT_EXEC, Way.WITH_BUILD_IDS), Proc.cpus("0"));
     return new Planner(
             sampling,
             opening,

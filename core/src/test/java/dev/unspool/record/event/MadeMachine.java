@@ -6,9 +6,11 @@ import dev.unspool.isa.x86.X86_64;
 import dev.unspool.linux.Proc;
 import dev.unspool.linux.SystemError;
 import dev.unspool.perfdata.Attr;
+import dev.unspool.record.event.Planner.Opening.Way;
 import dev.unspool.testing.Tools;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -83,7 +85,9 @@ public final class MadeMachine {
 
   List<PlannedEvent> plan(
       String machine, Sampling sampling, String cpus, Consumer<String> warnings) {
-    Planner.Opening opening = new Planner.Opening(true, true, false, false, true, Proc.cpus(cpus));
+    Planner.Opening opening =
+        new Planner.Opening(
+            Set.of(Way.INHERITED, Way.AT_EXEC, Way.WITH_BUILD_IDS), Proc.cpus(cpus));
     return new Planner(sampling, opening, sources(machine), warnings).plan();
   }
 }
