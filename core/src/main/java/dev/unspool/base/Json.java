@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The text is ASCII without {@code <}, {@code >} or {@code &}, so it is valid whatever bytes a
  * name has, harmless on a terminal, and safe inside an HTML script element. A failed write throws
- * {@link UncheckedIOException}.
+ * {@link UncheckedIOException}. Jackson's generator would do, but it slows each start, even from
+ * the cache.
  */
 public final class Json {
   private static final String HEX = "0123456789abcdef";
