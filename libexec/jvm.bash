@@ -25,7 +25,7 @@ unspool_use_build() {
 # The package in the folder $1, whose runtime holds our modules.
 unspool_use_package() {
   unspool_java=$1/lib/runtime/bin/java
-  unspool_flags+=("--enable-native-access=dev.unspool,com.github.luben.zstd_jni"
+  unspool_flags+=("--enable-native-access=dev.unspool,com.github.luben.zstd_jni,org.jline.terminal.ffm"
     "-DZstdNativePath=$1/lib/libzstd-jni.so")
   unspool_caches=$1/lib/caches
   unspool_classes=--module=dev.unspool.cli/dev.unspool.cli

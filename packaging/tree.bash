@@ -40,7 +40,7 @@ add_program() {
     grep -qaF module-info.class "$jar" || describe_module "$jar"
   done
   jdk_tool jlink --module-path "$scratch/modules" --add-modules dev.unspool.cli --output "$tree/lib/runtime" \
-    --no-header-files --no-man-pages --exclude-resources 'regex:/com.github.luben.zstd_jni/.*\.(so|dll|dylib)'
+    --no-header-files --no-man-pages --exclude-resources 'regex:/(com.github.luben.zstd_jni|org.jline.nativ)/.*\.(so|dll|dylib|jnilib)'
   rm "$tree/lib/runtime/bin/keytool"
   cp "$unspool_build/libzstd-jni.so" "$tree/lib"
   cp bin/unspool "$tree/bin"

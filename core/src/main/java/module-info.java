@@ -10,6 +10,8 @@ module dev.unspool {
   requires com.github.icedland.iced.x86;
   requires com.github.luben.zstd_jni;
   requires java.net.http;
+  requires org.jline.terminal;
+  requires org.jline.terminal.ffm;
   requires org.tukaani.xz;
   requires jdk.unsupported; // the one way to handle a signal
 
@@ -59,6 +61,8 @@ module dev.unspool {
   exports dev.unspool.view to
       dev.unspool.cli;
   exports dev.unspool.view.annotate to
+      dev.unspool.cli;
+  exports dev.unspool.view.browser to
       dev.unspool.cli;
   exports dev.unspool.view.doctor to
       dev.unspool.cli;

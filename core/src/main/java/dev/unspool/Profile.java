@@ -128,7 +128,7 @@ public final class Profile {
    * [hidden]}.
    */
   public Profile hide(Pattern pattern) {
-    Pruning pruning = new Pruning(Set.of(), null, null, pattern, Pruning.Recursion.KEPT);
+    Pruning pruning = new Pruning(Set.of(), null, null, pattern, null, Pruning.Recursion.KEPT);
     return derived(names -> pruning.of(rows(), names));
   }
 

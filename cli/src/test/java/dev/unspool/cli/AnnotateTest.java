@@ -107,7 +107,8 @@ class AnnotateTest {
     assertThat(ambiguous.err()).contains("ambiguous", "demo::step(int)", "demo::step(char)");
     assertThat(sh(folder, "unspool annotate 'demo::step(char)'")).contains("100.00%       7  ");
     assertThat(run(folder, "unspool annotate Wor").err()).contains("no sample", "demo::work()");
-    assertThat(run(folder, "unspool annotate").err()).contains("needs the name of one function");
+    assertThat(run(folder, "unspool annotate one two").err())
+        .contains("needs the name of one function");
   }
 
   @Test

@@ -125,6 +125,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void onlyTheBrowserLoadsTheTerminalLibrary() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.unspool.view.browser")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.jline..")
+        .check(PRODUCT);
+  }
+
+  @Test
   void noTwoClassesShareAName() {
     assertThat(
             PRODUCT.stream()

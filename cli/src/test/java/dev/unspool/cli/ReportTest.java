@@ -113,7 +113,8 @@ class ReportTest {
   void onlyATerminalIsPaged() throws IOException {
     made().sample(1, 70, 1, "main " + "work ".repeat(8000) + "wait").save();
     String pagers = "PAGER=false PERF_PAGER='sed -n 2s/^/paged/p\\;2q' ";
-    assertThat(onTerminal(pagers + "unspool report")).isEqualTo("paged# Total Lost Samples: 0\n");
+    assertThat(onTerminal(pagers + "unspool report --stdio"))
+        .isEqualTo("paged# Total Lost Samples: 0\n");
     assertThat(onTerminal(pagers + "unspool --no-pager report -g none")).contains("[.] wait");
     assertThat(sh(folder, pagers + "unspool report -g none")).contains("[.] wait");
   }
@@ -159,7 +160,7 @@ class ReportTest {
           --percentage half     | absolute or relative
           -w 3,wide             | numbers up to
           -e cycles             | no event 'cycles' was recorded, only cpu-clock
-          --tui                 | perf's option --tui is not supported
+          --gtk                 | perf's option --gtk is not supported
           """)
   void aBadOptionIsRefusedByName(String options, String message) throws IOException {
     made().sample(1, 70, 1, "main").save();

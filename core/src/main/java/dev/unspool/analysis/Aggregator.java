@@ -23,6 +23,7 @@ import dev.unspool.symbol.Symbolizer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Adds a recording's samples to a {@link Profile}. */
 public final class Aggregator implements SampleSink {
@@ -44,12 +45,20 @@ public final class Aggregator implements SampleSink {
   private final FrameTable frames;
   private final StackTree stacks;
   private final Detail detail;
+  private final Function<Sample, Map<String, String>> otherLabels;
   private final EventMetrics metrics = new EventMetrics();
   private final CaptureCounter captures = new CaptureCounter();
   private final Map<Binary, Generator> generators = new HashMap<>();
   private final IntArrayList binariesMet = new IntArrayList();
 
   public Aggregator(FrameTable frames, Detail detail) {
+    this(frames, detail, SampleLabels.NONE);
+  }
+
+  /** {@code labels} gives a sample those that it has beyond its event, thread and CPU. */
+  public Aggregator(
+      FrameTable frames, Detail detail, Function<Sample, Map<String, String>> labels) {
+    otherLabels = labels;
     this.frames = frames;
     this.detail = detail;
     profile = new Profile(frames);
@@ -127,7 +136,12 @@ public final class Aggregator implements SampleSink {
 
   private int labelsOf(Sample sample, Task task, int cpu) {
     return profile.numberOf(
-        metrics.of(sample.event()), task, cpu, sample.end(), sample.isUnwound(), Map.of());
+        metrics.of(sample.event()),
+        task,
+        cpu,
+        sample.end(),
+        sample.isUnwound(),
+        otherLabels.apply(sample));
   }
 
   private void noteGenerator(int frame, Sample sample) {

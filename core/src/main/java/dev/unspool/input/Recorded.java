@@ -77,7 +77,9 @@ public final class Recorded implements Input {
     boolean keepsTimes = request.has(AggregateOptions.Extra.TIMELINE);
     samples =
         new Aggregator(
-            analysis.frames(), keepsTimes ? Aggregator.Detail.TIMELINE : Aggregator.Detail.STACKS);
+            analysis.frames(),
+            keepsTimes ? Aggregator.Detail.TIMELINE : Aggregator.Detail.STACKS,
+            request.labels());
     Header header = analysis.header();
     BranchCounts branches = new BranchCounts();
     SampleSink sink = samples.and(also);

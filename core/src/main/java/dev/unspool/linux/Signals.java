@@ -14,9 +14,11 @@ public final class Signals implements AutoCloseable {
   public static final int TERMINATE = 15;
 
   private static final int CHILD = 17;
+  private static final int STOP = 19;
 
   private static final Libc SIGACTION = new Libc("sigaction");
   private static final Libc SEND = new Libc("kill");
+  private static final Libc RAISE = new Libc("raise");
   private static final int ACTION_SIZE = 152;
   private static final long DEFAULT = 0;
   private static final long IGNORE = 1;
@@ -32,6 +34,11 @@ public final class Signals implements AutoCloseable {
     SEND.call(pid, signal, 0, 0);
   }
 
+  /** Stops this process until it is continued, as Ctrl-Z would have without a handler. */
+  public static void suspend() {
+    RAISE.call(STOP, 0, 0, 0);
+  }
+
   /**
    * Runs {@code action} at each request to stop. As with perf, that holds even where a shell has
    * made its background job ignore SIGINT; but {@code nohup} keeps its effect.
@@ -40,6 +47,13 @@ public final class Signals implements AutoCloseable {
     setDefault(INTERRUPT);
     setDefault(TERMINATE);
     ignore(QUIT); // the JVM would print its threads among the workload's output
+    for (String name : List.of("INT", "TERM", "HUP")) {
+      on(name, action);
+    }
+  }
+
+  /** Runs {@code action}, on a thread of its own, at each signal of a name such as {@code USR1}. */
+  public void on(String name, Runnable action) {
     Object handler =
         Proxy.newProxyInstance(
             null,
@@ -48,10 +62,8 @@ public final class Signals implements AutoCloseable {
               action.run();
               return null;
             });
-    for (String name : List.of("INT", "TERM", "HUP")) {
-      Object before = handle(name, handler);
-      undoing.add(() -> handle(name, before));
-    }
+    Object before = handle(name, handler);
+    undoing.add(() -> handle(name, before));
   }
 
   /** Gives the handler that the signal had. */
@@ -61,7 +73,7 @@ public final class Signals implements AutoCloseable {
       Method handle = signal.getMethod("handle", signal, type("SignalHandler"));
       return handle.invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
     } catch (ReflectiveOperationException refused) {
-      throw new Failure("cannot record: this JVM keeps SIG" + name + " to itself, as with -Xrs");
+      throw new Failure("this JVM keeps SIG" + name + " to itself, as with -Xrs");
     }
   }
 
@@ -70,7 +82,7 @@ public final class Signals implements AutoCloseable {
     try {
       return Class.forName("sun.misc." + name);
     } catch (ClassNotFoundException absent) {
-      throw new Failure("cannot record: this Java runtime lacks the module jdk.unsupported");
+      throw new Failure("this Java runtime lacks the module jdk.unsupported");
     }
   }
 

@@ -1,13 +1,16 @@
 package dev.unspool.profile;
 
 import dev.unspool.base.Extent;
+import dev.unspool.base.Text;
 import dev.unspool.elf.Binary;
+import dev.unspool.elf.Image;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.stack.Definition;
 import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.symbol.Symbolizer;
 import dev.unspool.symbol.demangle.Demangler;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -192,6 +195,16 @@ public final class Names {
 
   public @Nullable Symbol symbol(Binary binary, long address) {
     return symbolizer.symbol(binary, address);
+  }
+
+  /**
+   * The name of a frame's binary; for the kernel the path of its image, if that names the frame.
+   */
+  public String path(int frame) {
+    Binary binary = of(frame).binary();
+    Image image = binary.kind() == Binary.Kind.KERNEL ? symbolizer.vmlinuxInUse() : null;
+    Path path = image == null ? null : image.file().path();
+    return path == null ? binary.name() : Text.name(path);
   }
 
   public String demangle(String symbol) {

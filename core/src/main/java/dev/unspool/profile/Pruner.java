@@ -19,6 +19,7 @@ final class Pruner {
   private static final int FOCUSED = 1;
   private static final int IGNORED = 2;
   private static final int HIDDEN = 4;
+  private static final int LAST = 8;
 
   /**
    * One function of a frame.
@@ -75,7 +76,7 @@ final class Pruner {
       return new Profile.Row(profile.labels(row), leaf, stack);
     }
     int top = stackOfKept();
-    boolean keepsLeaf = leaf != path.get(0) && (marksOf(leaf) & HIDDEN) == 0;
+    boolean keepsLeaf = leaf != path.get(0) && (marksOf(leaf) & HIDDEN) == 0 && (marks & LAST) == 0;
     return new Profile.Row(
         profile.labels(row),
         keepsLeaf ? leaf : pruned.frame(top),
@@ -92,10 +93,10 @@ final class Pruner {
     int marks = 0;
     for (int i = path.size() - 1; i >= 0; i--) {
       for (Level level : levelsOf(path.get(i))) {
-        marks |= level.marks();
-        if ((level.marks() & HIDDEN) == 0) {
+        if ((level.marks() & HIDDEN) == 0 && (marks & LAST) == 0) {
           keep(level);
         }
+        marks |= level.marks();
       }
     }
     return marks;
@@ -178,6 +179,10 @@ final class Pruner {
         }
         boolean isKnown = functions.isKnown(function);
         marks |= isKnown ? marksOf(functions.name(function)) : 0;
+        boolean isLast =
+            functions.hasSymbol(function)
+                && matches(pruning.ignoreCallees(), functions.name(function));
+        marks |= isLast ? LAST : 0;
         levels[depth] = new Level(frame, index, isKnown ? function : UNNAMED, marks);
       }
       levelsOfFrame[frame] = levels;

@@ -12,14 +12,16 @@ import org.jspecify.annotations.Nullable;
  * @param focus what some level must match
  * @param ignore what none may match
  * @param hide the levels to take out
+ * @param ignoreCallees the functions that are given the cost of all that they call
  */
 public record Pruning(
     Set<String> binaries,
     @Nullable Pattern focus,
     @Nullable Pattern ignore,
     @Nullable Pattern hide,
+    @Nullable Pattern ignoreCallees,
     Recursion recursion) {
-  public static final Pruning NONE = new Pruning(Set.of(), null, null, null, Recursion.KEPT);
+  public static final Pruning NONE = new Pruning(Set.of(), null, null, null, null, Recursion.KEPT);
 
   public enum Recursion {
     KEPT,
@@ -30,7 +32,7 @@ public record Pruning(
   }
 
   public Pruning inAnyBinary() {
-    return new Pruning(Set.of(), focus, ignore, hide, recursion);
+    return new Pruning(Set.of(), focus, ignore, hide, ignoreCallees, recursion);
   }
 
   public boolean needsStacks() {
@@ -38,7 +40,7 @@ public record Pruning(
   }
 
   boolean rewritesStacks() {
-    return hide != null || recursion != Recursion.KEPT;
+    return hide != null || ignoreCallees != null || recursion != Recursion.KEPT;
   }
 
   /** {@code names} are the ones that the patterns are meant for. */

@@ -22,6 +22,11 @@ public final class Shares {
     return whole == 0 ? 0 : 100.0 * part / whole;
   }
 
+  public static String text(long part, long whole) {
+    long hundredths = hundredths(percent(part, whole));
+    return hundredths / 100 + "." + Long.toString(100 + hundredths % 100).substring(1) + "%";
+  }
+
   /** Pads on the left to {@code width}. Gives the number of columns that it took. */
   public int print(long part, long whole, int width) {
     double percent = percent(part, whole);

@@ -8,6 +8,7 @@ import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
 import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
+import dev.unspool.cli.reading.ToolOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Pager;
 import dev.unspool.input.AggregateOptions;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 final class AnnotateCommand implements Command {
   private static final Option SYMBOL =
@@ -36,14 +38,18 @@ final class AnnotateCommand implements Command {
       Option.flag(LONG_ONLY, "source", "list the source (on; --no-source)");
   private static final Option INSTRUCTIONS =
       Option.flag(LONG_ONLY, "instructions", "list the instructions (on; --no-instructions)");
-  private static final Option SOURCE_DIR =
+  static final Option SOURCE_DIR =
       Option.valued(LONG_ONLY, "source-dir", "DIR", "look for source files here (repeatable)");
   private static final Option SYNTAX =
       Option.valued('M', "disassembler-style", "STYLE", "att (the default) or intel");
+  private static final Option STDIO2 =
+      Option.flag(LONG_ONLY, "stdio2", "one listing, with the source among the instructions");
+  private static final Option PRINT_LINE = Option.flag('l', "print-line", "always on");
+  private static final Option FULL_PATHS = Option.flag('P', "full-paths", "always on");
 
   @Override
   public String operands() {
-    return "FUNCTION";
+    return "[FUNCTION]";
   }
 
   @Override
@@ -53,35 +59,42 @@ final class AnnotateCommand implements Command {
 
   @Override
   public List<Option> options() {
-    return InputOptions.optionsWith(
-        SYMBOL,
-        DSOS,
-        EVENT,
-        CHILDREN,
-        SOURCE,
-        INSTRUCTIONS,
-        SOURCE_DIR,
-        SYNTAX,
-        Filters.COMMS,
-        Filters.PID,
-        Filters.TID,
-        Filters.CPU,
-        Filters.TIME,
-        ReportOptions.STDIO);
+    List<Option> options =
+        InputOptions.optionsWith(
+            SYMBOL,
+            DSOS,
+            EVENT,
+            CHILDREN,
+            SOURCE,
+            INSTRUCTIONS,
+            SOURCE_DIR,
+            SYNTAX,
+            Filters.COMMS,
+            Filters.PID,
+            Filters.TID,
+            Filters.CPU,
+            Filters.TIME,
+            ReportOptions.STDIO,
+            STDIO2,
+            ReportOptions.COLOUR,
+            PRINT_LINE,
+            FULL_PATHS);
+    options.addAll(ToolOptions.forReport());
+    return options;
   }
 
   @Override
   public String lacking() {
-    return "-D --dump-raw-trace -l --print-line -m --modules -n --show-nr-samples -P --full-paths"
-        + " -q --quiet -v --verbose --addr2line --asm-raw --code-with-type --data-type"
-        + " --demangle-kernel --group --gtk --ignore-vmlinux --insn-stat --itrace --objdump"
-        + " --percent-limit --percent-type --prefix --prefix-strip --show-total-period"
-        + " --skip-empty --skip-missing --stdio-color --stdio2 --tui --type-stat";
+    return "-D --dump-raw-trace -n --show-nr-samples -q --quiet --asm-raw --code-with-type"
+        + " --data-type --group --gtk --ignore-vmlinux --insn-stat --itrace --percent-limit"
+        + " --percent-type --prefix --prefix-strip --show-total-period --skip-missing --tui"
+        + " --type-stat";
   }
 
   @Override
   public String examples() {
     return """
+    unspool annotate               the hottest function
     unspool annotate parse_expr
     unspool annotate --no-instructions --source-dir ~/src/server 'Parser::next(int)'
     """;
@@ -102,7 +115,9 @@ final class AnnotateCommand implements Command {
                 SOURCE,
                 Annotation.Flag.SOURCE,
                 INSTRUCTIONS,
-                Annotation.Flag.INSTRUCTIONS),
+                Annotation.Flag.INSTRUCTIONS,
+                STDIO2,
+                Annotation.Flag.INTERLEAVED),
             CHILDREN,
             SOURCE,
             INSTRUCTIONS);
@@ -117,30 +132,33 @@ final class AnnotateCommand implements Command {
         reading.load(new AggregateOptions(stacks, selection, Set.of()), Pruning.NONE);
     Annotation.Options options =
         new Annotation.Options(
-            function,
-            Filters.names(arguments, DSOS),
             aggregate.sampledMetrics(),
             new Sources(reading.input(), InputOptions.paths(arguments, SOURCE_DIR)),
             flags);
     Annotation annotation;
     try {
       annotation =
-          new Annotation(
-              aggregate.profile(), reading.names(aggregate, Demangler.Form.NAME, false), options);
+          Annotation.of(
+              function,
+              Filters.names(arguments, DSOS),
+              aggregate.profile(),
+              reading.names(aggregate, Demangler.Form.NAME, false),
+              options);
     } finally {
       reading.warnOfMissingFiles(); // they may be why the function is not found
     }
     annotation.notes().forEach(console::tell);
-    Pager.show(console, out -> annotation.print(out, Pager.hasColour(console)));
+    Pager.show(console, out -> annotation.print(out, ReportOptions.hasColour(arguments, console)));
     return 0;
   }
 
-  private static String function(Arguments arguments) {
+  /** Null for the hottest. */
+  private static @Nullable String function(Arguments arguments) {
     List<String> named = new ArrayList<>(arguments.operands());
     named.addAll(arguments.values(SYMBOL));
-    if (named.size() != 1 || named.getFirst().isEmpty()) {
+    if (named.size() > 1 || named.contains("")) {
       throw new Failure("annotate needs the name of one function; `unspool report` lists them");
     }
-    return named.getFirst();
+    return named.isEmpty() ? null : named.getFirst();
   }
 }

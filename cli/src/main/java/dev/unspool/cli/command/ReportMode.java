@@ -40,8 +40,8 @@ final class ReportMode {
     mode = arguments.has(HISTORY) ? Mode.BRANCH_HISTORY : mode;
     if (mode != Mode.SAMPLES && isAboutStacks(arguments)) {
       throw new Failure(
-          "--focus, --ignore, --hide, --collapse-recursion and --show-cuts are for call stacks,"
-              + " not for branches");
+          "--focus, --ignore, --hide, --ignore-callees, --collapse-recursion and --show-cuts are"
+              + " for call stacks, not for branches");
     }
     return mode;
   }

@@ -6,9 +6,9 @@ import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
+import dev.unspool.cli.reading.HeaderOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Pager;
-import dev.unspool.view.report.Column;
 import dev.unspool.view.report.ColumnChoice;
 import dev.unspool.view.report.EventChoice;
 import dev.unspool.view.report.EventChoice.Grouping;
@@ -18,6 +18,7 @@ import dev.unspool.view.report.Mode;
 import dev.unspool.view.report.Report;
 import dev.unspool.view.report.Report.Flag;
 import dev.unspool.view.report.RowFilter;
+import dev.unspool.view.report.SortKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,8 @@ final class ReportOptions {
           srcline srcfile overhead overhead_children overhead_sys
           overhead_us sample period; of a branch: symbol_from symbol_to
           dso_from dso_to srcline_from srcline_to addr_from addr_to
-          mispredict cycles in_tx abort\
+          mispredict cycles in_tx abort; time, trace, or a tracepoint's
+          field, as in next_comm or sched_switch.prev_state\
           """);
   static final Option FIELDS =
       Option.valued('F', "fields", "KEYS", "exactly these columns; +KEYS adds them");
@@ -85,9 +87,14 @@ final class ReportOptions {
   private static final Option QUIET = Option.flag('q', "quiet", "print no comments or headings");
   private static final Option FULL_PATHS =
       Option.flag(LONG_ONLY, "full-source-path", "source files with their folders");
-  static final Option STDIO =
-      Option.flag(LONG_ONLY, "stdio", "accepted for perf's sake: the output is always text");
-  private static final Option COLOUR =
+  static final Option STDIO = Option.flag(LONG_ONLY, "stdio", "print text, also on a terminal");
+  private static final Option TUI =
+      Option.flag(LONG_ONLY, "tui", "open the browser (on a terminal)");
+  private static final Option HIERARCHY =
+      Option.flag('H', "hierarchy", "each key within the one before it");
+  private static final Option OLD_SHOW_MODES =
+      Option.flag(LONG_ONLY, "showcpuutilization", "the same");
+  static final Option COLOUR =
       Option.maybeValued(LONG_ONLY, "stdio-color", "WHEN", "always, never or auto");
 
   private ReportOptions() {}
@@ -105,6 +112,8 @@ final class ReportOptions {
       SHOW_SAMPLES,
       SHOW_PERIOD,
       SHOW_MODES,
+      OLD_SHOW_MODES,
+      HIERARCHY,
       GROUP,
       MERGE,
       SYMBOLS,
@@ -117,6 +126,7 @@ final class ReportOptions {
       QUIET,
       FULL_PATHS,
       STDIO,
+      TUI,
       COLOUR
     };
   }
@@ -134,6 +144,25 @@ final class ReportOptions {
         arguments.value(Filters.TIME));
   }
 
+  /** On a terminal, unless an option asks for text or has a meaning only there. */
+  static boolean opensBrowser(Arguments arguments, Report.Options options, Console console) {
+    if (arguments.has(TUI) && !arguments.has(STDIO)) {
+      if (!Pager.isInteractive(console)) {
+        throw new Failure(TUI + " needs a terminal for both input and output");
+      }
+      return true;
+    }
+    for (Option textual : List.of(STDIO, COLOUR, SEPARATOR, WIDTHS, QUIET, HeaderOptions.HEADER)) {
+      if (arguments.has(textual)) {
+        return false;
+      }
+    }
+    return arguments.isOn(TUI, true)
+        && console.allowsPager()
+        && Pager.isInteractive(console)
+        && !options.graph().listsPaths();
+  }
+
   private static Set<Flag> flags(Arguments arguments, Console console) {
     Set<Flag> flags =
         arguments.switchedOn(
@@ -147,7 +176,9 @@ final class ReportOptions {
                 QUIET,
                 Flag.QUIET,
                 FULL_PATHS,
-                Flag.FULL_PATHS),
+                Flag.FULL_PATHS,
+                HIERARCHY,
+                Flag.HIERARCHY),
             CHILDREN);
     String base = arguments.value(PERCENTAGE, "absolute");
     if (base.equals("relative")) {
@@ -181,15 +212,15 @@ final class ReportOptions {
   }
 
   private static ColumnChoice columns(Arguments arguments, Mode mode) {
-    List<Column> extras = new ArrayList<>();
-    if (arguments.has(SHOW_MODES)) {
-      extras.addAll(List.of(Column.OVERHEAD_SYS, Column.OVERHEAD_US));
+    List<SortKey> extras = new ArrayList<>();
+    if (arguments.has(SHOW_MODES) || arguments.has(OLD_SHOW_MODES)) {
+      extras.addAll(List.of(SortKey.OVERHEAD_SYS, SortKey.OVERHEAD_US));
     }
     if (arguments.has(SHOW_SAMPLES)) {
-      extras.add(Column.SAMPLE);
+      extras.add(SortKey.SAMPLE);
     }
     if (arguments.has(SHOW_PERIOD)) {
-      extras.add(Column.PERIOD);
+      extras.add(SortKey.PERIOD);
     }
     return new ColumnChoice(arguments.value(SORT), arguments.value(FIELDS), extras, mode);
   }

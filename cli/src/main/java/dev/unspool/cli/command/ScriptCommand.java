@@ -9,6 +9,7 @@ import dev.unspool.cli.reading.Filters;
 import dev.unspool.cli.reading.HeaderOptions;
 import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
+import dev.unspool.cli.reading.ToolOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.RecordType;
@@ -50,6 +51,9 @@ final class ScriptCommand implements Command {
       Option.flag(LONG_ONLY, "deltatime", "times since the previous line");
   private static final Option FULL_PATHS =
       Option.flag(LONG_ONLY, "full-source-path", "srcline with the file's folder");
+  private static final Option KERNEL_PATH =
+      Option.flag(
+          LONG_ONLY, "show-kernel-path", "the kernel by the path of its image, if one is read");
   private static final Option LATENCY = Option.flag('L', "Latency", "narrow names and CPUs");
   private static final Option STOP =
       Option.valued(LONG_ONLY, "stop-bt", "LIST", "leave out the callers of these functions");
@@ -115,7 +119,9 @@ final class ScriptCommand implements Command {
                 SWITCH_ON,
                 SWITCH_OFF,
                 SHOW_SWITCHES));
+    options.add(KERNEL_PATH);
     options.addAll(HeaderOptions.ALL);
+    options.addAll(ToolOptions.forScript());
     for (Shown shown : SHOWN) {
       options.add(shown.option());
     }
@@ -139,7 +145,13 @@ final class ScriptCommand implements Command {
   public int run(Arguments arguments, Console console) {
     Set<Script.Flag> flags =
         arguments.switchedOn(
-            Map.of(FULL_PATHS, Script.Flag.FULL_PATHS, LATENCY, Script.Flag.COMPACT));
+            Map.of(
+                FULL_PATHS,
+                Script.Flag.FULL_PATHS,
+                LATENCY,
+                Script.Flag.COMPACT,
+                KERNEL_PATH,
+                Script.Flag.KERNEL_PATH));
     if (!arguments.has(HIDE_STACKS)) {
       flags.add(Script.Flag.STACKS);
     }

@@ -31,6 +31,35 @@ final class Alternatives {
       case "stat --cputype", "stat --pmu-filter" ->
           "name the kind of core, as in -e cpu_core/cycles/";
       case "stat --per-cache", "stat --per-cluster" -> "there are --per-core, --per-die and -A";
+      case "report --parent", "report -p", "report --exclude-other", "report -x" ->
+          "--focus REGEX keeps the stacks that have such a caller";
+      case "report --dump-raw-trace",
+          "report -D",
+          "script --dump-raw-trace",
+          "script -D",
+          "script --dump-unsorted-raw-trace" ->
+          "`unspool script --show-task-events --show-mmap-events` prints the records";
+      case "report --gtk" -> "`unspool flame` writes a page for a web browser";
+      case "report --threads", "report -T" -> "use --sort tid";
+      case "report --socket-filter" -> "name the socket's CPUs with -C";
+      case "report --switch-on", "report --switch-off", "report --show-on-off-events" ->
+          "use `unspool script --switch-on EVENT | unspool report`";
+      case "report --disassembler-style", "report -M", "report --source", "report --asm-raw" ->
+          "the browser's annotation has keys for its form, and `unspool annotate` has options";
+      case "report --prefix",
+          "report --prefix-strip",
+          "annotate --prefix",
+          "annotate --prefix-strip" ->
+          "name the folder of the sources with --source-dir";
+      case "annotate --tui" -> "press a in `unspool report`";
+      case "report --mem-mode" -> "`unspool script -F +addr,data_src,weight` prints each access";
+      case "script --script",
+          "script -s",
+          "script --gen-script",
+          "script -g",
+          "script --dlfilter" ->
+          "pipe `unspool script -F FIELDS` or `unspool export --format json` into a program";
+      case "script --per-event-dump" -> "`unspool export -e EVENT` writes one event";
       default -> null;
     };
   }

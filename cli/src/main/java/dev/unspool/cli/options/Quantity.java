@@ -35,6 +35,19 @@ public final class Quantity {
     return scaled(option, text, scale, "a time such as 500ms, 30s, 5m or 1h");
   }
 
+  /** For times that may be short. A number without a unit counts nanoseconds, as in perf. */
+  public static long nanos(Option option, String text) {
+    long scale =
+        switch (unitOf(text)) {
+          case "ns", "" -> 1;
+          case "us" -> 1000;
+          case "ms" -> 1_000_000;
+          case "s" -> 1_000_000_000;
+          default -> 0;
+        };
+    return scaled(option, text, scale, "a time such as 500us, 100ms or 2s");
+  }
+
   private static String unitOf(String text) {
     int start = 0;
     while (start < text.length() && "0123456789.".indexOf(text.charAt(start)) >= 0) {

@@ -45,12 +45,31 @@ public final class Filters {
       Option.valued(LONG_ONLY, "ignore", "REGEX", "no stacks that have one");
   private static final Option HIDE =
       Option.valued(LONG_ONLY, "hide", "REGEX", "take such frames out; their callers get the cost");
+  private static final Option IGNORE_CALLEES =
+      Option.valued(
+          LONG_ONLY,
+          "ignore-callees",
+          "REGEX",
+          "such functions get the cost of all that they call");
   private static final Option RECURSION =
       Option.maybeGlued(
           LONG_ONLY, "collapse-recursion", "all", "one frame for a recursion; all: indirect too");
 
   static final List<Option> ALL =
-      List.of(EVENT, COMMS, PID, TID, CPU, TIME, HOSTS, DSOS, FOCUS, IGNORE, HIDE, RECURSION);
+      List.of(
+          EVENT,
+          COMMS,
+          PID,
+          TID,
+          CPU,
+          TIME,
+          HOSTS,
+          DSOS,
+          FOCUS,
+          IGNORE,
+          HIDE,
+          IGNORE_CALLEES,
+          RECURSION);
 
   private static final String FROM_FILE = Arguments.Use.FROM_FILE;
   private static final int MAX_ID = 1 << 22; // the kernel's highest pid
@@ -78,6 +97,7 @@ public final class Filters {
         pattern(arguments, FOCUS),
         pattern(arguments, IGNORE),
         pattern(arguments, HIDE),
+        pattern(arguments, IGNORE_CALLEES),
         collapsed == null
             ? Recursion.KEPT
             : collapsed.isEmpty() ? Recursion.DIRECT : Recursion.ALL);

@@ -7,6 +7,7 @@ import dev.unspool.cli.options.Option;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.input.Input;
 import dev.unspool.perfdata.PerfData;
+import dev.unspool.view.Output;
 import dev.unspool.view.header.HeaderPrinter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +16,7 @@ import java.util.List;
 
 /** The options with which {@code report} and {@code script} describe the recording. */
 public final class HeaderOptions {
-  private static final Option HEADER =
+  public static final Option HEADER =
       Option.flag(LONG_ONLY, "header", "first describe the recording and its machine");
   private static final Option HEADER_ONLY = Option.flag(LONG_ONLY, "header-only", "only that");
   private static final Option TOPOLOGY =
@@ -28,11 +29,15 @@ public final class HeaderOptions {
   /** Prints the header if it is asked for. True if the command has nothing more to do. */
   public static boolean printIsAll(Arguments arguments, Input input, Console console) {
     if (arguments.has(HEADER) || arguments.has(HEADER_ONLY)) {
-      new HeaderPrinter(input.recording().analysis().header(), console.out())
-          .print(timeOf(InputOptions.inputOf(arguments)), arguments.has(TOPOLOGY));
+      print(arguments, input, console.out());
       console.out().flush();
     }
     return arguments.has(HEADER_ONLY);
+  }
+
+  public static void print(Arguments arguments, Input input, Output out) {
+    new HeaderPrinter(input.recording().analysis().header(), out)
+        .print(timeOf(InputOptions.inputOf(arguments)), arguments.has(TOPOLOGY));
   }
 
   private static Instant timeOf(String input) {

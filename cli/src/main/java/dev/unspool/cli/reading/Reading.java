@@ -156,6 +156,13 @@ public final class Reading {
         .names(InputOptions.form(arguments, form), InputOptions.showsInlines(arguments));
   }
 
+  /** What was wrong with the input, and which files have been missed so far. */
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>(input.warnings());
+    notes.addAll(MissingWarning.of(input.missingFiles()));
+    return notes;
+  }
+
   /** Tells of missing files and of cut stacks. To be called when all names have been asked for. */
   public void warn(Aggregate aggregate) {
     warnOfMissingFiles();

@@ -37,7 +37,7 @@ public final class Console {
     return out;
   }
 
-  boolean allowsPager() {
+  public boolean allowsPager() {
     return allowsPager;
   }
 

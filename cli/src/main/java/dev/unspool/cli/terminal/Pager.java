@@ -49,6 +49,11 @@ public final class Pager {
     return (refusal == null || refusal.isEmpty()) && isCapable();
   }
 
+  /** Whether a user can see a screen and press keys. */
+  public static boolean isInteractive(Console console) {
+    return console.out().isTerminal() && Console.isTerminal(0) && isCapable();
+  }
+
   private static boolean isCapable() {
     String terminal = Environment.variable("TERM");
     return terminal != null && !terminal.equals("dumb");

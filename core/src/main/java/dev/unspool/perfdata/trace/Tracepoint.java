@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A tracepoint's {@code format} file: its fields, and how the kernel would print them. */
@@ -65,6 +66,43 @@ public final class Tracepoint {
   }
 
   /**
+   * The field that {@code FIELD}, {@code EVENT.FIELD} or {@code SYSTEM:EVENT.FIELD} names, if any.
+   */
+  public @Nullable String fieldNamed(String wanted) {
+    int dot = wanted.lastIndexOf('.');
+    String event = dot < 0 ? name : wanted.substring(0, dot);
+    String field = wanted.substring(dot + 1);
+    return (name.equals(event) || name.endsWith(":" + event)) && slots.containsKey(field)
+        ? field
+        : null;
+  }
+
+  /**
+   * Appends one field's value. Where the kernel prints a number as {@code field=TEXT}, such as a
+   * task's state, it is that text.
+   */
+  public void printField(String field, ByteBuffer raw, CodeNames code, StringBuilder out) {
+    Slot slot = Objects.requireNonNull(slots.get(field));
+    StringBuilder all = new StringBuilder(" ");
+    print(raw, code, all);
+    int at = slot.isText() ? -1 : all.append(' ').indexOf(" " + field + "=");
+    if (at < 0) {
+      printPlainly(field, raw, out);
+    } else {
+      int start = at + field.length() + 2;
+      out.append(all, start, all.indexOf(" ", start));
+    }
+  }
+
+  /** Appends one field's value by its type alone. */
+  public void printPlainly(String field, ByteBuffer raw, StringBuilder out) {
+    Slot slot = Objects.requireNonNull(slots.get(field));
+    if (slot.fits(raw)) {
+      slot.plain(raw, out);
+    }
+  }
+
+  /**
    * Appends a sample's fields, one byte in each character. Where the kernel's way to print them is
    * beyond us or does not fit the sample, they come as {@code name=value}.
    */
@@ -79,6 +117,12 @@ public final class Tracepoint {
     } catch (Malformed _) {
       out.setLength(start);
     }
+    printPlainly(raw, out);
+  }
+
+  /** Appends all fields as {@code name=value}. */
+  public void printPlainly(ByteBuffer raw, StringBuilder out) {
+    int start = out.length();
     for (Slot slot : slots.values()) {
       if (!slot.isCommon() && slot.fits(raw)) {
         out.append(out.length() > start ? " " : "").append(slot.name()).append('=');

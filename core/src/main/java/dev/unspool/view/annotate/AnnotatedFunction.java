@@ -2,6 +2,7 @@ package dev.unspool.view.annotate;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.elf.Binary;
+import dev.unspool.profile.Functions;
 import dev.unspool.stack.SourceFrame;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.symbol.demangle.Demangler;
@@ -15,12 +16,17 @@ final class AnnotatedFunction {
   /** What other views call it. */
   final String shownName;
 
+  /** Its number in {@link Functions}. */
+  final int number;
+
   final Binary binary;
   final String mangled;
   final @Nullable Symbol symbol;
   final IntArrayList frames = new IntArrayList();
 
-  AnnotatedFunction(String shownName, Binary binary, String mangled, @Nullable Symbol symbol) {
+  AnnotatedFunction(
+      int number, String shownName, Binary binary, String mangled, @Nullable Symbol symbol) {
+    this.number = number;
     this.shownName = shownName;
     this.binary = binary;
     this.mangled = mangled;

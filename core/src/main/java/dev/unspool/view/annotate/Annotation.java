@@ -21,21 +21,26 @@ public final class Annotation {
     CHILDREN,
     SOURCE,
     INSTRUCTIONS,
-    INTEL_SYNTAX
+    INTEL_SYNTAX,
+    /** One listing, with each line of the source above its instructions. */
+    INTERLEAVED
+  }
+
+  /** Hears what a line is, before it is printed. */
+  public interface Lines {
+    /** {@code weight} is that of the line's code and of what it calls. */
+    default void costing(long weight) {}
+
+    /** A line of the source among instructions. */
+    default void source() {}
   }
 
   /**
    * What to annotate, and how.
    *
-   * @param binaries those in which to look for the function; empty for all
    * @param metrics of which the first with samples in the function is shown
    */
-  public record Options(
-      String function,
-      Set<String> binaries,
-      List<Metric> metrics,
-      Sources sources,
-      Set<Flag> flags) {
+  public record Options(List<Metric> metrics, Sources sources, Set<Flag> flags) {
     boolean has(Flag flag) {
       return flags.contains(flag);
     }
@@ -50,11 +55,31 @@ public final class Annotation {
   private @Nullable SourceListing source;
   private @Nullable CodeListing code;
 
-  /** Throws {@link Failure} unless the name fits exactly one function that has samples. */
-  public Annotation(Profile profile, Names names, Options options) {
+  /**
+   * Throws {@link Failure} unless the name fits exactly one function that has samples.
+   *
+   * @param name null for the hottest function
+   * @param binaries those in which to look for it; empty for all
+   */
+  public static Annotation of(
+      @Nullable String name, Set<String> binaries, Profile profile, Names names, Options options) {
+    Search search = new Search(names, binaries);
+    AnnotatedFunction function =
+        name == null ? search.hottest(profile, options.metrics()) : search.find(name);
+    return new Annotation(function, profile, names, options);
+  }
+
+  /** Of a function that {@code names} has numbered. */
+  public static Annotation of(int function, Profile profile, Names names, Options options) {
+    Search search = new Search(names, Set.of());
+    return new Annotation(
+        search.numbered(function, profile, options.metrics().getFirst()), profile, names, options);
+  }
+
+  private Annotation(AnnotatedFunction function, Profile profile, Names names, Options options) {
     this.profile = profile;
     this.options = options;
-    function = new Search(names, options.binaries()).find(options.function());
+    this.function = function;
     metric = firstEventWithSamples();
     whole = costOfFunction(metric);
     if (options.has(Flag.SOURCE)) {
@@ -79,20 +104,36 @@ public final class Annotation {
   }
 
   public void print(Output out, boolean hasColour) {
-    Shares shares = new Shares(out, hasColour);
-    boolean withChildren = options.has(Flag.CHILDREN) && metric.hasStacks();
     out.text("# ").name(function.name()).text(function.symbol == null ? " (inlined)" : "");
     out.text(" in ").name(function.binary.name()).put('\n');
-    out.text("# Samples: ").unsigned(whole.total(0).samples(), 0);
-    out.text(withChildren ? " in it and its callees, " : ", ");
-    shares.print(whole.total(0).period(), whole.whole().period(), 0);
-    out.text(" of event '").name(metric.name()).line("'. Below they make 100%.");
-    Margin margin = new Margin(out, shares, profile, metric, whole.total(0).period(), withChildren);
-    if (source != null) {
+    printSamples(out.text("# "), hasColour);
+    out.line(". Below they make 100%.");
+    printListings(out, hasColour, new Lines() {});
+  }
+
+  private boolean countsChildren() {
+    return options.has(Flag.CHILDREN) && metric.hasStacks();
+  }
+
+  /** How many the function has, on a line that is left open. */
+  public void printSamples(Output out, boolean hasColour) {
+    out.text("Samples: ").unsigned(whole.total(0).samples(), 0);
+    out.text(countsChildren() ? " in it and its callees, " : ", ");
+    new Shares(out, hasColour).print(whole.total(0).period(), whole.whole().period(), 0);
+    out.text(" of event '").name(metric.name()).put('\'');
+  }
+
+  /** Each starts with an empty line and its headings. */
+  public void printListings(Output out, boolean hasColour, Lines lines) {
+    Shares shares = new Shares(out, hasColour);
+    Margin margin =
+        new Margin(out, shares, profile, metric, whole.total(0).period(), countsChildren(), lines);
+    boolean interleaves = options.has(Flag.INTERLEAVED) && code != null;
+    if (source != null && !interleaves) {
       source.print(margin);
     }
     if (code != null) {
-      code.print(margin);
+      code.print(margin, interleaves ? source : null);
     }
   }
 

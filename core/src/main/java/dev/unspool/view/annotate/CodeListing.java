@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A function's instructions with their costs; or, if they cannot be decoded, its sampled addresses.
@@ -51,7 +52,8 @@ final class CodeListing {
     return isDecoded;
   }
 
-  void print(Margin margin) {
+  /** The lines of {@code sources}, if given, go among the instructions. */
+  void print(Margin margin, @Nullable SourceListing sources) {
     Costs costs = margin.measure(placeOfFrame());
     String last = Long.toHexString(start + instructions.getLast().offset());
     int width = Math.max("Address".length(), last.length());
@@ -59,10 +61,14 @@ final class CodeListing {
     String previous = "";
     for (int i = 0; i < instructions.size(); i++) {
       DisassemblyLine instruction = instructions.get(i);
+      String source = source(instruction);
+      if (sources != null && !source.equals(previous)) {
+        String line = sources.text(function.levelIn(chainAt(instruction)));
+        margin.besideSource().name(source).spaces(2).name(line.strip()).put('\n');
+      }
       Output out = margin.print(costs, i).hex(start + instruction.offset(), width);
       String text = isDecoded ? instruction.text() + target(instruction) : offset(instruction);
-      String source = source(instruction);
-      if (source.equals(previous)) {
+      if (sources != null || source.equals(previous)) {
         out.spaces(2).name(text);
       } else {
         out.spaces(2).text(out.shown(text), -TEXT_WIDTH).text("  # ").name(source);
@@ -111,9 +117,13 @@ final class CodeListing {
     return " <" + name + (offset == 0 ? "" : "+0x" + Long.toHexString(offset)) + ">";
   }
 
+  private List<SourceFrame> chainAt(DisassemblyLine instruction) {
+    return names.source(function.binary, symbol.start() + instruction.offset());
+  }
+
   /** The function's own line, and what is inlined there. */
   private String source(DisassemblyLine instruction) {
-    List<SourceFrame> chain = names.source(function.binary, symbol.start() + instruction.offset());
+    List<SourceFrame> chain = chainAt(instruction);
     SourceFrame own = function.levelIn(chain);
     String file = own == null ? null : own.file();
     if (own == null || file == null) {

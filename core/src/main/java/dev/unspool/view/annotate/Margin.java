@@ -18,9 +18,17 @@ final class Margin {
   private final Metric metric;
   private final long whole;
   private final boolean withChildren;
+  private final Annotation.Lines lines;
 
   Margin(
-      Output out, Shares shares, Profile profile, Metric metric, long whole, boolean withChildren) {
+      Output out,
+      Shares shares,
+      Profile profile,
+      Metric metric,
+      long whole,
+      boolean withChildren,
+      Annotation.Lines lines) {
+    this.lines = lines;
     this.out = out;
     this.shares = shares;
     this.profile = profile;
@@ -56,10 +64,16 @@ final class Margin {
   }
 
   Output print(Costs costs, int place) {
+    lines.costing(costs.total(place).period());
     if (withChildren) {
       share(costs.total(place).period());
     }
     return share(costs.self(place).period()).spaces(2);
+  }
+
+  Output besideSource() {
+    lines.source();
+    return blank();
   }
 
   Output blank() {

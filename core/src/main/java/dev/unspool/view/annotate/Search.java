@@ -5,11 +5,16 @@ import dev.unspool.base.Failure;
 import dev.unspool.elf.Binary;
 import dev.unspool.profile.Functions;
 import dev.unspool.profile.Location;
+import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
+import dev.unspool.profile.Profile;
 import dev.unspool.symbol.Symbol;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.symbol.demangle.Demangler.Form;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -63,6 +68,43 @@ final class Search {
                 : "'; these have a similar name:" + list(physical)));
   }
 
+  /** The function with the most samples of its own. */
+  AnnotatedFunction hottest(Profile profile, List<Metric> metrics) {
+    List<AnnotatedFunction> all = functions(false);
+    all.removeIf(function -> function.binary.isNotSampled());
+    if (all.isEmpty() || metrics.isEmpty()) {
+      throw new Failure("no sample lies in a known function");
+    }
+    return hottestOf(all, profile, metrics.getFirst());
+  }
+
+  /** Of the symbols of a function of {@link Functions} the hottest, or else its inlined copies. */
+  AnnotatedFunction numbered(int number, Profile profile, Metric metric) {
+    for (boolean inlined : new boolean[] {false, true}) {
+      List<AnnotatedFunction> copies =
+          inlined && !names.hasInlines() ? new ArrayList<>() : functions(inlined);
+      copies.removeIf(function -> function.number != number);
+      if (!copies.isEmpty()) {
+        return hottestOf(copies, profile, metric);
+      }
+    }
+    throw new Failure(
+        "neither the code nor the source of " + names.functions().name(number) + " is known");
+  }
+
+  private AnnotatedFunction hottestOf(
+      List<AnnotatedFunction> functions, Profile profile, Metric metric) {
+    long[] ofFrame = new long[names.frames().size()];
+    for (int row : profile.rowsOf(metric)) {
+      ofFrame[profile.leaf(row)] += profile.period(row);
+    }
+    return Collections.max(
+        functions,
+        Comparator.comparingLong(
+            function ->
+                Arrays.stream(function.frames.toArray()).mapToLong(frame -> ofFrame[frame]).sum()));
+  }
+
   /** Each symbol stands alone, so that its instructions can be listed. */
   private List<AnnotatedFunction> functions(boolean inlined) {
     Names source = inlined ? names.withInlines() : names;
@@ -74,20 +116,18 @@ final class Search {
         continue;
       }
       int[] numbers = model.of(frame);
-      for (int depth = 0; depth < numbers.length; depth++) {
-        String shown = model.name(numbers[depth]);
+      for (int depth = 0; depth < (inlined ? numbers.length : 1); depth++) {
+        int number = numbers[depth];
+        String shown = model.name(number);
         Symbol symbol = inlined ? null : symbolOf(frame, shown);
         String mangled =
             symbol != null ? symbol.name() : inlined ? model.source(frame, depth).function() : null;
         if (mangled != null) {
           String key =
-              binary.number()
-                  + " "
-                  + numbers[depth]
-                  + " "
-                  + (symbol == null ? mangled : symbol.start());
+              binary.number() + " " + number + " " + (symbol == null ? mangled : symbol.start());
           found
-              .computeIfAbsent(key, _ -> new AnnotatedFunction(shown, binary, mangled, symbol))
+              .computeIfAbsent(
+                  key, _ -> new AnnotatedFunction(number, shown, binary, mangled, symbol))
               .frames
               .add(frame);
         }

@@ -77,6 +77,12 @@ final class SourceListing {
     return notes;
   }
 
+  /** Empty if it is not known. */
+  String text(@Nullable SourceFrame level) {
+    List<String> lines = level == null ? List.of() : texts.getOrDefault(level.file(), List.of());
+    return level == null || level.line() > lines.size() ? "" : lines.get(level.line() - 1);
+  }
+
   void print(Margin margin) {
     Costs costs = margin.measure(placeOfFrame);
     for (Map.Entry<String, TreeMap<Integer, Integer>> file : placesByFile.entrySet()) {

@@ -18,7 +18,7 @@ final class BranchRows implements RowSource {
   private final Rows rows;
   private final ReportSites sites;
   private final Spelling spelling;
-  private final List<Column> columns;
+  private final List<SortKey> columns = new ArrayList<>();
   private final boolean hidesUnresolved;
   private final PairIndex tuples = new PairIndex();
   private final int[] keys;
@@ -31,8 +31,11 @@ final class BranchRows implements RowSource {
     this.rows = rows;
     sites = plan.sites;
     spelling = plan.spelling;
-    columns = new ArrayList<>(plan.order);
-    columns.removeIf(column -> column.kind != Column.Kind.BRANCH);
+    for (Column column : plan.order) {
+      if (column.kind == SortKey.Kind.BRANCH) {
+        columns.add(column.key);
+      }
+    }
     hidesUnresolved = plan.options.has(Flag.HIDE_UNRESOLVED);
     keys = new int[log.branchCount()];
     Arrays.fill(keys, UNSEEN);
@@ -69,15 +72,15 @@ final class BranchRows implements RowSource {
   }
 
   @Override
-  public String cell(Column column, int row) {
-    return column.kind == Column.Kind.BRANCH
-        ? spell(column, examples.get(row))
-        : spelling.cell(column, rows.site(row));
+  public String cell(SortKey sortKey, int row) {
+    return sortKey.kind == SortKey.Kind.BRANCH
+        ? spell(sortKey, examples.get(row))
+        : spelling.cell(sortKey, rows.site(row));
   }
 
   @Override
-  public ReportSite site(Column column, int row) {
-    return column.kind == Column.Kind.BRANCH ? end(column, examples.get(row)) : rows.site(row);
+  public ReportSite site(SortKey sortKey, int row) {
+    return sortKey.kind == SortKey.Kind.BRANCH ? end(sortKey, examples.get(row)) : rows.site(row);
   }
 
   private int of(int branch) {
@@ -91,31 +94,31 @@ final class BranchRows implements RowSource {
 
   private int keyOf(int branch) {
     int key = tuples.intern(-1, 0); // the empty tuple
-    for (Column column : columns) {
+    for (SortKey sortKey : columns) {
       int part =
-          column.isSymbol()
-              ? sites.function(end(column, branch))
-              : sites.text(spell(column, branch));
+          sortKey.isSymbol()
+              ? sites.function(end(sortKey, branch))
+              : sites.text(spell(sortKey, branch));
       key = tuples.intern(key, part);
     }
     return key;
   }
 
   /** The end of a branch that a column describes. */
-  private ReportSite end(Column column, int branch) {
-    return switch (column) {
+  private ReportSite end(SortKey sortKey, int branch) {
+    return switch (sortKey) {
       case DSO_TO, SYMBOL_TO, SRCLINE_TO, ADDR_TO -> sites.at(log.to(branch));
       default -> sites.at(log.from(branch));
     };
   }
 
-  private String spell(Column column, int branch) {
+  private String spell(SortKey sortKey, int branch) {
     int cycles = log.flag(branch, BranchFlag.CYCLES);
-    return switch (column) {
-      case DSO_FROM, DSO_TO -> spelling.cell(Column.DSO, end(column, branch));
-      case SYMBOL_FROM, SYMBOL_TO -> spelling.cell(Column.SYMBOL, end(column, branch));
-      case SRCLINE_FROM, SRCLINE_TO -> spelling.cell(Column.SRCLINE, end(column, branch));
-      case ADDR_FROM, ADDR_TO -> address(end(column, branch));
+    return switch (sortKey) {
+      case DSO_FROM, DSO_TO -> spelling.cell(SortKey.DSO, end(sortKey, branch));
+      case SYMBOL_FROM, SYMBOL_TO -> spelling.cell(SortKey.SYMBOL, end(sortKey, branch));
+      case SRCLINE_FROM, SRCLINE_TO -> spelling.cell(SortKey.SRCLINE, end(sortKey, branch));
+      case ADDR_FROM, ADDR_TO -> address(end(sortKey, branch));
       case MISPREDICT ->
           has(branch, BranchFlag.PREDICTED)
               ? "N"
@@ -123,13 +126,13 @@ final class BranchRows implements RowSource {
       case IN_TX -> has(branch, BranchFlag.IN_TRANSACTION) ? "T" : ".";
       case ABORT -> has(branch, BranchFlag.ABORT) ? "A" : ".";
       case CYCLES -> cycles == 0 ? "-" : Integer.toString(cycles);
-      default -> throw new IllegalArgumentException(column + " does not describe a branch");
+      default -> throw new IllegalArgumentException(sortKey + " does not describe a branch");
     };
   }
 
   private String address(ReportSite site) {
     boolean isEntry = site.symbol() != null && site.symbol().start() == site.address();
-    return spelling.cell(isEntry ? Column.SYMBOL : Column.SYMOFF, site);
+    return spelling.cell(isEntry ? SortKey.SYMBOL : SortKey.SYMOFF, site);
   }
 
   private boolean has(int branch, BranchFlag flag) {

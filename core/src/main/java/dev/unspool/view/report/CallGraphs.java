@@ -46,13 +46,13 @@ final class CallGraphs {
   private final @Nullable CallGraphNode[] forkOfCall;
   private final List<CallGraphNode> forks = new ArrayList<>();
 
-  CallGraphs(MetricWeights tally, Plan plan) {
+  CallGraphs(MetricWeights tally, Plan plan, GraphStyle style, boolean startsAtCallers) {
     tree = tally.tree;
     costs = tally.costs();
     total = tally.totalPeriod;
     sites = plan.sites;
-    style = plan.options.graph();
-    startsAtCallers = plan.startsAtCallers;
+    this.style = style;
+    this.startsAtCallers = startsAtCallers;
     ownPeriods = new long[tree.size()];
     ownCounts = new long[tree.size()];
     forkOfCall = new CallGraphNode[sites.callCount()];
@@ -67,7 +67,7 @@ final class CallGraphs {
     if (startsAtCallers) {
       startDownward(root, row, group);
     } else {
-      startUpward(root, row);
+      startUpward(root, row, false);
     }
     ArrayDeque<CallGraphNode> growing = new ArrayDeque<>();
     for (CallGraphNode branch = root; branch != null; branch = growing.pollLast()) {
@@ -79,6 +79,37 @@ final class CallGraphs {
     }
     markOwn(row, -1);
     return root;
+  }
+
+  /**
+   * The root of a graph that {@link #grow} unfolds step by step. Unlike perf's, it starts at the
+   * row for all samples, so it needs the row's calls in the tree unless it leads upward.
+   *
+   * @param skipsInlined callers start at the sampled function, not at what is inlined into it
+   */
+  CallGraphNode start(int row, boolean skipsInlined) {
+    CallGraphNode root = CallGraphNode.root();
+    if (startsAtCallers) {
+      for (int node = costs.first(row); node != NONE; node = costs.next(node)) {
+        if (costs.enclosing(node) == NONE) {
+          fork(root, node, false);
+        }
+      }
+    } else {
+      markOwn(row, 1);
+      startUpward(root, row, skipsInlined);
+      markOwn(row, -1);
+    }
+    keepForks(root);
+    return root;
+  }
+
+  /** Gives a branch its children, unless it has them. */
+  void grow(CallGraphNode branch) {
+    if (branch.strands != null) {
+      advance(branch);
+      keepForks(branch);
+    }
   }
 
   /** Adds the row's own samples to the nodes above them, or with {@code sign} -1 undoes that. */
@@ -104,13 +135,14 @@ final class CallGraphs {
     }
   }
 
-  private void startUpward(CallGraphNode root, int row) {
+  private void startUpward(CallGraphNode root, int row, boolean skipsInlined) {
     // Passing samples start at their innermost call, so a call loses what passes those that it
     // encloses. They are listed before it, and wait on this stack under its number.
     ArrayDeque<Strand> inner = new ArrayDeque<>();
     for (int node = costs.first(row); node != NONE; node = costs.next(node)) {
       if (tree.isEnding(node)) {
-        ascend(root, new Strand(node, true, tree.period(node), tree.count(node)));
+        int from = skipsInlined ? outermostInlined(node) : node;
+        ascend(root, new Strand(from, true, tree.period(node), tree.count(node)));
         continue;
       }
       long period = tree.period(node) - ownPeriods[node];
@@ -125,6 +157,16 @@ final class CallGraphs {
         fork(root, new Strand(node, false, period, count));
       }
     }
+  }
+
+  /** The last of the inlined calls just above an ending, or that itself if there are none. */
+  private int outermostInlined(int ending) {
+    int node = ending;
+    while (tree.parent(tree.parent(node)) != NONE
+        && sites.get(tree.call(tree.parent(node))).isInlined()) {
+      node = tree.parent(node);
+    }
+    return node;
   }
 
   private void advance(CallGraphNode branch) {

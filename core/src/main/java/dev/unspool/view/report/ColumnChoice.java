@@ -1,6 +1,9 @@
 package dev.unspool.view.report;
 
+import dev.unspool.analysis.SampleLabels;
+import dev.unspool.perfdata.trace.Tracepoint;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -10,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnChoice {
   private final List<Column> keys = new ArrayList<>();
   private final List<Column> fields;
-  private final List<Column> extras;
+  private final List<Column> extras = new ArrayList<>();
   private final boolean isExact;
   private final boolean startsWithSymbol;
 
@@ -20,15 +23,18 @@ public final class ColumnChoice {
    * @param extras weights to show after the overhead, unless the fields are given in full
    */
   public ColumnChoice(
-      @Nullable String sort, @Nullable String fields, List<Column> extras, Mode mode) {
+      @Nullable String sort, @Nullable String fields, List<SortKey> extras, Mode mode) {
     this.fields = parse("--fields", fields);
-    this.extras = extras;
+    for (SortKey extra : extras) {
+      this.extras.add(new Column(extra));
+    }
     isExact = fields != null && !fields.startsWith("+");
     if (sort == null ? !isExact : sort.startsWith("+")) {
       keys.addAll(parse("--sort", mode.usualKeys));
     }
     keys.addAll(parse("--sort", sort));
-    startsWithSymbol = mode == Mode.SAMPLES && fields == null && keys.getFirst() == Column.SYMBOL;
+    startsWithSymbol =
+        mode == Mode.SAMPLES && fields == null && keys.getFirst().key == SortKey.SYMBOL;
   }
 
   /** Whether the user has named a key that only a branch has. */
@@ -36,7 +42,7 @@ public final class ColumnChoice {
     List<Column> named = new ArrayList<>(parse("--sort", sort));
     named.addAll(parse("--fields", fields));
     for (Column column : named) {
-      if (column.kind == Column.Kind.BRANCH) {
+      if (column.kind == SortKey.Kind.BRANCH) {
         return true;
       }
     }
@@ -47,6 +53,35 @@ public final class ColumnChoice {
     return list == null
         ? List.of()
         : Column.parse(option, list.startsWith("+") ? list.substring(1) : list);
+  }
+
+  /** The labels that samples need beyond their thread: see {@link SampleLabels}. */
+  public List<String> labels() {
+    List<String> labels = new ArrayList<>();
+    for (Column column : shown(false)) {
+      if (column.key == SortKey.TIME
+          || column.key == SortKey.TRACE
+          || column.key == SortKey.FIELD) {
+        labels.add(column.label);
+      }
+    }
+    return labels;
+  }
+
+  /** Refuses a word that is no key, and none of the fields of these tracepoints. */
+  public void requireFields(Collection<Tracepoint> recorded) {
+    for (Column column : shown(false)) {
+      boolean isKnown = column.key != SortKey.FIELD;
+      Set<String> names = new LinkedHashSet<>();
+      for (Tracepoint tracepoint : recorded) {
+        isKnown |= tracepoint.fieldNamed(column.label) != null;
+        names.addAll(tracepoint.fieldNames());
+      }
+      if (!isKnown) {
+        throw SortKey.unknown(
+            keys.contains(column) ? "--sort" : "--fields", column.label, List.copyOf(names));
+      }
+    }
   }
 
   /** Whether the user listed every column. */
@@ -85,7 +120,7 @@ public final class ColumnChoice {
 
   private static List<Column> overheads(boolean withChildren) {
     return withChildren
-        ? List.of(Column.OVERHEAD_CHILDREN, Column.OVERHEAD)
-        : List.of(Column.OVERHEAD);
+        ? List.of(new Column(SortKey.OVERHEAD_CHILDREN), new Column(SortKey.OVERHEAD))
+        : List.of(new Column(SortKey.OVERHEAD));
   }
 }

@@ -57,7 +57,7 @@ final class GraphPrinter {
   void print(CallGraphNode root, long weight) {
     if (root.children.isEmpty()) {
       return;
-    } else if (style.mode == Mode.FLAT || style.mode == Mode.FOLDED) {
+    } else if (style.listsPaths()) {
       printPaths(root);
       return;
     }

@@ -70,6 +70,11 @@ public final class GraphStyle {
     order = Order.CALLER;
   }
 
+  /** Whether it lists paths, for other programs to read. */
+  public boolean listsPaths() {
+    return mode == Mode.FLAT || mode == Mode.FOLDED;
+  }
+
   boolean isDrawn() {
     return mode != Mode.NONE;
   }

@@ -45,13 +45,13 @@ final class HistoryRows implements RowSource {
   }
 
   @Override
-  public String cell(Column column, int row) {
-    return leaves.cell(column, row);
+  public String cell(SortKey sortKey, int row) {
+    return leaves.cell(sortKey, row);
   }
 
   @Override
-  public ReportSite site(Column column, int row) {
-    return leaves.site(column, row);
+  public ReportSite site(SortKey sortKey, int row) {
+    return leaves.site(sortKey, row);
   }
 
   @Override

@@ -30,7 +30,7 @@ final class LabelGroups {
       }
       List<String> cells = new ArrayList<>();
       for (Column column : columns) {
-        if (column.kind == Column.Kind.THREAD) {
+        if (column.kind == SortKey.Kind.LABEL) {
           cells.add(cell(column, labels));
         }
       }
@@ -47,19 +47,24 @@ final class LabelGroups {
     return groupOfLabels.get(labels);
   }
 
+  /** One of the group's threads. */
+  Task task(int group) {
+    return groups.get(group).task();
+  }
+
   String cell(Column column, int group) {
     return cell(column, groups.get(group));
   }
 
   private String cell(Column column, Labels labels) {
     Task task = labels.task();
-    return switch (column) {
+    return switch (column.key) {
       case COMM -> task.comm();
       case HOST -> task.host();
       case PID, TID -> idAndName(task.tid(), names.thread(task));
       case TGID -> idAndName(task.pid(), names.process(task));
       case CPU -> labels.cpu() < 0 ? "-001" : padded(labels.cpu(), 3, "0");
-      default -> throw new IllegalArgumentException(column + " does not describe a thread");
+      default -> labels.others().getOrDefault(column.label, "");
     };
   }
 

@@ -19,7 +19,8 @@ final class LeafRows implements RowSource {
     this.plan = plan;
     this.rows = rows;
     profile = plan.profile;
-    graphs = new Lazy<>(() -> new CallGraphs(first, plan));
+    graphs =
+        new Lazy<>(() -> new CallGraphs(first, plan, plan.options.graph(), plan.startsAtCallers));
   }
 
   @Override
@@ -50,12 +51,12 @@ final class LeafRows implements RowSource {
   }
 
   @Override
-  public String cell(Column column, int row) {
-    return plan.spelling.cell(column, rows.site(row));
+  public String cell(SortKey sortKey, int row) {
+    return plan.spelling.cell(sortKey, rows.site(row));
   }
 
   @Override
-  public ReportSite site(Column column, int row) {
+  public ReportSite site(SortKey sortKey, int row) {
     return rows.site(row);
   }
 }

@@ -43,15 +43,15 @@ final class MetricWeights {
     return costs.get();
   }
 
-  long weight(Column column, int row) {
+  long weight(SortKey sortKey, int row) {
     long inKernel = row < kernelPeriods.size() ? kernelPeriods.get(row) : 0;
-    return switch (column) {
+    return switch (sortKey) {
       case OVERHEAD, PERIOD -> costs().self(row).period();
       case OVERHEAD_SYS -> inKernel;
       case OVERHEAD_US -> costs().self(row).period() - inKernel;
       case OVERHEAD_CHILDREN -> costs().total(row).period();
       case SAMPLE -> costs().self(row).samples();
-      default -> throw new IllegalArgumentException(column + " is no weight");
+      default -> throw new IllegalArgumentException(sortKey + " is no weight");
     };
   }
 }

@@ -5,6 +5,7 @@ import dev.unspool.profile.Profile;
 import dev.unspool.view.report.Report.Flag;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** What the options come to for one profile. All of its tables share this. */
 final class Plan {
@@ -25,6 +26,11 @@ final class Plan {
   /** The columns that are printed. */
   final List<Column> shown = new ArrayList<>();
 
+  /** The same, apart: those that are added up, and those that tell the rows apart. */
+  final List<Column> weights = new ArrayList<>();
+
+  final List<Column> keys = new ArrayList<>();
+
   /** Those that a filter leaves just one value, which is then said once. */
   final List<Column> elided = new ArrayList<>();
 
@@ -32,7 +38,7 @@ final class Plan {
     this.options = options;
     this.profile = profile;
     boolean drawsStacks = hasStacks && options.mode() == Mode.SAMPLES;
-    withChildren = drawsStacks && options.has(Flag.CHILDREN);
+    withChildren = drawsStacks && options.countsChildren();
     withStacks = drawsStacks && options.needsStacks();
     withGraphs =
         (drawsStacks || options.mode() == Mode.BRANCH_HISTORY) && options.graph().isDrawn();
@@ -45,7 +51,7 @@ final class Plan {
     List<Column> columns = options.columns().shown(withChildren);
     boolean keepsKey = false;
     for (Column column : columns) {
-      boolean isSettled = options.filter().choicesFor(column).size() == 1;
+      boolean isSettled = options.filter().choicesFor(column.key).size() == 1;
       (isSettled ? elided : shown).add(column);
       keepsKey |= !isSettled && !column.isWeight();
     }
@@ -53,10 +59,25 @@ final class Plan {
       shown.clear();
       shown.addAll(columns);
     }
+    for (Column column : shown) {
+      (column.isWeight() ? weights : keys).add(column);
+    }
+  }
+
+  boolean isHierarchy() {
+    return options.has(Flag.HIERARCHY) && !keys.isEmpty();
+  }
+
+  String keyHeadings() {
+    StringJoiner headings = new StringJoiner(" / ");
+    for (Column column : keys) {
+      headings.add(column.heading.strip());
+    }
+    return headings.toString();
   }
 
   String heading(Column column) {
-    boolean isSelf = column == Column.OVERHEAD && withChildren && !options.columns().isExact();
+    boolean isSelf = column.key == SortKey.OVERHEAD && withChildren && !options.columns().isExact();
     return isSelf ? "Self" : column.heading;
   }
 }

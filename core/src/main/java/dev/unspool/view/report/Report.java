@@ -7,6 +7,7 @@ import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.view.Output;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,9 @@ public final class Report {
     /** Print no comments and headings. */
     QUIET,
     /** Source files with their folders. */
-    FULL_PATHS
+    FULL_PATHS,
+    /** Each key within the one before it. */
+    HIERARCHY
   }
 
   /**
@@ -51,7 +54,30 @@ public final class Report {
 
     /** False where nothing that is printed depends on the stacks, which then need not be made. */
     public boolean needsStacks() {
-      return mode != Mode.BRANCHES && (has(Flag.CHILDREN) || graph.isDrawn());
+      return mode != Mode.BRANCHES && (countsChildren() || graph.isDrawn());
+    }
+
+    /** In a hierarchy, parts must add up to their whole. */
+    public boolean countsChildren() {
+      return has(Flag.CHILDREN) && !has(Flag.HIERARCHY);
+    }
+
+    public Options with(RowFilter other) {
+      return new Options(
+          mode, events, columns, graph, other, layout, flags, percentLimit, timeSlices);
+    }
+
+    public Options withLimit(double percent) {
+      return new Options(mode, events, columns, graph, filter, layout, flags, percent, timeSlices);
+    }
+
+    public Options toggled(Flag flag) {
+      Set<Flag> others = new HashSet<>(flags);
+      if (!others.remove(flag)) {
+        others.add(flag);
+      }
+      return new Options(
+          mode, events, columns, graph, filter, layout, others, percentLimit, timeSlices);
     }
   }
 
@@ -75,8 +101,8 @@ public final class Report {
     boolean isQuiet = options.has(Flag.QUIET);
     if (!isQuiet) {
       for (Column column : plan.elided) {
-        String value = options.filter().choicesFor(column).iterator().next();
-        out.text("# ").text(column.label()).text(": ").name(value).put('\n');
+        String value = options.filter().choicesFor(column.key).iterator().next();
+        out.text("# ").text(column.label).text(": ").name(value).put('\n');
       }
       out.text("#\n# Total Lost Samples: ").unsigned(lostSamples, 0).text("\n#\n");
     }
@@ -89,9 +115,33 @@ public final class Report {
       if (!isQuiet) {
         printTotals(out, subject, table);
       }
-      new TablePrinter(out, table, plan).print();
+      if (plan.isHierarchy()) {
+        new HierarchyPrinter(out, table, plan).print();
+      } else {
+        new TablePrinter(out, table, plan).print();
+      }
       out.text("\n\n");
     }
+  }
+
+  /** The tables that {@link #histogram} can give. Only a lone one may have no samples. */
+  public List<String> titles() {
+    return tables().stream().map(Subject::title).toList();
+  }
+
+  /** One of the tables, to be explored. {@code isInverted} turns its graphs the other way. */
+  public Histogram histogram(int index, Names names, boolean isInverted) {
+    Plan plan = new Plan(profile, names, options, hasStacks(subjects));
+    Subject subject = tables().get(index);
+    return new Histogram(
+        plan, subject, new ReportTable(plan, subject, log), plan.startsAtCallers != isInverted);
+  }
+
+  private List<Subject> tables() {
+    List<Subject> tables = subjects.stream().filter(this::hasSamples).toList();
+    return !tables.isEmpty()
+        ? tables
+        : List.of(subjects.isEmpty() ? Subject.NOTHING : subjects.getFirst());
   }
 
   private void printTotals(Output out, Subject subject, ReportTable table) {

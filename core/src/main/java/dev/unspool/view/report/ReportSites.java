@@ -145,10 +145,10 @@ final class ReportSites {
   private int keyOf(ReportSite site) {
     int key = tuples.intern(Integer.MIN_VALUE, 0); // the empty tuple
     for (Column column : columns) {
-      if (column == Column.SYMBOL) {
+      if (column.key == SortKey.SYMBOL) {
         key = tuples.intern(key, function(site));
-      } else if (column.kind == Column.Kind.CODE) {
-        key = tuples.intern(key, text(spelling.cell(column, site)));
+      } else if (column.kind == SortKey.Kind.CODE) {
+        key = tuples.intern(key, text(spelling.cell(column.key, site)));
       }
     }
     return key;

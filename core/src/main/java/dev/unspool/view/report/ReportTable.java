@@ -1,6 +1,7 @@
 package dev.unspool.view.report;
 
 import dev.unspool.analysis.BranchLog;
+import dev.unspool.process.Task;
 import dev.unspool.profile.Metric;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,6 +43,11 @@ final class ReportTable {
     return rows.size();
   }
 
+  /** One of the row's threads. */
+  Task task(int row) {
+    return plan.threads.task(rows.group(row));
+  }
+
   /** One for each part of the subject. */
   List<MetricWeights> tallies() {
     return tallies;
@@ -54,9 +60,9 @@ final class ReportTable {
       texts = new String[size()];
       for (int row = 0; row < texts.length; row++) {
         texts[row] =
-            column.kind == Column.Kind.THREAD
+            column.kind == SortKey.Kind.LABEL
                 ? plan.threads.cell(column, rows.group(row))
-                : source.cell(column, row);
+                : source.cell(column.key, row);
       }
       cells.put(column, texts);
     }

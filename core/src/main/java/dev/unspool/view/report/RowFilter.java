@@ -16,7 +16,7 @@ import java.util.Set;
  */
 public record RowFilter(Tasks tasks, Set<String> binaries, Set<String> symbols, String symbolPart) {
   public record Tasks(Set<String> comms, BitSet pids, BitSet tids) {
-    boolean accepts(Task task) {
+    public boolean accepts(Task task) {
       return allows(comms, task.comm()) && allows(pids, task.pid()) && allows(tids, task.tid());
     }
   }
@@ -33,8 +33,8 @@ public record RowFilter(Tasks tasks, Set<String> binaries, Set<String> symbols, 
   }
 
   /** The values that may stand in a column. */
-  Set<String> choicesFor(Column column) {
-    return switch (column) {
+  Set<String> choicesFor(SortKey key) {
+    return switch (key) {
       case COMM -> tasks.comms();
       case DSO -> binaries;
       case SYMBOL -> symbols;

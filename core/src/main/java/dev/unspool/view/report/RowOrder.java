@@ -23,16 +23,19 @@ final class RowOrder implements Comparator<Integer> {
 
   private RowOrder(ReportTable table, Plan plan) {
     for (Column column : plan.order) {
-      if (column == Column.SYMBOL_SIZE) {
+      if (column.key == SortKey.SYMBOL_SIZE) {
         addSizes(table);
-      } else if (column == Column.CYCLES) {
+      } else if (column.key == SortKey.CYCLES) {
         addCycles(table);
       } else if (!column.isWeight()) {
+        if (column.key == SortKey.TIME) {
+          addLengths(table, column);
+        }
         criteria.add(new Criterion(new long[0], table.cells(column)));
       } else {
         addWeights(table, column);
       }
-      if (column == Column.OVERHEAD_CHILDREN && plan.withGraphs) {
+      if (column.key == SortKey.OVERHEAD_CHILDREN && plan.withGraphs) {
         addPathLengths(table, plan.startsAtCallers);
       }
     }
@@ -40,10 +43,14 @@ final class RowOrder implements Comparator<Integer> {
 
   /** The rows that reach the limit, in order. */
   static List<Integer> of(ReportTable table, Plan plan) {
+    return of(table, plan, plan.options.percentLimit());
+  }
+
+  static List<Integer> of(ReportTable table, Plan plan, double percentLimit) {
     long total = table.tallies().getFirst().totalPeriod;
     List<Integer> rows = new ArrayList<>();
     for (int row = 0; row < table.size(); row++) {
-      if (Shares.percent(table.weight(row), total) >= plan.options.percentLimit()) {
+      if (Shares.percent(table.weight(row), total) >= percentLimit) {
         rows.add(row);
       }
     }
@@ -55,7 +62,7 @@ final class RowOrder implements Comparator<Integer> {
     for (MetricWeights tally : table.tallies()) {
       long[] weights = addCriterion(table);
       for (int row = 0; row < weights.length; row++) {
-        weights[row] = tally.weight(column, row);
+        weights[row] = tally.weight(column.key, row);
       }
     }
   }
@@ -90,13 +97,21 @@ final class RowOrder implements Comparator<Integer> {
   private void addSizes(ReportTable table) {
     long[] weights = addCriterion(table);
     for (int row = 0; row < weights.length; row++) {
-      weights[row] = -table.source.site(Column.SYMBOL_SIZE, row).size();
+      weights[row] = -table.source.site(SortKey.SYMBOL_SIZE, row).size();
+    }
+  }
+
+  /** So that numbers are in their order, though they are compared as texts. */
+  private void addLengths(ReportTable table, Column column) {
+    long[] weights = addCriterion(table);
+    for (int row = 0; row < weights.length; row++) {
+      weights[row] = -table.cells(column)[row].length();
     }
   }
 
   private void addCycles(ReportTable table) {
     long[] weights = addCriterion(table);
-    String[] cells = table.cells(Column.CYCLES);
+    String[] cells = table.cells(new Column(SortKey.CYCLES));
     for (int row = 0; row < weights.length; row++) {
       weights[row] = cells[row].equals("-") ? 0 : -Long.parseLong(cells[row]);
     }

@@ -9,8 +9,8 @@ interface RowSource {
   CallGraphNode graph(int row);
 
   /** A row's text in a column that does not describe a thread. */
-  String cell(Column column, int row);
+  String cell(SortKey sortKey, int row);
 
   /** The place in the code that such a column describes. */
-  ReportSite site(Column column, int row);
+  ReportSite site(SortKey sortKey, int row);
 }

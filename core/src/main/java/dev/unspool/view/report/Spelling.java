@@ -30,9 +30,9 @@ final class Spelling {
     this.fullPaths = fullPaths;
   }
 
-  String cell(Column column, ReportSite site) {
+  String cell(SortKey sortKey, ReportSite site) {
     Symbol symbol = site.symbol();
-    return switch (column) {
+    return switch (sortKey) {
       case DSO -> functions.binaryName(site.function());
       case SYMBOL -> symbol(site, ANY_LENGTH);
       case SYMOFF ->
@@ -41,7 +41,7 @@ final class Spelling {
       case SYMBOL_SIZE -> symbol == null ? "unknown" : Long.toString(symbol.size());
       case SRCLINE -> sourceLine(site);
       case SRCFILE -> sourceFile(site);
-      default -> throw new IllegalArgumentException(column + " does not describe code");
+      default -> throw new IllegalArgumentException(sortKey + " does not describe code");
     };
   }
 

@@ -13,6 +13,8 @@ import java.util.List;
  *     those of the first
  */
 record Subject(String title, List<List<Metric>> parts) {
+  static final Subject NOTHING = new Subject("no event", List.of(List.of()));
+
   static List<Subject> of(List<Metric> all, List<EventGroup> groups, EventChoice choice) {
     List<Metric> metrics = Metric.named(all, choice.names());
     if (metrics.size() > 1 && choice.grouping() == EventChoice.Grouping.MERGED) {

@@ -56,7 +56,7 @@ final class TablePrinter {
   private int widthOf(int index) {
     Column column = columns.get(index);
     if (column.isWeight()) {
-      int usual = column.kind == Column.Kind.SHARE ? SHARE_WIDTH : COUNT_WIDTH;
+      int usual = column.kind == SortKey.Kind.SHARE ? SHARE_WIDTH : COUNT_WIDTH;
       int each = isFixed(index) ? layout.widths().get(index) : usual;
       return Math.max(each * table.tallies().size(), plan.heading(column).length());
     } else if (isFixed(index)) {
@@ -124,10 +124,10 @@ final class TablePrinter {
     int width = layout.separator() == null ? widths[index] / table.tallies().size() - 1 : 0;
     int length = 0;
     for (MetricWeights tally : table.tallies()) {
-      long weight = tally.weight(column, row);
+      long weight = tally.weight(column.key, row);
       int start = out.put(' ').mark();
       length +=
-          column.kind == Column.Kind.SHARE
+          column.kind == SortKey.Kind.SHARE
               ? 1 + shares.print(weight, tally.totalPeriod, width)
               : 1 + out.unsigned(weight, width).mark() - start;
     }
@@ -140,15 +140,15 @@ final class TablePrinter {
     int width = widths[index];
     String text = table.cells(column)[row];
     if (column.isSymbol() && text.length() > width && !isFixed(index)) {
-      text = plan.spelling.symbol(table.source.site(column, row), width);
+      text = plan.spelling.symbol(table.source.site(column.key, row), width);
     }
     if (layout.separator() != null && !gap.isEmpty()) {
       text = text.replace(gap, "."); // or a reader would split the cell
     }
     text = out.shown(isFixed(index) ? cut(text, width) : text);
     int padding =
-        switch (column) {
-          case SYMBOL, SYMOFF, SRCLINE, SRCFILE -> 0;
+        switch (column.key) {
+          case SYMBOL, SYMOFF, SRCLINE, SRCFILE, TRACE, FIELD -> 0;
           case SYMBOL_SIZE, CPU -> width;
           default -> -width;
         };

@@ -23,16 +23,18 @@ final class FramePrinter {
   private final FrameTable frames;
   private final Set<Field> fields;
   private final boolean fullPaths;
+  private final boolean showsKernelPath;
   private final Map<String, byte[]> spelled = new HashMap<>();
   private byte[][] inChain = new byte[1024][];
   private byte[][] alone = new byte[1024][];
 
-  FramePrinter(Output out, Names names, Set<Field> fields, boolean fullPaths) {
+  FramePrinter(Output out, Names names, Set<Field> fields, Script.Style style) {
     this.out = out;
     this.names = names;
     this.frames = names.frames();
     this.fields = fields;
-    this.fullPaths = fullPaths;
+    fullPaths = style.has(Script.Flag.FULL_PATHS);
+    showsKernelPath = style.has(Script.Flag.KERNEL_PATH);
   }
 
   /** The lines of a frame in a call chain: one for each inlined function, then its own. */
@@ -98,7 +100,7 @@ final class FramePrinter {
   }
 
   void binary(int frame) {
-    out.put('(').bytes(spelled(frames.binary(frame).name()));
+    out.put('(').bytes(spelled(showsKernelPath ? names.path(frame) : frames.binary(frame).name()));
     if (fields.contains(Field.DSOFF) && frames.binary(frame).number() != Binaries.UNKNOWN) {
       out.text("+0x").hex(linkedAddress(frame), 0);
     }

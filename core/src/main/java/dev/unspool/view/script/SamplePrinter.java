@@ -42,7 +42,7 @@ final class SamplePrinter {
     String name = out.shown(event.name());
     eventName = Text.encode(" ".repeat(Math.max(0, nameWidth - name.length())) + name + ": ");
     headline = new SampleLinePrinter(out, header, fields, style, !showsStacks);
-    framePrinter = new FramePrinter(out, names, fields, style.has(Script.Flag.FULL_PATHS));
+    framePrinter = new FramePrinter(out, names, fields, style);
     branches = new BranchPrinter(out, frames, framePrinter, fields);
     Tracepoint format = fields.contains(Field.TRACE) ? header.tracepointOf(event) : null;
     trace = format == null ? null : new TracePrinter(out, names, format);

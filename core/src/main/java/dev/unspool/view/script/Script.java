@@ -23,7 +23,9 @@ public final class Script implements SampleSink {
     /** Source files with their folders. */
     FULL_PATHS,
     /** Names and CPUs as in ftrace's latency format. */
-    COMPACT
+    COMPACT,
+    /** The kernel by the path of its image, where names come from one. */
+    KERNEL_PATH
   }
 
   /**

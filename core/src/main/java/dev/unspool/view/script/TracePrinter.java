@@ -1,14 +1,12 @@
 package dev.unspool.view.script;
 
+import dev.unspool.analysis.KernelCodeNames;
 import dev.unspool.base.Text;
 import dev.unspool.perfdata.trace.Tracepoint;
 import dev.unspool.pipeline.Sample;
-import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
-import dev.unspool.symbol.Symbol;
 import dev.unspool.view.Output;
 import java.nio.charset.StandardCharsets;
-import org.jspecify.annotations.Nullable;
 
 /** Prints the fields of one tracepoint's samples. */
 final class TracePrinter {
@@ -25,8 +23,7 @@ final class TracePrinter {
 
   void print(Sample sample) {
     bytes.setLength(0);
-    format.print(
-        sample.fields().raw(), (address, withOffset) -> name(sample, address, withOffset), bytes);
+    format.print(sample.fields().raw(), new KernelCodeNames(names, sample), bytes);
     if (out.isTerminal()) {
       out.name(Text.decode(bytes.toString().getBytes(StandardCharsets.ISO_8859_1)));
     } else {
@@ -34,15 +31,5 @@ final class TracePrinter {
         out.put(bytes.charAt(i));
       }
     }
-  }
-
-  private @Nullable String name(Sample sample, long address, boolean withOffset) {
-    Location place = names.of(names.frames().intern(sample.mappingAt(address), address));
-    Symbol symbol = place.symbol();
-    if (symbol == null || !place.binary().kind().isKernel()) {
-      return null;
-    }
-    return place.function()
-        + (withOffset ? "+0x" + Long.toHexString(place.address() - symbol.start()) : "");
   }
 }
