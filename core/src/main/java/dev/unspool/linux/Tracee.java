@@ -1,6 +1,7 @@
 package dev.unspool.linux;
 
 import java.nio.ByteBuffer;
+import java.util.OptionalLong;
 
 /**
  * A thread under ptrace. The kernel ties it to the thread that seized it: only that one may call
@@ -28,6 +29,8 @@ public final class Tracee {
   private static final int DETACH = 17;
   private static final int TO_SYSTEM_CALL = 24;
   private static final int GET_SIGNAL_INFO = 0x4202;
+  private static final int SET_SIGNAL_INFO = 0x4203;
+  private static final int GET_CALL_INFO = 0x420e;
   private static final int GET_REGISTERS = 0x4204;
   private static final int SET_REGISTERS = 0x4205;
   static final int SEIZE = 0x4206;
@@ -38,7 +41,9 @@ public final class Tracee {
 
   private static final int GENERAL_REGISTERS = 1;
   private static final int FLOAT_REGISTERS = 2;
-  private static final int SYSTEM_CALL_NUMBER = 0x404;
+  private static final int SECCOMP_STOP = 0x705;
+  private static final int SIGNAL_INFO_SIZE = 128;
+  private static final int ARGUMENTS_AT = 32;
   static final int EVENT_STOP = 128;
 
   /** Marks stops at system calls. Without it, one that our death ends would become a SIGTRAP. */
@@ -169,10 +174,27 @@ public final class Tracee {
     state = State.RUNNING;
   }
 
-  /** Where that is no register, sets the number of the call that the kernel takes it to be in. */
-  public void setSystemCall(int number) {
-    Libc.scratch().bytes().putInt(DATA_AT, number);
-    transfer(SET_REGISTERS, SYSTEM_CALL_NUMBER, Integer.BYTES);
+  /**
+   * The first argument of its last system call, for an architecture whose result overwrites it.
+   * Empty before Linux 5.3. The kernel tells arguments only at some kinds of stop, and knows the
+   * kind by the stop's siginfo. So for a moment that says that this one is seccomp's.
+   */
+  public OptionalLong firstArgument() {
+    Libc.Block scratch = Libc.scratch();
+    ByteBuffer bytes = scratch.bytes();
+    if (PTRACE.call(GET_SIGNAL_INFO, tid, 0, scratch.address()) != 0) {
+      return OptionalLong.empty();
+    }
+    int code = bytes.getInt(Waiting.CODE_AT);
+    bytes.putInt(Waiting.CODE_AT, SECCOMP_STOP);
+    PTRACE.call(SET_SIGNAL_INFO, tid, 0, scratch.address());
+    int size =
+        PTRACE.call(GET_CALL_INFO, tid, SIGNAL_INFO_SIZE, scratch.address() + SIGNAL_INFO_SIZE);
+    bytes.putInt(Waiting.CODE_AT, code);
+    PTRACE.call(SET_SIGNAL_INFO, tid, 0, scratch.address());
+    return size > ARGUMENTS_AT
+        ? OptionalLong.of(bytes.getLong(SIGNAL_INFO_SIZE + ARGUMENTS_AT))
+        : OptionalLong.empty();
   }
 
   /** Lets it go, with the signal at hand if there is one. False unless it was stopped. */

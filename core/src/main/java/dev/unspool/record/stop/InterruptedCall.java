@@ -7,6 +7,7 @@ import dev.unspool.linux.SystemError;
 import dev.unspool.linux.Tracee;
 import dev.unspool.linux.Tracee.State;
 import java.nio.ByteBuffer;
+import java.util.OptionalLong;
 
 /**
  * Undoes what a stop does to a system call. The kernel asks a thread to stop as it announces a
@@ -80,7 +81,6 @@ final class InterruptedCall {
         && (tracee.state() != State.SIGNALLED || signals.ignores(tracee.signal()));
   }
 
-  /** The kernel still has it, and shows it in /proc for a thread that it takes to be in a call. */
   private boolean findFirstArgument() {
     if (!ABI.overwritesFirstArgument()) {
       return true;
@@ -90,11 +90,9 @@ final class InterruptedCall {
         || ABI.followsHandler(thread.registers(), thread.memory())) {
       return false;
     }
-    tracee.setSystemCall(number);
-    BlockedCall call = BlockedCall.of(thread.tid());
-    tracee.setSystemCall(SystemCalls.NONE);
-    arguments[0] = call == null ? 0 : call.firstArgument();
-    return call != null;
+    OptionalLong first = tracee.firstArgument();
+    arguments[0] = first.orElse(0);
+    return first.isPresent();
   }
 
   private void finish(long moved) {
