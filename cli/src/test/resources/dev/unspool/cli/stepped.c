@@ -116,6 +116,7 @@ static void *spawn_children(void *unused) {
 /* The SIGCHLD of a traced thread's child would wake the thread that waits. */
 static void server(void) {
   pthread_t other;
+  is_over = 0;
   pthread_create(&other, 0, spawn_children, 0);
   for (int i = 0, poller = epoll_create1(0); i < 30; i++)
     EXPECT(epoll_wait(poller, &(struct epoll_event){0}, 1, 25) == 0);

@@ -30,6 +30,12 @@ public interface Stepping {
   /** The length that the kernel wants to be told for a breakpoint on an instruction. */
   int breakpointLength();
 
+  /**
+   * Whether the kernel passes a breakpoint that has tripped by a single step, and keeps all of the
+   * thread's breakpoints off until that step. ptrace cancels it, unless it is asked for a step too.
+   */
+  boolean stepsPastBreakpoints();
+
   /** Throws {@link dev.unspool.base.Malformed} for an instruction that is not all in the code. */
   Transfer decode(Code code, long address);
 

@@ -26,6 +26,7 @@ public final class Tracee {
   static final Libc WAITID = new Libc("waitid");
 
   static final int CONTINUE = 7;
+  private static final int SINGLE_STEP = 9;
   private static final int DETACH = 17;
   private static final int TO_SYSTEM_CALL = 24;
   private static final int GET_SIGNAL_INFO = 0x4202;
@@ -163,7 +164,22 @@ public final class Tracee {
 
   /** Lets it run, with the signal at hand if there is one. */
   public void resume() {
-    PTRACE.call(CONTINUE, tid, 0, state == State.SIGNALLED ? signal : 0);
+    resume(CONTINUE);
+  }
+
+  /**
+   * Lets it run one instruction, after which it gets a SIGTRAP unless the kernel wanted the step.
+   */
+  public void resumeByStep() {
+    resume(SINGLE_STEP);
+  }
+
+  public boolean isAtTrap() {
+    return state == State.SIGNALLED && signal == SIGTRAP;
+  }
+
+  private void resume(int request) {
+    PTRACE.call(request, tid, 0, state == State.SIGNALLED ? signal : 0);
     wasResumed = true;
     state = State.RUNNING;
   }

@@ -77,6 +77,11 @@ public final class Aarch64Stepping implements Stepping {
   }
 
   @Override
+  public boolean stepsPastBreakpoints() {
+    return true;
+  }
+
+  @Override
   public int breakpointLength() {
     return SIZE;
   }

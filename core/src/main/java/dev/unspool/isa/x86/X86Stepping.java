@@ -60,6 +60,11 @@ final class X86Stepping implements Stepping {
   }
 
   @Override
+  public boolean stepsPastBreakpoints() {
+    return false;
+  }
+
+  @Override
   public int breakpointLength() {
     return Long.BYTES;
   }

@@ -215,6 +215,11 @@ final class BranchTrace {
     beganWithCare = true;
   }
 
+  /** The thread will pass its first instruction without tripping a breakpoint there. */
+  void beginUnseen() {
+    isAtBreakpoint = true;
+  }
+
   boolean beganWithCare() {
     return beganWithCare;
   }

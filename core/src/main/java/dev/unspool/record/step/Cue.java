@@ -78,7 +78,11 @@ final class Cue implements AutoCloseable {
    * is.
    */
   boolean step(int visits) throws SystemError {
-    tracee.resume();
+    if (thread.owesStep()) {
+      tracee.resumeByStep();
+    } else {
+      tracee.resume();
+    }
     if (!thread.awaitBriefly()) {
       try (Breakpoint watchdog = new Breakpoint(thread.tid(), signal)) {
         watchdog.after(LONGEST_STEP_NANOS + LONGEST_VISIT_NANOS * visits);
@@ -102,7 +106,7 @@ final class Cue implements AutoCloseable {
         tracee.state() == State.SIGNALLED
             && tracee.signal() == signal
             && tracee.isSignalFromDescriptor();
-    if (isCue) {
+    if (isCue || (thread.owesStep() && tracee.isAtTrap())) { // a debugger may have taken the step
       tracee.discardSignal();
     } else {
       thread.mendSystemCall();

@@ -34,6 +34,9 @@ final class Stepper {
     if (expectsRaces) {
       trace.beginWithCare();
     }
+    if (held.thread().owesStep()) {
+      trace.beginUnseen();
+    }
     try (Cue cue = new Cue(held.thread(), held.signals())) {
       return new Stepper(held.thread(), trace, cue).walk() ? trace : null;
     } catch (SystemError error) {
@@ -69,7 +72,13 @@ final class Stepper {
     if (trace.otherStop() != BranchTrace.NOWHERE) {
       otherStop.at(trace.otherStop(), ISA.breakpointLength(), 1);
     }
+    long from = ISA.pc(thread.registers());
     boolean isCued = cue.step(trace.visits());
+    if (ISA.stepsPastBreakpoints() && thread.readRegisters()) {
+      long pc = ISA.pc(thread.registers());
+      thread.setOwesStep(
+          isCued ? pc == trace.stop() || pc == trace.otherStop() : thread.owesStep() && pc == from);
+    }
     otherStop.remove();
     return isCued;
   }

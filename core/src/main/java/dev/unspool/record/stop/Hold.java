@@ -58,7 +58,7 @@ final class Hold {
     try (ChildGuard guard = new ChildGuard(thread)) {
       boolean needsLook = guard.isOn() || (isStale && !isDisplaced);
       if (guard.isSafe() && (!needsLook || isStillRunning(isDisplaced))) {
-        hold(new TracedThread(thread.tid, tracer), guard);
+        hold(new TracedThread(thread, tracer), guard);
       }
     } catch (SystemError error) {
       // ptrace refuses also a thread that is ending, or that another thread of ours has.

@@ -18,6 +18,7 @@ public final class TracedThread {
   /** A thread on another CPU stops within this time, and to sleep for it would take longer. */
   private static final long SPIN_NANOS = 40_000;
 
+  private final WatchedThread watched;
   private final int tid;
   private final Tracee tracee;
   private final Tracer tracer;
@@ -26,8 +27,9 @@ public final class TracedThread {
   private final ByteBuffer floats;
 
   /** Asks for the stop. */
-  TracedThread(int tid, Tracer tracer) throws SystemError {
-    this.tid = tid;
+  TracedThread(WatchedThread watched, Tracer tracer) throws SystemError {
+    this.watched = watched;
+    tid = watched.tid;
     this.tracer = tracer;
     Stepping isa = Architectures.host().stepping();
     registers =
@@ -40,6 +42,15 @@ public final class TracedThread {
 
   public int tid() {
     return tid;
+  }
+
+  /** See {@link Stepping#stepsPastBreakpoints}. It lasts from one sample to the next. */
+  public boolean owesStep() {
+    return watched.owesStep;
+  }
+
+  public void setOwesStep(boolean owes) {
+    watched.owesStep = owes;
   }
 
   public Tracee tracee() {

@@ -40,6 +40,7 @@ final class WatchedThread implements AutoCloseable {
 
   boolean hasSample;
   boolean hasForked;
+  boolean owesStep;
 
   /** The bytes to read of a stack whose top is not known. */
   volatile int stackGuess = 64 << 10;
