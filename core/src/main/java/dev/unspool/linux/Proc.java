@@ -118,6 +118,17 @@ public final class Proc {
     return size <= 0 ? "" : Text.terminated(text.bytes(), half, half + size);
   }
 
+  /** The numbers in the text of a file such as a thread's {@code children}. */
+  public static List<Integer> idsIn(String text) {
+    List<Integer> ids = new ArrayList<>();
+    for (String id : text.split(" ", -1)) {
+      if (!id.isEmpty()) {
+        ids.add(Integer.parseInt(id));
+      }
+    }
+    return ids;
+  }
+
   /** Where a link leads, such as that of a descriptor; "" if it cannot be read. */
   public static String link(String path) {
     try {

@@ -80,6 +80,7 @@ final class Session {
       if (stop == null) {
         signals.onStop(this::interrupt);
         signals.keepChildren();
+        capture.adoptOrphans();
       }
 
       capture.start(settings.schedule());
@@ -232,7 +233,7 @@ final class Session {
         events.getFirst().lostKernel(),
         wallNanos,
         exit != null && settings.target() instanceof Target.Command
-            ? exit.cpuNanos()
+            ? Math.max(exit.cpuNanos(), capture.ranNanos()) // the first leaves out orphans
             : capture.ranNanos());
   }
 }

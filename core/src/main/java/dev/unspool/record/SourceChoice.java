@@ -88,7 +88,7 @@ final class SourceChoice {
     for (PlannedEvent event : events) {
       if (!event.suitStops()) {
         throw new Failure(
-            refusal + "that gives cpu-clock, task-clock and waits, but not " + event.name());
+            refusal + "that gives clocks and waits in user code, but not " + event.name());
       }
     }
     String reason = PtraceAccess.refusal(settings.target().runningThreads());

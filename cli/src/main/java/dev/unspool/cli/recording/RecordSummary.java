@@ -57,7 +57,7 @@ public final class RecordSummary {
       return "that of the missing samples, and of threads after their last one.";
     }
     if (result.stops() != null && result.ringSize() == 0) {
-      return "threads ended before they were stopped. A larger --overhead makes it less.";
+      return "threads ran after their last stop, or got none. A larger --overhead makes it less.";
     }
     return result.lacksKernel()
         ? "that in the kernel, and of threads after their last sample."

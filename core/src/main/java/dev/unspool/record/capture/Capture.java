@@ -181,6 +181,16 @@ public final class Capture implements AutoCloseable {
     }
   }
 
+  /**
+   * Lets stops follow a command's orphans. That changes this process, so a library may not ask for
+   * it.
+   */
+  public void adoptOrphans() {
+    if (stops != null && scope.inherits()) {
+      stops.adoptOrphans();
+    }
+  }
+
   /** Hears of the command's process, once it has started. */
   public void launched(int pid) {
     if (stops != null) {

@@ -51,7 +51,7 @@ final class OpenEvents implements AutoCloseable {
       throw new Failure(
           "`ulimit -n` allows "
               + Host.fileLimit()
-              + " open files, and the events alone need "
+              + " open files. Beside unspool's own, the events need "
               + files
               + ": one for each event, thread and CPU.\nRaise it, or record fewer threads with -t.");
     }

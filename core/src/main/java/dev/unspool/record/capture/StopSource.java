@@ -129,6 +129,12 @@ final class StopSource implements Source {
     hasTarget = !threads.isEmpty();
   }
 
+  void adoptOrphans() {
+    if (usualHandler != null && target instanceof Target.Command) {
+      sampler.adoptOrphans();
+    }
+  }
+
   void launched(int pid) {
     if (watchesAll && target instanceof Target.Command) {
       sampler.watch(pid, pid, true, heirs);

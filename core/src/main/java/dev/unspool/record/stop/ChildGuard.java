@@ -6,6 +6,7 @@ import dev.unspool.linux.ProcFile;
 import dev.unspool.linux.ProcessStat;
 import dev.unspool.linux.SystemError;
 import dev.unspool.linux.Tracee;
+import dev.unspool.linux.Tracee.State;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * stopped, it wakes another of the process for the signal, whose {@code epoll_wait} then fails with
  * EINTR. A child that is traced tells its tracer of its exit first, and its parent only once the
  * tracer has gone. So a thread of ours seizes the children, which does not stop them, and ends
- * after the parent is let go. The parent may be in the middle of a fork, so that thread keeps
- * looking for new ones.
+ * after the parent is let go. A seized child would be woken by its own children in turn, so all
+ * descendants are seized, the youngest first. Any may be in a fork, so the guard keeps looking.
  */
 final class ChildGuard implements AutoCloseable {
   /** A fork of this age is likely to exec. Traced, it would not get a program's set-user-ID. */
@@ -30,42 +31,42 @@ final class ChildGuard implements AutoCloseable {
 
   private static final long LOOK_NANOS = 50_000;
 
-  /** The parent of a vfork cannot stop while we keep its child waiting for a signal. */
-  private static final long LONGEST_NANOS = 1_000_000_000;
-
-  private final Semaphore seized = new Semaphore(0);
+  private final Semaphore ready = new Semaphore(0);
   private final WatchedThread parent;
-  private final boolean isExposed;
-  private final boolean takesYoung;
-  private final List<Integer> guarded;
+
+  /**
+   * A SIGCHLD for the parent would be discarded, were it not traced, and has other threads to wake.
+   */
+  private final boolean couldWakeOthers;
+
+  private final boolean maySeizeYoung;
+  private final List<Integer> children;
   private @Nullable Thread guard;
+  private long setUpNanos;
   private volatile boolean isSafe = true;
   private volatile boolean isReleased;
+
+  // The guard's own.
+  private final Set<Integer> met = new HashSet<>();
+  private final List<ProcFile> childLists = new ArrayList<>();
+  private final List<Tracee> seized = new ArrayList<>();
 
   ChildGuard(WatchedThread parent) {
     this.parent = parent;
     ThreadStatus status = parent.status();
     SignalState signals = status.signals();
-    isExposed =
+    couldWakeOthers =
         status.threads() > 1
             && signals.ignores(SignalState.CHILD)
             && !SignalState.has(signals.blocked() | signals.ignored(), SignalState.CHILD);
-    takesYoung = !Hold.couldLosePrivileges(status);
-    guarded = isExposed ? idsIn(parent.children.read()) : List.of();
-    parent.hasForked |= !guarded.isEmpty();
-    boolean isNeeded = isExposed && parent.hasForked && takesYoung;
-    for (int child : takesYoung ? List.<Integer>of() : guarded) {
-      ProcessStat stat = ProcessStat.of(child);
-      if (stat != null && !stat.isDead()) {
-        isNeeded = true;
-        if (isAboutToExec(stat)) {
-          isSafe = false;
-        }
-      }
-    }
-    if (isSafe && isNeeded) {
+    maySeizeYoung = !Hold.couldLosePrivileges(status);
+    children = couldWakeOthers ? Proc.idsIn(parent.children.read()) : List.of();
+    parent.hasForked |= !children.isEmpty();
+    if (!children.isEmpty() || (couldWakeOthers && parent.hasForked && maySeizeYoung)) {
+      long begin = System.nanoTime();
       guard = Thread.ofPlatform().name("guard").daemon().start(this::guard);
-      seized.acquireUninterruptibly();
+      ready.acquireUninterruptibly();
+      setUpNanos = System.nanoTime() - begin;
     }
   }
 
@@ -73,38 +74,49 @@ final class ChildGuard implements AutoCloseable {
     return stat.isFork() && Host.now(Host.CLOCK_BOOTTIME) - stat.startNanos() < YOUNG_NANOS;
   }
 
-  private static List<Integer> idsIn(String children) {
-    List<Integer> ids = new ArrayList<>();
-    for (String child : children.split(" ", -1)) {
-      if (!child.isEmpty()) {
-        ids.add(Integer.parseInt(child));
-      }
-    }
-    return ids;
-  }
-
   private void guard() {
-    Set<Integer> tried = new HashSet<>(guarded);
-    guarded.forEach(this::seize);
-    long end = System.nanoTime() + LONGEST_NANOS;
-    try (ProcFile children = new ProcFile(parent.tid, "children")) {
-      for (seized.release(); !isReleased && System.nanoTime() - end < 0; ) {
-        for (int child : takesYoung ? idsIn(children.read()) : List.<Integer>of()) {
-          if (tried.add(child)) {
-            seize(child);
+    try {
+      guardChildrenOf(parent.tid);
+      for (ready.release(); isSafe && !isReleased; ) {
+        long begin = System.nanoTime();
+        for (int i = 0; i < childLists.size(); i++) {
+          Proc.idsIn(childLists.get(i).read()).forEach(this::seize);
+        }
+        for (Tracee descendant : seized) {
+          if (descendant.poll() == State.SIGNALLED) {
+            descendant.resume();
           }
         }
-        LockSupport.parkNanos(takesYoung ? LOOK_NANOS : LONGEST_NANOS);
+        LockSupport.parkNanos(Math.max(LOOK_NANOS, System.nanoTime() - begin));
       }
+    } finally {
+      ready.release();
+      childLists.forEach(ProcFile::close);
     }
   }
 
-  private void seize(int child) {
+  private void guardChildrenOf(int tid) {
+    childLists.add(new ProcFile(tid, "children"));
+    Proc.idsIn(childLists.getLast().read()).forEach(this::seize);
+  }
+
+  private void seize(int pid) {
+    if (!isSafe || !met.add(pid)) {
+      return;
+    }
+    ProcessStat stat = maySeizeYoung ? null : ProcessStat.of(pid);
+    if (stat != null && !stat.isDead() && isAboutToExec(stat)) {
+      isSafe = false;
+      return;
+    }
+    guardChildrenOf(pid);
     try {
-      var _ = Tracee.seize(child);
+      if (isSafe) {
+        seized.add(Tracee.seize(pid));
+      }
     } catch (SystemError refused) {
       // Another thread of ours may let it go at any moment. Other causes would last.
-      if (PtraceAccess.isOurs(Proc.status(child, "TracerPid"))) {
+      if (PtraceAccess.isOurs(Proc.status(pid, "TracerPid"))) {
         isSafe = false;
       }
     }
@@ -115,19 +127,22 @@ final class ChildGuard implements AutoCloseable {
     return isSafe;
   }
 
-  /** False if the parent has a new child that is not guarded, and so must be let go at once. */
+  /** False if the parent has a child that is not guarded, and so must be let go at once. */
   boolean isComplete() {
-    if (!isExposed || (isOn() && takesYoung)) {
+    if (!couldWakeOthers || isOn()) {
       return isSafe;
     }
-    boolean hasNew = !guarded.containsAll(idsIn(parent.children.read()));
-    parent.hasForked |= hasNew;
-    return !hasNew;
+    boolean hasChild = !parent.children.read().isEmpty();
+    parent.hasForked |= hasChild;
+    return !hasChild;
   }
 
-  /** Whether it has taken time to set up. */
   boolean isOn() {
     return guard != null;
+  }
+
+  long setUpNanos() {
+    return setUpNanos;
   }
 
   @Override

@@ -59,6 +59,7 @@ final class Hold {
       boolean needsLook = guard.isOn() || (isStale && !isDisplaced);
       if (guard.isSafe() && (!needsLook || isStillRunning(isDisplaced))) {
         hold(new TracedThread(thread, tracer), guard);
+        missedNanos += guard.setUpNanos();
       }
     } catch (SystemError error) {
       // ptrace refuses also a thread that is ending, or that another thread of ours has.

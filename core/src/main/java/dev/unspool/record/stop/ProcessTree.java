@@ -1,6 +1,7 @@
 package dev.unspool.record.stop;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
+import dev.unspool.linux.Orphans;
 import dev.unspool.linux.Proc;
 import dev.unspool.linux.ProcessStat;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ final class ProcessTree implements AutoCloseable {
   /** Among many threads, one that has been quiet for long is looked at only now and then. */
   private static final int FEW_THREADS = 32;
 
-  private static final int LONG_QUIET = 100;
+  private static final int LONG_QUIET = 8;
   private static final int SLOW_LOOKS = 16;
 
   /** Among more threads than this, what one has started or become is asked only so often. */
@@ -32,6 +33,7 @@ final class ProcessTree implements AutoCloseable {
   private final List<WatchedThread> threads = new ArrayList<>();
   private final IntObjectHashMap<WatchedThread> byId = new IntObjectHashMap<>();
   private final IntObjectHashMap<WatchedProcess> processes = new IntObjectHashMap<>();
+  private @Nullable Orphans orphans;
   private int looks;
 
   /**
@@ -69,6 +71,23 @@ final class ProcessTree implements AutoCloseable {
     return thread;
   }
 
+  void follow(Orphans adopted) {
+    orphans = adopted;
+  }
+
+  private void listOrphans(Orphans adopted) {
+    for (int pid : adopted.list()) {
+      if (processes.containsKey(pid)) {
+        continue;
+      }
+      if (!isAlive(pid) && Proc.threads(pid).size() <= 1) {
+        adopted.reap(pid);
+      } else if (!threads.isEmpty()) {
+        startedProcess(pid, threads.getFirst());
+      }
+    }
+  }
+
   /** Forgets the other threads, without a word to anyone. */
   void keepOnly(Predicate<WatchedThread> isKept) {
     for (WatchedThread thread : List.copyOf(threads)) {
@@ -100,11 +119,15 @@ final class ProcessTree implements AutoCloseable {
     long now = System.nanoTime();
     List<WatchedThread> moved = new ArrayList<>();
     looks++;
+    if (orphans != null) {
+      listOrphans(orphans);
+    }
     for (int i = 0; i < threads.size(); i++) {
       WatchedThread thread = threads.get(i);
       boolean isSkipped =
           threads.size() > FEW_THREADS
               && thread.quietLooks > LONG_QUIET
+              && thread.tid != thread.process.pid
               && (looks + i) % SLOW_LOOKS != 0;
       if (thread.isHeld || isSkipped) {
         continue;
@@ -168,16 +191,19 @@ final class ProcessTree implements AutoCloseable {
     if (children.equals(parent.knownChildren)) {
       return;
     }
-    Set<String> known = new HashSet<>(List.of(parent.knownChildren.split(" ", -1)));
+    Set<Integer> known = new HashSet<>(Proc.idsIn(parent.knownChildren));
     parent.knownChildren = children;
     parent.hasForked = true;
-    for (String child : children.split(" ", -1)) {
-      int pid = child.isEmpty() || known.contains(child) ? 0 : Integer.parseInt(child);
-      if (pid != 0 && !processes.containsKey(pid)) {
-        processes.put(pid, new WatchedProcess(pid, outbox, true, Heirs.ALL));
-        started(watch(processes.get(pid), pid), parent);
+    for (int pid : Proc.idsIn(children)) {
+      if (!known.contains(pid) && !processes.containsKey(pid)) {
+        startedProcess(pid, parent);
       }
     }
+  }
+
+  private void startedProcess(int pid, WatchedThread parent) {
+    processes.put(pid, new WatchedProcess(pid, outbox, true, Heirs.ALL));
+    started(watch(processes.get(pid), pid), parent);
   }
 
   private void started(WatchedThread thread, WatchedThread parent) {
@@ -206,5 +232,8 @@ final class ProcessTree implements AutoCloseable {
   @Override
   public void close() {
     threads.forEach(WatchedThread::close);
+    if (orphans != null) {
+      orphans.close();
+    }
   }
 }

@@ -41,6 +41,7 @@ final class SampleMaker {
       sample.withChain(
           chain(event.maxStack() > 0 ? event.maxStack() : USUAL_DEPTH, registers, memory));
     }
+    thread.process.verify(thread.tid, pc, stack);
     return sample.withDump(true, values(event.userRegisters(), registers), stack);
   }
 

@@ -3,6 +3,7 @@ package dev.unspool.record.stop;
 import com.carrotsearch.hppc.IntLongHashMap;
 import dev.unspool.base.Failure;
 import dev.unspool.linux.Host;
+import dev.unspool.linux.Orphans;
 import dev.unspool.linux.Proc;
 import dev.unspool.linux.ProcFile;
 import dev.unspool.linux.SystemError;
@@ -93,6 +94,11 @@ public final class Sampler implements ThreadCounts, AutoCloseable {
       appoint();
     }
     notifyAll();
+  }
+
+  /** Has this process adopt the orphans of a command that is about to start, and follows them. */
+  public synchronized void adoptOrphans() {
+    tree.follow(new Orphans());
   }
 
   /** Watches a running process, whose time so far has other samples. */

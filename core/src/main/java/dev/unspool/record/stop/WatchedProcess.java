@@ -5,7 +5,11 @@ import dev.unspool.linux.Host;
 import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.record.mapping.ProcMaps;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +24,9 @@ final class WatchedProcess {
    * The maps are read again as often as takes this part of the time, to notice swapped libraries.
    */
   private static final int PART_FOR_MAPS = 200;
+
+  /** A frame further out than this is in code that has been running for long. */
+  private static final int VERIFIED_WORDS = 8 << 10;
 
   private static final long LARGEST_GUARD = 1 << 20;
   private static final int LARGEST_STACK = 64 << 20;
@@ -71,6 +78,45 @@ final class WatchedProcess {
     if (!allows(pc, MmapRecord.EXECUTE) || !allows(sp, MmapRecord.WRITE)) {
       read(tid);
     }
+  }
+
+  /**
+   * Reads them if a library that a stack may have a frame in has given way to another. If the two
+   * are of one size, nothing in the thread's status shows that.
+   */
+  synchronized void verify(int tid, long pc, byte[] stack) {
+    if (outbox == null || mappings.isEmpty()) {
+      return;
+    }
+    BitSet used = new BitSet();
+    LongBuffer words = ByteBuffer.wrap(stack).order(ByteOrder.nativeOrder()).asLongBuffer();
+    for (int i = -1; i < Math.min(words.limit(), VERIFIED_WORDS); i++) {
+      long word = i < 0 ? pc : words.get(i);
+      int index = word < mappings.getFirst().start() ? -1 : indexOf(word);
+      if (index >= 0) {
+        used.set(index);
+      }
+    }
+    for (int i = used.nextSetBit(0); i >= 0; i = used.nextSetBit(i + 1)) {
+      MmapRecord mapping = mappings.get(i);
+      if (mapping.isExecutable()
+          && mapping.hasFile()
+          && !mapping.name().equals(program)
+          && !mapping.name().equals(fileAt(tid, mapping))) {
+        read(tid);
+        return;
+      }
+    }
+  }
+
+  private static String fileAt(int tid, MmapRecord mapping) {
+    return Proc.link(
+        "/proc/"
+            + tid
+            + "/map_files/"
+            + Long.toHexString(mapping.start())
+            + "-"
+            + Long.toHexString(mapping.end()));
   }
 
   private boolean allows(long address, int access) {

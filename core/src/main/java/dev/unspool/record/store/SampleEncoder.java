@@ -96,6 +96,7 @@ public final class SampleEncoder {
                 dumpSize,
                 (start + PerfDataWriter.MAX_RECORD_SIZE - following - out.position()) & ~7);
       }
+      end = dumpSize < fields.stackSize() && !notesChain ? End.DUMP_EXHAUSTED : end;
       putDump(record, fields, dumpSize, out);
     }
     boolean hasNote = takesNote || StoredChain.isNote(StoredChain.noteOf(fields));

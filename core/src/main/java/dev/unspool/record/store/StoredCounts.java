@@ -31,7 +31,9 @@ public final class StoredCounts {
     if (sample.isUnwound()) {
       unwound++;
       whole += end.isCut() ? 0 : 1;
-    } else if (sample.event().hasDumps() && sample.stack().depth() == 0 && !sample.isPlaceholder()) {
+    } else if (sample.event().hasDumps()
+        && sample.stack().depth() == 0
+        && !sample.isPlaceholder()) {
       stackless++;
     }
   }

@@ -42,7 +42,9 @@ public final class Diagnosis {
         "samples that the kernel takes, of any event",
         denial != null && !access.canRecord() ? "See the first line." : denial);
     ability(
-        "stopping threads", "samples without perf events; --software-branches", access.stopFault());
+        "stopping threads",
+        "samples without perf events; waits without privilege",
+        access.stopFault());
     ability("kernel frames", "time in system calls", refusal(trials.kernelCode(), 1));
     ability("the whole machine", "-a, -C and -G", wholeMachine());
     ability("kernel symbols", "names for the kernel's frames", kernelSymbols());

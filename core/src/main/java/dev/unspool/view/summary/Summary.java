@@ -112,7 +112,7 @@ public final class Summary {
     }
     out.put('\n');
     if (samples < FEW_SAMPLES) {
-      out.line("That is too few to rely on: run it for longer, or raise the rate with -F.");
+      out.line("That is too few to rely on: run it for longer, or raise the rate.");
     }
   }
 

@@ -109,7 +109,9 @@ final class WaitingThreads {
   }
 
   private String lineOf(List<Integer> frames) {
-    for (int frame : frames.subList(inLibrary(frames), frames.size())) {
+    int caller = inLibrary(frames);
+    // In a static program, the library's frames are those without lines.
+    for (int frame : frames.subList(caller, caller > 0 ? caller + 1 : frames.size())) {
       SourceFrame level = HotLines.ownLevel(names.source(frame));
       String file = level == null ? null : level.file();
       if (level != null && file != null) {
