@@ -96,6 +96,8 @@ module dev.unspool {
       dev.unspool.cli;
   exports dev.unspool.view.stacks to
       dev.unspool.cli;
+  exports dev.unspool.view.top to
+      dev.unspool.cli;
   exports dev.unspool.view.summary to
       dev.unspool.cli;
 }

@@ -172,6 +172,8 @@ public final class Recorder {
             true,
             SearchPaths.usualCache(System::getenv),
             Storage.Rotation.NONE,
+            Storage.Window.NONE,
+            0,
             "unspool",
             List.of("unspool"));
     Sampling sampling = Sampling.of(events, frequency, CallGraph.DWARF, Branches.NONE);

@@ -23,7 +23,7 @@ public final class Main {
   private static final Option HELP = Option.flag('h', "help", "");
   private static final String PERF_COMMANDS =
       " bench buildid-cache c2c check config daemon data ftrace iostat kallsyms kmem kvm kwork"
-          + " lock mem probe sched test timechart top trace ";
+          + " lock mem probe sched test timechart trace ";
   private static final String PERF_OPTIONS =
       "--buildid-dir --debug --debug-file --debugfs-dir --exec-path --html-path --list-cmds"
           + " --list-opts -p --paginate ";

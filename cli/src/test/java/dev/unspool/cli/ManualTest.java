@@ -111,7 +111,7 @@ class ManualTest {
       textBlock =
           """
           sched record true       | perf's command 'sched' is not supported
-          help top                | perf's command 'top' is not supported
+          help lock               | perf's command 'lock' is not supported
           --buildid-dir=x report  | perf's option '--buildid-dir=x' is not supported
           version --all           | version does not support '--all'
           record --group true     | as in -e '{cycles,instructions}'

@@ -2,7 +2,6 @@ package dev.unspool.analysis;
 
 import dev.unspool.base.TreePath;
 import dev.unspool.elf.Binaries;
-import dev.unspool.elf.Binary;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.PerfData;
@@ -17,7 +16,6 @@ import dev.unspool.pipeline.SampleSink;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Names;
-import dev.unspool.symbol.KernelSource;
 import dev.unspool.symbol.Symbolizer;
 import dev.unspool.symbol.demangle.Demangler;
 import java.util.function.LongConsumer;
@@ -40,19 +38,7 @@ public final class Analysis {
     frames = new FrameTable(binaries);
     symbolizer = new Symbolizer(finder);
 
-    kernelListener =
-        new KernelListener() {
-          @Override
-          public void loaded(String symbol, long address) {
-            symbolizer.kernel().loaded(new KernelSource(kallsyms, vmlinux, symbol, address));
-          }
-
-          @Override
-          public void added(Binary code, long start, long size) {
-            symbolizer.kernel().added(code, start, size);
-          }
-        };
-    kernelListener.loaded("_text", 0);
+    kernelListener = new KernelNotes(symbolizer, kallsyms, vmlinux);
   }
 
   public PerfData data() {

@@ -2,20 +2,25 @@ package dev.unspool.elf;
 
 import dev.unspool.stack.LanguageFrames;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The binaries of one recording, each once. Only the thread that orders records adds to it. */
+/**
+ * The binaries of one recording, each once. Only the thread that orders records adds to it, but any
+ * may read it.
+ */
 public final class Binaries {
   /** The number of the binary that stands for every address that nothing maps. */
   public static final int UNKNOWN = 0;
 
   private final FileSearch finder;
-  private final List<Binary> all = new ArrayList<>();
+  private volatile Binary[] all = new Binary[16];
+  private volatile int count;
   private final Map<String, Binary> byIdentity = new HashMap<>();
   private final Map<String, Image> images = new ConcurrentHashMap<>();
   private @Nullable LanguageFrames languageFrames;
@@ -36,11 +41,12 @@ public final class Binaries {
   }
 
   public Binary get(int number) {
-    return all.get(number);
+    return all[Objects.checkIndex(number, count)];
   }
 
   public List<Binary> all() {
-    return List.copyOf(all);
+    int known = count;
+    return List.of(Arrays.copyOf(all, known));
   }
 
   /** The one binary of this name and identity. Only its first sighting is kept. */
@@ -84,9 +90,12 @@ public final class Binaries {
   }
 
   private Binary add(Binary.Kind kind, String name, FileIdentity identity, Sighting sighting) {
-    all.add(new Binary(all.size(), kind, name, identity, sighting, this::search));
-    all.getLast().languageFrames = kind == Binary.Kind.LANGUAGE ? languageFrames() : null;
-    return all.getLast();
+    Binary binary = new Binary(count, kind, name, identity, sighting, this::search);
+    binary.languageFrames = kind == Binary.Kind.LANGUAGE ? languageFrames() : null;
+    all = binary.number() < all.length ? all : Arrays.copyOf(all, 2 * all.length);
+    all[binary.number()] = binary;
+    count = binary.number() + 1;
+    return binary;
   }
 
   private Binary.Search search(Binary binary) {

@@ -111,6 +111,11 @@ public record SearchPaths(
     return new Symbolizer(finder(false), kallsyms, vmlinux);
   }
 
+  /** For what is running now. No server is asked, since sampling cannot wait for it. */
+  public BinaryFinder liveFinder() {
+    return BinaryFinder.local().with(debugFolders, null);
+  }
+
   private BinaryFinder finder(boolean sameKernel) {
     TreePath own =
         cache != null && (!cache.isLocal() || Trust.allowsCache(cache.path())) ? cache : null;

@@ -56,6 +56,14 @@ public final class FrameTable {
     return index.intern(binary.number() << BINARY_SHIFT | origin.ordinal(), address);
   }
 
+  /** The same frame as one of another table over the same binaries. */
+  int copy(FrameTable other, int frame) {
+    Naming naming = other.naming(frame);
+    return naming != null
+        ? named(other.binary(frame), other.recordedAddress(frame), other.origin(frame), naming)
+        : index.intern(other.index.first(frame), other.index.second(frame));
+  }
+
   int named(Binary binary, long address, Origin origin, Naming naming) {
     Named frame = new Named(binary.number() << BINARY_SHIFT | origin.ordinal(), address, naming);
     Integer number = namedFrames.get(frame);

@@ -21,9 +21,14 @@ public final class Control implements AutoCloseable {
     /** {@code event} is "" for all. False if there is none of that name. */
     boolean setEnabled(String event, boolean enabled);
 
-    void delayEnded();
+    default void delayEnded() {}
 
     void stop();
+
+    /** Completes a file of the recording. False if there is only one. */
+    default boolean snapshot() {
+      return false;
+    }
   }
 
   public interface Listening extends AutoCloseable {
@@ -46,6 +51,11 @@ public final class Control implements AutoCloseable {
     this.commands = commands;
     this.acks = acks;
     this.warnings = warnings;
+  }
+
+  /** One that does nothing. */
+  public static Control none() {
+    return new Control(0, null, null, _ -> {});
   }
 
   public boolean startsEnabled() {
@@ -110,13 +120,19 @@ public final class Control implements AutoCloseable {
     switch (words[0]) {
       case "enable", "disable" -> {
         if (!listener.setEnabled(event, words[0].equals("enable"))) {
-          warnings.accept("--control: there is no event '" + event + "'");
+          warnings.accept("--control: there is no event '" + event + "' to switch");
         }
       }
       case "stop" -> listener.stop();
+      case "snapshot" -> {
+        if (!listener.snapshot()) {
+          warnings.accept("--control: snapshot needs `record --switch-output`");
+        }
+      }
       case "ping" -> {}
       default ->
-          warnings.accept("--control: '" + line + "' is none of enable, disable, stop and ping");
+          warnings.accept(
+              "--control: '" + line + "' is none of enable, disable, snapshot, stop and ping");
     }
     try {
       if (acks != null && Poll.hasRoom(acks, 0)) {

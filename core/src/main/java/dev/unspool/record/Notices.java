@@ -79,6 +79,8 @@ final class Notices {
       return "as -n asks";
     } else if (wallNanos < settings.schedule().delayMillis() * 1_000_000) {
       return "because the recording ended before the delay of -D did";
+    } else if (settings.schedule().delayMillis() < 0 && ranNanos <= 0) {
+      return "because --control enabled no event while the program ran";
     } else if (ranNanos < 0) {
       return "because " + first.name() + " did not occur often enough for one";
     } else if (ranNanos == 0 && exit == null) {

@@ -7,6 +7,8 @@ import dev.unspool.pipeline.SampleSink;
 import dev.unspool.record.capture.Capture;
 import dev.unspool.record.store.OutputFile;
 import dev.unspool.record.store.OutputName;
+import dev.unspool.record.store.Store;
+import dev.unspool.record.store.SwitchRequests;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +20,16 @@ import org.jspecify.annotations.Nullable;
 public final class Recorder implements AutoCloseable {
   private final OutputName name;
   private final Settings settings;
+  private final Control control;
   private final Consumer<String> warnings;
 
   public Recorder(Settings settings, Consumer<String> warnings) {
+    this(settings, Control.none(), warnings);
+  }
+
+  /** It closes {@code control}. Any delay is that of the settings. */
+  public Recorder(Settings settings, Control control, Consumer<String> warnings) {
+    this.control = control;
     this.settings = settings;
     this.warnings = warnings;
     name = new OutputName(settings.storage().path(), warnings);
@@ -29,6 +38,7 @@ public final class Recorder implements AutoCloseable {
   @Override
   public void close() {
     name.close();
+    control.close();
   }
 
   /** Binaries for a recorder, which supplies the files that it sees mapped. */
@@ -44,26 +54,36 @@ public final class Recorder implements AutoCloseable {
    * @param binaries from {@link #liveBinaries}
    */
   public Result run(@Nullable Launch command, SampleSink observer, Binaries binaries) {
-    return run(command, observer.and(new HeapTrimmer()), binaries, null);
+    return run(command, observer.and(new HeapTrimmer()), _ -> {}, binaries, null);
+  }
+
+  /** Samples a running target until that ends or {@code stop} completes. Signals are left alone. */
+  public void watch(Monitor monitor, Binaries binaries, CompletionStage<?> stop) {
+    var _ = run(null, new HeapTrimmer(), monitor, binaries, stop);
   }
 
   /** The same within another program, whose signals and heap are left alone. */
   public Result runAsGuest(@Nullable Launch command, CompletionStage<?> stop) {
     try (name) {
-      return run(command, _ -> {}, liveBinaries(), stop);
+      return run(command, _ -> {}, _ -> {}, liveBinaries(), stop);
     }
   }
 
   private Result run(
       @Nullable Launch command,
       SampleSink observer,
+      Monitor monitor,
       Binaries binaries,
       @Nullable CompletionStage<?> stop) {
     try (Workload workload = new Workload();
         Capture capture = new SourceChoice(settings, warnings).open(command, workload);
-        OutputFile file = OutputFile.create(settings.storage(), name)) {
-      return new Session(settings, capture, workload, warnings)
-          .run(command, file, observer, binaries, stop);
+        OutputFile file =
+            settings.storage().window().isRecording()
+                ? OutputFile.create(settings.storage(), name)
+                : null) {
+      Store.Place place = new Store.Place(name, file, new SwitchRequests(capture::rounds));
+      return new Session(settings, capture, workload, place, warnings)
+          .run(command, control, observer, monitor, binaries, stop);
     }
   }
 }

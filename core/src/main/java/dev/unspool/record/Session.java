@@ -29,7 +29,6 @@ import dev.unspool.record.event.Sampling;
 import dev.unspool.record.jit.JitNames;
 import dev.unspool.record.jit.LiveRuntimes;
 import dev.unspool.record.mapping.MappingCorrector;
-import dev.unspool.record.store.OutputFile;
 import dev.unspool.record.store.Store;
 import dev.unspool.stack.End;
 import java.util.ArrayList;
@@ -39,7 +38,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One recording, from the start of its events and its command to the end of both. */
-final class Session {
+final class Session implements Control.Listener {
   /** Ctrl-C reaches the command too. It gets this long to end in its own way. */
   private static final long GRACE_MILLIS = 100;
 
@@ -50,13 +49,20 @@ final class Session {
   private final List<PlannedEvent> events;
   private final Capture capture;
   private final Workload workload;
+  private final Store.Place place;
   private final Consumer<String> warnings;
   private final Notices notices;
   private final int self = Host.processId();
   private final boolean excludesSelf;
   private volatile boolean wasInterrupted;
 
-  Session(Settings settings, Capture capture, Workload workload, Consumer<String> warnings) {
+  Session(
+      Settings settings,
+      Capture capture,
+      Workload workload,
+      Store.Place place,
+      Consumer<String> warnings) {
+    this.place = place;
     this.settings = settings;
     this.events = capture.planned();
     this.capture = capture;
@@ -69,8 +75,9 @@ final class Session {
   /** Without {@code stop}, it is signals that ask for an early end. */
   Result run(
       @Nullable Launch command,
-      OutputFile file,
+      Control control,
       SampleSink observer,
+      Monitor monitor,
       Binaries binaries,
       @Nullable CompletionStage<?> stop) {
     notices.atStart(capture.threads());
@@ -81,6 +88,9 @@ final class Session {
         signals.onStop(this::interrupt);
         signals.keepChildren();
         capture.adoptOrphans();
+        if (settings.storage().rotation().isOn()) {
+          signals.on("USR2", this::snapshot);
+        }
       }
 
       capture.start(settings.schedule());
@@ -95,8 +105,9 @@ final class Session {
       if (stop != null) {
         var _ = stop.thenRun(this::interrupt);
       }
-      try {
-        Store store = new Store(file, settings.storage(), events, capture, binaries, jit, warnings);
+      try (Control.Listening _ = control.listen(this)) {
+        Store store = new Store(place, settings.storage(), capture, binaries, jit, warnings);
+        monitor.started(capture.header(), place.requests());
         RecordSource records =
             new MappingCorrector(
                 synthesizer.before(capture.records()),
@@ -105,10 +116,17 @@ final class Session {
                 clock,
                 settings.storage().buildIds());
         records = jit.watching(records, capture.header().events());
-        for (Account account : capture.accounts()) {
+        // What a thread is found to have missed in its life need not lie in the last seconds.
+        for (Account account :
+            settings.storage().window().isOn() ? List.<Account>of() : capture.accounts()) {
           records = new NotSampled(records, capture.header().events(), account, root());
         }
-        pump(records, clock, store.and(observer).and(this::noteOutrun), binaries);
+        pump(
+            records,
+            clock,
+            store.and(observer).and(monitor).and(this::noteOutrun),
+            monitor.kernel(),
+            binaries);
         return finish(store, Math.max(0, capture.stoppedAt() - begin), stop != null);
       } catch (Failure failure) {
         capture.stop();
@@ -125,13 +143,32 @@ final class Session {
   private NotSampled.Root root() {
     boolean isCommand = settings.target() instanceof Target.Command;
     int tid = capture.threads().isEmpty() ? workload.pid() : capture.threads().getFirst();
-    boolean isWhole = isCommand && settings.inherits() && settings.schedule().delayMillis() == 0;
+    boolean isWhole = isCommand && settings.inherits() && settings.schedule().hasNoGap();
     return new NotSampled.Root(
         tid,
         () -> {
           Child.Exit exit = isWhole ? workload.await(GRACE_MILLIS) : null;
           return exit == null ? 0 : exit.cpuNanos();
         });
+  }
+
+  @Override
+  public boolean setEnabled(String event, boolean enabled) {
+    return capture.enable(event, enabled);
+  }
+
+  @Override
+  public void stop() {
+    capture.stop();
+  }
+
+  @Override
+  public boolean snapshot() {
+    boolean rotates = settings.storage().rotation().isOn();
+    if (rotates) {
+      var _ = place.requests().add();
+    }
+    return rotates;
   }
 
   private void interrupt() {
@@ -141,17 +178,16 @@ final class Session {
     capture.stop();
   }
 
-  private void pump(RecordSource records, EventClock clock, SampleSink sink, Binaries binaries) {
+  private void pump(
+      RecordSource records,
+      EventClock clock,
+      SampleSink sink,
+      KernelListener kernel,
+      Binaries binaries) {
     StackOptions stacks = StackOptions.WHOLE.joining(settings.joins() && capture.hasEvents());
     Pipeline pipeline =
         new Pipeline(
-            InputMode.LIVE,
-            capture.header(),
-            binaries,
-            KernelListener.NONE,
-            stacks,
-            this::isWanted,
-            sink);
+            InputMode.LIVE, capture.header(), binaries, kernel, stacks, this::isWanted, sink);
     Damage damage = new Damage();
     try (LiveRuntimes runtimes =
         new LiveRuntimes(records, capture.header(), binaries, clock, settings.namesJvmCode())) {

@@ -118,10 +118,11 @@ final class SourceChoice {
       ways.addAll(List.of(Way.INHERITED, Way.AT_EXEC));
     } else if (settings.inherits() && target instanceof Target.Tasks) {
       ways.add(Way.INHERITED);
-    } else if (isPartial) {
+    }
+    if (isPartial || settings.schedule().isControlled()) {
       ways.add(Way.PARTIAL);
     }
-    if (settings.schedule().delayMillis() > 0) {
+    if (settings.schedule().delayMillis() != 0) {
       ways.add(Way.DELAYED);
     }
     if (settings.storage().buildIds()) {

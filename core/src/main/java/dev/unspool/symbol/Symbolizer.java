@@ -49,6 +49,13 @@ public final class Symbolizer {
     return new Symbolizer(finder, kernel.source().kallsyms(), kernel.source().vmlinux());
   }
 
+  /**
+   * For a process that is still generating code: its perf map is read anew when it is next needed.
+   */
+  public void forgetPerfMaps() {
+    perfMaps.clear();
+  }
+
   public BinaryFinder finder() {
     return finder;
   }

@@ -10,6 +10,7 @@ public enum Commands {
   RUN("record a command with whole stacks, then show where the time went"),
   RECORD("sample a command or running processes into perf.data"),
   STAT("count events for a command, running processes or CPUs"),
+  TOP("show where running programs spend their time, as it happens"),
   LIST("show the events that this machine offers"),
   REPORT("show where the samples fell, with call graphs"),
   FLAME("draw a flame graph, as one page that needs no server or as a picture"),
@@ -52,6 +53,7 @@ public enum Commands {
       case RUN -> new RunCommand();
       case RECORD -> new RecordCommand();
       case STAT -> new StatCommand();
+      case TOP -> new TopCommand();
       case LIST -> new ListCommand();
       case REPORT -> new ReportCommand();
       case FLAME -> new FlameCommand();

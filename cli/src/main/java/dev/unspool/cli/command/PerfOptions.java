@@ -70,6 +70,20 @@ final class PerfOptions {
           + " --stop-bt --switch-off --switch-on -S,--symbols --symfs --tid --time --unwind-style"
           + " -v,--verbose -k,--vmlinux --xed";
 
+  static final String TOP =
+      "--addr2line --all-cgroups -a,--all-cpus --asm-raw -b,--branch-any -j,--branch-filter"
+          + " --branch-history --call-graph -G,--cgroup --children -w,--column-widths --comms"
+          + " -c,--count -f,--count-filter -C,--cpu -d,--delay --demangle-kernel"
+          + " -M,--disassembler-style --dsos -D,--dump-symtab -E,--entries -e,--event --fields"
+          + " --filter --force -F,--freq -g --group --group-sort-idx -K,--hide_kernel_symbols"
+          + " -U,--hide_user_symbols -H,--hierarchy --ignore-callees --ignore-vmlinux --kallsyms"
+          + " --max-stack -m,--mmap-pages --namespaces --no-bpf-event -i,--no-inherit"
+          + " --num-thread-synthesize --objdump --overwrite --percent-limit --percentage -p,--pid"
+          + " --prefix --prefix-strip --proc-map-timeout --raw-trace -r,--realtime"
+          + " -n,--show-nr-samples --show-on-off-events --show-total-period -s,--sort --source"
+          + " --stdio --stitch-lbr --switch-off --switch-on --sym-annotate --symbols -t,--tid"
+          + " --tui -u,--uid -v,--verbose -k,--vmlinux -z,--zero";
+
   static final String DIFF =
       "-b,--baseline-only -C,--comms -c,--compute --cpu --cycles-hist -d,--dsos"
           + " -D,--dump-raw-trace -t,--field-separator -f,--force -F,--formula --kallsyms"

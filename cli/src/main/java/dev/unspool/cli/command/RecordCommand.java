@@ -3,6 +3,7 @@ package dev.unspool.cli.command;
 import dev.unspool.analysis.Aggregator;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
+import dev.unspool.cli.recording.ControlOptions;
 import dev.unspool.cli.recording.RecordOptions;
 import dev.unspool.cli.recording.RecordSummary;
 import dev.unspool.cli.terminal.Console;
@@ -71,6 +72,9 @@ final class RecordCommand implements Command {
    */
   static Recorder recorder(Arguments arguments, CallGraph usual, Console console) {
     Consumer<String> warnings = arguments.has(RecordOptions.QUIET) ? _ -> {} : console::tell;
-    return new Recorder(RecordOptions.settings(arguments, usual), warnings);
+    return new Recorder(
+        RecordOptions.settings(arguments, usual),
+        ControlOptions.commands(arguments, warnings),
+        warnings);
   }
 }

@@ -9,6 +9,7 @@ import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.recording.RecordOptions;
 import dev.unspool.cli.recording.RecordSummary;
 import dev.unspool.cli.recording.TargetOptions;
+import dev.unspool.cli.recording.TriggerOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Inheritance;
 import dev.unspool.input.AggregateOptions;
@@ -75,8 +76,8 @@ final class RunCommand implements Command {
     Arguments arguments = given.operands().isEmpty() ? forRunning(given, target) : given;
     if (OutputFile.isStream(arguments.value(RecordOptions.OUTPUT, RecordOptions.USUAL_OUTPUT))) {
       throw new Failure("run reads its recording back, so -o must name a file");
-    } else if (arguments.has(RecordOptions.SWITCH_OUTPUT)) {
-      throw new Failure("run sums up one file, so it cannot take " + RecordOptions.SWITCH_OUTPUT);
+    } else if (TriggerOptions.switchesOutput(arguments)) {
+      throw new Failure("run sums up one file, so it cannot take --switch-output");
     }
     String title = titleOf(target, arguments.operands());
     try (Recorder recorder = RecordCommand.recorder(arguments, CallGraph.DWARF, console)) {

@@ -19,7 +19,6 @@ final class Alternatives {
           "the commands that read a recording ask the servers in DEBUGINFOD_URLS";
       case "record --dry-run" ->
           "`unspool record -v -o /dev/null true` shows how events are opened";
-      case "record --timestamp-filename" -> "use -o perf.data.$(date +%Y%m%d%H%M%S)";
       case "stat --metrics",
           "stat -M",
           "stat --topdown",

@@ -48,6 +48,10 @@ public final class Option {
     return new Option(letter, name, Value.OPTIONAL, valueName, help);
   }
 
+  Option withLetter(char other) {
+    return new Option(other, name, value, valueName, help);
+  }
+
   public char letter() {
     return letter;
   }

@@ -96,11 +96,11 @@ public final class InputOptions {
   }
 
   /** Null for names as the binaries spell them. */
-  static Demangler.@Nullable Form form(Arguments arguments, Demangler.Form usual) {
+  public static Demangler.@Nullable Form form(Arguments arguments, Demangler.Form usual) {
     return arguments.isOn(DEMANGLE, true) ? usual : null;
   }
 
-  static boolean showsInlines(Arguments arguments) {
+  public static boolean showsInlines(Arguments arguments) {
     return arguments.isOn(INLINE, true);
   }
 

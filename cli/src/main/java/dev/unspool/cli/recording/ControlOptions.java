@@ -10,6 +10,7 @@ import dev.unspool.cli.terminal.Inheritance;
 import dev.unspool.linux.Descriptor;
 import dev.unspool.linux.SystemError;
 import dev.unspool.record.Control;
+import dev.unspool.record.capture.Capture;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.function.Consumer;
@@ -24,7 +25,7 @@ public final class ControlOptions {
           "control",
           "CHANNEL",
           """
-          take enable, disable, stop and ping from
+          take enable, disable, snapshot, stop and ping from
           fifo:COMMANDS[,ACKS] or fd:COMMANDS[,ACKS]\
           """);
 
@@ -32,13 +33,30 @@ public final class ControlOptions {
 
   private ControlOptions() {}
 
-  public static Control control(Arguments arguments, Consumer<String> warnings) {
+  static Capture.Schedule schedule(Arguments arguments, long durationMillis) {
+    return new Capture.Schedule(delay(arguments), durationMillis, arguments.has(CONTROL));
+  }
+
+  private static long delay(Arguments arguments) {
     long delay = arguments.number(DELAY, Control.UNTIL_TOLD, Integer.MAX_VALUE, 0);
+    if (delay == Control.UNTIL_TOLD && !arguments.has(CONTROL)) {
+      throw new Failure("-D -1 needs " + CONTROL + ", or nothing would ever enable the events");
+    }
+    return delay;
+  }
+
+  public static Control control(Arguments arguments, Consumer<String> warnings) {
+    return control(arguments, delay(arguments), warnings);
+  }
+
+  /** For a recorder, which has the delay in its schedule. */
+  public static Control commands(Arguments arguments, Consumer<String> warnings) {
+    return control(arguments, 0, warnings);
+  }
+
+  private static Control control(Arguments arguments, long delay, Consumer<String> warnings) {
     String channel = arguments.value(CONTROL);
     if (channel == null) {
-      if (delay == Control.UNTIL_TOLD) {
-        throw new Failure("-D -1 needs " + CONTROL + ", or nothing would ever enable the events");
-      }
       return new Control(delay, null, null, warnings);
     }
     String kind = channel.substring(0, channel.indexOf(':') + 1);

@@ -13,6 +13,12 @@ import java.util.List;
 final class EventOptions {
   static final Option EVENT =
       Option.valued('e', "event", "LIST", "events, as in cycles:u or cpu-clock/max-stack=3/");
+  static final Option TRIGGER =
+      Option.valued(
+          LONG_ONLY,
+          "switch-output-event",
+          "LIST",
+          "begin a new file at each sample of these events");
   private static final Option FILTER =
       Option.valued(
           LONG_ONLY, "filter", "TEST", "for the tracepoints before it, as in 'count > 1'");
@@ -28,8 +34,9 @@ final class EventOptions {
     arguments.forbidBoth(ALL_USER, ALL_KERNEL);
     List<EventSelector> selectors = new ArrayList<>();
     for (Arguments.Use use : arguments.uses()) {
-      if (use.isOn() && use.option().equals(EVENT)) {
-        selectors.add(new EventSelector(use.value(), ""));
+      boolean isTrigger = use.option().equals(TRIGGER);
+      if (use.isOn() && (isTrigger || use.option().equals(EVENT))) {
+        selectors.add(new EventSelector(use.value(), "", isTrigger));
       } else if (use.isOn() && use.option().equals(FILTER)) {
         if (selectors.isEmpty()) {
           throw new Failure(FILTER + " must follow the -e with its tracepoint");

@@ -10,7 +10,6 @@ import dev.unspool.cli.options.Version;
 import dev.unspool.cli.terminal.Environment;
 import dev.unspool.linux.Host;
 import dev.unspool.record.Settings;
-import dev.unspool.record.capture.Capture;
 import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.CallGraph;
 import dev.unspool.record.event.Sampling;
@@ -54,8 +53,6 @@ public final class RecordOptions {
           "keep the addresses of a JVM's compiled code, and change nothing in it");
   private static final Option CLOCK =
       Option.valued('k', "clockid", "CLOCK", "mono, raw, real, boot, tai or a clock's number");
-  private static final Option DELAY =
-      Option.valued('D', "delay", "MS", "start sampling after so many milliseconds");
   public static final Option DURATION =
       Option.valued(LONG_ONLY, "duration", "TIME", "stop after sampling for, say, 30s or 5m");
   private static final Option RING =
@@ -64,11 +61,6 @@ public final class RecordOptions {
       Option.valued('o', "output", "FILE", "where to write (perf.data); - is standard output");
   private static final Option COMPRESS =
       Option.maybeGlued('z', "compression-level", "N", "compress with zstd, at level 1 to 22 (3)");
-  public static final Option SWITCH_OUTPUT =
-      Option.maybeGlued(
-          LONG_ONLY, "switch-output", "LIMIT", "begin a new file at a size or a time: 100M, 10m");
-  private static final Option MAX_FILES =
-      Option.valued(LONG_ONLY, "switch-max-files", "N", "keep only the last N of those files");
   private static final Option NO_BUILD_IDS = Option.flag('B', "no-buildid", "record no build ids");
   private static final Option NO_CACHE =
       Option.flag('N', "no-buildid-cache", "keep no copies of binaries in ~/.debug");
@@ -123,7 +115,9 @@ public final class RecordOptions {
     all.addAll(RecordBranchOptions.ALL);
     all.addAll(StopOptions.ALL);
     all.addAll(TargetOptions.ALL);
-    all.addAll(List.of(DELAY, DURATION, OUTPUT, COMPRESS, SWITCH_OUTPUT, MAX_FILES));
+    all.addAll(ControlOptions.ALL);
+    all.addAll(List.of(DURATION, OUTPUT, COMPRESS));
+    all.addAll(TriggerOptions.ALL);
     all.addAll(List.of(NO_BUILD_IDS, NO_CACHE, NO_JVM_MAP, CLOCK, RING, QUIET, VERBOSE));
     all.addAll(SampleOptions.all());
     all.addAll(NeedlessOptions.ALL);
@@ -132,6 +126,28 @@ public final class RecordOptions {
 
   /** {@code usual} is the call graph where no option names one. */
   public static Settings settings(Arguments arguments, CallGraph usual) {
+    return settings(arguments, usual, storage(arguments));
+  }
+
+  /** For {@code top}: whole stacks, of which the latest are kept in case a file is asked for. */
+  public static Settings watching(Arguments arguments) {
+    Storage given = storage(arguments);
+    return settings(
+        arguments,
+        CallGraph.DWARF,
+        new Storage(
+            given.path(),
+            given.compression(),
+            given.buildIds(),
+            given.cache(),
+            new Storage.Rotation(true, 0, 0, 0),
+            new Storage.Window(TriggerOptions.USUAL_WINDOW, false),
+            0,
+            given.version(),
+            given.commandLine()));
+  }
+
+  private static Settings settings(Arguments arguments, CallGraph usual, Storage storage) {
     Target target = TargetOptions.target(arguments, "record");
     String duration = arguments.value(DURATION);
     return new Settings(
@@ -139,13 +155,12 @@ public final class RecordOptions {
         target,
         TargetOptions.inherits(arguments),
         StopOptions.stopping(arguments),
-        new Capture.Schedule(
-            arguments.number(DELAY, 0, Integer.MAX_VALUE, 0),
-            duration == null ? 0 : Quantity.millis(DURATION, duration)),
-        ringSize(arguments),
+        ControlOptions.schedule(
+            arguments, duration == null ? 0 : Quantity.millis(DURATION, duration)),
+        arguments.has(TriggerOptions.OVERWRITE) ? 0 : ringSize(arguments),
         !arguments.has(NO_JOIN),
         !arguments.has(NO_JVM_MAP),
-        storage(arguments));
+        storage);
   }
 
   private static Sampling sampling(Arguments arguments, CallGraph usual, Target target) {
@@ -202,23 +217,6 @@ public final class RecordOptions {
     return (int) Math.max(1, 2 * Long.highestOneBit(bytes - 1));
   }
 
-  private static Storage.Rotation rotation(Arguments arguments) {
-    String limit = arguments.value(SWITCH_OUTPUT);
-    int files = (int) arguments.number(MAX_FILES, 1, Integer.MAX_VALUE, 0);
-    if (limit == null && files > 0) {
-      throw new Failure(MAX_FILES + " needs " + SWITCH_OUTPUT);
-    } else if (limit == null) {
-      return Storage.Rotation.NONE;
-    } else if (limit.isEmpty() || limit.equals("signal")) {
-      throw new Failure(
-          "perf's --switch-output on a signal is not supported; give a size or a time, as in"
-              + " --switch-output=100M");
-    }
-    return Quantity.isSize(limit)
-        ? new Storage.Rotation(Quantity.bytes(SWITCH_OUTPUT, limit, 1), 0, files)
-        : new Storage.Rotation(0, Quantity.millis(SWITCH_OUTPUT, limit), files);
-  }
-
   private static Storage storage(Arguments arguments) {
     boolean buildIds = !arguments.has(NO_BUILD_IDS);
     String level = arguments.value(COMPRESS, "0");
@@ -229,7 +227,9 @@ public final class RecordOptions {
         level.isEmpty() ? USUAL_COMPRESSION : (int) arguments.number(COMPRESS, 0, 22, 0),
         buildIds,
         buildIds && !arguments.has(NO_CACHE) ? Environment.buildIdCache() : null,
-        rotation(arguments),
+        TriggerOptions.rotation(arguments),
+        TriggerOptions.window(arguments, ringSize(arguments)),
+        TriggerOptions.maxBytes(arguments),
         "unspool " + Version.NUMBER,
         commandLine);
   }

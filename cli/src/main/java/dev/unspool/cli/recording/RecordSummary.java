@@ -21,7 +21,10 @@ public final class RecordSummary {
     StoredCounts tally = result.tally();
     StringBuilder text = new StringBuilder("Captured and wrote ");
     text.append(decimal(result.bytes(), 1 << 20, 3)).append(" MB ").append(result.path());
-    text.append(" (").append(tally.samples()).append(" samples), ");
+    text.append(" (").append(tally.samples() - tally.overwritten()).append(" samples), ");
+    if (tally.overwritten() > 0) {
+      text.append(tally.overwritten()).append(" overwritten, ");
+    }
     text.append(result.losses().samples()).append(" lost");
     if (tally.unwound() > 0) {
       text.append(", ").append(decimal(100 * tally.whole(), tally.unwound(), 1));

@@ -26,10 +26,16 @@ class PerfOptionsTest {
   private static final Map<Commands, String> PERFS =
       new TreeMap<>(
           Map.of(
-              Commands.RECORD, PerfOptions.RECORD,
-              Commands.STAT, PerfOptions.STAT,
-              Commands.REPORT, PerfOptions.REPORT,
-              Commands.SCRIPT, PerfOptions.SCRIPT));
+              Commands.RECORD,
+              PerfOptions.RECORD,
+              Commands.STAT,
+              PerfOptions.STAT,
+              Commands.TOP,
+              PerfOptions.TOP,
+              Commands.REPORT,
+              PerfOptions.REPORT,
+              Commands.SCRIPT,
+              PerfOptions.SCRIPT));
 
   private static List<String> split(String text, String between) {
     return List.of(text.split(between, -1));

@@ -16,9 +16,12 @@ import dev.unspool.record.stop.StackSampler;
 import dev.unspool.record.stop.StopCost;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +44,19 @@ public final class Capture implements AutoCloseable {
   /**
    * When to sample.
    *
+   * @param delayMillis -1 to wait until {@link #enable} is called
+   * @param isControlled that may be called
    * @param durationMillis counts from the end of the delay; 0 for no limit
    */
-  public record Schedule(long delayMillis, long durationMillis) {}
+  public record Schedule(long delayMillis, long durationMillis, boolean isControlled) {
+    public Schedule(long delayMillis, long durationMillis) {
+      this(delayMillis, durationMillis, false);
+    }
+
+    public boolean hasNoGap() {
+      return delayMillis == 0 && !isControlled;
+    }
+  }
 
   /**
    * Whose samples are wanted.
@@ -68,6 +81,10 @@ public final class Capture implements AutoCloseable {
   private @Nullable Throwable failure;
   private long stoppedAt;
   private volatile boolean stopping;
+  private final AtomicLong rounds = new AtomicLong();
+
+  /** The times, on the events' clock, at which waits ceased to be watched. */
+  private final NavigableSet<Long> pauses = new ConcurrentSkipListSet<>();
 
   /**
    * Opens the events, not yet enabled. A command must be started by the thread that calls this.
@@ -225,6 +242,36 @@ public final class Capture implements AutoCloseable {
     }
   }
 
+  /** Switches all events, or with a name that one. False if there is none of that name. */
+  public synchronized boolean enable(String name, boolean isOn) {
+    boolean isKnown = name.isEmpty();
+    for (Event event : header.events().all()) {
+      if (!stopping
+          && !isOn
+          && planned.get(event.index()).role() == Role.OFF_CPU
+          && (name.isEmpty() || name.equals(event.name()))) {
+        pauses.add(Host.now((int) event.attr().get(Field.CLOCKID)));
+      }
+      if (event.name().equals(name)) {
+        isKnown |= stopping || (rings != null && rings.setSampling(event, isOn));
+      }
+    }
+    if (name.isEmpty() && !stopping) {
+      setSampling(isOn, null);
+    }
+    return isKnown;
+  }
+
+  /** The number of FINISHED_ROUND records that have been made. */
+  public long rounds() {
+    return rounds.get();
+  }
+
+  private void endRound() {
+    copier.endRound();
+    rounds.incrementAndGet();
+  }
+
   private synchronized void setSampling(boolean isOn, @Nullable Source but) {
     isSampling = isOn;
     for (Source source : sources) {
@@ -245,6 +292,7 @@ public final class Capture implements AutoCloseable {
             records,
             header.events(),
             event,
+            pauses,
             () -> Host.now(clock) - (System.nanoTime() - stoppedAt));
       }
     }
@@ -282,7 +330,7 @@ public final class Capture implements AutoCloseable {
     try {
       Host.favourThisThread();
       var _ = sources.getFirst().await(0);
-      copier.endRound();
+      endRound();
       backlog.publish();
     } finally {
       ready.release();
@@ -291,9 +339,9 @@ public final class Capture implements AutoCloseable {
 
   private void drainUntilStopped(Schedule schedule) {
     long begin = System.nanoTime();
-    long start = schedule.delayMillis() == 0 ? NEVER : schedule.delayMillis();
-    long end =
-        schedule.durationMillis() == 0 ? NEVER : schedule.delayMillis() + schedule.durationMillis();
+    long delay = Math.max(0, schedule.delayMillis());
+    long start = delay == 0 ? NEVER : delay;
+    long end = schedule.durationMillis() == 0 ? NEVER : delay + schedule.durationMillis();
     int idle = 0;
     for (long now = 0; !stopping && now < end; now = (System.nanoTime() - begin) / MILLISECOND) {
       if (now >= start) {
@@ -307,11 +355,11 @@ public final class Capture implements AutoCloseable {
       if (idle % IDLE_PAUSES <= 1) {
         // A record is put in order one round after its own, and delivered in the round after that.
         // Two quick rounds now spare it two pauses.
-        copier.endRound();
+        endRound();
         emptySources();
-        copier.endRound();
+        endRound();
         emptySources();
-        copier.endRound();
+        endRound();
         backlog.publish();
       }
     }

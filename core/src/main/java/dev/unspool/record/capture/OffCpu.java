@@ -18,6 +18,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,12 @@ final class OffCpu implements RecordSource {
   private final Event event;
   private final LongSupplier endTime;
 
+  /**
+   * While the event is off, the end of a wait goes unseen. So a wait counts up to the next of
+   * these.
+   */
+  private final NavigableSet<Long> pauses;
+
   private final int periodAt;
   private final RawRecord.Pool records = new RawRecord.Pool();
   private final IntObjectHashMap<RawRecord> waiting = new IntObjectHashMap<>();
@@ -56,7 +63,13 @@ final class OffCpu implements RecordSource {
   private @Nullable ArrayDeque<RawRecord> unfinished;
 
   /** {@code endTime} is asked once the source has ended, for the threads that are still waiting. */
-  OffCpu(RecordSource source, Events events, Event event, LongSupplier endTime) {
+  OffCpu(
+      RecordSource source,
+      Events events,
+      Event event,
+      NavigableSet<Long> pauses,
+      LongSupplier endTime) {
+    this.pauses = pauses;
     this.source = source;
     this.events = events;
     this.event = event;
@@ -194,7 +207,9 @@ final class OffCpu implements RecordSource {
   private RawRecord weighed(RawRecord sample, long now) {
     ByteBuffer bytes = sample.bytes();
     long since = bytes.getLong(TIME_AT);
-    bytes.putLong(periodAt, Math.max(0, now - since)).putLong(TIME_AT, Math.max(now, since));
+    Long pause = pauses.isEmpty() ? null : pauses.ceiling(since);
+    long end = pause == null ? now : Math.min(now, pause);
+    bytes.putLong(periodAt, Math.max(0, end - since)).putLong(TIME_AT, Math.max(now, since));
     return sample;
   }
 

@@ -149,6 +149,12 @@ final class OpenEvents implements AutoCloseable {
     }
   }
 
+  /** False if it has no instances. */
+  boolean setEnabled(int event, boolean enabled) {
+    byEvent.get(event).forEach(instance -> instance.setEnabled(enabled));
+    return !byEvent.get(event).isEmpty();
+  }
+
   /** The instance that owns each CPU's ring. */
   Map<Integer, PerfEvent> ringOwners() {
     Map<Integer, PerfEvent> owners = new TreeMap<>();

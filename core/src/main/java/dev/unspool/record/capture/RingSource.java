@@ -120,6 +120,17 @@ final class RingSource implements Source {
     }
   }
 
+  /** False for an event that cannot be switched alone: a probe that follows threads. */
+  boolean setSampling(Event event, boolean isOn) {
+    for (Account account : accounts) {
+      if (account.event().index() == event.index()
+          && account.counts() instanceof ThreadCounters counts) {
+        counts.setEnabled(isOn);
+      }
+    }
+    return events.setEnabled(event.index(), isOn);
+  }
+
   @Override
   public boolean await(int millis) {
     return rings.await(probes.isEmpty() ? millis : Math.min(millis, 1)); // their rings wake no one

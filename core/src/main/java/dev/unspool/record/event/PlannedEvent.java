@@ -32,6 +32,8 @@ public final class PlannedEvent {
     SAMPLING,
     /** Sampling, for a user who named no event. */
     DEFAULT,
+    /** Sampling, and each sample asks for another file. */
+    TRIGGER,
     /** Samples each switch away from a thread, to be weighted by the time until it runs again. */
     OFF_CPU,
     /** Takes no samples, but reports mappings and tasks while or where the others cannot. */

@@ -62,13 +62,20 @@ public final class Planner {
 
   public List<PlannedEvent> plan() {
     for (EventSelector selector : sampling.events()) {
-      add(selector, Role.SAMPLING);
+      if (!selector.isTrigger()) {
+        add(selector, Role.SAMPLING);
+      }
     }
     if (specs.isEmpty()) {
       add(defaultEvent(), Role.DEFAULT);
     }
     EventSpec.keepOn(opening.cpus(), specs, warnings);
     roles.subList(specs.size(), roles.size()).clear(); // they are all alike so far
+    for (EventSelector selector : sampling.events()) {
+      if (selector.isTrigger()) {
+        add(selector, Role.TRIGGER);
+      }
+    }
     for (EventSpec spec : specs) {
       if (sampling.has(Flag.ALL_USER) || sampling.has(Flag.ALL_KERNEL)) {
         spec.confineTo(sampling.has(Flag.ALL_USER) ? "u" : "k");
@@ -163,6 +170,9 @@ public final class Planner {
     fields |= specs.size() > 1 ? SampleType.IDENTIFIER : 0;
     fields |= role == Role.OFF_CPU ? SampleType.PERIOD : 0;
     fields |= spec.tracepoint != null ? SampleType.RAW | SampleType.CPU | SampleType.PERIOD : 0;
+    if (role == Role.TRIGGER && spec.period == 0 && spec.frequency == 0) {
+      spec.period = 1; // -F and -c are for the other events
+    }
     fields |= isOnlyRead || sampling.has(Flag.NO_SAMPLES) ? 0 : setRate(spec, graph);
     fields |= BranchPlanner.setBranches(spec, graph, sampling.branches().areStepped());
     fields |= setStacks(spec, graph) | setReading(spec, leader);

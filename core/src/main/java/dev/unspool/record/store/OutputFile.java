@@ -78,10 +78,6 @@ public final class OutputFile implements AutoCloseable {
     }
   }
 
-  OutputName name() {
-    return name;
-  }
-
   FileChannel channel() {
     return channel;
   }

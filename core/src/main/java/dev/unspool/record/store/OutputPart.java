@@ -10,15 +10,16 @@ import dev.unspool.perfdata.Features;
 import dev.unspool.perfdata.Payload;
 import dev.unspool.perfdata.PerfDataWriter;
 import dev.unspool.perfdata.PerfMaps;
+import dev.unspool.perfdata.RawRecord;
+import dev.unspool.perfdata.RecordSource;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.record.jit.JitNames;
-import dev.unspool.stack.SampledStack;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 
 /** One file of a recording, which is all of it unless the output rotates. */
 final class OutputPart {
@@ -29,9 +30,8 @@ final class OutputPart {
   private final BuildIdCache cache;
   private final PerfDataWriter writer;
   private final long begun = System.nanoTime();
-  private final BitSet sampledBinaries = new BitSet();
-  private long firstTime;
-  private long lastTime;
+  private final IntConsumer keeper = this::keep;
+  private final PartContents contents = new PartContents();
 
   OutputPart(
       OutputFile file,
@@ -58,37 +58,37 @@ final class OutputPart {
 
   /** Notes what the features will have to say about a sample. */
   void note(Sample sample) {
-    lastTime = sample.fields().time();
-    firstTime = firstTime == 0 ? lastTime : firstTime;
-    SampledStack frames = sample.stack();
-    int previous = frames.binary(SampledStack.LEAF);
-    hit(previous);
-    for (int frame = 0; frame < frames.depth(); frame++) {
-      if (frames.binary(frame) != previous) {
-        previous = frames.binary(frame);
-        hit(previous);
-      }
-    }
+    contents.note(sample, keeper);
   }
 
-  private void hit(int binary) {
-    if (!sampledBinaries.get(binary)) {
-      sampledBinaries.set(binary);
-      cache.addFile(binaries.get(binary));
+  /** The same for samples that were encoded earlier. */
+  void note(PartContents earlier) {
+    earlier.binaries.stream().filter(binary -> !contents.binaries.get(binary)).forEach(keeper);
+    contents.addLater(earlier);
+  }
+
+  private void keep(int binary) {
+    cache.addFile(binaries.get(binary));
+  }
+
+  long samples() {
+    return contents.samples;
+  }
+
+  void write(RecordSource records) throws IOException {
+    for (RawRecord record; (record = records.next()) != null; record.release()) {
+      record.copyTo(writer.room(), record.at(), record.end());
     }
   }
 
   boolean isDue() {
-    Storage.Rotation rotation = storage.rotation();
-    long millis = (System.nanoTime() - begun) / 1_000_000;
-    return (rotation.bytes() > 0 && writer.size() >= rotation.bytes())
-        || (rotation.millis() > 0 && millis >= rotation.millis());
+    return storage.rotation().isDue(writer.size(), System.nanoTime() - begun);
   }
 
   /** The binaries that its samples have frames in. */
   private List<Binary> sampled() {
     List<Binary> sampled = new ArrayList<>();
-    for (int i = sampledBinaries.nextSetBit(0); i >= 0; i = sampledBinaries.nextSetBit(i + 1)) {
+    for (int i = contents.binaries.nextSetBit(0); i >= 0; i = contents.binaries.nextSetBit(i + 1)) {
       sampled.add(binaries.get(i));
     }
     return sampled;
@@ -119,7 +119,7 @@ final class OutputPart {
     if (!maps.isEmpty()) {
       late.put(Feature.PERF_MAPS, PerfMaps.write(maps));
     }
-    late.put(Feature.SAMPLE_TIME, new Payload().u64(firstTime).u64(lastTime));
+    late.put(Feature.SAMPLE_TIME, new Payload().u64(contents.firstTime).u64(contents.lastTime));
     writer.finish(late);
     file.close();
     ids.forEach(cache::addKernelCode);

@@ -1,6 +1,7 @@
 package dev.unspool.record.store;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.Figures;
 import dev.unspool.elf.Binaries;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
@@ -10,7 +11,6 @@ import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Features;
 import dev.unspool.perfdata.RawRecord;
-import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
 import dev.unspool.perfdata.SyntheticRecords;
 import dev.unspool.pipeline.Sample;
@@ -19,63 +19,60 @@ import dev.unspool.pipeline.StoredFrames;
 import dev.unspool.process.Task;
 import dev.unspool.record.capture.Capture;
 import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.record.event.PlannedEvent.Role;
 import dev.unspool.record.jit.JitNames;
-import dev.unspool.record.mapping.LiveTasks;
 import dev.unspool.stack.End;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The end of a recorder's pipeline. */
 public final class Store implements SampleSink {
-  /** A recorder that is killed loses no more than about this much. */
-  private static final long FLUSH_NANOS = 200_000_000;
-
   private final Storage storage;
   private final List<PlannedEvent> planned;
   private final Capture capture;
   private final Binaries binaries;
-  private final JitNames jit;
-  private final BuildIdCache cache;
+  private final SwitchRequests requests;
   private final Consumer<String> warnings;
-  private final @Nullable Series series;
-  private final @Nullable LiveTasks living;
   private final Events stored = new Events();
   private final List<SampleEncoder> encoders = new ArrayList<>();
-  private final Features known;
+  private final BitSet triggers = new BitSet();
   private final StoredCounts tally;
-  private OutputPart part;
-  private final OutputName name;
-  private String path = "";
-  private @Nullable StoredFrames languageFrames; // those that this part has
-  private long finishedBytes;
-  private long flushed = System.nanoTime();
-
+  private final OutputParts parts;
+  private final Outlet outlet;
+  private @Nullable StoredFrames languageFrames; // those that this stretch of the outlet has
+  private int stretch;
   private long lossesTold;
+  private boolean isFull;
+
+  /**
+   * Where the files go.
+   *
+   * @param first null if it is made only when it is asked for
+   */
+  public record Place(OutputName name, @Nullable OutputFile first, SwitchRequests requests) {}
 
   public Store(
-      OutputFile file,
+      Place place,
       Storage storage,
-      List<PlannedEvent> planned,
       Capture capture,
       Binaries binaries,
       JitNames jit,
       Consumer<String> warnings) {
     this.storage = storage;
-    this.planned = planned;
     this.capture = capture;
     this.binaries = binaries;
-    this.jit = jit;
     this.warnings = warnings;
-    cache = new BuildIdCache(storage.cache(), warnings);
-    name = file.name();
-    boolean rotates = storage.rotation().isOn();
-    series = rotates ? new Series(storage.rotation().files()) : null;
-    living = rotates ? new LiveTasks() : null;
+    planned = capture.planned();
+    requests = place.requests();
+
     int attrSize = 0;
     for (PlannedEvent event : planned) {
       attrSize = Math.max(attrSize, event.storedAttr().toBytes().length);
@@ -84,19 +81,31 @@ public final class Store implements SampleSink {
       PlannedEvent plan = planned.get(event.index());
       stored.add(plan.storedAttr().grownTo(attrSize), event.ids()).rename(event.name());
       encoders.add(new SampleEncoder(event, plan.storedAttr(), plan.branchDepth()));
+      triggers.set(event.index(), plan.role() == Role.TRIGGER);
     }
-    known = Description.of(storage, planned);
     tally = new StoredCounts(planned.size());
+    Features known = Description.of(storage, planned);
+    BuildIdCache cache = new BuildIdCache(storage.cache(), warnings);
+    parts =
+        new OutputParts(
+            storage,
+            place.name(),
+            place.first(),
+            stored.all().getFirst(),
+            file -> new OutputPart(file, storage, stored.all(), known, binaries, jit, cache));
     try {
-      part = new OutputPart(file, storage, stored.all(), known, binaries, jit, cache);
+      outlet =
+          storage.window().isOn()
+              ? new FlightRecorder(parts, storage)
+              : new FileOutlet(parts, storage.rotation());
     } catch (IOException problem) {
-      throw failure(problem);
+      throw parts.failure(problem);
     }
   }
 
   @Override
   public void sample(Sample sample) {
-    if (sample.sharesRecord()) {
+    if (sample.sharesRecord() || isFull) {
       return; // the pipeline shows a group's one record once for each member
     }
 
@@ -109,11 +118,16 @@ public final class Store implements SampleSink {
     int start = out.position();
     End end = encoders.get(event).encode(sample, out);
     tally.add(event, sample, end, out.position() - start);
-    part.note(sample);
+    outlet.note(sample);
+    if (triggers.get(event) && requests.isEmpty()) {
+      var _ = requests.add();
+    }
+    checkSize();
   }
 
   private void defineFrames(Sample sample) {
-    if (languageFrames == null) {
+    if (languageFrames == null || stretch != outlet.stretch()) {
+      stretch = outlet.stretch();
       long eventId = stored.all().getFirst().ids()[0];
       languageFrames =
           new StoredFrames(binaries.languageFrames(), eventId, bytes -> room().put(bytes));
@@ -123,58 +137,68 @@ public final class Store implements SampleSink {
 
   @Override
   public void other(RawRecord record, Task task) {
-    if (record.type() == RecordType.FINISHED_ROUND) {
-      endRound();
+    if (isFull) {
       return;
-    } else if (record.type() == RecordType.LOST) {
+    } else if (record.type() == RecordType.FINISHED_ROUND) {
+      endRound();
+    } else {
+      put(record);
+    }
+    checkSize();
+  }
+
+  private void put(RawRecord record) {
+    if (record.type() == RecordType.LOST) {
       lossesTold += record.body().skip(8).u64();
     }
-    if (living != null) {
-      living.apply(record);
-    }
     record.copyTo(room(), record.at(), record.end());
+    outlet.note(record);
   }
 
   private void endRound() {
-    long now = System.nanoTime();
+    CompletableFuture<String> request = requests.endRound();
     try {
-      if (now - flushed >= FLUSH_NANOS) {
-        part.writer().flush();
-        flushed = now;
-      }
-      if (living != null && part.isDue()) {
-        finishPart(new Features());
-        warnings.accept("wrote " + path);
-        part =
-            new OutputPart(
-                OutputFile.create(storage, name),
-                storage,
-                stored.all(),
-                known,
-                binaries,
-                jit,
-                cache);
-        languageFrames = null;
-        SyntheticRecords prologue = new SyntheticRecords(stored.all().getFirst());
-        living.addTo(prologue);
-        write(prologue);
+      if (outlet.endRound() || request != null) {
+        switchOutput(request != null ? request : new CompletableFuture<>());
       }
     } catch (IOException problem) {
-      throw failure(problem);
+      throw parts.failure(problem);
+    }
+  }
+
+  /** Where the files are only a by-product, one that cannot be written ends nothing. */
+  private void switchOutput(CompletableFuture<String> request) throws IOException {
+    try {
+      outlet.switchOutput();
+      warnings.accept("wrote " + path());
+      request.complete(path());
+    } catch (IOException | Failure problem) {
+      if (storage.window().isRecording()) {
+        throw problem;
+      }
+      request.completeExceptionally(
+          problem instanceof IOException cause ? parts.failure(cause) : problem);
+    }
+  }
+
+  private void checkSize() {
+    try {
+      if (storage.maxBytes() > 0 && outlet.reaches(storage.maxBytes())) {
+        isFull = true;
+        capture.stop();
+        warnings.accept(
+            "the size limit of " + Figures.binarySize(storage.maxBytes()) + " is reached");
+      }
+    } catch (IOException problem) {
+      throw parts.failure(problem);
     }
   }
 
   private ByteBuffer room() {
     try {
-      return part.writer().room();
+      return outlet.room();
     } catch (IOException problem) {
-      throw failure(problem);
-    }
-  }
-
-  private void write(RecordSource records) {
-    for (RawRecord record; (record = records.next()) != null; record.release()) {
-      record.copyTo(room(), record.at(), record.end());
+      throw parts.failure(problem);
     }
   }
 
@@ -183,28 +207,24 @@ public final class Store implements SampleSink {
     if (lost > lossesTold) {
       SyntheticRecords loss = new SyntheticRecords(stored.all().getFirst());
       loss.addLoss(stored.all().getFirst().ids()[0], lost - lossesTold);
-      write(loss);
+      put(Objects.requireNonNull(loss.next()));
     }
+
     Features late = new Features();
-    if (series == null) {
+    if (!storage.rotation().isOn() && !storage.window().isOn()) {
       late.put(Feature.EVENT_COSTS, EventCost.write(costs(), ByteOrder.nativeOrder()));
     }
     try {
-      finishPart(late);
+      outlet.finish(late);
     } catch (IOException problem) {
-      throw failure(problem);
+      throw parts.failure(problem);
     }
-  }
-
-  private void finishPart(Features late) throws IOException {
-    part.finish(late);
-    finishedBytes += part.writer().size();
-    path = series == null ? name.get() : series.add(name.get());
+    tally.keepOnly(parts.samples());
   }
 
   /** The file that was finished last. */
   public String path() {
-    return path;
+    return parts.path();
   }
 
   public List<EventCost> costs() {
@@ -230,11 +250,6 @@ public final class Store implements SampleSink {
 
   /** The bytes in the finished files. */
   public long size() {
-    return finishedBytes;
-  }
-
-  private Failure failure(IOException problem) {
-    return new Failure(
-        "cannot write " + (storage.isStandardOutput() ? "standard output" : name.get()), problem);
+    return parts.bytes();
   }
 }

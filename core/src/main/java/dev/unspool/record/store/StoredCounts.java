@@ -12,6 +12,7 @@ public final class StoredCounts {
   private long unwound;
   private long stackless;
   private long whole;
+  private long overwritten;
 
   StoredCounts(int events) {
     samples = new long[events];
@@ -36,6 +37,15 @@ public final class StoredCounts {
         && !sample.isPlaceholder()) {
       stackless++;
     }
+  }
+
+  void keepOnly(long written) {
+    overwritten = samples() - written;
+  }
+
+  /** Those of the {@link #samples} that a flight recorder has dropped for later ones. */
+  public long overwritten() {
+    return overwritten;
   }
 
   public long samples() {

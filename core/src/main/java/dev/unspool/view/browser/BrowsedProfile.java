@@ -26,7 +26,7 @@ public record BrowsedProfile(
     Sources sources,
     Supplier<List<String>> notes,
     Consumer<Output> header) {
-  Report report(Report.Options options) {
+  public Report report(Report.Options options) {
     return new Report(aggregate, groups, log, options);
   }
 }

@@ -46,10 +46,11 @@ final class TablePane extends Pane {
     table = build();
     unfold();
     Aggregate aggregate = browser.profile().aggregate();
+    List<String> notes = browser.profile().notes().get();
     if (StackWarning.of(aggregate.health(), browser.profile().names()) != null) {
       browser.tell("Many stacks are cut or doubtful: w says why");
-    } else if (!browser.profile().notes().get().isEmpty()) {
-      browser.tell("Some files or samples are missing: w lists them");
+    } else if (!notes.isEmpty()) {
+      browser.tell("w has more on this: " + notes.getFirst().replace('\n', ' '));
     }
   }
 

@@ -67,6 +67,13 @@ public final class Report {
           mode, events, columns, graph, other, layout, flags, percentLimit, timeSlices);
     }
 
+    public Options withoutGraphs() {
+      GraphStyle none = new GraphStyle();
+      none.apply("none");
+      return new Options(
+          mode, events, columns, none, filter, layout, flags, percentLimit, timeSlices);
+    }
+
     public Options withLimit(double percent) {
       return new Options(mode, events, columns, graph, filter, layout, flags, percent, timeSlices);
     }

@@ -1,0 +1,36 @@
+package dev.unspool.record.store;
+
+import dev.unspool.pipeline.Sample;
+import dev.unspool.stack.SampledStack;
+import java.util.BitSet;
+import java.util.function.IntConsumer;
+
+/** What the features of a file have to say about its samples. */
+final class PartContents {
+  final BitSet binaries = new BitSet();
+  long samples;
+  long firstTime;
+  long lastTime;
+
+  /** {@code listener} hears of each binary's number when its first frame comes. */
+  void note(Sample sample, IntConsumer listener) {
+    lastTime = sample.fields().time();
+    firstTime = samples++ == 0 ? lastTime : firstTime;
+    SampledStack frames = sample.stack();
+    for (int frame = SampledStack.LEAF, previous = -1; frame < frames.depth(); frame++) {
+      int binary = frames.binary(frame);
+      if (binary != previous && !binaries.get(binary)) {
+        binaries.set(binary);
+        listener.accept(binary);
+      }
+      previous = binary;
+    }
+  }
+
+  void addLater(PartContents later) {
+    binaries.or(later.binaries);
+    firstTime = samples == 0 ? later.firstTime : firstTime;
+    lastTime = later.samples == 0 ? lastTime : later.lastTime;
+    samples += later.samples;
+  }
+}

@@ -1,0 +1,2 @@
+/** The profile of what is running now. */
+package dev.unspool.view.top;
