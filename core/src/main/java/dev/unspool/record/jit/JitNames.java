@@ -15,6 +15,7 @@ import dev.unspool.perfdata.TaskRecord;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,12 +30,15 @@ import org.jspecify.annotations.Nullable;
 public final class JitNames implements AutoCloseable {
   private static final long LONGEST_SLEEP_NANOS = 1_000_000_000;
   private static final int MOST_LEFTOVERS = 1000;
+  private static final int EXITS_KEPT = 4096;
 
   private final EventClock clock;
   private final JitDumps dumps = new JitDumps();
 
   /** By pid, the time of the fork or exec of each process that the recording saw start. */
   private final Map<Integer, Long> starts = new HashMap<>();
+
+  private final Queue<Map.Entry<Integer, Long>> exited = new ArrayDeque<>();
 
   /** By pid, and then by that time. */
   private final Map<Integer, TreeMap<Long, JitProcess>> holders = new HashMap<>();
@@ -105,6 +109,8 @@ public final class JitNames implements AutoCloseable {
         JitProcess process = exit.pid() == exit.tid() ? latest(exit.pid()) : null;
         if (process != null) {
           process.exits();
+        } else if (exit.pid() == exit.tid()) {
+          forgetLater(exit.pid());
         }
       }
       case RecordType.MMAP2 -> {
@@ -115,6 +121,17 @@ public final class JitNames implements AutoCloseable {
         }
       }
       default -> {}
+    }
+  }
+
+  /**
+   * Not at once, since other threads may outlive the first. Or all pids would be kept in the end.
+   */
+  private void forgetLater(int pid) {
+    exited.add(Map.entry(pid, starts.getOrDefault(pid, 0L)));
+    if (exited.size() > EXITS_KEPT) {
+      Map.Entry<Integer, Long> oldest = exited.remove();
+      starts.remove(oldest.getKey(), oldest.getValue());
     }
   }
 
