@@ -24,13 +24,13 @@ install_for_tests() {
     gcc-i686-linux-gnu libc6-dev-i386-cross g++-aarch64-linux-gnu gcc-arm-linux-gnueabihf \
     libc6-dev-armhf-cross python3-capstone python3-pyelftools ocaml-nox tmux
   command -v npm >/dev/null || install_packages npm # some packages of Node bring their own
-  install_toolchains llvm gcc gcc15 gcc14 gcc13 go go1.20
+  install_toolchains llvm gcc gcc15 gcc14 gcc13 go go1.20 py3.10 py3.12 py3.13 py3.14 py3.14t
   # shellcheck source=libexec/jdk.bash
   . libexec/jdk.bash
   unspool_find_jdk 2>/dev/null || { install_packages openjdk-25-jdk-headless && unspool_find_jdk; }
 }
 
-# Installs those named of the current compilers, and of the older ones whose formats differ, each in
+# Installs those named of the current compilers and runtimes, and of the older ones whose formats differ, each in
 # $TOOLCHAINS/NAME/bin. Tests and benchmarks look for them there. It takes micromamba.
 install_toolchains() {
   export TOOLCHAINS=${TOOLCHAINS:-$HOME/.cache/unspool-toolchains}
@@ -50,5 +50,10 @@ gcc14 gcc=14 gxx=14
 gcc13 gcc=13 gxx=13
 go go-nocgo=1.26
 go1.20 go-nocgo=1.20
+py3.10 python=3.10
+py3.12 python=3.12
+py3.13 python=3.13
+py3.14 python=3.14
+py3.14t python-freethreading=3.14
 END
 }

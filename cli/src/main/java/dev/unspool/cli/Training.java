@@ -52,9 +52,13 @@ final class Training {
     } else {
       read();
     }
+    List<String> whole = new ArrayList<>(WHOLE_PACKAGES);
+    if (words[0].equals("recording")) {
+      whole.add("runtime/python/"); // a thread is held while these load
+    }
     boolean isRefused = !Files.exists(Path.of("chains.data")); // by the kernel
     for (String jar : List.of(words).subList(1, words.length)) {
-      loadClasses(jar, isRefused ? List.of("") : WHOLE_PACKAGES);
+      loadClasses(jar, isRefused ? List.of("") : whole);
     }
   }
 

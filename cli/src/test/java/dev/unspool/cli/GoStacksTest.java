@@ -61,6 +61,16 @@ class GoStacksTest {
   }
 
   @Test
+  void aStopCrossesWhatFramePointersCannot() throws IOException {
+    List<Sample> samples = record("--sampler stops --overhead 60 ./routes bare grow vdso");
+    Routes.assertTrue(samples, 0.9);
+    assertReaches("churn_without_frame_pointer", "main.route_bare_1 main.route_bare_2", samples);
+    assertThat(samples.stream().map(Routes::stackOf))
+        .anyMatch(stack -> stack.matches(".*route_grow_1 (main.descend )++runtime.morestack.*"))
+        .anyMatch(stack -> stack.matches(".*main.route_vdso_2 time.Now time.now .*"));
+  }
+
+  @Test
   void aStoredDumpKeepsTheGoroutinesFrames() {
     sh(folder, RECORD + "--call-graph dwarf --keep-stacks ./routes c");
     require("perf");

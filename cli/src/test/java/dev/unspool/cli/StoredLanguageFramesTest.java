@@ -99,6 +99,15 @@ class StoredLanguageFramesTest {
   }
 
   @Test
+  void annotateListsAMethodInAllItsTiersAndInlinedCopies() {
+    assertThat(
+            sh(folder, "unspool annotate -i $1 --source-dir $2 route_native_3", STORED, PROGRAMS))
+        .contains("# Routes.route_native_3 in [java]", "Samples: 40 ")
+        .containsPattern("2.50% +29 +DEFLATER.reset")
+        .containsPattern("97.50% +32 +return DEFLATER.deflate");
+  }
+
+  @Test
   void perfReadsEverySample() {
     require("perf");
     String times = " script -F time -i $1";

@@ -73,6 +73,20 @@ public final class SyntheticSample {
     return this;
   }
 
+  public Event event() {
+    return event;
+  }
+
+  public int tid() {
+    return tid;
+  }
+
+  /** A copy of its registers, and then its stack. */
+  public ByteBuffer dump() {
+    ByteBuffer both = ByteBuffer.allocate(registers.length + stack.length);
+    return both.order(ByteOrder.nativeOrder()).put(registers).put(stack).flip();
+  }
+
   public byte[] toBytes(long time, long period) {
     Payload out = new Payload().u32(RecordType.SAMPLE).u16(RawRecord.USER_MODE).u16(0);
     long id = event.ids().length == 0 ? 0 : event.ids()[0];

@@ -83,7 +83,9 @@ final class Session implements Control.Listener {
     notices.atStart(capture.threads());
     EventClock clock = new EventClock((int) events.getFirst().kernelAttr().get(Field.CLOCKID));
     try (Signals signals = new Signals();
-        JitNames jit = new JitNames(clock)) {
+        JitNames jit = new JitNames(clock);
+        LiveRuntimes runtimes =
+            new LiveRuntimes(capture, binaries, clock, settings.namesJvmCode())) {
       if (stop == null) {
         signals.onStop(this::interrupt);
         signals.keepChildren();
@@ -93,14 +95,16 @@ final class Session implements Control.Listener {
         }
       }
 
+      runtimes.meet(capture.threads());
       capture.start(settings.schedule());
       long started = System.nanoTime();
       SyntheticRecords synthesizer =
           synthesizer(); // at once, before the tasks that are sampled can end
       long begin = command == null ? started : System.nanoTime();
-      if (command != null) {
-        workload.start(command, settings.storage().isStandardOutput(), capture::stop);
-        capture.launched(workload.pid());
+      if (command != null && settings.target() instanceof Target.Command) {
+        runtimes.launch(command, () -> start(command));
+      } else if (command != null) {
+        var _ = start(command);
       }
       if (stop != null) {
         var _ = stop.thenRun(this::interrupt);
@@ -123,7 +127,7 @@ final class Session implements Control.Listener {
         }
         pump(
             records,
-            clock,
+            runtimes,
             store.and(observer).and(monitor).and(this::noteOutrun),
             monitor.kernel(),
             binaries);
@@ -138,6 +142,12 @@ final class Session implements Control.Listener {
         workload.terminate();
       }
     }
+  }
+
+  private int start(Launch command) {
+    workload.start(command, settings.storage().isStandardOutput(), capture::stop);
+    capture.launched(workload.pid());
+    return workload.pid();
   }
 
   private NotSampled.Root root() {
@@ -180,7 +190,7 @@ final class Session implements Control.Listener {
 
   private void pump(
       RecordSource records,
-      EventClock clock,
+      LiveRuntimes runtimes,
       SampleSink sink,
       KernelListener kernel,
       Binaries binaries) {
@@ -189,11 +199,9 @@ final class Session implements Control.Listener {
         new Pipeline(
             InputMode.LIVE, capture.header(), binaries, kernel, stacks, this::isWanted, sink);
     Damage damage = new Damage();
-    try (LiveRuntimes runtimes =
-        new LiveRuntimes(records, capture.header(), binaries, clock, settings.namesJvmCode())) {
-      pipeline.consult(runtimes);
-      pipeline.run(runtimes, damage);
-    }
+    pipeline.consult(runtimes);
+    pipeline.run(runtimes.watching(records), damage);
+    runtimes.close(); // a JVM gets its flag back before a command is waited for
     damage.warnings().forEach(warnings);
   }
 

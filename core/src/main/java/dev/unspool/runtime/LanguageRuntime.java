@@ -1,7 +1,9 @@
 package dev.unspool.runtime;
 
+import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.process.Mapping;
 import dev.unspool.stack.End;
+import dev.unspool.unwind.UnwindCursor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,13 @@ public interface LanguageRuntime extends AutoCloseable {
   default @Nullable End walk(MixedWalk walk) {
     return End.NO_TABLE;
   }
+
+  /**
+   * Reads what only a thread that holds still can tell, and adds it to {@code out}. The walk of
+   * that sample gets it back as its {@link MixedWalk#witnessOf witness}. The program waits
+   * meanwhile.
+   */
+  default void atStop(int tid, UnwindCursor thread, LongArrayList out) {}
 
   /** Sees each finished stack, to which it may add frames. Gives the reason why that ends. */
   default End complete(MixedWalk walk, End end) {

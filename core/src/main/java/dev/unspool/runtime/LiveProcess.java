@@ -10,4 +10,13 @@ import java.util.function.LongSupplier;
  * @param clock that of the samples
  */
 public record LiveProcess(
-    int pid, ProcessMemory memory, LanguageFrames frames, LongSupplier clock) {}
+    int pid, ProcessMemory memory, LanguageFrames frames, LongSupplier clock, Stops stops) {
+  /** Chooses how the process is sampled. Any thread may call these, as often as it likes. */
+  public interface Stops {
+    /** By stopping its threads, if that can be had. */
+    void request();
+
+    /** As any other, for good. */
+    void release();
+  }
+}

@@ -1,5 +1,6 @@
 package dev.unspool.runtime;
 
+import dev.unspool.elf.Binary;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
 import dev.unspool.stack.End;
@@ -9,6 +10,7 @@ import dev.unspool.unwind.Snapshot;
 import dev.unspool.unwind.UnwindCursor;
 import dev.unspool.unwind.Unwinder;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 
 /**
  * Walks the stack of a process that has runtimes. The unwinder takes the native frames, and each
@@ -22,6 +24,7 @@ public final class MixedWalk {
   private final Unwinder unwinder;
   private final UnwindCursor cursor = new UnwindCursor(this::isOwned);
   private final Witness witness = new Witness();
+  private final Witness part = new Witness();
   private List<LanguageRuntime> runtimes;
   private LanguageRuntime owner;
   private AddressSpace space;
@@ -57,6 +60,10 @@ public final class MixedWalk {
     for (int i = 0; i < runtimes.size(); i++) {
       end = runtimes.get(i).complete(this, end);
     }
+    if (out.size() > limit) {
+      out.truncate(limit);
+      end = end.isCut() ? end : End.MAX_STACK;
+    }
     return hasGaps && !end.isCut() ? End.FRAMES_MISSING : end;
   }
 
@@ -78,6 +85,18 @@ public final class MixedWalk {
     return witness;
   }
 
+  /** What a runtime has read {@link LanguageRuntime#atStop at the stop}; else empty. */
+  public Witness witnessOf(LanguageRuntime runtime) {
+    part.setToPart(witness, runtimes.indexOf(runtime));
+    return part;
+  }
+
+  /** The kernel's chain of frame pointers; empty at a stop. */
+  public Witness chain() {
+    part.setToPart(witness, runtimes.size());
+    return witness.isOfStop() ? part : witness;
+  }
+
   /** The number of frames so far. */
   public int depth() {
     return frames.size() - first;
@@ -86,6 +105,38 @@ public final class MixedWalk {
   /** The innermost frame is 0. */
   public long address(int frame) {
     return frames.address(first + frame);
+  }
+
+  /** A frame's stack pointer, or 0 if that is unknown. */
+  public long sp(int frame) {
+    return frames.stackPointer(first + frame);
+  }
+
+  /** See {@link Unwinder#frameSizeAt}. */
+  public long frameSizeAt(long pc) {
+    return unwinder.frameSizeAt(space, cursor.architecture(), pc);
+  }
+
+  /** Whether a frame is in code that was generated at run time. */
+  public boolean isGenerated(int frame) {
+    Mapping mapping = space.at(address(frame));
+    return mapping != null
+        && (mapping.binary().kind() == Binary.Kind.JIT
+            || mapping.binary().kind() == Binary.Kind.JIT_LOAD);
+  }
+
+  /** For each native frame from the innermost on. It walks again, and is slow. */
+  public List<IntToLongFunction> registers() {
+    return unwinder.registers(space, cursor, frames, depth());
+  }
+
+  /** Adds a frame once more. With {@link #dropInnermost}, a stack can so be rebuilt. */
+  public void repeat(int frame) {
+    frames.addCopy(first + frame, 1);
+  }
+
+  public void dropInnermost(int count) {
+    frames.remove(first, count);
   }
 
   /** When the sample was taken. */

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Spares system calls where many small reads lie close together, in memory that stands still. */
-public final class PageCache implements Memory {
+final class PageCache implements Memory {
   private static final int PAGE = 4096;
 
   /** A page is fetched with the start of the next, so that few reads are split. */
@@ -17,7 +17,7 @@ public final class PageCache implements Memory {
   private final ProcessMemory memory;
   private final LongObjectHashMap<ByteBuffer> pages = new LongObjectHashMap<>();
 
-  public PageCache(ProcessMemory memory) {
+  PageCache(ProcessMemory memory) {
     this.memory = memory;
   }
 

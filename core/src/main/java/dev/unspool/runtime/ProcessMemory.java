@@ -1,5 +1,6 @@
 package dev.unspool.runtime;
 
+import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
@@ -7,6 +8,7 @@ import dev.unspool.isa.Memory;
 import dev.unspool.linux.RemoteMemory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.function.Function;
 
 /**
  * The memory of a 64-bit process, as it is now. A read throws {@link Malformed} if the address is
@@ -17,14 +19,22 @@ public final class ProcessMemory {
   private static final ThreadLocal<RemoteMemory> READER = new ThreadLocal<>();
 
   private final Memory memory;
+  private final Function<LongArrayList, ByteBuffer> gatherer;
 
-  public ProcessMemory(Memory memory) {
+  private ProcessMemory(Memory memory, Function<LongArrayList, ByteBuffer> gatherer) {
     this.memory = memory;
+    this.gatherer = gatherer;
   }
 
   /** Threads may share it. */
   public static ProcessMemory of(int pid) {
-    return new ProcessMemory((address, size) -> reader().read(pid, address, size));
+    return new ProcessMemory(
+        (address, size) -> reader().read(pid, address, size), spans -> reader().gather(pid, spans));
+  }
+
+  /** For many small reads of what stands still. */
+  public ProcessMemory cached() {
+    return new ProcessMemory(new PageCache(this), gatherer);
   }
 
   private static RemoteMemory reader() {
@@ -39,6 +49,11 @@ public final class ProcessMemory {
   /** As much as can be read, which may be nothing. It holds until this thread's next read. */
   public ByteBuffer peek(long address, int size) {
     return memory.read(address, Math.min(size, LARGEST_READ));
+  }
+
+  /** As {@link RemoteMemory#gather}. */
+  public ByteBuffer gather(LongArrayList spans) {
+    return gatherer.apply(spans);
   }
 
   /** All of these bytes, until this thread's next read. */

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The runtimes that are read. Every mapped file is asked about, so this reads only headers. */
 public enum RuntimeKind {
   HOTSPOT(Language.JAVA),
+  CPYTHON(Language.PYTHON),
   GO(null);
 
   /** The one architecture on which the layout of HotSpot's frames, and of Go's, is known. */
@@ -29,7 +30,9 @@ public enum RuntimeKind {
       return HOTSPOT;
     }
     for (Section section : file.sections()) {
-      if (section.name().startsWith(".go") && !section.name().startsWith(".got")) {
+      if (section.name().equals(".PyRuntime")) {
+        return CPYTHON;
+      } else if (section.name().startsWith(".go") && !section.name().startsWith(".got")) {
         return WALKED.equals(file.architecture()) ? GO : null;
       }
     }

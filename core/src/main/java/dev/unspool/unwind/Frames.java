@@ -65,6 +65,11 @@ public final class Frames {
     copy(size, index, 1);
   }
 
+  public void remove(int first, int count) {
+    size -= count;
+    copy(first + count, first, size - first);
+  }
+
   private void copy(int from, int to, int count) {
     System.arraycopy(addresses, from, addresses, to, count);
     System.arraycopy(relatives, from, relatives, to, count);

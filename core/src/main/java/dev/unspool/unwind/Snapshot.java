@@ -16,12 +16,14 @@ public final class Snapshot {
   /** An address further than this above the stack pointer is taken to be on another stack. */
   private static final long MAX_STACK_BYTES = 64 << 20;
 
+  private static final ByteBuffer NOTHING = ByteBuffer.allocateDirect(0);
+
   private Architecture kernel;
   private Architecture architecture;
   private int pid;
   private int wordSize = Long.BYTES;
   private long stackStart;
-  private ByteBuffer bytes = ByteBuffer.allocateDirect(0);
+  private ByteBuffer bytes = NOTHING;
   private long registerMask;
   private int registersAt;
   private int stackAt;

@@ -5,6 +5,8 @@ import dev.unspool.isa.Architecture;
 import dev.unspool.process.Mapping;
 import dev.unspool.stack.End;
 import dev.unspool.stack.Origin;
+import java.util.List;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +33,18 @@ public final class UnwindCursor {
   private @Nullable Registers others;
   boolean isHandedOver;
 
+  /** If set, it gets the registers of each frame of a general walk. */
+  @Nullable List<IntToLongFunction> kept;
+
   public UnwindCursor(Boundary boundary) {
     this.boundary = boundary;
+  }
+
+  /** For looking at a sample, and not for a walk. */
+  public static UnwindCursor at(Snapshot sample) {
+    UnwindCursor cursor = new UnwindCursor((_, _, _, _) -> false);
+    cursor.start(sample);
+    return cursor;
   }
 
   /** Puts it at the sampled instruction. */
@@ -53,6 +65,9 @@ public final class UnwindCursor {
   /** Takes back the frame that a walk has just added, if it is not the unwinder's. */
   boolean takesOver(Mapping mapping, long atSp, long atFp, @Nullable Registers all, Frames out) {
     int last = out.size() - 1;
+    if (kept != null && all != null) {
+      kept.add(all::get);
+    }
     isHandedOver = boundary.isForeign(mapping, out.address(last), atSp, out.isReturn(last));
     if (isHandedOver) {
       moveTo(out.address(last), atSp, atFp, out.isReturn(last), out.origin(last));

@@ -1,12 +1,17 @@
 package dev.unspool.unwind;
 
+import dev.unspool.dwarf.frame.RegisterRule;
+import dev.unspool.dwarf.frame.Row;
 import dev.unspool.elf.Binary;
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.FrameRecord;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
 import dev.unspool.stack.End;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Turns snapshots into stacks. It serves one thread, and the binaries of one recording. */
@@ -60,6 +65,31 @@ public final class Unwinder {
     End end = unwind(space, cursor.snapshot, maxFrames, out);
     cursor.snapshot.cursor = null;
     return cursor.isHandedOver ? null : end;
+  }
+
+  /** The registers of each frame by their DWARF numbers, up to the first that is a runtime's. */
+  public List<IntToLongFunction> registers(
+      AddressSpace space, UnwindCursor cursor, Frames scratch, int maxFrames) {
+    List<IntToLongFunction> registers = new ArrayList<>();
+    int size = scratch.size();
+    cursor.start(cursor.snapshot);
+    cursor.kept = registers;
+    cursor.snapshot.cursor = cursor;
+    var _ = GeneralWalk.walk(cache, space, cursor.snapshot, maxFrames, scratch, null);
+    cursor.snapshot.cursor = null;
+    cursor.kept = null;
+    scratch.truncate(size);
+    return registers;
+  }
+
+  /** From the stack pointer to the caller's, if a table says that; else 0. */
+  public long frameSizeAt(AddressSpace space, Architecture architecture, long pc) {
+    Mapping mapping = space.at(pc);
+    Row row = mapping == null ? null : cache.site(mapping, pc, false).row();
+    RegisterRule cfa = row == null || row.isOutermost() ? null : row.cfa();
+    return cfa != null && cfa.equals(RegisterRule.registerPlus(architecture.sp(), cfa.offset()))
+        ? cfa.offset()
+        : 0;
   }
 
   /** Whether an address lies in a file's code, after a call. It is of the sample last unwound. */

@@ -6,6 +6,7 @@ import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.Filters;
 import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.terminal.Console;
@@ -57,7 +58,7 @@ final class FlameCommand implements Command {
     } else if (isPicture && hasSource) {
       throw new Failure("a picture has no source lines; write a page, as in -o flame.html");
     }
-    Reading reading = new Reading(arguments, console);
+    Reading reading = new Reading(Filters.folding(arguments), console);
     Aggregate aggregate = isPicture ? reading.load() : reading.load(Extra.TIMELINE);
     reading.requireSamples(aggregate, "draw");
     List<Metric> metrics = aggregate.sampledMetrics();

@@ -109,7 +109,9 @@ final class ReportCommand implements Command {
     boolean showsStacks = options.needsStacks() || (browses && mode == Mode.SAMPLES);
     AggregateOptions request =
         new AggregateOptions(
-            showsStacks || pruning.needsStacks() ? stacks : stacks.withoutCallers(),
+            showsStacks || pruning.needsStacks() || arguments.has(Filters.FOLD_INTERPRETER)
+                ? stacks
+                : stacks.withoutCallers(),
             Filters.selection(arguments).ofAllThreads(),
             Set.of(AggregateOptions.Extra.CORE_TYPES),
             LabelOptions.labels(arguments, options.columns(), reading.input()));

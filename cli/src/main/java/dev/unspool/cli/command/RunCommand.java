@@ -5,6 +5,7 @@ import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
+import dev.unspool.cli.reading.Filters;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.recording.RecordOptions;
 import dev.unspool.cli.recording.RecordSummary;
@@ -32,6 +33,7 @@ import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.flame.Page;
 import dev.unspool.view.summary.Summary;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -53,7 +55,9 @@ final class RunCommand implements Command {
 
   @Override
   public List<Option> options() {
-    return RecordOptions.all();
+    List<Option> options = new ArrayList<>(RecordOptions.all());
+    options.add(Filters.FOLD_INTERPRETER);
+    return options;
   }
 
   @Override
@@ -107,7 +111,7 @@ final class RunCommand implements Command {
   private static int summarise(
       Result result, String command, Arguments arguments, Console console) {
 
-    Reading reading = new Reading(arguments, console, result.path());
+    Reading reading = new Reading(Filters.folding(arguments), console, result.path());
     StackOptions stacks = StackOptions.WHOLE.joining(!arguments.has(RecordOptions.NO_JOIN));
     Aggregate aggregate =
         reading.load(

@@ -55,6 +55,12 @@ public final class Filters {
       Option.maybeGlued(
           LONG_ONLY, "collapse-recursion", "all", "one frame for a recursion; all: indirect too");
 
+  public static final Option FOLD_INTERPRETER =
+      Option.flag(
+          LONG_ONLY,
+          "fold-interpreter",
+          "take Python's own native frames out (on in flame and run)");
+
   static final List<Option> ALL =
       List.of(
           EVENT,
@@ -69,12 +75,18 @@ public final class Filters {
           IGNORE,
           HIDE,
           IGNORE_CALLEES,
-          RECURSION);
+          RECURSION,
+          FOLD_INTERPRETER);
 
   private static final String FROM_FILE = Arguments.Use.FROM_FILE;
   private static final int MAX_ID = 1 << 22; // the kernel's highest pid
 
   private Filters() {}
+
+  /** For the views that fold the interpreter's frames unless they are told not to. */
+  public static Arguments folding(Arguments arguments) {
+    return arguments.withDefault(FOLD_INTERPRETER, "");
+  }
 
   public static Selection selection(Arguments arguments) {
     return new Selection(

@@ -14,7 +14,9 @@ import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.InterpreterFrames;
 import dev.unspool.profile.Names;
+import dev.unspool.profile.Profile;
 import dev.unspool.profile.Pruning;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.symbol.demangle.Demangler;
@@ -91,7 +93,9 @@ public final class Reading {
   public Aggregate load(AggregateOptions request, Pruning pruning) {
     Aggregate whole = watched(true, progress -> input.read(request, progress));
     try {
-      return whole.with(pruning.of(whole.profile(), names(whole, Demangler.Form.NAME)));
+      Profile pruned = pruning.of(whole.profile(), names(whole, Demangler.Form.NAME));
+      return whole.with(
+          arguments.has(Filters.FOLD_INTERPRETER) ? InterpreterFrames.folded(pruned) : pruned);
     } catch (StackOverflowError _) {
       throw new Failure(
           "a pattern repeats a group too often for a long name; write [ab]* for (a|b)*");
@@ -131,7 +135,7 @@ public final class Reading {
     }
     StringJoiner filters = new StringJoiner(" and ", " that pass ", "").setEmptyValue("");
     for (Option filter : Filters.ALL) {
-      if (arguments.has(filter)) {
+      if (arguments.has(filter) && !filter.equals(Filters.FOLD_INTERPRETER)) {
         filters.add(filter.toString());
       }
     }

@@ -12,6 +12,7 @@ import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.PlannedEvent.Role;
 import dev.unspool.record.step.SteppingCost;
 import dev.unspool.record.stop.Heirs;
+import dev.unspool.record.stop.PtraceAccess;
 import dev.unspool.record.stop.StackSampler;
 import dev.unspool.record.stop.StopCost;
 import java.nio.ByteOrder;
@@ -226,6 +227,14 @@ public final class Capture implements AutoCloseable {
         && !stopping
         && !(scope.target() instanceof Target.Cpus)
         && (source != null ? source : addStops()).takeOver(pid, hook);
+  }
+
+  /** Makes the first {@link #takeOver} quick. */
+  public synchronized void prepareTakeOver() {
+    if (stops == null && scope.overhead() > 0) {
+      var _ = addStops();
+      var _ = PtraceAccess.refusal(List.of());
+    }
   }
 
   /** Ends a {@link #takeOver}, for a process that has exited or runs another program. */

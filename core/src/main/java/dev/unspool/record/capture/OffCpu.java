@@ -8,6 +8,7 @@ import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
+import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.perfdata.SyntheticSample;
 import dev.unspool.perfdata.TaskRecord;
@@ -47,6 +48,8 @@ final class OffCpu implements RecordSource {
   private final NavigableSet<Long> pauses;
 
   private final int periodAt;
+  private final SampleRecord kept = new SampleRecord();
+  private final SampleRecord added = new SampleRecord();
   private final RawRecord.Pool records = new RawRecord.Pool();
   private final IntObjectHashMap<RawRecord> waiting = new IntObjectHashMap<>();
 
@@ -98,6 +101,8 @@ final class OffCpu implements RecordSource {
           exited(TaskRecord.of(record).tid());
         } else if (record.type() == RecordType.FORK) {
           forked(TaskRecord.of(record).tid());
+        } else if (record.type() == RecordType.SAMPLE && record.isInUserSpace()) {
+          forget(record.bytes().getInt(record.at() + TID_AT)); // if it waits, it is for our stop
         }
         return record;
       }
@@ -115,10 +120,11 @@ final class OffCpu implements RecordSource {
     long since = record.bytes().getLong(record.at() + TIME_AT);
     if (record.isInUserSpace()) {
       RawRecord blank = waiting.get(tid);
-      if (blank == null
-          ? switching.contains(tid)
-          : blank.isInKernel() || blank.bytes().getLong(TIME_AT) > since) {
-        return; // that wait is over, or has a better stack
+      if (blank != null && blank.isInKernel() && blank.bytes().getLong(TIME_AT) <= since) {
+        addUserChain(blank, record);
+        return;
+      } else if (blank == null ? switching.contains(tid) : blank.bytes().getLong(TIME_AT) > since) {
+        return; // that wait is over
       }
       since = blank == null ? since : blank.bytes().getLong(TIME_AT);
     }
@@ -126,6 +132,23 @@ final class OffCpu implements RecordSource {
     record.copyTo(copy.bytes(), record.at(), record.end());
     copy.bytes().putLong(TIME_AT, since);
     hold(copy, record.position());
+  }
+
+  /** The kernel's sample of a wait is the better one, but for what a runtime has read during it. */
+  private void addUserChain(RawRecord held, RawRecord read) {
+    kept.parse(held, event);
+    added.parse(read, event);
+    if (event.hasDumps() && added.chainLength() > 0) {
+      kept.hideUserChain();
+      Chunk both = chunkFor(held.size() + Long.BYTES * added.chainLength());
+      held.copyTo(both.bytes(), held.at(), kept.chainAt() + Long.BYTES * kept.chainLength());
+      read.copyTo(both.bytes(), added.chainAt(), added.afterChain());
+      held.copyTo(both.bytes(), kept.afterChain(), held.end());
+      both.bytes()
+          .putLong(kept.chainAt() - Long.BYTES, (long) kept.chainLength() + added.chainLength());
+      RawRecord.endAtPosition(both.bytes(), 0);
+      hold(both, held.position());
+    }
   }
 
   /** A CPU's events go on to see a dead thread leave, which is no wait. */

@@ -47,6 +47,7 @@ final class StopSource implements Source {
   private final boolean isAlone;
   private final CountDownLatch bell = new CountDownLatch(1);
   private final Takeovers takeovers;
+  private @Nullable Waits waits;
   private volatile boolean hasTarget;
 
   /** {@code isAlone} if no events are open. */
@@ -61,12 +62,13 @@ final class StopSource implements Source {
     this.heirs = heirs;
     this.isAlone = isAlone;
     outbox = new Outbox(events.all().getFirst());
-    Waits waits = null;
+    boolean needsWaits = false;
     double steppingOverhead = 0;
     double rate = 0;
     for (Event event : events.all()) {
       PlannedEvent plan = planned.get(event.index());
-      if (plan.role() == Role.OFF_CPU && needsWaits(plan, target, isAlone)) {
+      if (plan.role() == Role.OFF_CPU) {
+        needsWaits = needsWaits(plan, target, isAlone);
         waits =
             new Waits(
                 event,
@@ -81,7 +83,7 @@ final class StopSource implements Source {
     }
     stepping = steppingOverhead > 0 ? new SoftwareBranches(planned, events, outbox) : null;
     usualHandler = isAlone ? new StackSampler(clocks, outbox, Hook.NONE, nanos -> nanos) : stepping;
-    watchesAll = usualHandler != null || waits != null;
+    watchesAll = usualHandler != null || needsWaits;
     long interval =
         stepping != null
             ? (long) (1e9 / rate)
@@ -92,7 +94,7 @@ final class StopSource implements Source {
         new Sampler(
             isAlone ? outbox : null,
             this::handlerOf,
-            waits,
+            needsWaits ? waits : null,
             stepping != null ? steppingOverhead : overhead,
             interval);
     takeovers = new Takeovers(clocks.isEmpty() ? null : clocks.getFirst());
@@ -154,6 +156,9 @@ final class StopSource implements Source {
     if (!isAlone) {
       sampler.takeOver(pid, Heirs.THREADS);
       takeovers.add(pid);
+    }
+    if (waits != null) {
+      sampler.readWaits(pid, waits);
     }
     return true;
   }

@@ -56,6 +56,7 @@ public final class Sampler implements ThreadCounts, AutoCloseable {
   private boolean isSampling;
   private boolean hasJustBegun;
   private boolean hasFinished;
+  private boolean hasHooks;
 
   /** At the last look, our running was at the program's expense. */
   private boolean isCrowded;
@@ -106,6 +107,18 @@ public final class Sampler implements ThreadCounts, AutoCloseable {
     for (int tid : heirs == Heirs.NONE ? List.of(pid) : Proc.threads(pid)) {
       watch(pid, tid, false, heirs);
       Objects.requireNonNull(tree.thread(tid)).unsampled = 0;
+    }
+  }
+
+  /** Has the waits of a process read from now on, and again those that have begun, for a hook. */
+  public synchronized void readWaits(int pid, Waits reader) {
+    waits = reader;
+    hasHooks = true;
+    for (WatchedThread thread : tree.threads()) {
+      if (thread.process.pid == pid && !thread.isHeld) {
+        thread.isWaitRead = false;
+        thread.forget();
+      }
     }
   }
 
@@ -224,7 +237,7 @@ public final class Sampler implements ThreadCounts, AutoCloseable {
         isOver ? List.of() : tree.look(isSampling, waits == null ? switchNanos : EVERY_STATUS);
     for (WatchedThread thread : isSampling ? moved : List.<WatchedThread>of()) {
       if (waits != null) {
-        waits.look(thread);
+        waits.look(thread, handlers.apply(thread.process.pid));
       }
       if (handlers.apply(thread.process.pid) == null) {
         continue;
@@ -239,7 +252,7 @@ public final class Sampler implements ThreadCounts, AutoCloseable {
       running.addFirst(displaced);
     }
     if (hasJustBegun && waits != null && waits.needsOneLook()) {
-      waits = null;
+      waits = hasHooks ? waits : null;
       tree.keepOnly(thread -> thread.isHeld || handlers.apply(thread.process.pid) != null);
     }
     hasJustBegun = false;

@@ -10,12 +10,12 @@ import java.util.function.LongUnaryOperator;
 public final class StackSampler implements StopHandler {
   /**
    * Adds to a sample what only a thread that holds still can tell. It runs while the thread is
-   * held.
+   * held, or sleeps.
    */
   public interface Hook {
-    Hook NONE = (_, _) -> {};
+    Hook NONE = _ -> {};
 
-    void atStop(Stop stop, SyntheticSample sample);
+    void atStop(SyntheticSample sample);
   }
 
   private final List<Event> events;
@@ -34,12 +34,17 @@ public final class StackSampler implements StopHandler {
   }
 
   @Override
+  public Hook hook() {
+    return hook;
+  }
+
+  @Override
   public boolean take(Stop stop) {
     long period = periods.applyAsLong(stop.period());
     for (Event event : period == 0 ? List.<Event>of() : events) {
       if (!stop.isInSystemCall() || !event.attr().has(Field.EXCLUDE_KERNEL)) {
         SyntheticSample sample = stop.sample(event);
-        hook.atStop(stop, sample);
+        hook.atStop(sample);
         outbox.add(sample, period);
       }
     }

@@ -9,6 +9,11 @@ public interface StopHandler {
    */
   boolean take(Stop stop) throws Refusal;
 
+  /** What is added to the stacks of the process's waits. */
+  default StackSampler.Hook hook() {
+    return StackSampler.Hook.NONE;
+  }
+
   /** A cause for which a thread cannot be sampled. */
   final class Refusal extends Exception {
     private static final long serialVersionUID = 1;

@@ -5,6 +5,7 @@ import dev.unspool.linux.RemoteMemory;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SyntheticSample;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the stacks of blocked threads, without stopping them. The kernel tells only their stack
@@ -37,17 +38,18 @@ public final class Waits {
   }
 
   /** For a thread whose times and status have just been read. */
-  void look(WatchedThread thread) {
+  void look(WatchedThread thread, @Nullable StopHandler handler) {
     if (thread.waitingAt != thread.times().arrivals()) {
       end(thread);
-      if (thread.status().isAsleep()) {
-        begin(thread);
-      }
+    }
+    if (!thread.isWaitRead && thread.status().isAsleep()) {
+      begin(thread, handler == null ? StackSampler.Hook.NONE : handler.hook());
     }
   }
 
-  private void begin(WatchedThread thread) {
+  private void begin(WatchedThread thread, StackSampler.Hook hook) {
     thread.waitingAt = thread.times().arrivals();
+    thread.isWaitRead = true;
     if (beside == Beside.NOTHING) {
       outbox.addSwitch(thread, event, true);
     }
@@ -58,6 +60,7 @@ public final class Waits {
       SyntheticSample sample =
           SampleMaker.make(
               event, thread, registers, (address, size) -> reader.read(thread.tid, address, size));
+      hook.atStop(sample);
       if (thread.isUnmoved()) {
         outbox.addWait(sample, time);
       }
@@ -69,5 +72,6 @@ public final class Waits {
       outbox.addSwitch(thread, event, false);
     }
     thread.waitingAt = -1;
+    thread.isWaitRead = false;
   }
 }

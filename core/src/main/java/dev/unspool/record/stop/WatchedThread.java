@@ -61,6 +61,8 @@ final class WatchedThread implements AutoCloseable {
   /** Its arrivals when the wait began whose stack has been taken, or -1. */
   long waitingAt = -1;
 
+  boolean isWaitRead;
+
   WatchedThread(WatchedProcess process, int tid) {
     this.process = process;
     this.tid = tid;

@@ -1,8 +1,11 @@
 package dev.unspool.runtime.go;
 
+import com.carrotsearch.hppc.LongArrayList;
+import dev.unspool.base.Extent;
 import dev.unspool.golang.GoTable;
 import dev.unspool.process.Mapping;
 import dev.unspool.runtime.LanguageRuntime;
+import dev.unspool.runtime.LiveProcess;
 import dev.unspool.runtime.LoadedFile;
 import dev.unspool.runtime.MixedWalk;
 import dev.unspool.runtime.Witness;
@@ -12,26 +15,53 @@ import dev.unspool.stack.End;
 import dev.unspool.stack.Origin;
 import dev.unspool.unwind.UnwindCursor;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Crosses from the stack that a sample has copied to the goroutine's. Go keeps its frame pointers
  * across a switch, so the kernel's chain of them has the goroutine's callers as they were at the
- * sample. The copy tells at which entry of that chain they begin. It reads nothing later.
+ * sample. The copy tells at which entry of that chain they begin. It reads nothing later. Where
+ * that chain fails often, it asks for stops.
  */
 public final class GoRuntime implements LanguageRuntime {
   private static final int WORD = Long.BYTES;
 
-  private final GoCode code;
+  // Stops have no kernel frames and are rarer, so they must mend one stack in so many.
+  private static final int WORTH_STOPS = 10;
+  private static final int ENOUGH_CUTS = 32;
 
-  private GoRuntime(GoCode code) {
+  private final LiveProcess process;
+  private final GoCode code;
+  private final Goroutines goroutines;
+  private final AtomicLong stacks = new AtomicLong();
+  private final AtomicLong cuts = new AtomicLong();
+
+  private GoRuntime(LiveProcess process, GoCode code, Extent text) {
+    this.process = process;
     this.code = code;
+    goroutines = new Goroutines(process.memory(), code, text);
   }
 
   /** Null if the file has no sound table. */
-  public static @Nullable LanguageRuntime of(LoadedFile file) {
+  public static @Nullable LanguageRuntime of(LiveProcess process, LoadedFile file) {
     GoTable table = GoTable.of(file.file());
-    return table == null ? null : new GoRuntime(new GoCode(table, file));
+    return table == null ? null : new GoRuntime(process, new GoCode(table, file), file.text());
+  }
+
+  @Override
+  public void atStop(int tid, UnwindCursor thread, LongArrayList out) {
+    goroutines.read(tid, thread, out);
+  }
+
+  @Override
+  public End complete(MixedWalk walk, End end) {
+    long all = stacks.incrementAndGet();
+    if (end == End.STACK_SWITCH
+        && cuts.incrementAndGet() >= Math.max(ENOUGH_CUTS, all / WORTH_STOPS)) {
+      process.stops().request();
+    }
+    return end;
   }
 
   @Override
@@ -66,9 +96,38 @@ public final class GoRuntime implements LanguageRuntime {
       cursor.moveTo(cursor.word(slot), slot + WORD, fp, true, Origin.TABLE);
       return null;
     }
+    Witness read = walk.witnessOf(this);
+    int saved = read.length() == 0 ? 0 : 1 + (int) read.get(0);
+    // A switch that is made on the system stack stays there.
+    boolean hasSwitched = site.role() == Role.SWITCH && !cursor.holds(cursor.fp());
+    if (saved < read.length() && (site.role() == Role.GROW || hasSwitched)) {
+      return addSaved(walk, read, saved);
+    }
     return site.role() == Role.GROW || (site.role() == Role.MOVE && site.frameSize() == 0)
         ? End.STACK_SWITCH
         : followFramePointer(walk, site, slot);
+  }
+
+  private End addSaved(MixedWalk walk, Witness read, int from) {
+    boolean isReturn = true;
+    for (int index = from; index < read.length(); index++) {
+      GoSite site = code.at(read.get(index), isReturn);
+      if (site == null || walk.isFull()) {
+        return site == null ? End.STACK_SWITCH : End.MAX_STACK;
+      }
+      walk.add(read.get(index), isReturn, 0, Origin.TABLE);
+      if (site.role() == Role.ROOT) {
+        return End.ROOT;
+      }
+      isReturn = site.role() != Role.INJECTED && site.role() != Role.CALLBACK;
+    }
+    return End.STACK_SWITCH;
+  }
+
+  /** The kernel's, or else that of the stop. */
+  private Witness chainOf(MixedWalk walk) {
+    Witness read = walk.witnessOf(this);
+    return read.length() == 0 ? walk.chain() : read.narrowTo(1, (int) read.get(0));
   }
 
   private boolean isPreempting(MixedWalk walk) {
@@ -102,11 +161,12 @@ public final class GoRuntime implements LanguageRuntime {
   }
 
   /** The entry that the kernel took from a frame record, unless C code has led it astray. */
-  private static int indexOf(long record, MixedWalk walk) {
+  private int indexOf(long record, MixedWalk walk) {
     UnwindCursor cursor = walk.cursor();
     int index = 1;
+    int length = chainOf(walk).length();
     for (long fp = cursor.sampledFp(); fp != record; fp = cursor.word(fp), index++) {
-      if (!cursor.holds(fp) || index >= walk.witness().length()) {
+      if (!cursor.holds(fp) || index >= length) {
         return Integer.MAX_VALUE;
       }
     }
@@ -114,7 +174,7 @@ public final class GoRuntime implements LanguageRuntime {
   }
 
   private End followChain(MixedWalk walk, int from, GoSite innermost, boolean innermostHasRecord) {
-    Witness chain = walk.witness();
+    Witness chain = chainOf(walk);
     GoSite callee = innermost;
     boolean hasRecord = innermostHasRecord;
     for (int index = from; index < chain.length(); index++) {

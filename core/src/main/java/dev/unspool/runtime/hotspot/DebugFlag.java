@@ -8,7 +8,6 @@ import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Section;
 import dev.unspool.runtime.LiveProcess;
 import dev.unspool.runtime.LoadedFile;
-import dev.unspool.runtime.PageCache;
 import dev.unspool.runtime.ProcessMemory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -42,7 +41,7 @@ final class DebugFlag implements AutoCloseable {
     try {
       // An open file stays with this very address space, whatever becomes of the pid.
       memory = FileChannel.open(Path.of("/proc/" + process.pid() + "/mem"), READ, WRITE);
-      long address = addressIfUnset(new ProcessMemory(new PageCache(process.memory())), structs);
+      long address = addressIfUnset(process.memory().cached(), structs);
       DebugFlag flag = new DebugFlag(memory, address);
       if (isVariable(jvm.file(), address - jvm.bias()) && flag.change(0, 1)) {
         return flag;

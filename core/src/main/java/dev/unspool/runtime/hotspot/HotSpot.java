@@ -1,5 +1,6 @@
 package dev.unspool.runtime.hotspot;
 
+import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.Binary;
 import dev.unspool.process.Mapping;
@@ -12,6 +13,7 @@ import dev.unspool.stack.End;
 import dev.unspool.stack.Language;
 import dev.unspool.stack.LanguageFrames;
 import dev.unspool.unwind.UnwindCursor;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +44,7 @@ public final class HotSpot implements LanguageRuntime {
   private final LiveProcess process;
   private final LoadedFile library;
   private Naming naming;
-  private @Nullable Map<String, Long> exports;
+  private @Nullable Map<String, Extent> exports;
   private @Nullable VmStructs structs;
   private @Nullable DebugFlag flag;
   private volatile @Nullable Parts parts;
@@ -89,7 +91,7 @@ public final class HotSpot implements LanguageRuntime {
   }
 
   private Parts read() {
-    exports = exports != null ? exports : library.exports(VmStructs.PREFIX);
+    exports = exports != null ? exports : library.exports(List.of(VmStructs.PREFIX));
     VmStructs tables = structs != null ? structs : VmStructs.read(process.memory(), exports);
     int release = process.memory().s32(tables.address("Abstract_VM_Version::_vm_major_version"));
     if (release < OLDEST_RELEASE || release > NEWEST_RELEASE) {

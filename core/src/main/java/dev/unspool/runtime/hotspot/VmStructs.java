@@ -1,8 +1,8 @@
 package dev.unspool.runtime.hotspot;
 
 import com.carrotsearch.hppc.LongArrayList;
+import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
-import dev.unspool.runtime.PageCache;
 import dev.unspool.runtime.ProcessMemory;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,9 +27,11 @@ final class VmStructs {
     this.values = values;
   }
 
-  static VmStructs read(ProcessMemory live, Map<String, Long> exports) {
-    ProcessMemory memory = new ProcessMemory(new PageCache(live));
-    VmStructs symbols = new VmStructs(exports);
+  static VmStructs read(ProcessMemory live, Map<String, Extent> exports) {
+    ProcessMemory memory = live.cached();
+    Map<String, Long> addresses = new HashMap<>();
+    exports.forEach((name, symbol) -> addresses.put(name, symbol.start()));
+    VmStructs symbols = new VmStructs(addresses);
     Map<String, Long> values = new HashMap<>();
     long typeName = symbols.exported(memory, "StructEntryTypeNameOffset");
     long fieldName = symbols.exported(memory, "StructEntryFieldNameOffset");

@@ -33,6 +33,10 @@ final class AnnotatedFunction {
     this.symbol = symbol;
   }
 
+  boolean isOfLanguage() {
+    return binary.kind() == Binary.Kind.LANGUAGE;
+  }
+
   /** With its parameters, which tell overloads apart. */
   String name() {
     return Demangler.demangle(mangled, Demangler.Form.FULL);

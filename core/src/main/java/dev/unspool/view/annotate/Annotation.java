@@ -3,6 +3,7 @@ package dev.unspool.view.annotate;
 import com.carrotsearch.hppc.IntIntHashMap;
 import dev.unspool.base.Failure;
 import dev.unspool.profile.Costs;
+import dev.unspool.profile.InterpreterFrames;
 import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
@@ -77,7 +78,7 @@ public final class Annotation {
   }
 
   private Annotation(AnnotatedFunction function, Profile profile, Names names, Options options) {
-    this.profile = profile;
+    this.profile = function.isOfLanguage() ? InterpreterFrames.folded(profile) : profile;
     this.options = options;
     this.function = function;
     metric = firstEventWithSamples();
@@ -93,7 +94,7 @@ public final class Annotation {
       if (!listing.isDecoded()) {
         notes.add("no instructions are shown: only x86 code in programs and libraries is decoded");
       }
-    } else if (options.has(Flag.INSTRUCTIONS) && source == null) {
+    } else if (options.has(Flag.INSTRUCTIONS) && source == null && !function.isOfLanguage()) {
       notes.add("it is inlined, so its instructions are listed under the functions that call it");
     }
   }
@@ -104,7 +105,9 @@ public final class Annotation {
   }
 
   public void print(Output out, boolean hasColour) {
-    out.text("# ").name(function.name()).text(function.symbol == null ? " (inlined)" : "");
+    out.text("# ")
+        .name(function.name())
+        .text(function.symbol == null && !function.isOfLanguage() ? " (inlined)" : "");
     out.text(" in ").name(function.binary.name()).put('\n');
     printSamples(out.text("# "), hasColour);
     out.line(". Below they make 100%.");
@@ -151,6 +154,7 @@ public final class Annotation {
     return switch (function.binary.kind()) {
       case KERNEL -> "name a kernel image that has debug information with --vmlinux";
       case JIT -> "a runtime gives them in a jitdump file, but not in a perf map";
+      case LANGUAGE -> "it is native or generated, or was compiled without line numbers";
       default -> "compile it with -g, or name the folder of its debug file with --debug-dir";
     };
   }

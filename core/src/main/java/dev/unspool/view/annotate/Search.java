@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the function that the user means among those of a recording's frames. */
@@ -59,6 +60,7 @@ final class Search {
               + list(matches));
     }
     String part = wanted.toLowerCase(Locale.ROOT);
+    physical.addAll(methods(names));
     physical.removeIf(function -> !function.name().toLowerCase(Locale.ROOT).contains(part));
     throw new Failure(
         "no sample lies in or under a function named '"
@@ -71,6 +73,7 @@ final class Search {
   /** The function with the most samples of its own. */
   AnnotatedFunction hottest(Profile profile, List<Metric> metrics) {
     List<AnnotatedFunction> all = functions(false);
+    all.addAll(methods(names));
     all.removeIf(function -> function.binary.isNotSampled());
     if (all.isEmpty() || metrics.isEmpty()) {
       throw new Failure("no sample lies in a known function");
@@ -82,7 +85,7 @@ final class Search {
   AnnotatedFunction numbered(int number, Profile profile, Metric metric) {
     for (boolean inlined : new boolean[] {false, true}) {
       List<AnnotatedFunction> copies =
-          inlined && !names.hasInlines() ? new ArrayList<>() : functions(inlined);
+          inlined && !names.hasInlines() ? methods(names) : functions(inlined);
       copies.removeIf(function -> function.number != number);
       if (!copies.isEmpty()) {
         return hottestOf(copies, profile, metric);
@@ -107,12 +110,24 @@ final class Search {
 
   /** Each symbol stands alone, so that its instructions can be listed. */
   private List<AnnotatedFunction> functions(boolean inlined) {
-    Names source = inlined ? names.withInlines() : names;
+    return functions(
+        inlined ? names.withInlines() : names,
+        inlined,
+        binary -> inlined || binary.kind() != Binary.Kind.LANGUAGE);
+  }
+
+  /** A method of Java or Python has no code of its own, and is found as an inlined function is. */
+  private List<AnnotatedFunction> methods(Names source) {
+    return functions(source, true, binary -> binary.kind() == Binary.Kind.LANGUAGE);
+  }
+
+  private List<AnnotatedFunction> functions(
+      Names source, boolean inlined, Predicate<Binary> isSearched) {
     Functions model = source.functions();
     Map<String, AnnotatedFunction> found = new LinkedHashMap<>();
     for (int frame = 0; frame < names.frames().size(); frame++) {
       Binary binary = names.frames().binary(frame);
-      if (!binaries.isEmpty() && !binary.isAmong(binaries)) {
+      if ((!binaries.isEmpty() && !binary.isAmong(binaries)) || !isSearched.test(binary)) {
         continue;
       }
       int[] numbers = model.of(frame);
@@ -171,7 +186,10 @@ final class Search {
         String brief = "::" + Demangler.demangle(function.mangled, Form.SHORT);
         String tail = "::" + wanted;
         // A suffix is a version, as in memcpy@@GLIBC_2.14, or a clone's, as in parse.part.0.
-        yield brief.endsWith(tail) || brief.contains(tail + "@@") || brief.startsWith(tail + ".");
+        yield brief.endsWith(tail)
+            || brief.contains(tail + "@@")
+            || brief.startsWith(tail + ".")
+            || (function.isOfLanguage() && function.mangled.endsWith("." + wanted));
       }
     };
   }
@@ -180,7 +198,7 @@ final class Search {
   private static String withAddress(AnnotatedFunction function) {
     Symbol symbol = function.symbol;
     return symbol == null
-        ? function.name()
+        ? function.isOfLanguage() ? function.shownName : function.name()
         : function.name()
             + AT_ADDRESS
             + Long.toHexString(FunctionBytes.shown(function.binary, symbol.start()));

@@ -68,8 +68,9 @@ public record Advice(String cause, String remedy) {
       case UNKNOWN_RUNTIME ->
           new Advice(
               "stop in a runtime that is unknown, or that could not be read",
-              "unspool reads HotSpot 17 to 25 on x86-64, with a debugger's rights. For another JVM"
-                  + " use -XX:+PreserveFramePointer and --no-jvm-map.");
+              "unspool reads HotSpot 17 to 25 on x86-64 and CPython 3.10 to 3.14, with a debugger's"
+                  + " rights. Give another JVM -XX:+PreserveFramePointer and record with"
+                  + " --no-jvm-map; give a newer Python -X perf.");
       case ROOT, MAX_STACK, CHAIN_END -> new Advice("are not cut", "");
     };
   }

@@ -94,6 +94,7 @@ public final class Summary {
     }
     printHealth(metric, health.of(metric));
     int[] rows = profile.rowsOf(metric);
+    UnreadRuntime.adviceFor(profile, rows, names).forEach(out::line);
     printFunctions(functions, CallTree.of(profile, rows, functions, function -> function).sum());
     printPaths(paths.lines(PATH_LINES), whole, "hottest call paths");
     printLines(first(SOURCE_LINES, HotLines.of(profile, rows, names)), whole);
