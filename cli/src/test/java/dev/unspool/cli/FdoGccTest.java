@@ -44,7 +44,7 @@ class FdoGccTest {
             PROJECT,
             release);
     for (String store : List.of("region", "resumed", "called", "inlined", "to\\[i")) {
-      assertThat(dump).containsPattern("count [1-9]\\d* \\(auto FDO.*\n  " + store);
+      assertThat(dump).containsPattern("count [1-9]\\d+ \\(auto FDO.*\n  " + store);
     }
     if (release == 16) { // four at a time, in a quarter of the time
       assertThat(countAt("to\\[i", dump) / countAt("region", dump)).isBetween(0.4, 2.5);
@@ -53,6 +53,76 @@ class FdoGccTest {
 
   private static double countAt(String store, String dump) {
     return (double) Subject.number("count (\\d+) \\(auto FDO.*\n  " + store, dump);
+  }
+
+  /** Gives the profile of {@code work} as GCC 16 has read it, with lines from its first. */
+  private String trainedOn(String source) {
+    write(dir, "p.c", source);
+    return sh(
+        dir,
+        "$1/gcc -O2 -g p.c && "
+            + TRAIN
+            + " && $1/gcc -O2 -g -S p.c -fauto-profile=a.afdo -fdump-ipa-afdo-details=dump"
+            + " && sed -n '/^Annotating BB.* work/,/Looking up/p' dump",
+        toolchain("gcc"));
+  }
+
+  @Test
+  void aLongLoopOfAFunctionThatIsCalledOnceIsNotCold() {
+    String profile =
+        trainedOn(
+            """
+            volatile int sink;
+            __attribute__((noipa)) void work(int n) {
+              if (n > 5)
+                for (int i = 0; i < n; i++) sink = i;
+            }
+            int main(void) { work(1000000000); }
+            """);
+    assertThat(profile).containsPattern("head:[1-9]").doesNotContainPattern("(?m): 0$");
+    assertThat(sh(dir, "cat p.s")).doesNotContain("work.cold");
+  }
+
+  /** The second test has no instruction, since each arm of the first knows its outcome. */
+  @Test
+  void aStatementRanAsOftenAsAllItsCopies() {
+    String profile =
+        trainedOn(
+            """
+            volatile int sink, other;
+            __attribute__((noipa)) void work(int n) {
+              if (n & 1) other = 1;
+              sink = 2;
+              if (n & 1) other = 3;
+            }
+            int main(void) { for (int i = 0; i < 300000000; i++) work(i); }
+            """);
+    long calls = Subject.number("head:(\\d+)", profile);
+    for (int line = 1; line <= 3; line++) {
+      assertThat(Subject.number("\n  " + line + ": (\\d+)", profile))
+          .isBetween(calls * 3 / 4, calls * 4 / 3);
+    }
+  }
+
+  @Test
+  void theOutlinedPartOfAFunctionCountsForItsLines() {
+    String profile =
+        trainedOn(
+            """
+            volatile int sink;
+            static void work(int n) {
+              if (n & 1) return;
+              for (int i = 0; i < 9; i++) {
+                %s
+              }
+            }
+            void (*volatile hook)(int) = work;
+            int main(void) {
+              for (int i = 0; i < 2000000; i++) i < sink - 9 ? work(1) : hook(i);
+            }
+            """
+                .formatted("sink = i;".repeat(100)));
+    assertThat(profile).containsPattern("\n  3: \\d{3}").doesNotContain(": work");
   }
 
   @Test

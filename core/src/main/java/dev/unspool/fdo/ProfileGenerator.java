@@ -8,6 +8,7 @@ import dev.unspool.fdo.count.Counts;
 import dev.unspool.fdo.count.ProgramCounts;
 import dev.unspool.fdo.count.QualityCheck;
 import dev.unspool.fdo.gcc.AfdoWriter;
+import dev.unspool.fdo.gcc.CountFloor;
 import dev.unspool.fdo.gcc.GccRelease;
 import dev.unspool.fdo.llvm.LlvmProfile;
 import dev.unspool.fdo.program.Program;
@@ -86,6 +87,7 @@ public final class ProfileGenerator {
       throw new Failure(
           binary + " does not say which GCC built it; name one, as in --gcc-version 12");
     }
+    source.functions.values().forEach(CountFloor::raise);
     byte[] bytes = AfdoWriter.write(release, source.functions.values());
     return of(bytes, false, "GCC " + release.number(), source.functions.size(), quality);
   }

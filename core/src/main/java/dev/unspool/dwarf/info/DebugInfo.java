@@ -59,6 +59,12 @@ public final class DebugInfo {
     return unit == null ? List.of() : unit.sourceWithStarts(address);
   }
 
+  /** The statements that the line table has begin at just this address, without functions. */
+  public List<SourceFrame> statementsAt(long address) {
+    UnitCode unit = unitAt(address);
+    return unit == null ? List.of() : unit.statementsAt(address);
+  }
+
   /** Where each range of the function around an address starts. */
   public long[] partStarts(long address) {
     UnitCode unit = unitAt(address);

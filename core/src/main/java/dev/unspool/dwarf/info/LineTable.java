@@ -7,6 +7,9 @@ import dev.unspool.base.Malformed;
 import dev.unspool.base.RangeIndex;
 import dev.unspool.elf.SectionData;
 import dev.unspool.stack.SourceFrame;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,7 @@ final class LineTable {
   private static final int ADVANCE_PC = 2;
   private static final int ADVANCE_LINE = 3;
   private static final int SET_FILE = 4;
+  private static final int NEGATE_STMT = 6;
   private static final int CONST_ADD_PC = 8;
   private static final int FIXED_ADVANCE_PC = 9;
 
@@ -28,6 +32,7 @@ final class LineTable {
 
   private final LongArrayList addresses = new LongArrayList();
   private final IntArrayList places = new IntArrayList(); // for each row: file, line, discriminator
+  private final BitSet statements = new BitSet(); // the rows that have is_stmt
   private final RangeIndex sequences; // each value is a first row, then the row after the last
 
   private final Unit unit;
@@ -60,9 +65,21 @@ final class LineTable {
   /** The last row at or below the address, as a frame without a function. */
   @Nullable SourceFrame at(long address) {
     int row = lastRow(address);
-    if (row < 0) {
-      return null;
+    return row < 0 ? null : frameOf(row);
+  }
+
+  /** The rows with is_stmt that have just this address. */
+  List<SourceFrame> statementsAt(long address) {
+    List<SourceFrame> found = new ArrayList<>();
+    for (int row = lastRow(address); row >= 0 && addresses.get(row) == address; row--) {
+      if (statements.get(row)) {
+        found.add(frameOf(row));
+      }
     }
+    return found;
+  }
+
+  private SourceFrame frameOf(int row) {
     int at = FIELDS * row;
     return new SourceFrame(
         null, unit.sourceFile(places.get(at)), places.get(at + 1), places.get(at + 2), 0);
@@ -99,6 +116,7 @@ final class LineTable {
   private static final class Header {
     final Cursor program;
     final int instructionSize;
+    final boolean startsWithStatement;
     final int lineBase;
     final int lineRange;
     final int opcodeBase;
@@ -117,7 +135,8 @@ final class LineTable {
       program.skip(encoding.version() >= 5 ? 2 : 0); // the sizes of addresses and segments
       in = program.take(program.unsigned(offsetSize));
       instructionSize = in.u8();
-      in.skip(encoding.version() >= 4 ? 2 : 1); // operations per instruction, and is_stmt
+      in.skip(encoding.version() >= 4 ? 1 : 0); // operations per instruction
+      startsWithStatement = in.u8() != 0;
       lineBase = in.s8();
       lineRange = in.u8();
       opcodeBase = in.u8();
@@ -142,11 +161,13 @@ final class LineTable {
     private int file = 1;
     private int line = 1;
     private int discriminator;
+    private boolean isStatement;
 
     Program(Header header, Ranges found) {
       this.header = header;
       this.found = found;
       in = header.program;
+      isStatement = header.startsWithStatement;
     }
 
     void run() {
@@ -168,6 +189,7 @@ final class LineTable {
         case ADVANCE_PC -> advance(in.uleb());
         case ADVANCE_LINE -> line += (int) in.sleb();
         case SET_FILE -> file = (int) in.uleb();
+        case NEGATE_STMT -> isStatement = !isStatement;
         case CONST_ADD_PC -> advance((255 - header.opcodeBase) / header.lineRange);
         case FIXED_ADVANCE_PC -> address += in.u16();
         default -> {
@@ -192,6 +214,7 @@ final class LineTable {
     }
 
     private void addRow() {
+      statements.set(addresses.size(), isStatement);
       addresses.add(address);
       places.add(file, line);
       places.add(discriminator);
@@ -206,6 +229,7 @@ final class LineTable {
       address = 0;
       file = 1;
       line = 1;
+      isStatement = header.startsWithStatement;
       discriminator = 0;
     }
   }

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,11 +38,19 @@ final class UnitCode {
     return frames;
   }
 
-  synchronized List<SourceFrame> source(long address) {
+  private LineTable lines() {
     if (lines == null) {
       lines = new LineTable(linked);
     }
-    SourceFrame row = lines.at(address);
+    return lines;
+  }
+
+  synchronized List<SourceFrame> statementsAt(long address) {
+    return lines().statementsAt(address);
+  }
+
+  synchronized List<SourceFrame> source(long address) {
+    SourceFrame row = lines().at(address);
     Scope scope = innermost(address);
     if (scope == null) {
       return row == null ? List.of() : List.of(row);
@@ -65,7 +72,7 @@ final class UnitCode {
     List<SourceFrame> frames = source(address);
     int level = 0;
     for (Scope scope = innermost(address); scope != null; scope = scope.caller, level++) {
-      int line = scope.entryLine(Objects.requireNonNull(lines));
+      int line = scope.entryLine(lines());
       if (line != 0) {
         frames.set(level, frames.get(level).startingAt(line));
       }

@@ -66,6 +66,16 @@ public record GccRelease(int number) implements Dialect {
   }
 
   @Override
+  public boolean splitsFunctions() {
+    return true;
+  }
+
+  @Override
+  public boolean marksStatements() {
+    return number >= REWRITTEN;
+  }
+
+  @Override
   public Discriminator decode(int encoded) {
     if (number >= REWRITTEN) {
       return new Discriminator(encoded & 0xff, Math.max(1, encoded >>> 8 & 0x7f), encoded >>> 15);

@@ -28,6 +28,16 @@ record LlvmDialect(boolean isFlowSensitive) implements Dialect {
     return false;
   }
 
+  @Override
+  public boolean splitsFunctions() {
+    return false;
+  }
+
+  @Override
+  public boolean marksStatements() {
+    return false;
+  }
+
   /** Clang packs three numbers into one, lowest first: the base, the factor and an unused copy. */
   @Override
   public Discriminator decode(int encoded) {

@@ -116,6 +116,12 @@ public final class Program {
     return dwarf == null ? List.of() : dwarf.sourceWithStarts(address);
   }
 
+  /** The rows of the line table that mark a statement at an instruction. */
+  public List<SourceFrame> statementsAt(long address) {
+    DebugInfo dwarf = names.debugInfo();
+    return dwarf == null ? List.of() : dwarf.statementsAt(address);
+  }
+
   /**
    * All symbols of a function that was split into hot and cold code or into basic-block sections,
    * by address. The clones of a function are no parts of it.

@@ -8,6 +8,12 @@ public interface Dialect {
   /** Whether it tells static functions of one name apart by their source files. */
   boolean knowsFiles();
 
+  /** Whether it may inline a function's own outlined part into it again. */
+  boolean splitsFunctions();
+
+  /** Whether {@code is_stmt} marks {@link Statements}, with the discriminators of their blocks. */
+  boolean marksStatements();
+
   Discriminator decode(int encoded);
 
   /**

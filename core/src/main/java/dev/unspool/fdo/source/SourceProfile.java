@@ -9,6 +9,7 @@ import dev.unspool.fdo.source.Dialect.Discriminator;
 import dev.unspool.fdo.source.Instance.Line;
 import dev.unspool.stack.Definition;
 import dev.unspool.stack.SourceFrame;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -54,24 +55,29 @@ public final class SourceProfile {
   /**
    * A line ran as often as the most frequent of its instructions, in whichever part of the function
    * they lie. The counts of its numbered copies add up, and so do those of the function's clones.
+   * It ran at least as often as the markers of its statements.
    */
   private void addFunction(List<FunctionBlocks> parts) {
     Map<Copy, Long> highest = new HashMap<>();
+    Map<Line, Long> marked = new HashMap<>();
     for (FunctionBlocks part : parts) {
-      addPart(counts.bodyOf(part), highest);
+      addPart(counts.bodyOf(part), highest, marked);
     }
-    for (Map.Entry<Copy, Long> entry : highest.entrySet()) {
-      entry.getKey().line.count += entry.getValue();
-    }
+    Map<Line, Long> runs = new HashMap<>();
+    highest.forEach((copy, count) -> runs.merge(copy.line, count, Long::sum));
+    marked.forEach((line, count) -> runs.merge(line, count, Math::max));
+    runs.forEach((line, count) -> line.count += count);
   }
 
-  private void addPart(Counts.Body body, Map<Copy, Long> highest) {
+  private void addPart(Counts.Body body, Map<Copy, Long> highest, Map<Line, Long> marked) {
     FunctionBlocks part = body.function;
     long[] executions = counts.executions(body);
     long placed = 0;
     long missed = 0;
+    List<List<SourceFrame>> chains = new ArrayList<>();
     for (int index = 0; index < part.size(); index++) {
-      List<SourceFrame> chain = program.source(part.address(index));
+      List<SourceFrame> chain = chainAt(part.address(index));
+      chains.add(isUsable(chain) ? chain : List.of());
       if (!isUsable(chain)) {
         missed += body.hits[index];
         continue;
@@ -82,8 +88,28 @@ public final class SourceProfile {
       highest.merge(new Copy(line, packed.copy()), executions[index] * packed.factor(), Math::max);
     }
     coverage.add(part, placed, missed);
+    if (dialect.marksStatements()) {
+      addStatements(part, chains, executions, marked);
+    }
     if (!counts.hasBranches && !part.isFragment() && part.size() > 0) {
       Instance.in(functions, nameOf(part)).head += executions[0];
+    }
+  }
+
+  private void addStatements(
+      FunctionBlocks part,
+      List<List<SourceFrame>> chains,
+      long[] executions,
+      Map<Line, Long> marked) {
+    Statements statements = new Statements(part, chains);
+    for (int index = 0; index < part.size(); index++) {
+      for (SourceFrame row : program.statementsAt(part.address(index))) {
+        statements.add(index, row);
+      }
+    }
+    for (Statements.Marker marker : statements.markers) {
+      int factor = dialect.decode(marker.chain().getFirst().discriminator()).factor();
+      marked.merge(lineOf(part, marker.chain(), 0), executions[marker.block()] * factor, Long::sum);
     }
   }
 
@@ -91,7 +117,7 @@ public final class SourceProfile {
     FunctionName name = nameOf(callee);
     if (from != null) {
       FunctionBlocks caller = from.function();
-      List<SourceFrame> chain = program.source(from.address());
+      List<SourceFrame> chain = chainAt(from.address());
       if (isUsable(chain)) {
         boolean loops = !caller.isCall(from.index()) && nameOf(caller).equals(name);
         boolean goesOn = callee.name.contains(".part.") && nameOf(chain.getFirst()).equals(name);
@@ -102,6 +128,26 @@ public final class SourceProfile {
       }
     }
     Instance.in(functions, name).head += count;
+  }
+
+  /**
+   * GCC may split a function and inline the part again. The part then looks like a call of the
+   * function from its own first line, which the source does not have.
+   */
+  private List<SourceFrame> chainAt(long address) {
+    List<SourceFrame> chain = new ArrayList<>();
+    for (SourceFrame frame : program.source(address)) {
+      boolean callsItsPart =
+          dialect.splitsFunctions()
+              && !chain.isEmpty()
+              && frame.line() == frame.functionLine()
+              && frame.functionLine() == chain.getLast().functionLine()
+              && Objects.equals(frame.function(), chain.getLast().function());
+      if (!callsItsPart) {
+        chain.add(frame);
+      }
+    }
+    return chain;
   }
 
   /** Descends to an instruction's line, and adds to the total of each level on the way. */
@@ -124,7 +170,7 @@ public final class SourceProfile {
   private FunctionName nameOf(FunctionBlocks function) {
     FunctionName name = names.get(function);
     if (name == null) {
-      List<SourceFrame> chain = program.source(function.start);
+      List<SourceFrame> chain = chainAt(function.start);
       name =
           isUsable(chain)
               ? nameOf(function, chain.getLast())
