@@ -121,10 +121,30 @@ class SoftwareBranchesTest {
     assertThat(sh(folder, line)).contains(" samples have no branch");
   }
 
+  /** By its instructions it would take ten times as many. */
+  @Test
+  void theWeightsOfASlowLoopAddUpToItsBranches() {
+    write(
+        folder,
+        "slow.c",
+        """
+        volatile double x = 2;
+        int main(void) {
+          double y = x;
+          for (long i = 0; i < 50000000; i++) asm("sqrtsd %0, %0; divsd %1, %0; sqrtsd %0, %0" : "+x"(y) : "x"(0.3));
+          x = y;
+        }
+        """);
+    String sum = "unspool script -F weight | awk '{ sum += $1 } END { print int(sum / 1e6) }'";
+    String millions = sh(folder, "gcc -O2 -static -o slow slow.c && " + STEP + "./slow && " + sum);
+    assertThat(Long.parseLong(millions.strip())).isBetween(25L, 100L);
+  }
+
   /** The processor is the judge: a wrong result or flag would have a sample begun again. */
   @Test
   void theEmulatorAgreesWithTheProcessor() {
-    assertThat(record("-F 4000 -e cpu-clock/max-branches=100/ ./stepped arithmetic"))
+    assertThat(
+            record("-F 4000 --call-graph fp -e cpu-clock/max-branches=100/ ./stepped arithmetic"))
         .doesNotContain("begun again");
     assertThat(stacks("arithmetic")).anyMatch(stack -> stack.size() == 100);
   }

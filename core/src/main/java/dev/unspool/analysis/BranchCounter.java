@@ -2,7 +2,6 @@ package dev.unspool.analysis;
 
 import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.perfdata.Attr;
-import dev.unspool.perfdata.SampleType;
 import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.profile.BranchCounts;
@@ -13,8 +12,8 @@ import dev.unspool.profile.StackTree;
 public final class BranchCounter implements SampleSink {
   private static final long ANY_BRANCH = 1 << 3;
 
-  /** The code from one taken branch to the next, at the speed for which a weight is the period. */
-  private static final int USUAL_RUN = 32;
+  /** The bytes of code that usually run in a nanosecond. */
+  private static final int USUAL_SPEED = 16;
 
   private static final int LONGEST_RUN = 1 << 16;
   private static final int BRANCH_LENGTH = 4;
@@ -113,7 +112,7 @@ public final class BranchCounter implements SampleSink {
   private long weightOf(Sample sample, int count) {
     if (!sample.event().isTime()) {
       return sample.period();
-    } else if (sample.event().has(SampleType.WEIGHT)) {
+    } else if (sample.fields().weight() > 0) {
       return sample.fields().weight();
     }
     long bytes = 0;
@@ -127,6 +126,6 @@ public final class BranchCounter implements SampleSink {
     }
     return runs == 0
         ? sample.period()
-        : (long) ((double) sample.period() * USUAL_RUN * runs / bytes);
+        : (long) ((double) sample.period() * USUAL_SPEED * runs / bytes);
   }
 }

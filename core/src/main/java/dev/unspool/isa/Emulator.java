@@ -9,11 +9,18 @@ import java.nio.ByteBuffer;
 public interface Emulator {
   long UNKNOWN = -1;
 
+  /** Decodes the instruction to play next, as {@link Stepping#decode} does. */
+  Transfer fetch(Code code, long address);
+
   /**
-   * Plays one instruction, which neither enters the kernel nor is {@link Transfer.Kind#ATOMIC}.
-   * Gives the address of the next, or {@link #UNKNOWN} and then has changed nothing.
+   * Plays the instruction that was fetched last, which neither enters the kernel nor is {@link
+   * Transfer.Kind#ATOMIC}. Gives the address of the next, or {@link #UNKNOWN} and then has changed
+   * nothing.
    */
   long play(Code code, Transfer instruction);
+
+  /** Copies up to 16 general registers, and gives a bit for each that it knows. */
+  int copyRegisters(long[] values);
 
   /** Whether the registers that it knows have these values. */
   boolean agreesWith(ByteBuffer registers);

@@ -32,6 +32,7 @@ public final class SyntheticSample {
   private long ip;
   private long[] chain = {};
   private byte[] branches = NOTHING;
+  private long weight;
   private int abi;
   private byte[] registers = NOTHING;
   private byte[] stack = NOTHING;
@@ -62,6 +63,11 @@ public final class SyntheticSample {
   /** Entries of {@link SampleRecord#BRANCH_SIZE} bytes, the newest first. */
   public SyntheticSample withBranches(byte[] entries) {
     branches = entries;
+    return this;
+  }
+
+  public SyntheticSample weighing(long units) {
+    weight = units;
     return this;
   }
 
@@ -114,7 +120,7 @@ public final class SyntheticSample {
     if (event.has(SampleType.STACK_USER)) {
       putStack(out);
     }
-    putIf(SampleType.WEIGHT | SampleType.WEIGHT_STRUCT, 0, out);
+    putIf(SampleType.WEIGHT | SampleType.WEIGHT_STRUCT, weight, out);
     putIf(SampleType.DATA_SRC, NO_DATA_SOURCE, out);
     byte[] record =
         out.words(new long[Long.bitCount(event.sampleType & AFTER_DATA_SOURCE)]).toBytes();

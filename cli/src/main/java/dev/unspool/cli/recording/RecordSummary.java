@@ -100,6 +100,13 @@ public final class RecordSummary {
       text.append('\n').append(cost.empty());
       text.append(" samples have no branch: none that the filter selects came soon enough.");
     }
+    if (10 * cost.leaning() > cost.samples()) {
+      text.append('\n').append(decimal(100 * cost.leaning(), cost.samples(), 0));
+      text.append(
+          "% of the samples fell in loops that jump about in memory, at a speed that could");
+      text.append(
+          " not be measured.\nThe counts of their branches may be off by a factor of five or more.");
+    }
     if (cost.retraced() > 0) {
       text.append('\n').append(cost.retraced());
       text.append(" samples were begun again, as their thread did not go the foreseen way.");

@@ -169,6 +169,16 @@ public final class Aarch64Stepping implements Stepping {
     }
 
     @Override
+    public Transfer fetch(Code code, long address) {
+      return decode(code, address);
+    }
+
+    @Override
+    public int copyRegisters(long[] values) {
+      return 0;
+    }
+
+    @Override
     public long play(Code code, Transfer instruction) {
       long next =
           switch (instruction.kind()) {

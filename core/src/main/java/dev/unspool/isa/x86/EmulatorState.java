@@ -71,6 +71,11 @@ final class EmulatorState {
     return true;
   }
 
+  int copyRegisters(long[] copy) {
+    System.arraycopy(values, 0, copy, 0, values.length);
+    return isLost ? 0 : ~unknownRegisters & ((1 << values.length) - 1);
+  }
+
   static long mask(int size) {
     return -1L >>> (Long.SIZE - 8 * size);
   }

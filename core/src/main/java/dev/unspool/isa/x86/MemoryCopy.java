@@ -3,15 +3,30 @@ package dev.unspool.isa.x86;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.isa.Memory;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 
 /** A thread's memory as the emulator has changed it. The thread's own is only ever read. */
 final class MemoryCopy {
   static final int UNKNOWN = -1;
 
-  private static final int LINE = 256;
+  /** A read costs about the same up to this size. */
+  private static final int LINE = 1024;
+
+  private static final class Line {
+    final long start;
+    final byte[] bytes = new byte[LINE];
+    final BitSet unknown = new BitSet();
+
+    Line(long start) {
+      this.start = start;
+    }
+  }
+
+  private static final Line NO_LINE = new Line(-1);
 
   private final Memory memory;
-  private final LongObjectHashMap<short[]> lines = new LongObjectHashMap<>();
+  private final LongObjectHashMap<Line> lines = new LongObjectHashMap<>();
+  private Line recent = NO_LINE;
 
   MemoryCopy(Memory memory) {
     this.memory = memory;
@@ -19,23 +34,33 @@ final class MemoryCopy {
 
   /** From 0 to 255, or {@link #UNKNOWN}. */
   int get(long address) {
-    return line(address)[(int) address & (LINE - 1)];
+    Line line = line(address & -LINE);
+    int at = (int) address & (LINE - 1);
+    return line.unknown.get(at) ? UNKNOWN : line.bytes[at] & 0xff;
   }
 
   void set(long address, int value) {
-    line(address)[(int) address & (LINE - 1)] = (short) value;
+    Line line = line(address & -LINE);
+    int at = (int) address & (LINE - 1);
+    line.bytes[at] = (byte) value;
+    line.unknown.set(at, value == UNKNOWN);
   }
 
-  private short[] line(long address) {
-    short[] line = lines.get(address & -LINE);
-    if (line == null) {
-      ByteBuffer bytes = memory.read(address & -LINE, LINE);
-      line = new short[LINE];
-      for (int i = 0; i < LINE; i++) {
-        line[i] = (short) (i < bytes.limit() ? bytes.get(i) & 0xff : UNKNOWN);
-      }
-      lines.put(address & -LINE, line);
+  private Line line(long start) {
+    if (recent.start != start) {
+      Line line = lines.get(start);
+      recent = line != null ? line : read(start);
     }
+    return recent;
+  }
+
+  private Line read(long start) {
+    ByteBuffer read = memory.read(start, LINE);
+    int size = Math.min(LINE, read.limit());
+    Line line = new Line(start);
+    read.get(0, line.bytes, 0, size);
+    line.unknown.set(size, LINE);
+    lines.put(start, line);
     return line;
   }
 }

@@ -8,6 +8,8 @@ import dev.unspool.isa.Emulator;
 import dev.unspool.isa.Memory;
 import dev.unspool.isa.Transfer;
 import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** x86-64. It follows scalars, and loses track at what is rare or shared between threads. */
 final class X86Emulator implements Emulator {
@@ -19,6 +21,7 @@ final class X86Emulator implements Emulator {
   private final Arithmetic arithmetic;
   private final Integers integers;
   private final Floats floats;
+  private @Nullable X86Encoding fetched;
 
   X86Emulator(ByteBuffer registers, Memory memory) {
     machine = new EmulatorState(registers, memory);
@@ -28,8 +31,14 @@ final class X86Emulator implements Emulator {
   }
 
   @Override
+  public Transfer fetch(Code code, long address) {
+    fetched = new X86Encoding(code, address, true);
+    return X86Stepping.transferOf(fetched, address);
+  }
+
+  @Override
   public long play(Code code, Transfer instruction) {
-    X86Encoding in = new X86Encoding(code, instruction.from(), true);
+    X86Encoding in = Objects.requireNonNull(fetched);
     machine.beginInstruction();
     return switch (instruction.kind()) {
       case NONE -> {
@@ -84,6 +93,11 @@ final class X86Emulator implements Emulator {
 
   private long ifSure(long address) {
     return machine.isInDoubt() ? UNKNOWN : address;
+  }
+
+  @Override
+  public int copyRegisters(long[] values) {
+    return machine.copyRegisters(values);
   }
 
   @Override

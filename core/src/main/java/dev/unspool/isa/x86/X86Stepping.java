@@ -71,7 +71,10 @@ final class X86Stepping implements Stepping {
 
   @Override
   public Transfer decode(Code code, long address) {
-    X86Encoding in = new X86Encoding(code, address, true);
+    return transferOf(new X86Encoding(code, address, true), address);
+  }
+
+  static Transfer transferOf(X86Encoding in, long address) {
     return new Transfer(kind(in), address, in.next, in.next + in.immediate);
   }
 

@@ -31,7 +31,7 @@ final class BranchPlanner {
     spec.set(Field.BRANCH_SAMPLE_TYPE, BranchFilter.completed(spec.branchType));
     if (spec.branchType != 0 && areStepped) {
       step(spec);
-      return SampleType.BRANCH_STACK | SampleType.PERIOD;
+      return SampleType.BRANCH_STACK | SampleType.PERIOD | SampleType.WEIGHT;
     }
     return spec.branchType == 0 ? 0 : SampleType.BRANCH_STACK;
   }

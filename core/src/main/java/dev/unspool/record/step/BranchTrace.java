@@ -1,9 +1,7 @@
 package dev.unspool.record.step;
 
 import com.carrotsearch.hppc.LongArrayList;
-import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.Malformed;
-import dev.unspool.isa.Code;
 import dev.unspool.isa.Emulator;
 import dev.unspool.isa.Memory;
 import dev.unspool.isa.Stepping;
@@ -18,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The branches of one sample. A stop costs as much as a thousand emulated instructions, so from
  * each stop it emulates as far as it can, and names the place of the next. What it has foreseen
- * counts only once the thread has arrived there, with the registers that were foreseen.
+ * counts once the thread has arrived there with the registers that were foreseen, or once it is
+ * accepted.
  */
 final class BranchTrace {
   static final long NOWHERE = 0;
@@ -29,10 +28,11 @@ final class BranchTrace {
   private static final int LEAST_ALLOWANCE = 8;
 
   private static final int OWN_STACK = 4 << 10;
-  private static final int CODE_WINDOW = 512;
+  private static final int SCATTERED_READS = 12;
+  private static final double NANOS_PER_INSTRUCTION = 0.25;
 
-  /** No instruction or exclusive pair is longer. */
-  private static final int CODE_MARGIN = 128;
+  /** Five times what the second-level cache takes, and a fifth of what memory does. */
+  private static final double NANOS_PER_SCATTERED_READ = 20;
 
   private final Stepping isa;
   private final Memory memory;
@@ -40,13 +40,15 @@ final class BranchTrace {
   private final long[] sources;
   private final long[] targets;
   private final Kind[] kinds;
-  private final LongObjectHashMap<Code> windows = new LongObjectHashMap<>();
+  private RemoteCode code;
+  private Loops loops = new Loops();
+  private boolean isAhead;
+  private int dataReads;
   private int count;
   private int steps;
   private int instructions;
   private int instructionsLeft;
   private boolean isCareful;
-  private boolean beganWithCare;
   private boolean isAtBreakpoint;
 
   // The step that is planned.
@@ -59,6 +61,7 @@ final class BranchTrace {
   BranchTrace(Stepping isa, Memory memory, long filter, int depth) {
     this.isa = isa;
     this.memory = memory;
+    code = new RemoteCode(memory);
     this.filter = filter;
     sources = new long[depth];
     targets = new long[depth];
@@ -105,13 +108,19 @@ final class BranchTrace {
   private int emulator(ByteBuffer registers, int limit) {
     Kind first = decode(stop).kind();
     boolean needsTarget = isCareful && (first == Kind.COMPUTED_JUMP || first == Kind.COMPUTED_CALL);
+    Memory visible = isCareful && !needsTarget ? stackAt(isa.sp(registers)) : memory;
     Emulator played =
-        isa.emulator(registers, isCareful && !needsTarget ? stackAt(isa.sp(registers)) : memory);
+        isa.emulator(
+            registers,
+            (address, size) -> {
+              dataReads++;
+              return visible.read(address, size);
+            });
     emulator = played;
     int lastKept = 0;
     while (foreseen < sources.length && path.size() < (needsTarget ? Math.min(1, limit) : limit)) {
-      Transfer next = decode(stop);
-      long to = next.kind() != Kind.OPAQUE ? played.play(codeAt(stop), next) : Emulator.UNKNOWN;
+      Transfer next = fetch(played, stop);
+      long to = next.kind() != Kind.OPAQUE ? played.play(code.at(stop), next) : Emulator.UNKNOWN;
       if (to == Emulator.UNKNOWN) {
         break;
       }
@@ -121,6 +130,9 @@ final class BranchTrace {
           next.kind() == Kind.NONE || (next.kind() == Kind.CONDITIONAL && to == next.next());
       if (!goesOn && foresee(next.from(), to, next.kind())) {
         lastKept = path.size();
+        if (to <= next.from() && (next.kind() == Kind.CONDITIONAL || next.kind() == Kind.JUMP)) {
+          loops.pass(to, foreseen, played);
+        }
       }
     }
     return lastKept;
@@ -134,21 +146,18 @@ final class BranchTrace {
 
   private Transfer decode(long address) {
     try {
-      return isa.decode(codeAt(address), address);
+      return isa.decode(code.at(address), address);
     } catch (Malformed unreadable) {
       return new Transfer(Kind.OPAQUE, address, address, address);
     }
   }
 
-  private Code codeAt(long address) {
-    long start = address & -CODE_WINDOW;
-    Code code = windows.get(start);
-    if (code == null) {
-      ByteBuffer read = memory.read(start, CODE_WINDOW + CODE_MARGIN);
-      code = Code.of(start, ByteBuffer.allocate(read.remaining()).put(read).flip());
-      windows.put(start, code);
+  private Transfer fetch(Emulator played, long address) {
+    try {
+      return played.fetch(code.at(address), address);
+    } catch (Malformed unreadable) {
+      return new Transfer(Kind.OPAQUE, address, address, address);
     }
-    return code;
   }
 
   private boolean foresee(long from, long to, Kind kind) {
@@ -191,9 +200,29 @@ final class BranchTrace {
     } else if (pc != stop || (emulator != null && !emulator.agreesWith(registers))) {
       return false;
     }
+    commit();
+    return true;
+  }
+
+  /** Whether the planned step would be the last. */
+  boolean foreseesAll() {
+    return foreseen == sources.length;
+  }
+
+  /** Ends the trace with the planned step, which the thread is not to be held for. */
+  void accept() {
+    isAhead = true;
+    commit();
+  }
+
+  /** Whether it ends at {@link #stop}, which the thread has yet to reach. */
+  boolean isAhead() {
+    return isAhead;
+  }
+
+  private void commit() {
     count = foreseen;
     instructions += path.size();
-    return true;
   }
 
   /**
@@ -205,14 +234,15 @@ final class BranchTrace {
     isCareful = true;
     count = 0;
     instructions = 0;
-    windows.clear();
+    dataReads = 0;
+    code = new RemoteCode(memory);
+    loops = new Loops();
     return !wasCareful;
   }
 
   /** Does from the start as after {@link #retrace}. */
   void beginWithCare() {
     isCareful = true;
-    beganWithCare = true;
   }
 
   /** The thread will pass its first instruction without tripping a breakpoint there. */
@@ -220,17 +250,31 @@ final class BranchTrace {
     isAtBreakpoint = true;
   }
 
-  boolean beganWithCare() {
-    return beganWithCare;
-  }
-
   boolean wasRetraced() {
     return isCareful;
   }
 
-  /** The entries for each instruction that the thread has run on the way. */
-  double density() {
-    return (double) count / Math.max(1, instructions);
+  boolean isEmpty() {
+    return count == 0;
+  }
+
+  /** The entries in a nanosecond, if the code runs as such code usually does. */
+  double usualRate() {
+    double waiting = isScattered() ? NANOS_PER_SCATTERED_READ * dataReads : 0;
+    return count / (NANOS_PER_INSTRUCTION * Math.max(1, instructions) + waiting);
+  }
+
+  /** The loop that it has spent most of its entries in, if any. */
+  Loops.@Nullable Loop loop() {
+    return loops.spanning(count / 2);
+  }
+
+  /** Whether it is in a loop that reads from a new place every few instructions. */
+  boolean isScattered() {
+    return steps <= 1
+        && dataReads >= SCATTERED_READS
+        && dataReads * SCATTERED_READS >= instructions
+        && loop() != null;
   }
 
   int steps() {

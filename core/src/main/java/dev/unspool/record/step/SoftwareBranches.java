@@ -8,7 +8,11 @@ import dev.unspool.linux.Tracee;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Events;
+import dev.unspool.perfdata.SampleType;
+import dev.unspool.perfdata.SyntheticSample;
 import dev.unspool.record.event.PlannedEvent;
+import dev.unspool.record.step.BranchRates.Estimate;
+import dev.unspool.record.step.Confidence.Level;
 import dev.unspool.record.stop.Outbox;
 import dev.unspool.record.stop.Stop;
 import dev.unspool.record.stop.StopHandler;
@@ -24,7 +28,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SoftwareBranches implements StopHandler {
   private static final long ANY_CODE = 0x10000;
-  private static final int RACE_MEMORY = 8;
+
+  /** What a sample can have only if its thread has come to the newest branch. */
+  private static final long STATE =
+      SampleType.CALLCHAIN | SampleType.REGS_USER | SampleType.STACK_USER;
 
   /** One event's part. All of it is guarded by the lock of the whole. */
   private static final class Share {
@@ -32,6 +39,7 @@ public final class SoftwareBranches implements StopHandler {
     final int depth;
     final long shortestPeriod;
     final Subsampling subsampling = new Subsampling();
+    final BranchRates rates = new BranchRates();
 
     /** The running in user code that none of its samples stands for yet. */
     long due;
@@ -45,14 +53,18 @@ public final class SoftwareBranches implements StopHandler {
     }
   }
 
+  /** What a sample stands for. */
+  private record Worth(long nanos, long branches) {}
+
   private final Outbox outbox;
   private final List<Share> shares = new ArrayList<>();
   private final SplittableRandom random = new SplittableRandom();
+  private final Confidence confidence = new Confidence();
   private long samples;
   private long empty;
   private long steps;
   private long retraced;
-  private double races;
+  private long leaning;
 
   /**
    * It fails where the kernel gives no breakpoint. {@code events} describes the samples of the
@@ -84,23 +96,32 @@ public final class SoftwareBranches implements StopHandler {
       return false; // it is about to run a handler
     }
     Share share = choose(stop.period());
+    Level level = levelFor(share.event);
     long begin = System.nanoTime();
     BranchTrace trace =
-        Stepper.follow(
-            stop, share.event.attr().get(Field.BRANCH_SAMPLE_TYPE), share.depth, expectsRaces());
-    long period = settle(share, stop.period(), trace, System.nanoTime() - begin);
-    if (trace != null && period > 0) {
-      outbox.add(stop.sample(share.event).withBranches(trace.entries()), period);
+        Stepper.follow(stop, share.event.attr().get(Field.BRANCH_SAMPLE_TYPE), share.depth, level);
+    charge(share, System.nanoTime() - begin);
+    if (trace == null) {
+      return false;
     }
-    return trace != null;
+    Worth worth = settle(share, stop, trace, level);
+    if (worth != null) {
+      SyntheticSample sample = stop.sample(share.event).withBranches(trace.entries());
+      if (trace.isAhead()) {
+        sample.at(trace.stop());
+      }
+      outbox.add(sample.weighing(worth.branches), worth.nanos);
+    }
+    return true;
   }
 
-  /**
-   * Once most samples have had to begin again, most begin with care. The others see if that still
-   * holds.
-   */
-  private synchronized boolean expectsRaces() {
-    return races > 0.5 && random.nextInt(RACE_MEMORY) != 0;
+  private synchronized Level levelFor(Event event) {
+    Level level = confidence.next(random);
+    return level == Level.TRUSTING && event.has(STATE) ? Level.CHECKING : level;
+  }
+
+  private synchronized void charge(Share share, long nanos) {
+    share.spentNanos += nanos;
   }
 
   /** Events share the budget equally, as far as their own rates let them. */
@@ -118,27 +139,29 @@ public final class SoftwareBranches implements StopHandler {
     return chosen;
   }
 
-  /** Gives the sample's period, or 0 if it is not to be kept. */
-  private synchronized long settle(Share taker, long ran, @Nullable BranchTrace trace, long nanos) {
-    taker.spentNanos += nanos;
-    if (trace == null) {
-      return 0;
-    }
-    shares.forEach(share -> share.due += ran);
+  /** Null if the sample is not to be kept. */
+  private synchronized @Nullable Worth settle(
+      Share taker, Stop stop, BranchTrace trace, Level level) {
+    shares.forEach(share -> share.due += stop.period());
     long period = taker.due;
     taker.due = 0;
     samples++;
-    empty += trace.density() == 0 ? 1 : 0;
+    empty += trace.isEmpty() ? 1 : 0;
     steps += trace.steps();
-    if (!trace.beganWithCare()) {
-      retraced += trace.wasRetraced() ? 1 : 0;
-      races += ((trace.wasRetraced() ? 1 : 0) - races) / 4;
-    }
-    double chance = taker.subsampling.chanceOf(trace.density());
-    return random.nextDouble() < chance ? (long) ((double) period / chance) : 0;
+    retraced += trace.wasRetraced() && level != Level.CAREFUL ? 1 : 0;
+    confidence.note(level, trace.wasRetraced());
+    long ran = Math.max(1, stop.period());
+    Estimate estimate =
+        taker.rates.estimate(stop.pid(), stop.thread().tid(), ran, trace.usualRate(), trace.loop());
+    leaning += !estimate.isMeasured() && trace.isScattered() ? 1 : 0;
+    double chance = taker.subsampling.chanceOf(estimate.rate());
+    double nanos = (double) period / chance;
+    return period > 0 && random.nextDouble() < chance
+        ? new Worth((long) nanos, (long) Math.ceil(estimate.branches() * nanos / (double) ran))
+        : null;
   }
 
   public synchronized SteppingCost cost() {
-    return new SteppingCost(samples, empty, steps, retraced);
+    return new SteppingCost(samples, empty, steps, retraced, leaning);
   }
 }

@@ -3,6 +3,7 @@ package dev.unspool.record.step;
 import dev.unspool.isa.Architectures;
 import dev.unspool.isa.Stepping;
 import dev.unspool.linux.SystemError;
+import dev.unspool.record.step.Confidence.Level;
 import dev.unspool.record.stop.Stop;
 import dev.unspool.record.stop.StopHandler.Refusal;
 import dev.unspool.record.stop.TracedThread;
@@ -27,18 +28,18 @@ final class Stepper {
     otherStop = new Breakpoint(thread.tid(), cue.signal());
   }
 
-  /** Its branches up to where it then stands, or null if it was lost on the way. */
-  static @Nullable BranchTrace follow(Stop held, long filter, int depth, boolean expectsRaces)
+  /** Its next branches, or null if it was lost on the way. */
+  static @Nullable BranchTrace follow(Stop held, long filter, int depth, Level level)
       throws Refusal {
     BranchTrace trace = new BranchTrace(ISA, held.thread().memory(), filter, depth);
-    if (expectsRaces) {
+    if (level == Level.CAREFUL) {
       trace.beginWithCare();
     }
     if (held.thread().owesStep()) {
       trace.beginUnseen();
     }
     try (Cue cue = new Cue(held.thread(), held.signals())) {
-      return new Stepper(held.thread(), trace, cue).walk() ? trace : null;
+      return new Stepper(held.thread(), trace, cue).walk(level) ? trace : null;
     } catch (SystemError error) {
       if (error.errno() == SystemError.ESRCH) {
         return null;
@@ -47,11 +48,15 @@ final class Stepper {
     }
   }
 
-  private boolean walk() throws SystemError {
+  private boolean walk(Level level) throws SystemError {
     ByteBuffer registers = thread.registers();
     try (stop;
         otherStop) {
       while (thread.readFloats() && trace.plan(registers)) {
+        if (level == Level.TRUSTING && trace.foreseesAll() && !trace.wasRetraced()) {
+          trace.accept();
+          break;
+        }
         long pc = ISA.pc(registers);
         boolean isCued = step();
         if (!thread.readRegisters()) {

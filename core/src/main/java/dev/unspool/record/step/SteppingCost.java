@@ -6,5 +6,6 @@ package dev.unspool.record.step;
  * @param samples those that were taken, before subsampling
  * @param empty those of them that found no branch
  * @param retraced samples whose thread left the foreseen path, and that were begun again
+ * @param leaning samples in loops that are likely to miss the cache, and whose rate is unknown
  */
-public record SteppingCost(long samples, long empty, long steps, long retraced) {}
+public record SteppingCost(long samples, long empty, long steps, long retraced, long leaning) {}

@@ -6,19 +6,19 @@ package dev.unspool.record.step;
  * has a longer period: then entries follow the branches, and periods still follow the time.
  */
 final class Subsampling {
-  /** All samples are kept where branches are this much denser than on average. */
+  /** All samples are kept where branches are this much more frequent than on average. */
   private static final double HEADROOM = 1.25;
 
   private static final double LEAST_CHANCE = 0.125;
 
-  private double densities;
+  private double rates;
   private long samples;
 
-  /** The chance with which to keep a sample that has so many entries for each instruction. */
-  double chanceOf(double density) {
-    double usual = samples == 0 ? 0 : densities / (double) samples;
-    densities += density;
+  /** The chance with which to keep a sample of a thread that takes branches at this rate. */
+  double chanceOf(double rate) {
+    double usual = samples == 0 ? 0 : rates / (double) samples;
+    rates += rate;
     samples++;
-    return usual == 0 ? 1 : Math.clamp(density / (HEADROOM * usual), LEAST_CHANCE, 1);
+    return usual == 0 ? 1 : Math.clamp(rate / (HEADROOM * usual), LEAST_CHANCE, 1);
   }
 }
