@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 final class FlightRecorder implements Outlet {
   private static final int SEGMENTS = 32;
   private static final int LARGEST_SEGMENT = 1 << 20;
-  private static final IntConsumer NO_LISTENER = _ -> {};
 
   private record Segment(ByteBuffer records, PartContents contents) {}
 
@@ -64,7 +62,7 @@ final class FlightRecorder implements Outlet {
 
   @Override
   public void note(Sample sample) {
-    contents.note(sample, NO_LISTENER);
+    contents.note(sample, _ -> {});
     sealIfFull();
   }
 
