@@ -40,7 +40,7 @@ add_program() {
     grep -qaF module-info.class "$jar" || describe_module "$jar"
   done
   jdk_tool jlink --module-path "$scratch/modules" --add-modules dev.unspool.cli --output "$tree/lib/runtime" \
-    --no-header-files --no-man-pages --exclude-resources 'regex:/(com.github.luben.zstd_jni|org.jline.nativ)/.*\.(so|dll|dylib|jnilib)'
+    --no-header-files --no-man-pages --exclude-resources 'regex:/com.github.luben.zstd_jni/.*\.(so|dll|dylib)'
   rm "$tree/lib/runtime/bin/keytool"
   cp "$unspool_build/libzstd-jni.so" "$tree/lib"
   cp bin/unspool "$tree/bin"
@@ -53,7 +53,7 @@ add_documents() {
   "$unspool_java" "${unspool_flags[@]}" "$unspool_classes.Manual" "$share/man/man1"
   "$tree/bin/unspool" completion bash >"$share/bash-completion/completions/unspool"
   "$tree/bin/unspool" completion zsh >"$share/zsh/site-functions/_unspool"
-  cp -r README.md CONTRIBUTING.md LICENSE docs "$share/doc/unspool"
+  cp -r README.md CHANGELOG.md CONTRIBUTING.md LICENSE docs "$share/doc/unspool"
 }
 
 add_cache() {

@@ -66,7 +66,7 @@ class BrowserTest {
         """);
     sh(
         folder,
-        "gcc -O1 -g -o two two.c && unspool record -q -N -g -c 1 -e page-faults:u -e minor-faults:u ./two");
+        "gcc -O1 -g -o two two.c && unspool record -q -N --call-graph dwarf,1024 -c 1 -e page-faults:u -e minor-faults:u ./two");
     try (Tmux tmux = new Tmux(folder)) {
       tmux.enter("unspool report --no-children").await("page-faults:u' \\(1 of 2: Tab\\)");
       tmux.press("Tab").await("minor-faults:u' \\(2 of 2: Tab\\)");

@@ -93,6 +93,27 @@ class StopsTest {
   }
 
   @Test
+  void aProcessWhoseParentHasEndedIsFollowed() {
+    sh(folder, STOP + "-o orphans sh -c '(sleep 0.1 && exec ./stepped plain &) | cat'");
+    assertThat(sh(folder, "unspool script -i orphans -G -F comm,ip,sym"))
+        .containsPattern("plain .* work");
+  }
+
+  @Test
+  void aLibraryIsNotTakenForTheOneThatLayThereBefore() {
+    String line =
+        """
+        gcc -shared -fPIC -DFIRST=spin -DSECOND=idle -o one $1 && gcc -shared -fPIC -DFIRST=idle -DSECOND=spin -o two $1 &&
+        gcc -o plugins $1 && $2 -o plugins.data ./plugins ./one ./two && unspool script -i plugins.data -G -F ip,sym,dso
+        """;
+    Path source = PROJECT.resolve("cli/src/test/resources/dev/unspool/cli/plugins.c");
+    assertThat(sh(folder, line, source, STOP))
+        .containsPattern("spin .*/one\\)")
+        .containsPattern("spin .*/two\\)")
+        .doesNotContain(" idle ");
+  }
+
+  @Test
   void onlyTheTimeOnACpuCounts() {
     record("undisturbed plain");
     long nanos =

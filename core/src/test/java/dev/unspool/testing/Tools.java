@@ -69,7 +69,10 @@ public final class Tools {
     try {
       Path out = Files.createTempFile("unspool", ".out");
       Path err = Files.createTempFile("unspool", ".err");
-      ProcessBuilder builder = new ProcessBuilder("bash", "-o", "pipefail", "-c", line, "bash");
+      // A test run in the background inherits an ignored SIGINT.
+      ProcessBuilder builder =
+          new ProcessBuilder(
+              "env", "--default-signal=INT,QUIT", "bash", "-o", "pipefail", "-c", line, "bash");
       Arrays.stream(words).map(Object::toString).forEach(builder.command()::add);
       builder.environment().clear();
       builder.environment().put("PATH", PROJECT.resolve("bin") + ":" + String.join(":", PATH));

@@ -34,7 +34,7 @@ public final class StackWarning {
           + "Record with `unspool record -g`, or build with -fno-omit-frame-pointer.";
     } else if (100 * health.chains().limited() > TOLERATED_CUT_PERCENT * chains) {
       return Figures.percent(health.chains().limited(), chains)
-          + " of the frame-pointer stacks stop at the kernel's limit of 127 frames.\n"
+          + " of the frame-pointer stacks stop at the usual limit of 127 frames.\n"
           + "Record with `unspool record -g`, or raise kernel.perf_event_max_stack.";
     }
     return null;
