@@ -124,7 +124,7 @@ class ArmDecodersTest {
       """
       popeq {r4, pc}             | r15=[r13+4] r4=[r13] r13=r13+8 maybe return
       ldrls pc, [pc, r0, lsl 2]  | maybe computed_jump
-      add pc, pc, r0, lsl 2      | computed_jump
+      add pc, pc, r0, lsl 2      | computed_jump +4
       ldr pc, [ip, 8]!           | r12=r12+8 tail_call
       ldr pc, [lr, 8]!           | r14=[r13] r13=r13+4 tail_call
       .inst 0xfb000010           | call +75

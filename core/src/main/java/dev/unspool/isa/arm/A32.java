@@ -69,6 +69,10 @@ final class A32 {
     if ((isSet(word, 7) && isSet(word, 4)) || writesNothing(operation)) {
       return out;
     }
+    if (operation == ADD && to == PC && field(word, 19, 16) == PC) {
+      // A switch over code, not over a table: one of the cases follows.
+      return out.flow(Flow.COMPUTED_JUMP, out.next());
+    }
     boolean isPlain = field(word, 11, 4) == 0;
     if (isPlain && operation == MOV) {
       return Operands.add(out, to, right, 0);
