@@ -116,7 +116,10 @@ class SoftwareBranchesTest {
 
   @Test
   void samplesWithoutBranchesAreMentioned() {
-    write(folder, "loop.c", "int main() { for (volatile int i = 0; i < 100000000; i++) {} }");
+    write(
+        folder,
+        "loop.c",
+        "#include <time.h>\nint main() { while (clock() < 300000) for (volatile int i = 0; i < 10000000; i++) {} }");
     String line = "gcc -static -o loop loop.c && " + STEP + "-j any_call,u ./loop 2>&1";
     assertThat(sh(folder, line)).contains(" samples have no branch");
   }

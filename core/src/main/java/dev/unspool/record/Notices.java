@@ -88,7 +88,7 @@ final class Notices {
     }
     String ran =
         "because the program ran for only "
-            + Figures.count(ranNanos / 1000)
+            + Figures.count((ranNanos > 0 || exit == null ? ranNanos : exit.cpuNanos()) / 1000)
             + " microseconds"
             + " of CPU time";
     return first.isPartial() ? ran + ", or not in the code that " + first.name() + " samples" : ran;
