@@ -99,7 +99,7 @@ public final class Aggregator implements SampleSink {
       noteGenerator(stacks.frame(known), sample);
     }
     if (detail == Detail.TIMELINE && sample.event().has(SampleType.TIME)) {
-      profile.timeline().add(sample.fields().time(), row, sample.period());
+      profile.timeline().add(sample.start(), sample.time(), row, sample.period());
     }
     return row;
   }

@@ -86,7 +86,7 @@ public final class Analysis {
           }
           return record;
         };
-    SampleFilter watchful = prefetches ? new Prefetcher(symbolizer, filter) : filter;
+    SampleFilter watchful = prefetches ? filter.and(new Prefetcher(symbolizer)) : filter;
     Pipeline pipeline =
         new Pipeline(InputMode.STORED, header(), binaries, kernelListener, options, watchful, sink);
     pipeline.run(watched, data.damage());

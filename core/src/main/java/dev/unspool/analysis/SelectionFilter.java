@@ -4,35 +4,65 @@ import dev.unspool.base.Cursor;
 import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleFilter;
+import dev.unspool.pipeline.SampleSink;
 import dev.unspool.profile.Selection;
 import dev.unspool.profile.TimeRanges;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a {@link Selection} to samples, before any work is spent on their stacks. */
-public final class SelectionFilter {
-  private SelectionFilter() {}
+public final class SelectionFilter implements SampleFilter {
+  private final Selection selection;
+  private final BitSet events;
+  private final @Nullable TimeRanges ranges;
 
-  public static SampleFilter of(Selection selection, Header header) {
-    if (selection.choosesAll()) {
-      return SampleFilter.ALL;
-    }
+  private SelectionFilter(Selection selection, Header header) {
     selection.requireCpus(
         header.events().all().stream().anyMatch(event -> event.has(SampleType.CPU)));
-    BitSet chosen = selection.among(new EventMetrics().all(header));
-    String time = selection.time();
-    TimeRanges ranges = time == null ? null : new TimeRanges(time, spanOf(header));
-    return sample ->
-        chosen.get(sample.event().index())
-            && selection.accepts(sample.task(), sample.fields().cpu())
-            && (ranges == null || ranges.holds(sample.fields().time()));
+    this.selection = selection;
+    events = selection.among(new EventMetrics().all(header));
+    ranges = rangesOf(selection, header);
   }
 
-  private static TimeRanges.@Nullable Range spanOf(Header header) {
+  public static SampleFilter of(Selection selection, Header header) {
+    return selection.choosesAll() ? SampleFilter.ALL : new SelectionFilter(selection, header);
+  }
+
+  /** Null if all of the time is chosen. */
+  static @Nullable TimeRanges rangesOf(Selection selection, Header header) {
+    String time = selection.time();
+    return time == null ? null : new TimeRanges(time, spanOf(header));
+  }
+
+  private static TimeRanges.@Nullable Span spanOf(Header header) {
     Cursor times = header.feature(Feature.SAMPLE_TIME);
     return times == null || times.remaining() < 2 * Long.BYTES
         ? null
-        : new TimeRanges.Range(times.u64(), times.u64());
+        : new TimeRanges.Span(times.u64(), times.u64());
+  }
+
+  @Override
+  public boolean accepts(Sample sample) {
+    return events.get(sample.event().index())
+        && selection.accepts(sample.task(), sample.fields().cpu())
+        && (ranges == null || ranges.meets(sample.start(), sample.time()));
+  }
+
+  @Override
+  public void passParts(Sample sample, SampleSink sink) {
+    TimeRanges chosen = ranges;
+    if (chosen == null) {
+      sink.sample(sample);
+      return;
+    }
+    sample.split(
+        chosen::nextEdge,
+        part -> {
+          if (chosen.meets(part.start(), part.time())) {
+            sink.sample(part);
+          }
+        });
   }
 }

@@ -1,5 +1,7 @@
 package dev.unspool.input;
 
+import dev.unspool.analysis.ThreadLogger;
+
 import dev.unspool.analysis.Aggregator;
 import dev.unspool.analysis.Analysis;
 import dev.unspool.analysis.BranchCounter;
@@ -86,9 +88,13 @@ public final class Recorded implements Input {
     if (request.has(AggregateOptions.Extra.BRANCHES)) {
       sink = sink.and(new BranchCounter(branches, analysis.frames()));
     }
-    long lost =
-        analysis.run(
-            request.stacks(), SelectionFilter.of(request.selection(), header), sink, progress);
+    SampleFilter filter = SelectionFilter.of(request.selection(), header);
+    if (keepsTimes) {
+      ThreadLogger logger = new ThreadLogger(header, request.selection());
+      samples.profile().timeline().setThreads(logger.log());
+      filter = logger.and(filter);
+    }
+    long lost = analysis.run(request.stacks(), filter, sink, progress);
     return request.finish(
         new Aggregate(
             title,

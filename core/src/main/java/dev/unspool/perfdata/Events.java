@@ -52,6 +52,16 @@ public final class Events {
     return byId.get(id);
   }
 
+  /** Whether any asked for a record of each context switch. */
+  public boolean haveSwitches() {
+    for (Event event : events) {
+      if (event.attr().has(Attr.Field.CONTEXT_SWITCH)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether the kernel's other records end with the thread, time and CPU of a sample. */
   public boolean hasTrailers() {
     return hasTrailers;

@@ -21,6 +21,8 @@ public final class RawRecord {
   /** In the flags of a SWITCH record. */
   public static final int SWITCH_OUT = 0x2000;
 
+  public static final int SWITCH_PREEMPTED = 0x4000;
+
   private static final int SIZE_AT = 6;
 
   /** Makes records without allocating, once enough have been released. */

@@ -39,6 +39,7 @@ public final class Pipeline {
   private final Header header;
   private final Events events;
   private final Tracker tracker;
+  private final Scheduling scheduling;
   private final Tables tables;
   private final Workers workers;
   private final @Nullable Joiner joiner;
@@ -66,6 +67,7 @@ public final class Pipeline {
     this.header = header;
     this.events = header.events();
     this.tracker = new Tracker(mode, header, binaries, kernel);
+    this.scheduling = new Scheduling(header);
     this.filter = filter;
     this.sink = sink;
     this.isLive = mode == InputMode.LIVE;
@@ -196,6 +198,7 @@ public final class Pipeline {
     if (cutsBranches) {
       sample.fields().keepBranches(branchDepth(events.of(record)));
     }
+    scheduling.place(sample);
     boolean isAccepted = filter.accepts(sample);
     if (isAccepted) {
       keep(record);
@@ -217,6 +220,8 @@ public final class Pipeline {
     Sample entry = filling.spare();
     entry.record = record;
     entry.task = tracker.subjectOf(record, trailer);
+    scheduling.apply(record, trailer, entry.task.tid());
+    filter.other(record, entry.task);
     keep(record);
   }
 
@@ -261,10 +266,12 @@ public final class Pipeline {
       if (stitcher != null) {
         stitcher.accept(entry);
       }
-      if (entry.isSample()) {
-        sink.sample(entry);
-      } else {
+      if (!entry.isSample()) {
         sink.other(entry.record, entry.task);
+      } else if (entry.lasts()) {
+        filter.passParts(entry, sink);
+      } else {
+        sink.sample(entry);
       }
       entry.record.release();
     }

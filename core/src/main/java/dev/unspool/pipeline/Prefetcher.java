@@ -7,22 +7,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Loads the kernel's names on another core as soon as a sample falls in it. The kernel takes a
- * tenth of a second to list them, which is as long as all the rest of a short recording takes.
+ * tenth of a second to list them, which is as long as all the rest of a short recording takes. It
+ * is a filter that refuses nothing, so as to hear of samples early.
  */
 public final class Prefetcher implements SampleFilter {
   private final Symbolizer symbolizer;
-  private final SampleFilter filter;
+  
   private @Nullable Thread loader;
 
-  public Prefetcher(Symbolizer symbolizer, SampleFilter filter) {
+  public Prefetcher(Symbolizer symbolizer) {
     this.symbolizer = symbolizer;
-    this.filter = filter;
+    
   }
 
   @Override
   public boolean accepts(Sample sample) {
-    boolean accepted = filter.accepts(sample);
-    if (accepted && loader == null && sample.record.isInKernel()) {
+    if ( loader == null && sample.record.isInKernel()) {
       long address = sample.fields().ip();
       Mapping mapping = sample.kernel.at(address);
       if (mapping != null) {
@@ -30,7 +30,7 @@ public final class Prefetcher implements SampleFilter {
         loader = Thread.ofPlatform().name("names").daemon().start(() -> load(code, address));
       }
     }
-    return accepted;
+    return true;
   }
 
   private void load(Binary code, long address) {

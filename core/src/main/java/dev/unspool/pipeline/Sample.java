@@ -1,5 +1,11 @@
 package dev.unspool.pipeline;
 
+import dev.unspool.profile.Timeline;
+
+import dev.unspool.profile.ThreadState;
+
+import java.util.function.LongUnaryOperator;
+
 import dev.unspool.elf.Binary;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.RawRecord;
@@ -20,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** A sample with its thread and stack. It is used over again: a sink copies what it keeps. */
 @SuppressWarnings("NullAway.Init") // the pipeline fills a sample before anyone sees it
 public final class Sample {
+  /** Later than any time. */
+  public static final long NOT_WOKEN = Long.MAX_VALUE;
+
   private final SampleRecord fields = new SampleRecord();
   private final Frames frames;
   private final SampledStack stack = new Window();
@@ -27,6 +36,12 @@ public final class Sample {
   RawRecord record;
   Event event;
   long period;
+  long start;
+  long time;
+  ThreadState state;
+  long wokenAt;
+  int wakes;
+  int parallelism;
   Task task;
   AddressSpace space;
   public AddressSpace kernel;
@@ -65,6 +80,62 @@ public final class Sample {
   /** Its weight. For a counter that was read with it, the change since the last reading. */
   public long period() {
     return period;
+  }
+
+  /** In nanoseconds. If it {@link #lasts}, this is its end. */
+  public long time() {
+    return time;
+  }
+
+  /** The same as its time, unless it {@link #lasts}. */
+  public long start() {
+    return start;
+  }
+
+  /** Whether its period is spread over a stretch of time: a wait, or time that was not sampled. */
+  public boolean lasts() {
+    return start < time;
+  }
+
+  /**
+   * Shows a sink this sample once for each part of it, with the times and the period of that part.
+   *
+   * @param nextCut takes the start of a part to a later time, at which it ends
+   */
+  public void split(LongUnaryOperator nextCut, SampleSink sink) {
+    long wholeStart = start;
+    long wholeEnd = time;
+    long whole = period;
+    long passed = 0;
+    do {
+      time = Math.min(wholeEnd, nextCut.applyAsLong(start));
+      period = Timeline.partBefore(time, wholeStart, wholeEnd, whole) - passed;
+      passed += period;
+      sink.sample(this);
+      start = time;
+    } while (start < wholeEnd);
+    start = wholeStart;
+    period = whole;
+  }
+
+  /** That of its thread at its start: running, unless it is a wait. */
+  public ThreadState state() {
+    return start >= wokenAt ? ThreadState.RUNNABLE : state;
+  }
+
+  /** When a wait's thread was woken, or {@link #NOT_WOKEN} if the recording does not tell. */
+  public long wokenAt() {
+    return wokenAt;
+  }
+
+  /** The id of the thread that it wakes, or 0 unless it is a sample of a wake-up. */
+  public int wakes() {
+    return wakes;
+  }
+
+  /** How many threads were running, and at least 1. It takes records of context switches. */
+  public int parallelism() {
+    return parallelism;
   }
 
   public Task task() {

@@ -161,8 +161,14 @@ public final class AggregateBuilder {
     profile.add(labels, leafOf(stack), stack, samples, period);
   }
 
+  /** A wait ends at its time, and so does time that was not sampled. */
   public void addTimed(Profile.Labels labels, int stack, long period, long nanos) {
-    profile.timeline().add(nanos, profile.add(labels, leafOf(stack), stack, 1, period), period);
+    int leaf = leafOf(stack);
+    Metric metric = labels.metric();
+    boolean lasts =
+        metric.isOffCpu() || (metric.isTime() && profile.frames().binary(leaf).isNotSampled());
+    long start = lasts && nanos > 0 ? Math.clamp(nanos - period, 1, nanos) : nanos;
+    profile.timeline().add(start, nanos, profile.add(labels, leaf, stack, 1, period), period);
   }
 
   private int leafOf(int stack) {

@@ -125,9 +125,11 @@ public final class Profile {
     }
     for (int i = 0; i < timeline.size(); i++) {
       if (moved[timeline.row(i)] != DROPPED) {
-        result.timeline.add(timeline.time(i), moved[timeline.row(i)], timeline.period(i));
+        result.timeline.add(
+            timeline.start(i), timeline.end(i), moved[timeline.row(i)], timeline.period(i));
       }
     }
+    result.timeline.setThreads(timeline.threads());
     return result;
   }
 
@@ -136,15 +138,21 @@ public final class Profile {
         row -> isKept.test(row) ? new Row(labels(row), leaf(row), stack(row)) : null, stacks);
   }
 
-  /** The samples of the timeline that lie in these ranges. */
+  /** The samples of the timeline, and the parts of those that last, that lie in these ranges. */
   Profile within(TimeRanges times) {
     Profile result = new Profile(frames, stacks);
     for (int i = 0; i < timeline.size(); i++) {
       int row = timeline.row(i);
-      if (times.holds(timeline.time(i))) {
-        int kept = result.add(labels(row), leaf(row), stack(row), 1, timeline.period(i));
-        result.timeline.add(timeline.time(i), kept, timeline.period(i));
-      }
+      long from = timeline.start(i);
+      do {
+        long to = Math.min(timeline.end(i), times.nextEdge(from));
+        if (times.meets(from, to)) {
+          long period = from == to ? timeline.period(i) : timeline.periodBetween(i, from, to);
+          int kept = result.add(labels(row), leaf(row), stack(row), 1, period);
+          result.timeline.add(from, to, kept, period);
+        }
+        from = to;
+      } while (from < timeline.end(i));
     }
     return result;
   }

@@ -83,11 +83,14 @@ public record Selection(
   }
 
   public boolean accepts(Task task, int cpu) {
+    return acceptsThread(task) && allows(cpus, cpu);
+  }
+
+  public boolean acceptsThread(Task task) {
     return allows(hosts, task.host())
         && allows(comms, task.comm())
         && allows(pids, task.pid())
-        && allows(tids, task.tid())
-        && allows(cpus, cpu);
+        && allows(tids, task.tid());
   }
 
   public static boolean allows(BitSet chosen, int id) {

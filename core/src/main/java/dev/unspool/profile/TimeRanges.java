@@ -4,8 +4,8 @@ import dev.unspool.base.Failure;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.stream.IntStream;
+
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
  * which may be left out, or shares such as {@code 10%/2} and {@code 0%-10%}.
  */
 public final class TimeRanges {
-  public record Range(long first, long last) {}
+  /** The first and the last time of a recording. */
+  public record Span(long first, long last) {}
+
+  /** An instant at its end lies in it if it is closed. Slices that meet must not share one. */
+  private record Range(long start, long end, boolean isClosed) {}
 
   private final List<Range> ranges = new ArrayList<>();
 
@@ -21,18 +25,22 @@ public final class TimeRanges {
     if (timeline.size() == 0) {
       throw new Failure("--time " + text + ": the samples have no times");
     }
-    LongSummaryStatistics times =
-        IntStream.range(0, timeline.size()).mapToLong(timeline::time).summaryStatistics();
-    return new TimeRanges(text, new Range(times.getMin(), times.getMax()));
+    long first = Long.MAX_VALUE;
+    long last = Long.MIN_VALUE;
+    for (int i = 0; i < timeline.size(); i++) {
+      first = Math.min(first, timeline.start(i));
+      last = Math.max(last, timeline.end(i));
+    }
+    return new TimeRanges(text, new Span(first, last));
   }
 
   /** {@code whole} is the span of the recording, if that is known. */
-  public TimeRanges(String text, @Nullable Range whole) {
+  public TimeRanges(String text, @Nullable Span whole) {
     try {
       boolean inShares = text.contains("%");
       for (String part : text.strip().split(inShares ? "," : " +", -1)) {
         Range range = inShares ? ofShare(part.strip(), whole) : ofSeconds(part);
-        if (range.first() > range.last()) {
+        if (range.start() > range.end()) {
           throw new Failure("--time " + text + ": a range ends before it starts");
         }
         ranges.add(range);
@@ -42,27 +50,58 @@ public final class TimeRanges {
     }
   }
 
-  public boolean holds(long time) {
+  /** Whether any part of a stretch of time is chosen. An instant's start is its end. */
+  public boolean meets(long start, long end) {
     for (int i = 0; i < ranges.size(); i++) {
-      if (time == 0 || (time >= ranges.get(i).first() && time <= ranges.get(i).last())) {
+      Range range = ranges.get(i);
+      boolean meets =
+          start < end
+              ? Math.max(start, range.start()) < Math.min(end, range.end())
+              : end >= range.start() && (end < range.end() || (end == range.end() && range.isClosed()));
+      if (meets || end == 0) {
         return true;
       }
     }
     return false;
   }
 
+  /** The first start or end of a range after a time, or {@link Long#MAX_VALUE}. */
+  public long nextEdge(long time) {
+    long next = Long.MAX_VALUE;
+    for (int i = 0; i < ranges.size(); i++) {
+      Range range = ranges.get(i);
+      long edge = range.start() > time ? range.start() : range.end();
+      next = edge > time ? Math.min(next, edge) : next;
+    }
+    return next;
+  }
+
+  /** Of the earliest range. */
+  public long start() {
+    return nextEdge(-1);
+  }
+
+  /** Of the latest. */
+  public long end() {
+    long end = 0;
+    for (Range range : ranges) {
+      end = Math.max(end, range.end());
+    }
+    return end;
+  }
+
   private static Range ofSeconds(String text) {
     String[] ends = text.split(",", 2);
     boolean isOpen = ends.length == 1 || ends[1].isEmpty();
     return new Range(
-        ends[0].isEmpty() ? 0 : nanos(ends[0]), isOpen ? Long.MAX_VALUE : nanos(ends[1]));
+        ends[0].isEmpty() ? 0 : nanos(ends[0]), isOpen ? Long.MAX_VALUE : nanos(ends[1]), true);
   }
 
   private static long nanos(String seconds) {
     return new BigDecimal(seconds).movePointRight(9).longValueExact();
   }
 
-  private static Range ofShare(String text, @Nullable Range whole) {
+  private static Range ofShare(String text, @Nullable Span whole) {
     if (whole == null) {
       throw new Failure("--time " + text + ": the recording does not state its span; use seconds");
     }
@@ -80,8 +119,8 @@ public final class TimeRanges {
     if (from < 0 || to > 1.000001) {
       throw new Failure("--time " + text + ": it lies outside the recording");
     }
-    // Slices that meet must not share a sample.
-    return new Range(
-        first + Math.round(from * span), first + Math.round(to * span) - (to < 1 ? 1 : 0));
+    // What lasts may have begun before the stated span, and belongs to the first slice then.
+    long start = from == 0 && to > 0 ? 0 : first + Math.round(from * span);
+    return new Range(start, first + Math.round(to * span), to >= 1);
   }
 }

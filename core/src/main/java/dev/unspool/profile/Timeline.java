@@ -2,29 +2,63 @@ package dev.unspool.profile;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The single samples behind a {@link Profile}, in the order in which they came. For a wait, the
- * time and the period are a moment and a duration.
+ * The single samples behind a {@link Profile}, in the order in which they came.
+ *
+ * <p>Most are instants, whose start is their end. A wait lasts from its start to its end, and so
+ * does time that was not sampled; the period of such a sample is spread evenly between the two.
+ * Times are in nanoseconds.
  */
 public final class Timeline {
-  private final LongArrayList times = new LongArrayList();
+  private final LongArrayList starts = new LongArrayList();
+  private final LongArrayList ends = new LongArrayList();
   private final IntArrayList rows = new IntArrayList();
   private final LongArrayList periods = new LongArrayList();
+  private @Nullable ThreadLog threads;
 
+  /** An instant. */
   public void add(long time, int row, long period) {
-    times.add(time);
+    add(time, time, row, period);
+  }
+
+  public void add(long start, long end, int row, long period) {
+    starts.add(start);
+    ends.add(end);
     rows.add(row);
     periods.add(period);
+  }
+
+  /**
+   * How much of a period that is spread from {@code start} to {@code end} lies before a time. The
+   * part between two times is the difference, so parts add up to the whole.
+   */
+  public static long partBefore(long time, long start, long end, long period) {
+    if (time >= end || time <= start) {
+      return time >= end ? period : 0;
+    }
+    long length = end - start;
+    return period == length
+        ? time - start
+        : Math.round((double) period * (double) (time - start) / (double) length);
   }
 
   public int size() {
     return rows.size();
   }
 
-  /** In nanoseconds. */
+  public long start(int sample) {
+    return starts.get(sample);
+  }
+
+  public long end(int sample) {
+    return ends.get(sample);
+  }
+
+  /** The time that a recording gives it, which is its end. */
   public long time(int sample) {
-    return times.get(sample);
+    return end(sample);
   }
 
   public int row(int sample) {
@@ -33,5 +67,25 @@ public final class Timeline {
 
   public long period(int sample) {
     return periods.get(sample);
+  }
+
+  /** The part of its period from one time up to, but without, another. */
+  public long periodBetween(int sample, long from, long to) {
+    long start = start(sample);
+    long end = end(sample);
+    long period = period(sample);
+    if (start == end) {
+      return from <= end && end < to ? period : 0;
+    }
+    return partBefore(to, start, end, period) - partBefore(from, start, end, period);
+  }
+
+  /** What {@link ThreadStates} is made from, if the input had more than samples. */
+  @Nullable ThreadLog threads() {
+    return threads;
+  }
+
+  public void setThreads(@Nullable ThreadLog log) {
+    threads = log;
   }
 }

@@ -54,6 +54,12 @@ public final class Tracepoint {
     return id;
   }
 
+  /** Where a field lies in a sample's raw bytes, or -1 if it has none of that name. */
+  public int offsetOf(String field) {
+    Slot slot = slots.get(field);
+    return slot == null ? -1 : slot.offset();
+  }
+
   /** Its own fields, without those that every tracepoint has. */
   public List<String> fieldNames() {
     List<String> names = new ArrayList<>();

@@ -17,9 +17,10 @@ import dev.unspool.record.stop.StackSampler;
 import dev.unspool.record.stop.StopCost;
 import java.nio.ByteOrder;
 import java.util.List;
-import java.util.NavigableSet;
+import java.util.Queue;
+import dev.unspool.perfdata.WaitFlags;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -85,7 +86,7 @@ public final class Capture implements AutoCloseable {
   private final AtomicLong rounds = new AtomicLong();
 
   /** The times, on the events' clock, at which waits ceased to be watched. */
-  private final NavigableSet<Long> pauses = new ConcurrentSkipListSet<>();
+  private final Queue<Long> pauses = new ConcurrentLinkedQueue<>();
 
   /**
    * Opens the events, not yet enabled. A command must be started by the thread that calls this.
@@ -301,6 +302,7 @@ public final class Capture implements AutoCloseable {
             records,
             header.events(),
             event,
+            rings == null ? WaitFlags.POLLED : 0,
             pauses,
             () -> Host.now(clock) - (System.nanoTime() - stoppedAt));
       }

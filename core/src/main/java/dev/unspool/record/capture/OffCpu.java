@@ -19,13 +19,16 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.NavigableSet;
+import java.util.Queue;
+import com.carrotsearch.hppc.IntIntHashMap;
+import dev.unspool.perfdata.WaitFlags;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Weighs waiting. The sample that is taken as a thread leaves its CPU is held back until the thread
- * runs again, and then goes on with that time, and with the nanoseconds between for its period.
+ * runs again, and then goes on with that time, with the nanoseconds between for its period, and with
+ * its {@link WaitFlags}.
  */
 final class OffCpu implements RecordSource {
 
@@ -33,6 +36,7 @@ final class OffCpu implements RecordSource {
   private static final int RECENT_DEATHS = 64;
 
   // A sample begins with its header, identifier, ip, pid and tid, and time.
+  private static final int MISC_AT = 4;
   private static final int TID_AT = 28;
   private static final int TIME_AT = 32;
 
@@ -41,11 +45,10 @@ final class OffCpu implements RecordSource {
   private final Event event;
   private final LongSupplier endTime;
 
-  /**
-   * While the event is off, the end of a wait goes unseen. So a wait counts up to the next of
-   * these.
-   */
-  private final NavigableSet<Long> pauses;
+  /** While the event is off, the end of a wait goes unseen. So all waits end at each of these. */
+  private final Queue<Long> pauses;
+
+  private final int usualFlags;
 
   private final int periodAt;
   private final SampleRecord kept = new SampleRecord();
@@ -61,17 +64,26 @@ final class OffCpu implements RecordSource {
   /** The threads that have been seen to leave or get a CPU. */
   private final IntHashSet switching = new IntHashSet();
 
+  /** For each thread that is off its CPU, the flag that tells why. */
+  private final IntIntHashMap causes = new IntIntHashMap();
+
   private final int[] dead = new int[RECENT_DEATHS];
   private int deaths;
-  private @Nullable ArrayDeque<RawRecord> unfinished;
+  private final ArrayDeque<RawRecord> ready = new ArrayDeque<>();
+  private boolean hasEnded;
 
-  /** {@code endTime} is asked once the source has ended, for the threads that are still waiting. */
+  /**
+   * @param usualFlags those that every wait has
+   * @param endTime is asked once the source has ended, for the threads that are still waiting
+   */
   OffCpu(
       RecordSource source,
       Events events,
       Event event,
-      NavigableSet<Long> pauses,
+      int usualFlags,
+      Queue<Long> pauses,
       LongSupplier endTime) {
+    this.usualFlags = usualFlags;
     this.pauses = pauses;
     this.source = source;
     this.events = events;
@@ -87,31 +99,41 @@ final class OffCpu implements RecordSource {
 
   @Override
   public @Nullable RawRecord next() {
-    for (RawRecord record; unfinished == null && (record = source.next()) != null; ) {
-      RawRecord resumed = null;
-      boolean isSwitch =
-          record.type() == RecordType.SWITCH || record.type() == RecordType.SWITCH_CPU_WIDE;
-      if (isSwitch && events.of(record).index() == event.index()) { // others are --switch-events'
-
-        resumed = switched(record);
-      } else if (record.type() == RecordType.SAMPLE && events.of(record).index() == event.index()) {
-        sampled(record);
-      } else {
-        if (record.type() == RecordType.EXIT) {
-          exited(TaskRecord.of(record).tid());
-        } else if (record.type() == RecordType.FORK) {
-          forked(TaskRecord.of(record).tid());
-        } else if (record.type() == RecordType.SAMPLE && record.isInUserSpace()) {
-          forget(record.bytes().getInt(record.at() + TID_AT)); // if it waits, it is for our stop
-        }
-        return record;
+    while (ready.isEmpty() && !hasEnded) {
+      RawRecord record = source.next();
+      hasEnded = record == null;
+      for (Long pause;
+          (pause = pauses.peek()) != null && (record == null || events.timeOf(record) > pause); ) {
+        endAll(pauses.remove());
       }
-      record.release();
-      if (resumed != null) {
-        return resumed;
+      if (record == null) {
+        endAll(endTime.getAsLong());
+      } else {
+        take(record);
       }
     }
-    return nextUnfinished();
+    return ready.poll();
+  }
+
+  private void take(RawRecord record) {
+    boolean isSwitch =
+        record.type() == RecordType.SWITCH || record.type() == RecordType.SWITCH_CPU_WIDE;
+    if (isSwitch && events.of(record).index() == event.index()) { // others are --switch-events'
+      switched(record);
+      record.release();
+    } else if (record.type() == RecordType.SAMPLE && events.of(record).index() == event.index()) {
+      sampled(record);
+      record.release();
+    } else {
+      if (record.type() == RecordType.EXIT) {
+        exited(TaskRecord.of(record).tid());
+      } else if (record.type() == RecordType.FORK) {
+        forked(TaskRecord.of(record).tid());
+      } else if (record.type() == RecordType.SAMPLE && record.isInUserSpace()) {
+        forget(record.bytes().getInt(record.at() + TID_AT)); // if it waits, it is for our stop
+      }
+      ready.add(record);
+    }
   }
 
   /** The kernel samples a thread as it leaves. A sample in user mode was read while it slept. */
@@ -127,6 +149,7 @@ final class OffCpu implements RecordSource {
         return; // that wait is over
       }
       since = blank == null ? since : blank.bytes().getLong(TIME_AT);
+      causes.putIfAbsent(tid, WaitFlags.BLOCKED);
     }
     Chunk copy = chunkFor(record.size());
     record.copyTo(copy.bytes(), record.at(), record.end());
@@ -154,6 +177,7 @@ final class OffCpu implements RecordSource {
   /** A CPU's events go on to see a dead thread leave, which is no wait. */
   private void exited(int tid) {
     switching.remove(tid);
+    causes.remove(tid);
     forget(tid);
     dead[deaths] = tid;
     deaths = (deaths + 1) % dead.length;
@@ -174,16 +198,18 @@ final class OffCpu implements RecordSource {
     return false;
   }
 
-  private @Nullable RawRecord switched(RawRecord record) {
+  private void switched(RawRecord record) {
     Trailer who = Trailer.of(record, events);
     switching.add(who.tid());
     if ((record.misc() & RawRecord.SWITCH_OUT) == 0) {
-      RawRecord sample = waiting.remove(who.tid());
-      return sample == null ? null : weighed(sample, who.time());
-    } else if (!waiting.containsKey(who.tid())) {
+      end(who.tid(), who.time());
+      return;
+    }
+    boolean isPreempted = (record.misc() & RawRecord.SWITCH_PREEMPTED) != 0;
+    causes.put(who.tid(), isPreempted ? WaitFlags.PREEMPTED : WaitFlags.BLOCKED);
+    if (!waiting.containsKey(who.tid())) {
       hold(blank(who), record.position());
     }
-    return null;
   }
 
   /**
@@ -227,25 +253,24 @@ final class OffCpu implements RecordSource {
     }
   }
 
-  private RawRecord weighed(RawRecord sample, long now) {
-    ByteBuffer bytes = sample.bytes();
-    long since = bytes.getLong(TIME_AT);
-    Long pause = pauses.isEmpty() ? null : pauses.ceiling(since);
-    long end = pause == null ? now : Math.min(now, pause);
-    bytes.putLong(periodAt, Math.max(0, end - since)).putLong(TIME_AT, Math.max(now, since));
-    return sample;
+  /** Passes on the wait of a thread, if it has one. */
+  private void end(int tid, long now) {
+    int flags = usualFlags | causes.remove(tid);
+    RawRecord sample = waiting.remove(tid);
+    if (sample != null) {
+      ByteBuffer bytes = sample.bytes();
+      long since = bytes.getLong(TIME_AT);
+      bytes.putShort(MISC_AT, (short) (sample.misc() | flags));
+      bytes.putLong(periodAt, Math.max(0, now - since)).putLong(TIME_AT, Math.max(now, since));
+      ready.add(sample);
+    }
   }
 
-  private @Nullable RawRecord nextUnfinished() {
-    if (unfinished == null) {
-      unfinished = new ArrayDeque<>();
-      long end = endTime.getAsLong();
-      int[] threads = waiting.keys().toArray();
-      Arrays.sort(threads);
-      for (int tid : threads) {
-        unfinished.add(weighed(waiting.get(tid), end));
-      }
+  private void endAll(long now) {
+    int[] threads = waiting.keys().toArray();
+    Arrays.sort(threads);
+    for (int tid : threads) {
+      end(tid, now);
     }
-    return unfinished.poll();
   }
 }

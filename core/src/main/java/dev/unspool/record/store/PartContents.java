@@ -14,8 +14,9 @@ final class PartContents {
 
   /** {@code listener} hears of each binary's number when its first frame comes. */
   void note(Sample sample, IntConsumer listener) {
-    lastTime = sample.fields().time();
-    firstTime = samples++ == 0 ? lastTime : firstTime;
+    lastTime = sample.time();
+    long start = sample.event().isOffCpu() ? sample.start() : lastTime;
+    firstTime = samples++ == 0 ? start : Math.min(firstTime, start);
     SampledStack frames = sample.stack();
     for (int frame = SampledStack.LEAF, previous = -1; frame < frames.depth(); frame++) {
       int binary = frames.binary(frame);
@@ -29,7 +30,9 @@ final class PartContents {
 
   void addLater(PartContents later) {
     binaries.or(later.binaries);
-    firstTime = samples == 0 ? later.firstTime : firstTime;
+    if (samples == 0 || (later.samples > 0 && later.firstTime < firstTime)) {
+      firstTime = later.firstTime;
+    }
     lastTime = later.samples == 0 ? lastTime : later.lastTime;
     samples += later.samples;
   }

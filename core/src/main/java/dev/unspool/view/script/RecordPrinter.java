@@ -15,7 +15,7 @@ final class RecordPrinter {
   /** The bit of {@code misc} for a mapping of data, a name by exec, or a switch out. */
   static final int MARKED = 0x2000;
 
-  static final int PREEMPTED = 0x4000;
+  
 
   private static final List<String> NAMESPACES =
       List.of("net", "uts", "ipc", "pid", "user", "mnt", "cgroup");
@@ -76,7 +76,7 @@ final class RecordPrinter {
 
   private static void contextSwitch(RawRecord record, Output out) {
     boolean isOut = (record.misc() & MARKED) != 0;
-    boolean isPreempted = (record.misc() & PREEMPTED) != 0;
+    boolean isPreempted = (record.misc() & RawRecord.SWITCH_PREEMPTED) != 0;
     out.put(' ').text(!isOut ? "IN" : isPreempted ? "OUT preempt" : "OUT", -11);
     if (record.type() == RecordType.SWITCH_CPU_WIDE) {
       Cursor in = record.body();

@@ -47,7 +47,7 @@ final class SampleLinePrinter {
       lastText = out.since(mark);
       lastTask = task.number();
     }
-    printMoment(sample.record(), sample.fields().cpu(), sample.fields().time());
+    printMoment(sample.record(), sample.fields().cpu(), sample.time());
   }
 
   /** As in perf, the name is that of the record's subject, and the ids are those of its maker. */
@@ -107,7 +107,7 @@ final class SampleLinePrinter {
       case RecordType.MMAP, RecordType.MMAP2 -> "M";
       case RecordType.COMM -> "E";
       case RecordType.SWITCH, RecordType.SWITCH_CPU_WIDE ->
-          (record.misc() & RecordPrinter.PREEMPTED) == 0 ? "S" : "Sp";
+          (record.misc() & RawRecord.SWITCH_PREEMPTED) == 0 ? "S" : "Sp";
       default -> "";
     };
   }
