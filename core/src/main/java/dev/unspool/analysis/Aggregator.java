@@ -23,7 +23,6 @@ import dev.unspool.symbol.Symbolizer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 
 /** Adds a recording's samples to a {@link Profile}. */
 public final class Aggregator implements SampleSink {
@@ -45,19 +44,18 @@ public final class Aggregator implements SampleSink {
   private final FrameTable frames;
   private final StackTree stacks;
   private final Detail detail;
-  private final Function<Sample, Map<String, String>> otherLabels;
+  private final Labeller otherLabels;
   private final EventMetrics metrics = new EventMetrics();
   private final CaptureCounter captures = new CaptureCounter();
   private final Map<Binary, Generator> generators = new HashMap<>();
   private final IntArrayList binariesMet = new IntArrayList();
 
   public Aggregator(FrameTable frames, Detail detail) {
-    this(frames, detail, SampleLabels.NONE);
+    this(frames, detail, Labeller.NONE);
   }
 
   /** {@code labels} gives a sample those that it has beyond its event, thread and CPU. */
-  public Aggregator(
-      FrameTable frames, Detail detail, Function<Sample, Map<String, String>> labels) {
+  public Aggregator(FrameTable frames, Detail detail, Labeller labels) {
     otherLabels = labels;
     this.frames = frames;
     this.detail = detail;
@@ -84,6 +82,17 @@ public final class Aggregator implements SampleSink {
 
   @Override
   public void sample(Sample sample) {
+    if (sample.wakes() != 0) {
+      otherLabels.noteWakeup(sample);
+    }
+    if (sample.lasts()) {
+      sample.split(time -> otherLabels.nextChange(sample, time), this::addPart);
+    } else if (!sample.event().isWakeup()) { // it only describes a wait
+      addPart(sample);
+    }
+  }
+
+  private void addPart(Sample sample) {
     var _ = add(sample);
   }
 
@@ -141,7 +150,7 @@ public final class Aggregator implements SampleSink {
         cpu,
         sample.end(),
         sample.isUnwound(),
-        otherLabels.apply(sample));
+        otherLabels.of(sample));
   }
 
   private void noteGenerator(int frame, Sample sample) {

@@ -8,8 +8,6 @@ import dev.unspool.pipeline.Sample;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.profile.FrameTable;
 import dev.unspool.profile.Profile;
-import java.util.Map;
-import java.util.function.Function;
 
 /**
  * The branches that led to each sample, in their order. Distinct branches are numbered, so an entry
@@ -30,10 +28,10 @@ public final class BranchLog implements SampleSink {
   private final LongArrayList periods = new LongArrayList();
 
   public BranchLog(FrameTable frames) {
-    this(frames, SampleLabels.NONE);
+    this(frames, Labeller.NONE);
   }
 
-  public BranchLog(FrameTable frames, Function<Sample, Map<String, String>> labels) {
+  public BranchLog(FrameTable frames, Labeller labels) {
     stack = new BranchStack(frames);
     samples = new Aggregator(frames, Aggregator.Detail.STACKS, labels);
   }

@@ -17,6 +17,7 @@ public final class SelectionFilter implements SampleFilter {
   private final Selection selection;
   private final BitSet events;
   private final @Nullable TimeRanges ranges;
+  private boolean keepsWakeups;
 
   private SelectionFilter(Selection selection, Header header) {
     selection.requireCpus(
@@ -28,6 +29,13 @@ public final class SelectionFilter implements SampleFilter {
 
   public static SampleFilter of(Selection selection, Header header) {
     return selection.choosesAll() ? SampleFilter.ALL : new SelectionFilter(selection, header);
+  }
+
+  /** The same for a {@link Labeller}: a chosen wait may be ended by any thread, at any time. */
+  public static SampleFilter keepingWakeups(Selection selection, Header header) {
+    SelectionFilter filter = new SelectionFilter(selection, header);
+    filter.keepsWakeups = true;
+    return filter;
   }
 
   /** Null if all of the time is chosen. */
@@ -45,6 +53,9 @@ public final class SelectionFilter implements SampleFilter {
 
   @Override
   public boolean accepts(Sample sample) {
+    if (keepsWakeups && sample.event().isWakeup()) {
+      return true;
+    }
     return events.get(sample.event().index())
         && selection.accepts(sample.task(), sample.fields().cpu())
         && (ranges == null || ranges.meets(sample.start(), sample.time()));

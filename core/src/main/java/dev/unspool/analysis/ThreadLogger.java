@@ -69,7 +69,9 @@ public final class ThreadLogger implements SampleFilter {
     }
     Attr attr = event.attr();
     boolean isTimed = attr.has(Attr.Field.FREQ) && attr.get(Attr.Field.TYPE) != Event.SOFTWARE;
-    return isTimed ? SECOND / Math.max(1, attr.get(Attr.Field.SAMPLE_PERIOD)) : ThreadLog.USUAL_TICK;
+    return isTimed
+        ? SECOND / Math.max(1, attr.get(Attr.Field.SAMPLE_PERIOD))
+        : ThreadLog.USUAL_TICK;
   }
 
   @Override

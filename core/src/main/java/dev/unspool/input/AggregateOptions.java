@@ -1,14 +1,11 @@
 package dev.unspool.input;
 
-import dev.unspool.analysis.SampleLabels;
-import dev.unspool.pipeline.Sample;
+import dev.unspool.analysis.Labeller;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.CoreTypes;
 import dev.unspool.profile.Selection;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 
 /**
  * What an aggregate is to hold.
@@ -16,12 +13,9 @@ import java.util.function.Function;
  * @param labels gives the samples of a recording further labels
  */
 public record AggregateOptions(
-    StackOptions stacks,
-    Selection selection,
-    Set<Extra> extras,
-    Function<Sample, Map<String, String>> labels) {
+    StackOptions stacks, Selection selection, Set<Extra> extras, Labeller labels) {
   public AggregateOptions(StackOptions stacks, Selection selection, Set<Extra> extras) {
-    this(stacks, selection, extras, SampleLabels.NONE);
+    this(stacks, selection, extras, Labeller.NONE);
   }
 
   public boolean has(Extra extra) {

@@ -1,11 +1,11 @@
 package dev.unspool.input;
 
-import dev.unspool.analysis.ThreadLogger;
-
 import dev.unspool.analysis.Aggregator;
 import dev.unspool.analysis.Analysis;
 import dev.unspool.analysis.BranchCounter;
+import dev.unspool.analysis.Labeller;
 import dev.unspool.analysis.SelectionFilter;
+import dev.unspool.analysis.ThreadLogger;
 import dev.unspool.archive.Archive;
 import dev.unspool.base.MappedFile;
 import dev.unspool.perfdata.Header;
@@ -88,7 +88,10 @@ public final class Recorded implements Input {
     if (request.has(AggregateOptions.Extra.BRANCHES)) {
       sink = sink.and(new BranchCounter(branches, analysis.frames()));
     }
-    SampleFilter filter = SelectionFilter.of(request.selection(), header);
+    SampleFilter filter =
+        request.labels().equals(Labeller.NONE) || request.selection().choosesAll()
+            ? SelectionFilter.of(request.selection(), header)
+            : SelectionFilter.keepingWakeups(request.selection(), header);
     if (keepsTimes) {
       ThreadLogger logger = new ThreadLogger(header, request.selection());
       samples.profile().timeline().setThreads(logger.log());

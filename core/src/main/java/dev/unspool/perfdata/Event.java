@@ -15,6 +15,9 @@ public final class Event {
   /** The event whose samples are waits, weighted by their nanoseconds. */
   public static final String OFF_CPU_NAME = "offcpu-time";
 
+  /** The event whose samples are the wake-ups that ended those waits. */
+  public static final String WAKEUP_NAME = "offcpu-wakeup";
+
   /** The second of the two software events that count nanoseconds. */
   public static final int TASK_CLOCK = 1;
 
@@ -94,6 +97,10 @@ public final class Event {
 
   public boolean isOffCpu() {
     return name().equals(OFF_CPU_NAME);
+  }
+
+  public boolean isWakeup() {
+    return name().equals(WAKEUP_NAME);
   }
 
   /** Whether its periods are nanoseconds. */

@@ -12,17 +12,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Prefetcher implements SampleFilter {
   private final Symbolizer symbolizer;
-  
+
   private @Nullable Thread loader;
 
   public Prefetcher(Symbolizer symbolizer) {
     this.symbolizer = symbolizer;
-    
   }
 
   @Override
   public boolean accepts(Sample sample) {
-    if ( loader == null && sample.record.isInKernel()) {
+    if (loader == null && sample.record.isInKernel()) {
       long address = sample.fields().ip();
       Mapping mapping = sample.kernel.at(address);
       if (mapping != null) {

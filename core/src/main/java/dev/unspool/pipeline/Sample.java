@@ -1,11 +1,5 @@
 package dev.unspool.pipeline;
 
-import dev.unspool.profile.Timeline;
-
-import dev.unspool.profile.ThreadState;
-
-import java.util.function.LongUnaryOperator;
-
 import dev.unspool.elf.Binary;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.RawRecord;
@@ -15,12 +9,15 @@ import dev.unspool.pipeline.join.CutStack;
 import dev.unspool.process.AddressSpace;
 import dev.unspool.process.Mapping;
 import dev.unspool.process.Task;
+import dev.unspool.profile.ThreadState;
+import dev.unspool.profile.Timeline;
 import dev.unspool.runtime.LanguageRuntime;
 import dev.unspool.stack.End;
 import dev.unspool.stack.Origin;
 import dev.unspool.stack.SampledStack;
 import dev.unspool.unwind.Frames;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A sample with its thread and stack. It is used over again: a sink copies what it keeps. */

@@ -2,6 +2,7 @@ package dev.unspool.pipeline;
 
 import com.carrotsearch.hppc.IntHashSet;
 import com.carrotsearch.hppc.IntLongHashMap;
+import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.unspool.base.Cursor;
 import dev.unspool.perfdata.CommRecord;
 import dev.unspool.perfdata.Event;
@@ -9,14 +10,12 @@ import dev.unspool.perfdata.Feature;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordType;
-
 import dev.unspool.perfdata.Trailer;
 import dev.unspool.perfdata.WaitFlags;
 import dev.unspool.perfdata.Wakeups;
-import com.carrotsearch.hppc.IntObjectHashMap;
-import org.jspecify.annotations.Nullable;
 import dev.unspool.profile.ThreadState;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Places samples in time: since when each lasts, when a wait's thread was woken, and how many

@@ -56,8 +56,18 @@ public final class CallTree {
 
   /** Adds a row's samples. {@code top} is a call to put above their stack, or {@link #NONE}. */
   public void add(int group, int top, int stack, int key, int row) {
+    add(ending(group, top, stack, key), row);
+  }
+
+  /** The same for samples that are to weigh something other than their period. */
+  public void addWeight(int group, int top, int stack, int key, long weight) {
+    int ending = ending(group, top, stack, key);
+    periods.buffer[ending] += weight;
+  }
+
+  private int ending(int group, int top, int stack, int key) {
     int base = top == NONE ? root(group) : nodes.push(root(group), top);
-    add(ending(group, paths.ofStack(base, stack), key), row);
+    return ending(group, paths.ofStack(base, stack), key);
   }
 
   /** Adds one event that has no stack, such as a branch. */

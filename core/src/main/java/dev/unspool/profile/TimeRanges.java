@@ -4,8 +4,6 @@ import dev.unspool.base.Failure;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-
-
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +55,8 @@ public final class TimeRanges {
       boolean meets =
           start < end
               ? Math.max(start, range.start()) < Math.min(end, range.end())
-              : end >= range.start() && (end < range.end() || (end == range.end() && range.isClosed()));
+              : end >= range.start()
+                  && (end < range.end() || (end == range.end() && range.isClosed()));
       if (meets || end == 0) {
         return true;
       }

@@ -96,6 +96,9 @@ final class Session implements Control.Listener {
       }
 
       runtimes.meet(capture.threads());
+      if (settings.sampling().has(Sampling.Flag.COMMAND_LINES)) {
+        capture.readCommandLines();
+      }
       capture.start(settings.schedule());
       long started = System.nanoTime();
       SyntheticRecords synthesizer =

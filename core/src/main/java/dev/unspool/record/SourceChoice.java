@@ -12,6 +12,7 @@ import dev.unspool.record.event.EventSources;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.Planner;
 import dev.unspool.record.event.Planner.Opening.Way;
+import dev.unspool.record.event.Sampling;
 import dev.unspool.record.stop.PtraceAccess;
 import java.util.EnumSet;
 import java.util.List;
@@ -41,13 +42,16 @@ final class SourceChoice {
   Capture open(@Nullable Launch command, Workload workload) {
     boolean steps = settings.sampling().branches().areStepped();
     if (settings.stopping().when() == When.ALWAYS && !steps) {
-      return stops(plan(), "cannot sample by stopping threads: ");
+      return stops(plan(opening(false), warnings), "cannot sample by stopping threads: ");
     }
     String refusal = steps ? PtraceAccess.refusal(settings.target().runningThreads()) : "";
     if (!refusal.isEmpty()) {
       throw new Failure("--software-branches must stop threads, but " + refusal);
     }
-    List<PlannedEvent> events = plan();
+    boolean followsWakers =
+        !settings.sampling().has(Sampling.Flag.NO_WAKERS)
+            && !(settings.target() instanceof Target.Cpus);
+    List<PlannedEvent> events = plan(opening(followsWakers), warnings);
     try {
       return events(events, command, workload);
     } catch (Failure failure) {
@@ -59,7 +63,9 @@ final class SourceChoice {
       }
       // The refused events have given way to the kernel, which these need not.
       Capture capture =
-          stops(plan(_ -> {}), failure.message() + "\nNor can it be had by stopping threads: ");
+          stops(
+              plan(opening(false), _ -> {}),
+              failure.message() + "\nNor can it be had by stopping threads: ");
       warnings.accept(
           "perf events are denied, so samples come from stopping threads: no kernel frames, no other events");
       return capture;
@@ -98,16 +104,11 @@ final class SourceChoice {
     return Capture.ofStops(events, scope);
   }
 
-  private List<PlannedEvent> plan() {
-    return plan(warnings);
+  private List<PlannedEvent> plan(Planner.Opening opening, Consumer<String> listener) {
+    return new Planner(settings.sampling(), opening, EventSources.ofThisMachine(), listener).plan();
   }
 
-  private List<PlannedEvent> plan(Consumer<String> listener) {
-    return new Planner(settings.sampling(), opening(), EventSources.ofThisMachine(), listener)
-        .plan();
-  }
-
-  private Planner.Opening opening() {
+  private Planner.Opening opening(boolean followsWakers) {
     Target target = settings.target();
     boolean isCommand = target instanceof Target.Command;
     boolean isPartial =
@@ -127,6 +128,9 @@ final class SourceChoice {
     }
     if (settings.storage().buildIds()) {
       ways.add(Way.WITH_BUILD_IDS);
+    }
+    if (followsWakers) {
+      ways.add(Way.WITH_WAKERS);
     }
     return new Planner.Opening(ways, target.cpus());
   }

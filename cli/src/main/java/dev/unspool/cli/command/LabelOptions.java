@@ -2,7 +2,9 @@ package dev.unspool.cli.command;
 
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
+import dev.unspool.analysis.Labeller;
 import dev.unspool.analysis.SampleLabels;
+import dev.unspool.base.Failure;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.options.Quantity;
@@ -10,13 +12,12 @@ import dev.unspool.input.Input;
 import dev.unspool.input.Recorded;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.trace.Tracepoint;
-import dev.unspool.pipeline.Sample;
 import dev.unspool.view.report.ColumnChoice;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 
 /** The options for the keys {@code time} and {@code trace}, and for the fields of tracepoints. */
 final class LabelOptions {
@@ -35,11 +36,24 @@ final class LabelOptions {
   private LabelOptions() {}
 
   /** The labels that these columns need. Fails if the input cannot give them. */
-  static Function<Sample, Map<String, String>> labels(
-      Arguments arguments, ColumnChoice columns, Input input) {
+  static Labeller labels(Arguments arguments, ColumnChoice columns, Input input) {
     long quantum = Quantity.nanos(QUANTUM, arguments.value(QUANTUM, "100ms"));
-    if (columns.labels().isEmpty()) {
-      return SampleLabels.NONE;
+    List<String> labels = new ArrayList<>(columns.labels());
+    boolean hasSwitches =
+        input instanceof Recorded recorded && recorded.analysis().header().events().haveSwitches();
+    if (!hasSwitches
+        && (labels.contains(SampleLabels.PARALLELISM)
+            || arguments.has(ReportOptions.LATENCY)
+            || arguments.has(ReportOptions.PARALLELISM))) {
+      throw new Failure(
+          input.title()
+              + " has no context switches, which latency and parallelism need; record with"
+              + " --latency");
+    } else if (hasSwitches && !labels.contains(SampleLabels.PARALLELISM)) {
+      labels.add(SampleLabels.PARALLELISM);
+    }
+    if (labels.isEmpty()) {
+      return Labeller.NONE;
     }
     columns.requireFields(
         input instanceof Recorded recorded
@@ -48,7 +62,7 @@ final class LabelOptions {
     Set<SampleLabels.Flag> flags =
         arguments.switchedOn(
             Map.of(NANOSECONDS, SampleLabels.Flag.NANOSECONDS, RAW, SampleLabels.Flag.RAW));
-    return new SampleLabels(input.recording().analysis(), columns.labels(), quantum, flags);
+    return new SampleLabels(input.recording().analysis(), labels, quantum, flags);
   }
 
   private static List<Tracepoint> tracepointsOf(Header header) {

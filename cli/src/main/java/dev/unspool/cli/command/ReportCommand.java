@@ -1,6 +1,7 @@
 package dev.unspool.cli.command;
 
 import dev.unspool.analysis.BranchLog;
+import dev.unspool.analysis.SampleLabels;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
@@ -107,11 +108,14 @@ final class ReportCommand implements Command {
       Browser.prepare();
     }
     boolean showsStacks = options.needsStacks() || (browses && mode == Mode.SAMPLES);
+    boolean needsStacks =
+        showsStacks
+            || pruning.needsStacks()
+            || arguments.has(Filters.FOLD_INTERPRETER)
+            || options.columns().labels().contains(SampleLabels.WAKER_STACK);
     AggregateOptions request =
         new AggregateOptions(
-            showsStacks || pruning.needsStacks() || arguments.has(Filters.FOLD_INTERPRETER)
-                ? stacks
-                : stacks.withoutCallers(),
+            needsStacks ? stacks : stacks.withoutCallers(),
             Filters.selection(arguments).ofAllThreads(),
             Set.of(AggregateOptions.Extra.CORE_TYPES),
             LabelOptions.labels(arguments, options.columns(), reading.input()));

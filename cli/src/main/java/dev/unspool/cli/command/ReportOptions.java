@@ -13,6 +13,7 @@ import dev.unspool.view.report.ColumnChoice;
 import dev.unspool.view.report.EventChoice;
 import dev.unspool.view.report.EventChoice.Grouping;
 import dev.unspool.view.report.GraphStyle;
+import dev.unspool.view.report.Latency;
 import dev.unspool.view.report.Layout;
 import dev.unspool.view.report.Mode;
 import dev.unspool.view.report.Report;
@@ -20,6 +21,7 @@ import dev.unspool.view.report.Report.Flag;
 import dev.unspool.view.report.RowFilter;
 import dev.unspool.view.report.SortKey;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,7 +41,9 @@ final class ReportOptions {
           srcline srcfile overhead overhead_children overhead_sys
           overhead_us sample period; of a branch: symbol_from symbol_to
           dso_from dso_to srcline_from srcline_to addr_from addr_to
-          mispredict cycles in_tx abort; time, trace, or a tracepoint's
+          mispredict cycles in_tx abort; of a wait: wait_state waker
+          waker_stack; latency latency_children parallelism (after
+          `record --latency`); time, trace, or a tracepoint's
           field, as in next_comm or sched_switch.prev_state\
           """);
   static final Option FIELDS =
@@ -65,6 +69,11 @@ final class ReportOptions {
       Option.flag(LONG_ONLY, "show-total-period", "add a column with the sum of the periods");
   private static final Option SHOW_MODES =
       Option.flag(LONG_ONLY, "show-cpu-utilization", "add columns for kernel and user mode");
+  static final Option LATENCY =
+      Option.flag(LONG_ONLY, "latency", "sort by the share of the wall time, not of the CPU time");
+  static final Option PARALLELISM =
+      Option.valued(
+          LONG_ONLY, "parallelism", "LIST", "only while so many threads ran, as in 1 or 4-8");
   private static final Option GROUP =
       Option.flag(LONG_ONLY, "group", "events side by side (on for groups; --no-group)");
   private static final Option MERGE =
@@ -114,6 +123,8 @@ final class ReportOptions {
       SHOW_MODES,
       OLD_SHOW_MODES,
       HIERARCHY,
+      LATENCY,
+      PARALLELISM,
       GROUP,
       MERGE,
       SYMBOLS,
@@ -138,6 +149,7 @@ final class ReportOptions {
         columns(arguments, mode),
         graph(arguments, mode),
         filter(arguments),
+        latency(arguments, mode),
         layout(arguments, console),
         flags(arguments, console),
         percent(arguments.value(PERCENT_LIMIT, "0")),
@@ -257,6 +269,16 @@ final class ReportOptions {
         Filters.names(arguments, Filters.DSOS),
         Filters.names(arguments, SYMBOLS),
         operands.isEmpty() ? arguments.value(SYMBOL_FILTER, "") : operands.getFirst());
+  }
+
+  private static Latency latency(Arguments arguments, Mode mode) {
+    BitSet levels = Filters.numbers(arguments, PARALLELISM);
+    if (levels.get(0)) {
+      throw new Failure(PARALLELISM + ": at least one thread runs at each sample");
+    } else if (mode == Mode.BRANCHES && arguments.has(LATENCY)) {
+      throw new Failure(LATENCY + " is for samples, not for branches; add --no-branch-stack");
+    }
+    return new Latency(arguments.has(LATENCY), levels);
   }
 
   private static Layout layout(Arguments arguments, Console console) {

@@ -1,5 +1,7 @@
 package dev.unspool.cli.command;
 
+import dev.unspool.analysis.Labeller;
+import dev.unspool.analysis.SampleLabels;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.base.WholeFile;
@@ -26,6 +28,7 @@ import dev.unspool.profile.Selection;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.record.Recorder;
 import dev.unspool.record.Result;
+import dev.unspool.record.Settings;
 import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.CallGraph;
 import dev.unspool.record.store.OutputFile;
@@ -113,9 +116,14 @@ final class RunCommand implements Command {
 
     Reading reading = new Reading(Filters.folding(arguments), console, result.path());
     StackOptions stacks = StackOptions.WHOLE.joining(!arguments.has(RecordOptions.NO_JOIN));
+    Labeller labels =
+        arguments.has(RecordOptions.OFF_CPU)
+            ? SampleLabels.ofWaits(reading.analysis())
+            : Labeller.NONE;
     Aggregate aggregate =
         reading.load(
-            new AggregateOptions(stacks, Selection.ALL, Set.of(AggregateOptions.Extra.TIMELINE)),
+            new AggregateOptions(
+                stacks, Selection.ALL, Set.of(AggregateOptions.Extra.TIMELINE), labels),
             Pruning.NONE);
     Profile profile = aggregate.profile();
     StackHealth health = aggregate.health();
@@ -131,6 +139,9 @@ final class RunCommand implements Command {
             && arguments.has(RecordOptions.OFF_CPU)
             && result.cpuNanos() >= 0
             && result.cpuNanos() < result.wallNanos() / HANGING_PART;
+    if (!hangs && showsWallTime(arguments, metrics.getFirst())) {
+      summary.printWallTime(aggregate, metrics.getFirst(), names);
+    }
     for (Metric metric : hangs ? metrics.reversed() : metrics) {
       if (hangs && metric.isOffCpu()) {
         summary.printWaitingThreads(metric, profile, names, result.wallNanos());
@@ -157,6 +168,16 @@ final class RunCommand implements Command {
               + (hasPage ? "\nflame graph: " + Text.path(page).toUri() : ""));
     }
     return result.status();
+  }
+
+  /** Only if the samples tell of all the time that the threads ran. */
+  private static boolean showsWallTime(Arguments arguments, Metric first) {
+    Settings settings = RecordOptions.settings(arguments, CallGraph.DWARF);
+    return (first.isTime() || settings.sampling().events().isEmpty())
+        && settings.schedule().hasNoGap()
+        && settings.inherits()
+        && !settings.storage().window().isOn()
+        && !(settings.target() instanceof Target.Cpus);
   }
 
   /** A page that cannot be written is no reason to hide the workload's status. */

@@ -31,7 +31,13 @@ final class SampleOptions {
           new FlagOption(USER_CHAINS, Flag.USER_CALLCHAINS),
           new FlagOption(KERNEL_CHAINS, Flag.KERNEL_CALLCHAINS),
           flag(LONG_ONLY, "switch-events", "record each context switch", Flag.SWITCH_EVENTS),
-          flag(LONG_ONLY, "latency", "the same", Flag.SWITCH_EVENTS),
+          flag(LONG_ONLY, "latency", "the same, for `report --latency`", Flag.SWITCH_EVENTS),
+          flag(
+              LONG_ONLY,
+              "command-lines",
+              "record the arguments of child processes, secrets included",
+              Flag.COMMAND_LINES),
+          flag(LONG_ONLY, "no-wakers", "with --off-cpu, record no wake-ups", Flag.NO_WAKERS),
           flag(LONG_ONLY, "namespaces", "record the namespaces of new tasks", Flag.NAMESPACES),
           flag(LONG_ONLY, "data-mmap", "record mappings of data too", Flag.DATA_MMAP),
           flag(

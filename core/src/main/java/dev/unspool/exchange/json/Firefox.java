@@ -1,6 +1,7 @@
 package dev.unspool.exchange.json;
 
 import com.carrotsearch.hppc.IntIntHashMap;
+import com.carrotsearch.hppc.sorting.IndirectSort;
 import dev.unspool.base.Json;
 import dev.unspool.elf.Binary;
 import dev.unspool.elf.BuildId;
@@ -25,6 +26,9 @@ public final class Firefox {
   private static final int GECKO_VERSION = 31;
   private static final double MILLISECOND = 1e6;
 
+  /** Into about how many samples all that lasts is cut at most. */
+  private static final int MOST_PARTS = 100_000;
+
   /** The order in which Breakpad spells a build id's bytes: as a little-endian GUID. */
   private static final int[] GUID_ORDER = {3, 2, 1, 0, 5, 4, 7, 6, 8, 9, 10, 11, 12, 13, 14, 15};
 
@@ -36,6 +40,7 @@ public final class Firefox {
   private final IntIntHashMap usesOfTid = new IntIntHashMap();
   private final long startNanos;
   private final double interval;
+  private final long partNanos;
 
   private Firefox(Export export, OutputStream out) {
     profile = export.profile();
@@ -43,11 +48,15 @@ public final class Firefox {
     tracks = export.tracks();
     json = new Json(out);
     long earliest = Long.MAX_VALUE;
-    for (int sample = 0; sample < profile.timeline().size(); sample++) {
-      earliest = Math.min(earliest, profile.timeline().time(sample));
+    double lasting = 0;
+    Timeline timeline = profile.timeline();
+    for (int sample = 0; sample < timeline.size(); sample++) {
+      earliest = Math.min(earliest, timeline.start(sample));
+      lasting += (double) (timeline.end(sample) - timeline.start(sample));
     }
     startNanos = earliest;
     interval = intervalOf(tracks);
+    partNanos = (long) Math.ceil(Math.max(interval * MILLISECOND, lasting / MOST_PARTS));
   }
 
   public static void write(Export export, OutputStream out) {
@@ -129,9 +138,13 @@ public final class Firefox {
 
   /** Samples without times follow each other, a row for each stack. */
   private void samples(Track track, FirefoxTables tables) {
-    Timeline timeline = profile.timeline();
     boolean hasTimes = track.hasTimes();
-    int[] entries = hasTimes ? track.inTimeOrder() : track.rows();
+    Timeline timeline = hasTimes ? instantsOf(track) : new Timeline();
+    int[] entries =
+        hasTimes
+            ? IndirectSort.mergesort(
+                0, timeline.size(), (a, b) -> Long.compare(timeline.time(a), timeline.time(b)))
+            : track.rows();
     json.object("samples").member("length", entries.length).array("stack");
     for (int entry : entries) {
       json.value(tables.stackOf(hasTimes ? timeline.row(entry) : entry));
@@ -153,6 +166,23 @@ public final class Firefox {
     json.end()
         .member("weightType", isTime ? "tracing-ms" : unit.equals("bytes") ? unit : "samples");
     json.end();
+  }
+
+  /** The format has only instants. A wait becomes a row of them, so that a range gets its part. */
+  private Timeline instantsOf(Track track) {
+    Timeline timeline = profile.timeline();
+    Timeline instants = new Timeline();
+    for (int sample : track.inTimeOrder()) {
+      long from = timeline.start(sample);
+      do {
+        long to = from + Math.min(partNanos, timeline.end(sample) - from);
+        long period =
+            from == to ? timeline.period(sample) : timeline.periodBetween(sample, from, to);
+        instants.add(from, timeline.row(sample), period);
+        from = to;
+      } while (from < timeline.end(sample));
+    }
+    return instants;
   }
 
   private void lib(Binary binary) {

@@ -7,7 +7,10 @@ import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.TimeOrder;
+import dev.unspool.perfdata.WaitFlags;
+import dev.unspool.perfdata.Wakeups;
 import dev.unspool.record.account.Account;
+import dev.unspool.record.event.EventSources;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.PlannedEvent.Role;
 import dev.unspool.record.step.SteppingCost;
@@ -17,9 +20,8 @@ import dev.unspool.record.stop.StackSampler;
 import dev.unspool.record.stop.StopCost;
 import java.nio.ByteOrder;
 import java.util.List;
-import java.util.Queue;
-import dev.unspool.perfdata.WaitFlags;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
@@ -184,6 +186,11 @@ public final class Capture implements AutoCloseable {
         : List.of(Objects.requireNonNull(stops).account(planned));
   }
 
+  /** Has each exec followed by a record of its arguments. To be called before {@link #start}. */
+  public void readCommandLines() {
+    copier.readCommandLines();
+  }
+
   /** Starts the drain, and the sampling unless a command's exec will. */
   public void start(Schedule schedule) {
     drain = Thread.ofPlatform().name("drain").daemon().start(() -> drain(schedule));
@@ -295,6 +302,12 @@ public final class Capture implements AutoCloseable {
   public RecordSource records() {
     RecordSource ordered = new TimeOrder(backlog, header.events());
     RecordSource records = rings == null ? ordered : rings.refine(ordered);
+    for (Event event : header.events().all()) {
+      if (planned.get(event.index()).role() == Role.WAKEUPS) {
+        Wakeups format = Objects.requireNonNull(EventSources.ofThisMachine().wakeups());
+        records = new WakeupFilter(records, header.events(), event, format, threads);
+      }
+    }
     for (Event event : header.events().all()) {
       if (planned.get(event.index()).role() == Role.OFF_CPU) {
         int clock = (int) event.attr().get(Field.CLOCKID);

@@ -39,6 +39,7 @@ final class Copier {
   private final long[] ringBytes;
   private @Nullable Set<Integer> sampled;
   private volatile @Nullable Takeovers takeovers;
+  private boolean readsCommandLines;
   private long lastTime;
   private long shortened;
   private long dropped;
@@ -65,6 +66,7 @@ final class Copier {
     } else {
       count(record);
       record.copyTo(backlog.add(size), record.at(), record.end());
+      addCommandLine(record);
     }
     record.release();
     return size;
@@ -89,11 +91,23 @@ final class Copier {
     if (isSample) {
       ringBytes[events.of(record).index()] += made.length;
     }
+    addCommandLine(record);
     record.release();
     if (isSample && backlog.bytesHeld() >= limit) {
       dropped++;
     } else {
       backlog.add(made);
+    }
+  }
+
+  void readCommandLines() {
+    readsCommandLines = true;
+  }
+
+  private void addCommandLine(RawRecord record) {
+    byte[] arguments = readsCommandLines ? CommandLines.recordFor(record, events) : null;
+    if (arguments != null) {
+      backlog.add(arguments);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.unspool.record.capture;
 
 import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.unspool.perfdata.Chunk;
 import dev.unspool.perfdata.Event;
@@ -13,6 +14,7 @@ import dev.unspool.perfdata.SampleType;
 import dev.unspool.perfdata.SyntheticSample;
 import dev.unspool.perfdata.TaskRecord;
 import dev.unspool.perfdata.Trailer;
+import dev.unspool.perfdata.WaitFlags;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -20,15 +22,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
-import com.carrotsearch.hppc.IntIntHashMap;
-import dev.unspool.perfdata.WaitFlags;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Weighs waiting. The sample that is taken as a thread leaves its CPU is held back until the thread
- * runs again, and then goes on with that time, with the nanoseconds between for its period, and with
- * its {@link WaitFlags}.
+ * runs again, and then goes on with that time, with the nanoseconds between for its period, and
+ * with its {@link WaitFlags}.
  */
 final class OffCpu implements RecordSource {
 

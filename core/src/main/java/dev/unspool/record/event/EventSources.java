@@ -8,6 +8,9 @@ import dev.unspool.linux.Proc;
 import dev.unspool.linux.SystemError;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.perfdata.Wakeups;
+import dev.unspool.perfdata.trace.TracingData;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +57,26 @@ public final class EventSources {
     long fields = SampleType.TID | SampleType.READ;
     return errnoOf(attr.with(Attr.Field.SAMPLE_TYPE, fields).with(Attr.Field.INHERIT, 1))
         != SystemError.EINVAL;
+  }
+
+  /** How to read the kernel's wake-ups; null unless this process may sample them. */
+  public @Nullable Wakeups wakeups() {
+    try {
+      long id = tracepointId(Wakeups.TRACEPOINT);
+      // Namespaces take the same privilege as a tracepoint's fields, and are far quicker to close.
+      boolean isAllowed =
+          id >= 0
+              && (Access.attempt(this, "cpu-clock:k", attr -> attr.with(Attr.Field.NAMESPACES, 1))
+                      == Access.ALLOWED
+                  || (Proc.sysctl("perf_event_paranoid", 2) < 0 && !Access.isDenied()));
+      if (!isAllowed) {
+        return null;
+      }
+      byte[] formats = TracingDataWriter.of(List.of(Wakeups.TRACEPOINT), this).toBytes();
+      return Wakeups.of(new TracingData(ByteBuffer.wrap(formats)).tracepoint(id));
+    } catch (Failure noTracefs) {
+      return null;
+    }
   }
 
   /** Loads libpfm4, so it is asked last. */

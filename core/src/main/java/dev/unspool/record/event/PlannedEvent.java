@@ -36,6 +36,8 @@ public final class PlannedEvent {
     TRIGGER,
     /** Samples each switch away from a thread, to be weighted by the time until it runs again. */
     OFF_CPU,
+    /** Samples the wake-ups that end those waits. */
+    WAKEUPS,
     /** Takes no samples, but reports mappings and tasks while or where the others cannot. */
     TRACKING,
     /** Is only read. */

@@ -6,6 +6,7 @@ import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.perfdata.Wakeups;
 import dev.unspool.record.event.CallGraph.Mode;
 import dev.unspool.record.event.PlannedEvent.Role;
 import dev.unspool.record.event.Planner.Opening.Way;
@@ -37,7 +38,9 @@ public final class Planner {
       /** Sampling covers only some CPUs or cgroups, which tasks may enter at any time. */
       PARTIAL,
       /** The kernel puts build ids into its mmap records. */
-      WITH_BUILD_IDS
+      WITH_BUILD_IDS,
+      /** Waits may come with the wake-ups that end them. */
+      WITH_WAKERS
     }
 
     boolean is(Way way) {
@@ -85,6 +88,9 @@ public final class Planner {
     if (sampling.offCpu()) {
       add("context-switches/period=1,name=" + Event.OFF_CPU_NAME + "/", Role.OFF_CPU);
       specs.getLast().set(Field.CONTEXT_SWITCH, 1);
+      if (opening.is(Way.WITH_WAKERS) && sources.wakeups() != null) {
+        add(Wakeups.TRACEPOINT + "/period=1,name=" + Event.WAKEUP_NAME + "/", Role.WAKEUPS);
+      }
     }
     EventSpec tracker = specs.getFirst();
     if (opening.is(Way.DELAYED)

@@ -29,6 +29,10 @@ public record Sampling(
     KEEP_STACKS,
     /** Add an event for the time that threads spend waiting. */
     OFF_CPU,
+    /** Do not add one for the wake-ups that end those waits. */
+    NO_WAKERS,
+    /** Store the arguments of each program that is started. */
+    COMMAND_LINES,
     ALL_USER,
     ALL_KERNEL,
     /** Leave the kernel's frames out of stacks. */

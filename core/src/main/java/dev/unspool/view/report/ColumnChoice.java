@@ -4,6 +4,7 @@ import dev.unspool.analysis.SampleLabels;
 import dev.unspool.perfdata.trace.Tracepoint;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -11,6 +12,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns and the order of rows that {@code --sort} and {@code --fields} ask for. */
 public final class ColumnChoice {
+  /** Where the latency stands among the columns that a table has unasked. */
+  enum LatencyPlace {
+    NOWHERE,
+    FIRST,
+    SECOND
+  }
+
+  private static final Set<SortKey> LABELLED =
+      EnumSet.of(
+          SortKey.TIME,
+          SortKey.TRACE,
+          SortKey.FIELD,
+          SortKey.PARALLELISM,
+          SortKey.WAIT_STATE,
+          SortKey.WAKER,
+          SortKey.WAKER_STACK);
+
   private final List<Column> keys = new ArrayList<>();
   private final List<Column> fields;
   private final List<Column> extras = new ArrayList<>();
@@ -57,20 +75,26 @@ public final class ColumnChoice {
 
   /** The labels that samples need beyond their thread: see {@link SampleLabels}. */
   public List<String> labels() {
-    List<String> labels = new ArrayList<>();
-    for (Column column : shown(false)) {
-      if (column.key == SortKey.TIME
-          || column.key == SortKey.TRACE
-          || column.key == SortKey.FIELD) {
+    Set<String> labels = new LinkedHashSet<>();
+    for (Column column : named()) {
+      if (LABELLED.contains(column.key)) {
         labels.add(column.label);
+      } else if (column.key.isLatency()) {
+        labels.add(SampleLabels.PARALLELISM);
       }
     }
-    return labels;
+    return List.copyOf(labels);
+  }
+
+  private List<Column> named() {
+    List<Column> named = new ArrayList<>(fields);
+    named.addAll(keys);
+    return named;
   }
 
   /** Refuses a word that is no key, and none of the fields of these tracepoints. */
   public void requireFields(Collection<Tracepoint> recorded) {
-    for (Column column : shown(false)) {
+    for (Column column : named()) {
       boolean isKnown = column.key != SortKey.FIELD;
       Set<String> names = new LinkedHashSet<>();
       for (Tracepoint tracepoint : recorded) {
@@ -95,10 +119,10 @@ public final class ColumnChoice {
   }
 
   /** From left to right. */
-  List<Column> shown(boolean withChildren) {
+  List<Column> shown(boolean withChildren, LatencyPlace latency) {
     Set<Column> columns = new LinkedHashSet<>();
     if (!isExact) {
-      columns.addAll(overheads(withChildren));
+      columns.addAll(overheads(withChildren, latency));
       columns.addAll(extras);
     }
     columns.addAll(fields);
@@ -107,20 +131,37 @@ public final class ColumnChoice {
   }
 
   /** The same columns by their say in the order of the rows. */
-  List<Column> order(boolean withChildren) {
+  List<Column> order(boolean withChildren, LatencyPlace latency) {
     Set<Column> columns = new LinkedHashSet<>();
     if (!isExact) {
-      columns.addAll(overheads(withChildren));
+      columns.addAll(overheads(withChildren, latency));
       columns.removeAll(keys); // an overhead among the keys keeps the place that it was given
     }
     columns.addAll(keys);
-    columns.addAll(shown(withChildren));
+    columns.addAll(shown(withChildren, latency));
     return List.copyOf(columns);
   }
 
-  private static List<Column> overheads(boolean withChildren) {
-    return withChildren
-        ? List.of(new Column(SortKey.OVERHEAD_CHILDREN), new Column(SortKey.OVERHEAD))
-        : List.of(new Column(SortKey.OVERHEAD));
+  /** As in perf, keys that name the overhead or the latency do not bring the other along. */
+  private List<Column> overheads(boolean withChildren, LatencyPlace latency) {
+    boolean namesLatency = false;
+    boolean namesOverhead = false;
+    for (Column column : keys) {
+      namesLatency |= column.key.isLatency();
+      namesOverhead |= column.kind == SortKey.Kind.SHARE && !column.key.isLatency();
+    }
+    List<Column> columns = new ArrayList<>();
+    for (int children = withChildren ? 1 : 0; children >= 0; children--) {
+      Column wall = new Column(children == 1 ? SortKey.LATENCY_CHILDREN : SortKey.LATENCY);
+      Column cpu = new Column(children == 1 ? SortKey.OVERHEAD_CHILDREN : SortKey.OVERHEAD);
+      if (latency == LatencyPlace.FIRST) {
+        columns.addAll(List.of(wall, cpu));
+      } else if (namesLatency || namesOverhead) {
+        columns.add(namesOverhead ? cpu : wall);
+      } else {
+        columns.addAll(latency == LatencyPlace.SECOND ? List.of(cpu, wall) : List.of(cpu));
+      }
+    }
+    return columns;
   }
 }

@@ -57,7 +57,7 @@ final class HierarchyPrinter {
       for (MetricWeights tally : table.tallies()) {
         long weight = group.weight(tally, column.key);
         if (column.kind == SortKey.Kind.SHARE) {
-          shares.print(weight, tally.totalPeriod, SHARE_WIDTH);
+          shares.print(weight, tally.total(column.key), SHARE_WIDTH);
         } else {
           out.unsigned(weight, COUNT_WIDTH);
         }

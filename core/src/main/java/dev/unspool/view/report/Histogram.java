@@ -117,7 +117,7 @@ public final class Histogram {
     List<Figure> figures = new ArrayList<>();
     for (Column column : plan.weights) {
       for (MetricWeights tally : table.tallies()) {
-        long whole = column.kind == SortKey.Kind.SHARE ? tally.totalPeriod : Figure.COUNT;
+        long whole = column.kind == SortKey.Kind.SHARE ? tally.total(column.key) : Figure.COUNT;
         figures.add(new Figure(weights.applyAsLong(tally, column.key), whole));
       }
     }

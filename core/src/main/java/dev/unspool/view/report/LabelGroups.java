@@ -20,11 +20,11 @@ final class LabelGroups {
   private final IntArrayList groupOfLabels = new IntArrayList();
   private final List<Labels> groups = new ArrayList<>();
 
-  LabelGroups(Profile profile, List<Column> columns, RowFilter.Tasks filter) {
+  LabelGroups(Profile profile, List<Column> columns, RowFilter.Tasks filter, Latency latency) {
     names = new ThreadNames(profile);
     Map<List<String>, Integer> numbers = new HashMap<>();
     for (Labels labels : profile.allLabels()) {
-      if (!filter.accepts(labels.task())) {
+      if (!filter.accepts(labels.task()) || !latency.accepts(labels)) {
         groupOfLabels.add(NONE);
         continue;
       }
@@ -64,6 +64,7 @@ final class LabelGroups {
       case PID, TID -> idAndName(task.tid(), names.thread(task));
       case TGID -> idAndName(task.pid(), names.process(task));
       case CPU -> labels.cpu() < 0 ? "-001" : padded(labels.cpu(), 3, "0");
+      case PARALLELISM -> padded(Latency.parallelismOf(labels), column.heading.length(), " ");
       default -> labels.others().getOrDefault(column.label, "");
     };
   }

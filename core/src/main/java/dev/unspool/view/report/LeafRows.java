@@ -36,11 +36,11 @@ final class LeafRows implements RowSource {
     }
     int row = rows.of(group, leaf, 0);
     into.addToTotals(leaf, row, profile.period(entry), profile.samples(entry));
+    into.addToLatency(row, entry);
     if (group != LabelGroups.NONE && (row != Rows.NONE || plan.withChildren)) {
       End end = profile.labels(entry).end();
       int top = plan.options.has(Flag.CUTS) && end.isCut() ? plan.sites.rootOf(end) : CallTree.NONE;
-      into.tree.add(
-          group, top, plan.withStacks ? profile.stack(entry) : StackTree.EMPTY, row, entry);
+      into.add(group, top, plan.withStacks ? profile.stack(entry) : StackTree.EMPTY, row, entry);
     }
     return row;
   }

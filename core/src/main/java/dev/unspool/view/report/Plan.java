@@ -2,6 +2,7 @@ package dev.unspool.view.report;
 
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
+import dev.unspool.view.report.ColumnChoice.LatencyPlace;
 import dev.unspool.view.report.Report.Flag;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,7 @@ final class Plan {
   final boolean withStacks;
 
   final boolean withGraphs;
+  final boolean withLatency;
   final boolean startsAtCallers;
   final List<Column> order;
   final Spelling spelling;
@@ -43,12 +45,16 @@ final class Plan {
     withGraphs =
         (drawsStacks || options.mode() == Mode.BRANCH_HISTORY) && options.graph().isDrawn();
     startsAtCallers = options.graph().startsAtCallers(withChildren);
-    order = options.columns().order(withChildren);
+    LatencyPlace latency = latencyPlace(profile, options);
+    order = options.columns().order(withChildren, latency);
+    withLatency =
+        order.contains(new Column(SortKey.LATENCY))
+            || order.contains(new Column(SortKey.LATENCY_CHILDREN));
     spelling = new Spelling(names, options.graph().key, options.has(Flag.FULL_PATHS));
     sites = new ReportSites(names, spelling, order, options);
 
-    threads = new LabelGroups(profile, order, options.filter().tasks());
-    List<Column> columns = options.columns().shown(withChildren);
+    threads = new LabelGroups(profile, order, options.filter().tasks(), options.latency());
+    List<Column> columns = options.columns().shown(withChildren, latency);
     boolean keepsKey = false;
     for (Column column : columns) {
       boolean isSettled = options.filter().choicesFor(column.key).size() == 1;
@@ -62,6 +68,14 @@ final class Plan {
     for (Column column : shown) {
       (column.isWeight() ? weights : keys).add(column);
     }
+  }
+
+  private static LatencyPlace latencyPlace(Profile profile, Report.Options options) {
+    if (options.latency().isFirst()) {
+      return LatencyPlace.FIRST;
+    }
+    boolean isTelling = options.mode() == Mode.SAMPLES && Latency.isTelling(profile);
+    return isTelling ? LatencyPlace.SECOND : LatencyPlace.NOWHERE;
   }
 
   boolean isHierarchy() {

@@ -44,6 +44,7 @@ public final class Report {
       ColumnChoice columns,
       GraphStyle graph,
       RowFilter filter,
+      Latency latency,
       Layout layout,
       Set<Flag> flags,
       double percentLimit,
@@ -64,18 +65,19 @@ public final class Report {
 
     public Options with(RowFilter other) {
       return new Options(
-          mode, events, columns, graph, other, layout, flags, percentLimit, timeSlices);
+          mode, events, columns, graph, other, latency, layout, flags, percentLimit, timeSlices);
     }
 
     public Options withoutGraphs() {
       GraphStyle none = new GraphStyle();
       none.apply("none");
       return new Options(
-          mode, events, columns, none, filter, layout, flags, percentLimit, timeSlices);
+          mode, events, columns, none, filter, latency, layout, flags, percentLimit, timeSlices);
     }
 
     public Options withLimit(double percent) {
-      return new Options(mode, events, columns, graph, filter, layout, flags, percent, timeSlices);
+      return new Options(
+          mode, events, columns, graph, filter, latency, layout, flags, percent, timeSlices);
     }
 
     public Options toggled(Flag flag) {
@@ -84,7 +86,7 @@ public final class Report {
         others.add(flag);
       }
       return new Options(
-          mode, events, columns, graph, filter, layout, others, percentLimit, timeSlices);
+          mode, events, columns, graph, filter, latency, layout, others, percentLimit, timeSlices);
     }
   }
 

@@ -66,7 +66,8 @@ final class RowGroup {
     for (RowGroup part : parts.values()) {
       long weight = part.weight(first, SortKey.OVERHEAD);
       if (Shares.percent(weight, first.totalPeriod) >= plan.options.percentLimit()) {
-        weights.put(part, weight);
+        weights.put(
+            part, plan.options.latency().isFirst() ? part.weight(first, SortKey.LATENCY) : weight);
         shown.add(part);
       }
     }

@@ -41,6 +41,12 @@ public enum SortKey {
   ADDR_TO(Kind.BRANCH, "Target Address"),
   TIME(Kind.LABEL, "Time"),
   TRACE(Kind.LABEL, "Trace output"),
+  LATENCY(Kind.SHARE, "Latency"),
+  LATENCY_CHILDREN(Kind.SHARE, "Latency"),
+  PARALLELISM(Kind.LABEL, "Parallelism"),
+  WAIT_STATE(Kind.LABEL, "State"),
+  WAKER(Kind.LABEL, "Woken by"),
+  WAKER_STACK(Kind.LABEL, "Woken in"),
   /** One field of a tracepoint, which the {@link Column} names. */
   FIELD(Kind.LABEL, "");
 
@@ -54,7 +60,7 @@ public enum SortKey {
   }
 
   private static final String PERF_ONLY =
-      " overhead_guest_sys overhead_guest_us latency latency_children parallelism parent socket"
+      " overhead_guest_sys overhead_guest_us parent socket"
           + " local_weight weight weight1 weight2 weight3 transaction dso_size cgroup"
           + " cgroup_id ipc_null code_page_size local_ins_lat ins_lat local_p_stage_cyc"
           + " p_stage_cyc retire_lat local_retire_lat addr simd type typeoff typecln"
@@ -71,6 +77,10 @@ public enum SortKey {
 
   boolean isWeight() {
     return kind == Kind.SHARE || kind == Kind.COUNT;
+  }
+
+  boolean isLatency() {
+    return this == LATENCY || this == LATENCY_CHILDREN;
   }
 
   /** Whether its names may be shortened to fit a screen. */

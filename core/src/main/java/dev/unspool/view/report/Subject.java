@@ -1,6 +1,7 @@
 package dev.unspool.view.report;
 
 import dev.unspool.base.Failure;
+import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.EventGroup;
 import dev.unspool.profile.Metric;
 import java.util.ArrayList;
@@ -54,7 +55,8 @@ record Subject(String title, List<List<Metric>> parts) {
 
   private static Subject merged(List<Metric> all) {
     List<Metric> metrics = new ArrayList<>(all);
-    metrics.removeIf(metric -> metric.name().startsWith("dummy"));
+    metrics.removeIf(
+        metric -> metric.name().startsWith("dummy") || metric.name().equals(Event.WAKEUP_NAME));
     for (Metric metric : metrics) {
       if (!metric.unit().equals(metrics.getFirst().unit())) {
         throw new Failure(

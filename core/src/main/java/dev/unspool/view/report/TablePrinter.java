@@ -57,6 +57,7 @@ final class TablePrinter {
     Column column = columns.get(index);
     if (column.isWeight()) {
       int usual = column.kind == SortKey.Kind.SHARE ? SHARE_WIDTH : COUNT_WIDTH;
+      usual -= column.key == SortKey.LATENCY_CHILDREN ? 1 : 0; // as in perf
       int each = isFixed(index) ? layout.widths().get(index) : usual;
       return Math.max(each * table.tallies().size(), plan.heading(column).length());
     } else if (isFixed(index)) {
@@ -128,7 +129,7 @@ final class TablePrinter {
       int start = out.put(' ').mark();
       length +=
           column.kind == SortKey.Kind.SHARE
-              ? 1 + shares.print(weight, tally.totalPeriod, width)
+              ? 1 + shares.print(weight, tally.total(column.key), width)
               : 1 + out.unsigned(weight, width).mark() - start;
     }
     return length;
@@ -148,7 +149,7 @@ final class TablePrinter {
     text = out.shown(isFixed(index) ? cut(text, width) : text);
     int padding =
         switch (column.key) {
-          case SYMBOL, SYMOFF, SRCLINE, SRCFILE, TRACE, FIELD -> 0;
+          case SYMBOL, SYMOFF, SRCLINE, SRCFILE, TRACE, FIELD, WAKER_STACK -> 0;
           case SYMBOL_SIZE, CPU -> width;
           default -> -width;
         };

@@ -15,8 +15,6 @@ final class RecordPrinter {
   /** The bit of {@code misc} for a mapping of data, a name by exec, or a switch out. */
   static final int MARKED = 0x2000;
 
-  
-
   private static final List<String> NAMESPACES =
       List.of("net", "uts", "ipc", "pid", "user", "mnt", "cgroup");
   private static final int BYTES_PER_LINE = 16;

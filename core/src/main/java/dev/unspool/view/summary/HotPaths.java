@@ -35,7 +35,7 @@ final class HotPaths {
 
   private final Profile profile;
   private final Functions functions;
-  private final boolean areWaits;
+
   private final StackTree tree = new StackTree();
   private final long[] weights;
 
@@ -47,7 +47,7 @@ final class HotPaths {
   HotPaths(Profile profile, Metric metric, Functions functions) {
     this.profile = profile;
     this.functions = functions;
-    areWaits = metric.isOffCpu();
+
     Paths paths = new Paths(profile, (path, frame) -> isTelling(frame) ? step(path, frame) : path);
     LongArrayList sums = new LongArrayList();
     for (int row : profile.rowsOf(metric)) {
@@ -95,22 +95,12 @@ final class HotPaths {
 
   /** A caller without a name says nothing. */
   private boolean isTelling(int frame) {
-    return functions.hasSymbol(functions.physical(frame)) && !isScheduler(frame);
-  }
-
-  /** Every wait ends in the scheduler. What tells them apart is the user's code. */
-  private boolean isScheduler(int frame) {
-    return areWaits && profile.frames().binary(frame).kind().isKernel();
+    return functions.hasSymbol(functions.physical(frame));
   }
 
   private int innermost(int row) {
-    StackTree stacks = profile.stacks();
-    for (int at = profile.stack(row); at != StackTree.EMPTY; at = stacks.caller(at)) {
-      if (!isScheduler(stacks.frame(at))) {
-        return stacks.frame(at);
-      }
-    }
-    return profile.leaf(row);
+    int stack = profile.stack(row);
+    return stack == StackTree.EMPTY ? profile.leaf(row) : profile.stacks().frame(stack);
   }
 
   private long least(Detail detail) {

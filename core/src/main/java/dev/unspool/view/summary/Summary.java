@@ -1,6 +1,8 @@
 package dev.unspool.view.summary;
 
+import dev.unspool.analysis.Wakers;
 import dev.unspool.base.Figures;
+import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.CallTree;
 import dev.unspool.profile.Costs;
 import dev.unspool.profile.Functions;
@@ -8,19 +10,27 @@ import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackHealth;
+import dev.unspool.profile.ThreadStates;
 import dev.unspool.stack.End;
 import dev.unspool.view.Output;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Function;
 
-/** Prints the screen: the times, the hottest functions, paths and lines, and the stacks' health. */
+/**
+ * Prints the screen: the times and what limits them, the stacks' health, the hottest functions,
+ * paths and lines, and the longest waits.
+ */
 public final class Summary {
   private static final int FUNCTIONS = 8;
   private static final int PATH_LINES = 12;
   private static final int SOURCE_LINES = 5;
   private static final int THREAD_GROUPS = 8;
+  private static final int WAIT_SITES = 6;
   private static final int SHARE_WIDTH = 8;
+  private static final int TIME_WIDTH = 10;
   private static final int MAX_INDENT = 12;
   private static final int FEW_SAMPLES = 100;
   private static final String CALLS = " > ";
@@ -50,6 +60,51 @@ public final class Summary {
     }
   }
 
+  /** {@code metric} is one whose samples show where threads ran. */
+  public void printWallTime(Aggregate aggregate, Metric metric, Names names) {
+    ThreadStates states = ThreadStates.of(aggregate);
+    if (states.threads().size() < 2) {
+      return;
+    }
+    WallTime time = new WallTime(states);
+    MainActivity activity = new MainActivity(aggregate.profile(), states, names.functions());
+    Function<Stretch, List<String>> calls = stretch -> activity.of(stretch, metric);
+    List<WallTime.Row> path = time.longestPath();
+    List<WallTime.Row> serial = time.serialStretches();
+    String processes = Figures.count(time.processCount()) + " processes";
+    printStretches(time, path, "the longest path through " + processes, calls);
+    if (time.lacksCommandLines(path)) {
+      out.line(styled("2", "`run --command-lines` records their arguments too."));
+    }
+    String sum = Figures.seconds(time.serialNanos());
+    printStretches(
+        time, serial, "serial stretches: " + sum + " with at most one thread busy", calls);
+    if (!path.isEmpty() || !serial.isEmpty()) {
+      out.put('\n');
+    }
+  }
+
+  private void printStretches(
+      WallTime time, List<WallTime.Row> rows, String title, Function<Stretch, List<String>> calls) {
+    if (!rows.isEmpty()) {
+      out.put('\n');
+      heading("    wall     start    length  " + title);
+    }
+    int used = SHARE_WIDTH + 2 * TIME_WIDTH;
+    for (WallTime.Row row : rows) {
+      share(row.length(), time.wall());
+      out.text(Figures.seconds(row.start() - time.start()), TIME_WIDTH);
+      out.text(Figures.seconds(row.length()), TIME_WIDTH);
+      String context = "";
+      if (row.stretches().size() == 1) {
+        List<String> main =
+            time.waits(row) ? List.of("waiting") : calls.apply(row.stretches().getFirst());
+        context = lastCalls(main, (width - used) / 3);
+      }
+      printPair(time.who(row, width - used - context.length() - 6), context, used);
+    }
+  }
+
   /** For a process that hangs. Each share is of the time that the recording lasted. */
   public void printWaitingThreads(Metric waits, Profile profile, Names names, long wallNanos) {
     List<WaitingThreads.Group> groups = new WaitingThreads(profile, names).groups(waits);
@@ -61,11 +116,7 @@ public final class Summary {
               ", ", group.threads().size() > 1 ? group.threads().size() + " threads: " : "", "");
       group.threads().forEach(task -> threads.add(task.comm() + " " + task.tid()));
       share(Math.min(group.nanos(), wallNanos), wallNanos);
-      if (group.line().isEmpty()) {
-        out.spaces(2).line(fit(threads.toString(), width - SHARE_WIDTH - 2));
-      } else {
-        printPair(threads.toString(), group.line(), SHARE_WIDTH);
-      }
+      printPair(threads.toString(), group.line(), SHARE_WIDTH);
       out.spaces(SHARE_WIDTH + 4).line(path(group.calls(), width - SHARE_WIDTH - 4));
     }
     if (groups.size() > THREAD_GROUPS) {
@@ -75,29 +126,76 @@ public final class Summary {
   }
 
   public void printEvent(Metric metric, Profile profile, StackHealth health, Names names) {
+    if (metric.isOffCpu()) {
+      printWaits(new WaitSites(profile, metric, names), health.of(metric).frames() > 0);
+      return;
+    }
     Functions functions = names.functions();
     HotPaths paths = new HotPaths(profile, metric, functions);
     long whole = paths.whole();
-    if (metric.isOffCpu()) {
-      out.put('\n');
-      heading(
-          Figures.seconds(whole)
-              + " off the CPU in all threads, in "
-              + Figures.count(health.of(metric).samples())
-              + " waits");
-      if (health.of(metric).frames() == 0) {
-        out.line("Their stacks need ptrace, or kernel.perf_event_paranoid 1 or less.");
-      } else {
-        printPaths(paths.lines(PATH_LINES), whole, "longest waits");
-      }
-      return;
-    }
     printHealth(metric, health.of(metric));
     int[] rows = profile.rowsOf(metric);
     UnreadRuntime.adviceFor(profile, rows, names).forEach(out::line);
     printFunctions(functions, CallTree.of(profile, rows, functions, function -> function).sum());
-    printPaths(paths.lines(PATH_LINES), whole, "hottest call paths");
+    printPaths(paths.lines(PATH_LINES), whole);
     printLines(first(SOURCE_LINES, HotLines.of(profile, rows, names)), whole);
+  }
+
+  private void printWaits(WaitSites waits, boolean haveStacks) {
+    out.put('\n');
+    heading(
+        Figures.seconds(waits.whole)
+            + " off the CPU in all threads, in "
+            + Figures.count(waits.count)
+            + " waits");
+    out.line(
+        Figures.seconds(waits.whole - waits.runnable - waits.unknown)
+            + " blocked, "
+            + Figures.seconds(waits.runnable)
+            + " waiting for a CPU"
+            + (waits.unknown == 0 ? "" : ", " + Figures.seconds(waits.unknown) + " unknown"));
+    List<WaitSites.Site> sites = new ArrayList<>(first(WAIT_SITES, waits.sites()));
+    sites.removeIf(site -> !isWorthALine(site.nanos, waits.whole));
+    if (!haveStacks) {
+      out.line("Their stacks need ptrace, or kernel.perf_event_paranoid 1 or less.");
+    } else if (!sites.isEmpty()) {
+      out.put('\n');
+      heading("   total  longest waits");
+      sites.forEach(site -> printWait(site, waits.whole));
+    }
+  }
+
+  private void printWait(WaitSites.Site site, long whole) {
+    String context = site.line.isEmpty() ? site.program : site.program + ", " + site.line;
+    int room = width - SHARE_WIDTH - 6 - Math.min(context.length(), (width - SHARE_WIDTH) / 2);
+    share(site.nanos, whole);
+    printPair(
+        site.calls.isEmpty() ? "[no stack]" : lastCalls(site.calls, room), context, SHARE_WIDTH);
+    if (!site.wakers.isEmpty()) {
+      WaitSites.Waker waker = site.mainWaker().getKey();
+      long nanos = site.mainWaker().getValue();
+      String part =
+          nanos < site.nanos - site.nanos / 20 ? Figures.percent(nanos, site.nanos) + " " : "";
+      String text = part + "woken by " + out.shown(waker.name());
+      if (!waker.stack().equals(Wakers.UNKNOWN)) {
+        List<String> calls = List.of(waker.stack().split(Wakers.CALLS, -1));
+        text += " in " + lastCalls(calls, width - SHARE_WIDTH - 8 - text.length());
+      }
+      out.spaces(SHARE_WIDTH + 4).line(styled("2", text));
+    }
+  }
+
+  /** As many of the innermost calls as there is room for, and none from before {@code main}. */
+  private String lastCalls(List<String> calls, int room) {
+    String text = calls.isEmpty() ? "" : fit(calls.getLast(), room);
+    for (int i = calls.size() - 2; i >= Math.max(0, calls.lastIndexOf("main")); i--) {
+      String longer = out.shown(calls.get(i)) + CALLS + text;
+      if (longer.length() > room) {
+        break;
+      }
+      text = longer;
+    }
+    return text;
   }
 
   private void printHealth(Metric metric, StackHealth.Tally tally) {
@@ -136,10 +234,10 @@ public final class Summary {
     }
   }
 
-  private void printPaths(List<HotPaths.Line> lines, long whole, String title) {
+  private void printPaths(List<HotPaths.Line> lines, long whole) {
     if (!lines.isEmpty()) {
       out.put('\n');
-      heading("   total  " + title);
+      heading("   total  hottest call paths");
     }
     for (HotPaths.Line line : lines) {
       int indent = 2 + 2 * Math.min(MAX_INDENT, line.indent());
@@ -184,7 +282,7 @@ public final class Summary {
   }
 
   private void printPair(String name, String context, int used) {
-    String aside = "  (" + fit(context, (width - used) / 2) + ")";
+    String aside = context.isEmpty() ? "" : "  (" + fit(context, (width - used) / 2) + ")";
     out.spaces(2).text(fit(name, width - used - 2 - aside.length()));
     out.line(styled("2", aside));
   }
@@ -209,6 +307,10 @@ public final class Summary {
 
   private static boolean isWorthALine(long weight, long whole) {
     return weight >= whole / 200;
+  }
+
+  static <T> List<T> last(int count, List<T> all) {
+    return all.subList(Math.max(0, all.size() - count), all.size());
   }
 
   private static <T> List<T> first(int count, List<T> all) {

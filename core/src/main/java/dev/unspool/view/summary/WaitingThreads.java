@@ -1,14 +1,11 @@
 package dev.unspool.view.summary;
 
-import dev.unspool.base.Text;
 import dev.unspool.process.Task;
-import dev.unspool.profile.FrameTable;
-import dev.unspool.profile.Functions;
 import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
+import dev.unspool.profile.OwnFrames;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackTree;
-import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -39,6 +36,9 @@ final class WaitingThreads {
   List<Group> groups(Metric waits) {
     Map<Task, Map<List<Integer>, Long>> byThread = new LinkedHashMap<>();
     for (int row : profile.rowsOf(waits)) {
+      if (WaitSites.isRunnable(profile, row)) {
+        continue;
+      }
       byThread
           .computeIfAbsent(profile.labels(row).task(), _ -> new HashMap<>())
           .merge(userFrames(row), profile.period(row), Long::sum);
@@ -59,7 +59,15 @@ final class WaitingThreads {
             nanos += Objects.requireNonNull(byThread.get(task)).getOrDefault(frames, 0L);
           }
           threads.sort(Comparator.comparingInt(Task::tid));
-          groups.add(new Group(threads, nanos / threads.size(), calls(frames), lineOf(frames)));
+          OwnFrames own =
+              OwnFrames.of(frames.reversed().stream().mapToInt(frame -> frame).toArray(), names);
+          List<String> calls = own.calls(names.functions());
+          groups.add(
+              new Group(
+                  threads,
+                  nanos / threads.size(),
+                  calls.isEmpty() ? List.of("[unknown]") : calls,
+                  WaitSites.lineOf(own, names)));
         });
     groups.sort(
         Comparator.comparingInt((Group group) -> group.threads().size())
@@ -77,47 +85,5 @@ final class WaitingThreads {
       }
     }
     return frames;
-  }
-
-  /** How many of the innermost frames are those of the library that waits; 0 if all would be. */
-  private int inLibrary(List<Integer> frames) {
-    FrameTable table = profile.frames();
-    for (int i = 0; i < frames.size(); i++) {
-      if (!table.binary(frames.get(i)).equals(table.binary(frames.getFirst()))) {
-        return i;
-      }
-    }
-    return 0;
-  }
-
-  /** Of the library, only the function that was called says something. */
-  private List<String> calls(List<Integer> frames) {
-    Functions functions = names.functions();
-    List<String> calls = new ArrayList<>();
-    int called = inLibrary(frames) - 1;
-    for (int i = frames.size() - 1; i >= 0; i--) {
-      for (int function : functions.of(frames.get(i))) {
-        if (functions.hasSymbol(function)) {
-          calls.add(functions.briefName(function));
-          if (i <= called) {
-            return calls;
-          }
-        }
-      }
-    }
-    return calls.isEmpty() ? List.of("[unknown]") : calls;
-  }
-
-  private String lineOf(List<Integer> frames) {
-    int caller = inLibrary(frames);
-    // In a static program, the library's frames are those without lines.
-    for (int frame : frames.subList(caller, caller > 0 ? caller + 1 : frames.size())) {
-      SourceFrame level = HotLines.ownLevel(names.source(frame));
-      String file = level == null ? null : level.file();
-      if (level != null && file != null) {
-        return Text.baseName(file) + ":" + level.line();
-      }
-    }
-    return "";
   }
 }

@@ -1,0 +1,115 @@
+package dev.unspool.view.summary;
+
+import static dev.unspool.testing.MadeThreads.MILLISECOND;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.unspool.process.Task;
+import dev.unspool.testing.MadeThreads;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class WallTimeTest {
+  private final MadeThreads made = new MadeThreads();
+
+  private static List<String> told(WallTime time, List<WallTime.Row> rows) {
+    return rows.stream()
+        .map(
+            row ->
+                "%d-%d %s"
+                    .formatted(
+                        (row.start() - time.start()) / MILLISECOND,
+                        (row.end() - time.start()) / MILLISECOND,
+                        time.who(row, 80).replaceAll(" \\d+$", "")))
+        .toList();
+  }
+
+  private List<String> path() {
+    WallTime time = new WallTime(made.states());
+    return told(time, time.longestPath());
+  }
+
+  @Test
+  void aBuildShowsItsSerialStepAndItsSlowFile() {
+    Task make = made.command("make", 6000);
+    made.busyChild(make, "generate", 0, 2000);
+    for (int start = 2000; start < 4000; start += 100) {
+      made.busyChild(make, "cc", start, start + 100);
+      if (start < 3000) {
+        made.busyChild(make, "cc", start, start + 100);
+      }
+    }
+    made.busyChild(made.child(make, "gcc", 3000, 6000), "slow", 3000, 6000);
+    WallTime time = new WallTime(made.states());
+    assertThat(told(time, time.longestPath()))
+        .containsExactly(
+            "0-2000 make > generate",
+            "2000-3000 10 processes in turn: 100% cc",
+            "3000-6000 make > gcc > slow");
+    assertThat(told(time, time.serialStretches()))
+        .containsExactly("0-2000 make > generate", "4000-6000 make > gcc > slow");
+  }
+
+  @Test
+  void aPipeIsHeldUpByItsBusyStageAndNotByItsLast() {
+    Task shell = made.command("sh", 1500);
+    made.busyChild(shell, "gzip", 0, 1000);
+    made.child(shell, "cat", 0, 1001);
+    made.runs(made.child(shell, "sort", 0, 1500), 1001, 1500, 1);
+    assertThat(path()).containsExactly("0-1000 sh > gzip", "1001-1500 sh > sort");
+  }
+
+  @Test
+  void anIdleHelperInTheBackgroundIsNotOnThePath() {
+    Task shell = made.command("sh", 1005);
+    made.child(shell, "server", 0, 1005);
+    made.busyChild(shell, "first", 0, 500);
+    made.busyChild(shell, "second", 500, 1000);
+    assertThat(path()).containsExactly("0-500 sh > first", "500-1000 sh > second");
+  }
+
+  @Test
+  void aStepThatSleepsBesideWorkIsOnThePath() {
+    Task make = made.command("make", 2500);
+    made.child(make, "sleep", 0, 2000);
+    made.busyChild(make, "cc", 0, 900);
+    made.busyChild(make, "ld", 2000, 2500);
+    WallTime time = new WallTime(made.states());
+    assertThat(told(time, time.longestPath()))
+        .containsExactly("0-2000 make > sleep", "2000-2500 make > ld");
+    assertThat(time.longestPath().stream().map(time::waits)).containsExactly(true, false);
+  }
+
+  @Test
+  void aBusyParentDoesNotWaitForItsChild() {
+    Task program = made.command("program", 1000);
+    made.runs(program, 0, 1000, 1);
+    made.child(program, "logger", 0, 1000);
+    assertThat(path()).isEmpty();
+  }
+
+  @Test
+  void aWrappedProgramWithOneThreadGetsNoRows() {
+    made.busyChild(made.command("sh", 1000), "program", 5, 1000);
+    WallTime time = new WallTime(made.states());
+    assertThat(time.longestPath()).isEmpty();
+    assertThat(time.serialStretches()).isEmpty();
+  }
+
+  @Test
+  void threadsThatShareACpuAreNotSerial() {
+    Task main = made.command("program", 2000);
+    made.runs(main, 0, 1000, 1);
+    made.runs(made.thread(main, "worker", 1000, 2000), 1000, 2000, 4);
+    made.runs(made.thread(main, "worker", 1000, 2000), 1002, 2000, 4);
+    WallTime time = new WallTime(made.states());
+    assertThat(time.longestPath()).isEmpty();
+    assertThat(told(time, time.serialStretches())).containsExactly("0-1000 program");
+  }
+
+  @Test
+  void aLongCommandLineKeepsItsFiles() {
+    assertThat(WallTime.shortened("/usr/bin/cc -O2 a.c", 20)).isEqualTo("cc -O2 a.c");
+    assertThat(WallTime.shortened("/usr/lib/cc1 -quiet src/a.c -dumpbase a.c -O2", 20))
+        .isEqualTo("cc1 a.c");
+  }
+}
