@@ -4,6 +4,7 @@ import dev.unspool.base.Failure;
 import dev.unspool.cli.command.Command;
 import dev.unspool.cli.command.Commands;
 import dev.unspool.cli.manual.Help;
+import dev.unspool.cli.options.Alternatives;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.BuildOptions;
 import dev.unspool.cli.options.Option;
@@ -103,7 +104,11 @@ public final class Main {
         (PERF_COMMANDS + PERF_OPTIONS).contains(" " + name.split("=", 2)[0] + " ")
             ? "perf's " + kind + " '" + name + "' is not supported"
             : "unknown " + kind + " '" + name + "'";
-    throw new Failure(fault + "; `unspool --help` lists the commands");
+    throw new Failure(
+        fault
+            + "; "
+            + Objects.requireNonNullElse(
+                Alternatives.toCommand(name), "`unspool --help` lists the commands"));
   }
 
   private static int execute(Commands entry, List<String> words, Console console) {

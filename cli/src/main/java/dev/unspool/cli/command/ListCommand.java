@@ -10,9 +10,14 @@ import dev.unspool.record.event.EventSources;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 
 final class ListCommand implements Command {
   private static final int NAME_WIDTH = 50;
+  private static final Option DESCRIPTIONS =
+      Option.flag('d', "desc", "accepted for perf's sake: there are no descriptions");
+  private static final Option NAMES_ALONE =
+      Option.flag(Option.LONG_ONLY, "raw-dump", "only the names, one to a line");
 
   @Override
   public String operands() {
@@ -21,13 +26,12 @@ final class ListCommand implements Command {
 
   @Override
   public List<Option> options() {
-    return List.of();
+    return List.of(DESCRIPTIONS, NAMES_ALONE);
   }
 
   @Override
   public String lacking() {
-    return "-d --desc -v --long-desc --details --deprecated --cputype --unit --debug --raw-dump"
-        + " -j --json -o --output";
+    return "-v --long-desc --details --deprecated --cputype --unit --debug -j --json -o --output";
   }
 
   @Override
@@ -43,10 +47,14 @@ final class ListCommand implements Command {
   @Override
   public int run(Arguments arguments, Console console) {
     Catalog catalog = new Catalog(EventSources.ofThisMachine());
+    BiConsumer<String, String> printer =
+        arguments.has(NAMES_ALONE)
+            ? (name, _) -> console.out().name(name).put('\n')
+            : (name, label) -> print(name, label, console);
     for (String wish : arguments.operands().isEmpty() ? List.of("") : arguments.operands()) {
       Map<String, String> probes = Catalog.probes(wish);
       if (probes != null) {
-        probes.forEach((name, label) -> print(name, label, console));
+        probes.forEach(printer);
         continue;
       }
       List<Kind> named =
@@ -54,7 +62,7 @@ final class ListCommand implements Command {
       for (Kind kind : named.isEmpty() ? List.of(Kind.values()) : named) {
         try {
           for (String name : catalog.names(kind, named.isEmpty() ? wish : "")) {
-            print(name, kind.label, console);
+            printer.accept(name, kind.label);
           }
         } catch (Failure unreadable) {
           console.out().flush();

@@ -2,9 +2,25 @@ package dev.unspool.cli.options;
 
 import org.jspecify.annotations.Nullable;
 
-/** What to do in the place of an option of perf's that we lack. */
-final class Alternatives {
+/** What to do in the place of a command or an option of perf's that we lack. */
+public final class Alternatives {
   private Alternatives() {}
+
+  public static @Nullable String toCommand(String command) {
+    return switch (command) {
+      case "trace", "ftrace" ->
+          "`unspool record -g -e 'syscalls:sys_enter_*'` and `unspool script` show calls with their stacks";
+      case "sched", "lock", "timechart" ->
+          "`unspool run --off-cpu` shows where threads wait, and draws a timeline";
+      case "mem", "c2c" ->
+          "`unspool record -d -W -e EVENT` and `unspool script -F +addr,data_src,weight` show each access";
+      case "buildid-cache" ->
+          "`unspool record` fills the cache, and the readers take --debug-dir and --symfs";
+      case "data" -> "`unspool export` writes JSON and other formats";
+      case "daemon" -> "`unspool record --overwrite --switch-output=signal` is a flight recorder";
+      default -> null;
+    };
+  }
 
   static @Nullable String to(String command, String option) {
     return switch (command + " " + option) {
@@ -50,6 +66,8 @@ final class Alternatives {
           "annotate --prefix",
           "annotate --prefix-strip" ->
           "name the folder of the sources with --source-dir";
+      case "annotate --percent-type", "report --percent-type" ->
+          "an annotation's shares are of the function's period, and its heading has the function's share";
       case "annotate --tui" -> "press a in `unspool report`";
       case "report --mem-mode" -> "`unspool script -F +addr,data_src,weight` prints each access";
       case "script --script",
