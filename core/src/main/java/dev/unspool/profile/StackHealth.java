@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** How the stacks of a profile end, how their frames were found, and where the cut ones stop. */
 public final class StackHealth {
@@ -17,6 +18,7 @@ public final class StackHealth {
   public final class Tally {
     private final IntArrayList rows = new IntArrayList();
     private final long[] ends = new long[ENDS.length];
+    private final long[] periods = new long[ENDS.length];
     private final Lazy<long[]> origins = new Lazy<>(this::countOrigins);
     private long samples;
 
@@ -26,6 +28,15 @@ public final class StackHealth {
 
     public long stacks(End end) {
       return ends[end.ordinal()];
+    }
+
+    /** The weight of the stacks that end in one of these ways. It has a meaning for one metric. */
+    public long period(Predicate<End> isChosen) {
+      long period = 0;
+      for (End end : ENDS) {
+        period += isChosen.test(end) ? periods[end.ordinal()] : 0;
+      }
+      return period;
     }
 
     public long frames(Origin origin) {
@@ -44,6 +55,7 @@ public final class StackHealth {
       rows.add(row);
       samples += count;
       ends[end.ordinal()] += count;
+      periods[end.ordinal()] += profile.period(row);
     }
 
     /** Gives each stack the samples of all that it calls, so that a frame is visited once. */
@@ -136,6 +148,18 @@ public final class StackHealth {
 
   public long cut() {
     return cut;
+  }
+
+  /** The largest share of any metric's weight that lies in cut stacks. */
+  public double cutWeight() {
+    double largest = 0;
+    for (Tally tally : tallies) {
+      largest =
+          Math.max(
+              largest,
+              (double) tally.period(End::isCut) / (double) Math.max(1, tally.period(_ -> true)));
+    }
+    return largest;
   }
 
   public Chains chains() {

@@ -12,12 +12,14 @@ public final class StackWarning {
   private static final int TOLERATED_CUT_PERCENT = 2;
   private static final int TOLERATED_BROKEN_PERCENT = 50;
   private static final int FEWEST_CHAINS = 20;
+  private static final long PARTS = 1_000_000;
 
   private StackWarning() {}
 
   /** Null if the stacks are sound. */
   public static @Nullable String of(StackHealth health, Names names) {
-    if (100 * health.cut() > TOLERATED_CUT_PERCENT * health.unwound()) {
+    if (100 * health.cut() > TOLERATED_CUT_PERCENT * health.unwound()
+        && 100 * health.cutWeight() > TOLERATED_CUT_PERCENT) {
       return ofCuts(health, CutSite.of(health, names));
     }
     return ofChains(health);
@@ -52,8 +54,15 @@ public final class StackWarning {
     long stacks = Math.max(health.unwound(), health.cut());
     String cut = Figures.percent(health.cut(), stacks);
     String most = Figures.percent(total.stacks(end), stacks);
+    // A sample from a stop stands for much more time than one from an event.
+    boolean areLight = 2 * health.cutWeight() * (double) stacks < (double) health.cut();
     return cut
-        + " of the stacks "
+        + " of the stacks"
+        + (areLight
+            ? ", with "
+                + Figures.percent((long) (health.cutWeight() * PARTS), PARTS)
+                + " of the weight, "
+            : " ")
         + (most.equals(cut) ? "" : "are cut; " + most + " ")
         + worst.advice().cause()
         + " (most in "

@@ -205,7 +205,11 @@ public final class Summary {
     for (End end : End.values()) {
       if (tally.stacks(end) > 0 && metric.hasStacks()) {
         String label = end == End.ROOT ? "whole" : end.label();
-        out.text(separator + Figures.percent(tally.stacks(end), samples) + " " + label);
+        out.text(
+            separator
+                + Figures.percent(tally.period(end::equals), tally.period(_ -> true))
+                + " "
+                + label);
         separator = ", ";
       }
     }
