@@ -46,7 +46,7 @@ class DiffTest {
             + " && record() { unspool record -q -N -e page-faults:u -c 1 \"$@\"; }"
             + " && record -o slower.data ./new 3 && record ./old 1 && record ./old 2");
 
-    assertThat(sh(folder, "unspool diff --fail-above 0"))
+    assertThat(sh(folder, "unspool diff --fail-above 6"))
         .contains("# Old: perf.data.old", "No function's share changed", " plan  [old]\n")
         .doesNotContain("%*");
     Result slower = run(folder, "unspool diff perf.data slower.data --fail-above 3");
@@ -97,7 +97,7 @@ class DiffTest {
         "gcc -o work work.c && record() { unspool record -q -N -e page-faults:u -c 1 \"$@\"; }"
             + " && record -o flat ./work && record -g ./work");
     for (String old : List.of("flat", "<(unspool script -i flat)")) {
-      Result result = run(folder, "unspool diff " + old + " perf.data --fail-above 1");
+      Result result = run(folder, "unspool diff " + old + " perf.data --fail-above 50");
       assertThat(result.err()).contains("only one side has call chains");
       assertThat(result.out()).contains(" touch  [work]").doesNotContain("%*");
       assertThat(result.status()).isZero();
@@ -129,6 +129,50 @@ class DiffTest {
                 + " unspool diff old late --fail-above 5 | { exec <&-; cat new >late; }");
     assertThat(result.err()).contains("f: self");
     assertThat(result.status()).isEqualTo(2);
+  }
+
+  @Test
+  void aCheckThatCannotSeeDoesNotPass() {
+    write(folder, "few", "main;f 100\nmain;g 300\n");
+    write(folder, "many", "main;f 10000\nmain;g 30000\n");
+    Result blind = run(folder, "unspool diff few few --fail-above 5");
+    assertThat(blind.status()).isEqualTo(3);
+    assertThat(blind.err())
+        .contains("f: noise could hide", "samples a side, and there are 400 and 400");
+    assertThat(run(folder, "unspool diff many many --fail-above 5").status()).isZero();
+    assertThat(run(folder, "unspool diff few few").status()).isZero();
+  }
+
+  @Test
+  void aFolderIsItsRunsAndNothingElse() {
+    sh(folder, "mkdir old new empty");
+    for (int run = 0; run < 4; run++) {
+      String noisy = "main;noisy " + (8000 + 2000 * run) + "\nmain;rest 20000\n";
+      write(folder, "old/" + run, "main;f 10000\n" + noisy);
+      write(folder, "new/" + run, "main;f 12000\n" + noisy);
+    }
+    write(folder, "new/0.old", "main;f 99000\n");
+    write(folder, "new/notes.txt", "Recorded on Tuesday.\n");
+    write(folder, "new/faults", "[event faults];main;f 5\n");
+    sh(folder, "rm old/3 && touch new/failed.data");
+    Result result = run(folder, "unspool diff old new --absolute --fail-above 5");
+    assertThat(result.out())
+        .contains("# Old: old, 3 runs, 120,000 samples, 40,000 a run", "# New: new, 4 runs")
+        .containsPattern("10,000 +12,000 +\\+2,000\\* .* f\n")
+        .containsPattern("10,000 +11,000 +\\+1,000 .* noisy\n");
+    assertThat(result.err())
+        .contains("new/0.old", "new/notes.txt", "new/faults", "new/failed.data", "f: self")
+        .doesNotContain("noisy");
+    assertThat(result.status()).isEqualTo(2);
+    assertThat(run(folder, "unspool diff old empty").err()).contains("no run to compare");
+  }
+
+  @Test
+  void namesAreShortUnlessAskedFor() {
+    String name = "sort<" + "std::pair<int, long>, ".repeat(9) + "int>";
+    write(folder, "both", "main;" + name + " 5\n");
+    assertThat(sh(folder, "unspool diff both both")).contains("  sort<...>\n");
+    assertThat(sh(folder, "unspool diff both both --full-names")).contains(name);
   }
 
   @Test

@@ -33,6 +33,11 @@ final class Imported implements Input {
   }
 
   @Override
+  public String format() {
+    return format;
+  }
+
+  @Override
   public Recorded recording() {
     throw new Failure(title() + " holds " + format + ", and this needs a perf.data");
   }

@@ -32,6 +32,11 @@ public sealed interface Input extends AutoCloseable permits Recorded, Imported {
   /** What messages call it. */
   String title();
 
+  /** As in "folded stacks". */
+  default String format() {
+    return "a recording";
+  }
+
   /** Fails unless it has perf's records. */
   Recorded recording();
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,6 +132,11 @@ public final class Profile {
     }
     result.timeline.setThreads(timeline.threads());
     return result;
+  }
+
+  public Profile relabelled(UnaryOperator<Labels> change) {
+    List<Labels> changed = labels.stream().map(change).toList();
+    return rewritten(row -> new Row(changed.get(labelsNumber(row)), leaf(row), stack(row)), stacks);
   }
 
   public Profile only(IntPredicate isKept) {

@@ -8,21 +8,18 @@ import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
 import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
+import dev.unspool.cli.reading.RunReading;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Destination;
 import dev.unspool.cli.terminal.Pager;
-import dev.unspool.input.AggregateOptions.Extra;
-import dev.unspool.profile.Aggregate;
-import dev.unspool.profile.Names;
-import dev.unspool.profile.StackTruncation;
-import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.Output;
+import dev.unspool.view.diff.Alignment;
+import dev.unspool.view.diff.CheckText;
 import dev.unspool.view.diff.Comparison;
 import dev.unspool.view.diff.DiffText;
-import dev.unspool.view.diff.Matching;
+import dev.unspool.view.diff.GrowthCheck;
 import dev.unspool.view.diff.Pairing;
 import dev.unspool.view.diff.Scale;
-import dev.unspool.view.diff.Side;
 import dev.unspool.view.flame.Page;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -32,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class DiffCommand implements Command {
   /** The exit status of a failed check, which a script can tell from that of an error. */
   private static final int GREW = 2;
+
+  /** That of a check whose data could not have shown the growth that it looks for. */
+  private static final int CANNOT_TELL = 3;
 
   private static final Option OUTPUT =
       Option.valued(
@@ -43,7 +43,11 @@ final class DiffCommand implements Command {
           LONG_ONLY,
           "fail-above",
           "PERCENT",
-          "exit with 2 if a function grew by more, beyond noise");
+          "exit with 2 if a function grew by more, with 3 if noise could hide that");
+  private static final Option FULL_NAMES =
+      Option.flag(LONG_ONLY, "full-names", "do not shorten long names");
+  private static final Option INTERRUPTS =
+      Option.flag(LONG_ONLY, "interrupts", "also count the samples that fell in interrupts");
   private static final Option LIMIT =
       Option.valued(
           LONG_ONLY, "percent-limit", "PERCENT", "pass over what is less of the whole (0.5)");
@@ -51,26 +55,6 @@ final class DiffCommand implements Command {
   // perf diff gives -c and -C other meanings than perf report does.
   private static final Option COMMS = Option.valued('C', "comms", "LIST", Filters.COMMS.help());
   private static final Option CPU = Option.valued(LONG_ONLY, "cpu", "LIST", Filters.CPU.help());
-
-  /** One of the two inputs. */
-  private record Loaded(Reading reading, Aggregate aggregate, Names names) {
-    boolean hasCallers() {
-      return StackTruncation.hasCallers(aggregate.profile());
-    }
-
-    Loaded withoutCallers() {
-      return new Loaded(
-          reading, aggregate.with(StackTruncation.toLeaves(aggregate.profile())), names);
-    }
-
-    List<Side> checked(List<Side> sides) {
-      reading.warn(aggregate); // only now is it known which files the names lack
-      if (sides.isEmpty()) {
-        throw new Failure("the samples of " + aggregate.title() + " have no weight to compare");
-      }
-      return sides;
-    }
-  }
 
   @Override
   public String operands() {
@@ -85,7 +69,8 @@ final class DiffCommand implements Command {
   @Override
   public List<Option> options() {
     List<Option> options =
-        new ArrayList<>(Reading.optionsWith(OUTPUT, ABSOLUTE, FAIL_ABOVE, LIMIT));
+        new ArrayList<>(
+            Reading.optionsWith(OUTPUT, ABSOLUTE, FAIL_ABOVE, LIMIT, FULL_NAMES, INTERRUPTS));
     options.remove(InputOptions.INPUT);
     options.set(options.indexOf(Filters.COMMS), COMMS);
     options.set(options.indexOf(Filters.CPU), CPU);
@@ -102,7 +87,7 @@ final class DiffCommand implements Command {
     return """
     unspool diff                                  perf.data.old with perf.data
     unspool diff old.data new.data --absolute -o change.html
-    unspool diff main.pb.gz perf.data --fail-above 5
+    unspool diff main/ branch/ --fail-above 5     two folders of runs, as a check
     """;
   }
 
@@ -113,45 +98,47 @@ final class DiffCommand implements Command {
     Scale scale = arguments.has(ABSOLUTE) ? Scale.ABSOLUTE : Scale.SHARES;
     Destination page = page(arguments);
     List<String> inputs = inputs(arguments);
-    Loaded before = load(inputs.getFirst(), arguments, console);
-    Loaded after = load(inputs.getLast(), arguments, console);
-    if (before.hasCallers() != after.hasCallers()) {
-      console.tell("only one side has call chains, so callers are left out of both");
-      before = before.withoutCallers();
-      after = after.withoutCallers();
-    }
-    Matching matching = new Matching(before.names(), after.names());
+    RunReading before = new RunReading(asFilters(arguments), console, inputs.getFirst());
+    RunReading after = new RunReading(asFilters(arguments), console, inputs.getLast());
     Pairing pairing =
-        new Pairing(
-            before.checked(matching.before(before.aggregate())),
-            after.checked(matching.after(after.aggregate())));
-    pairing.remarks().forEach(console::tell);
+        Alignment.of(before.runs(), after.runs(), arguments.has(INTERRUPTS), console::tell);
+    before.warn();
+    after.warn();
     List<DiffText> tables = new ArrayList<>();
     List<Comparison> comparisons = new ArrayList<>();
     for (Pairing.Pair pair : pairing.pairs()) {
       comparisons.add(new Comparison(pair, scale, limit));
-      tables.add(new DiffText(comparisons.getLast()));
+      tables.add(new DiffText(comparisons.getLast(), arguments.has(FULL_NAMES)));
     }
     if (page != null) {
       page.write(Page.ofChange(comparisons)::write, console);
     }
     List<String> failures = new ArrayList<>();
-    for (DiffText table : tables) {
-      failures.addAll(table.failures(allowed));
+    List<String> doubts = new ArrayList<>();
+    for (int i = 0; arguments.has(FAIL_ABOVE) && i < tables.size(); i++) {
+      CheckText check = new CheckText(new GrowthCheck(comparisons.get(i), allowed), tables.get(i));
+      failures.addAll(check.growths());
+      doubts.addAll(check.blindSpots());
     }
     if (page == null || !page.isStandardOutput()) {
       if (page != null) {
         console.tell("wrote " + page.name());
       }
-      show(tables, !failures.isEmpty(), console);
+      show(tables, !failures.isEmpty() || !doubts.isEmpty(), console);
     }
-    if (failures.isEmpty()) {
-      return 0;
+    String growth = "growth above " + FAIL_ABOVE + " " + arguments.value(FAIL_ABOVE);
+    if (!failures.isEmpty()) {
+      if (!comparisons.getFirst().hasSpread()) {
+        failures.add(
+            "One run a side cannot tell this from the machine's noise; folders of runs can.");
+      }
+      console.tell(growth + ":\n" + String.join("\n", failures));
+      return GREW;
+    } else if (!doubts.isEmpty()) {
+      console.tell("too little data to rule out " + growth + ":\n" + String.join("\n", doubts));
+      return CANNOT_TELL;
     }
-    console.tell(
-        ("growth above " + FAIL_ABOVE + " " + arguments.value(FAIL_ABOVE) + ":\n")
-            + String.join("\n", failures));
-    return GREW;
+    return 0;
   }
 
   private static void show(List<DiffText> tables, boolean hasFailed, Console console) {
@@ -179,22 +166,16 @@ final class DiffCommand implements Command {
   public List<String> inputs(Arguments arguments) {
     List<String> named = arguments.operands();
     if (named.size() > 2) {
-      throw new Failure("diff compares two profiles, but was given " + named.size());
+      throw new Failure(
+          "diff compares two profiles, but was given "
+              + named.size()
+              + "; put the runs of a side in a folder");
     } else if (named.equals(List.of("-", "-"))) {
       throw new Failure("only one of the two profiles can come from standard input");
     }
     return named.size() == 2
         ? named
         : List.of("perf.data.old", named.isEmpty() ? "perf.data" : named.getFirst());
-  }
-
-  private static Loaded load(String name, Arguments arguments, Console console) {
-    Reading reading = new Reading(asFilters(arguments), console, name);
-    Aggregate aggregate = reading.load(Extra.TIMELINE); // the noise depends on each sample's period
-    reading.requireSamples(aggregate, "compare");
-    Names names = reading.names(aggregate, Demangler.Form.NAME);
-    names.nameAhead();
-    return new Loaded(reading, aggregate, names);
   }
 
   private static Arguments asFilters(Arguments arguments) {

@@ -1,10 +1,10 @@
 package dev.unspool.view.diff;
 
 /**
- * One cost in both profiles, in percent of each or in the event's unit.
+ * One cost on both sides, in percent of each, or in the event's unit for an average run.
  *
  * @param score its distance from no change, in standard deviations of sampling noise
- * @param isReal whether that is too far for noise
+ * @param isReal whether that is too far for sampling noise, and for the spread of the runs
  */
 public record Change(double before, double after, double score, boolean isReal) {
   public double difference() {

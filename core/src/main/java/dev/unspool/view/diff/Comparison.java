@@ -2,10 +2,11 @@ package dev.unspool.view.diff;
 
 import dev.unspool.base.Failure;
 import dev.unspool.elf.Binary;
-import dev.unspool.profile.Weight;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +51,9 @@ public final class Comparison {
   private final Side after;
   private final Scale scale;
   private final double percentLimit;
-  private final Noise noise;
-  private final double threshold;
+  private final Judge judge;
   private final List<Row> rows = new ArrayList<>();
+  private final Map<String, Row> byFunction = new HashMap<>();
 
   /** It leaves out the functions whose total is under {@code percentLimit} in both. */
   public Comparison(Pairing.Pair pair, Scale scale, double percentLimit) {
@@ -66,16 +67,16 @@ public final class Comparison {
               + (before.title() + " is " + before.metric().unit())
               + (" and that of " + after.title() + " is " + after.metric().unit()));
     }
-    noise = new Noise(scale, before.whole(), after.whole());
     Set<String> functions = new LinkedHashSet<>(after.rows());
     functions.addAll(before.rows());
     functions.removeIf(
         name ->
             before.percent(before.total(name)) < percentLimit
                 && after.percent(after.total(name)) < percentLimit);
-    threshold = Noise.threshold(testsAmong(functions));
+    judge = new Judge(pair, scale, functions);
     for (String function : functions) {
-      rows.add(rowOf(function));
+      rows.add(judged(function));
+      byFunction.put(function, rows.getLast());
     }
     rows.sort(Comparison::order);
   }
@@ -92,9 +93,25 @@ public final class Comparison {
     return scale;
   }
 
-  /** The score that a change must pass to be real. */
+  /** The score that a change must pass to be beyond sampling noise. */
   public double threshold() {
-    return threshold;
+    return judge.threshold();
+  }
+
+  /**
+   * Whether a side has several runs. The {@link #threshold} alone then makes no change real, and
+   * only the {@link #verdictOf} a function tells.
+   */
+  public boolean hasSpread() {
+    return before.runCount() + after.runCount() > 2;
+  }
+
+  /**
+   * The table's row for a name that {@link Side#rowOf} gives. Null for a function that is too small
+   * for the table, and so was not judged.
+   */
+  public @Nullable Row verdictOf(String function) {
+    return byFunction.get(function);
   }
 
   public List<Row> rows() {
@@ -107,65 +124,36 @@ public final class Comparison {
     return now != null ? now : before.binaryOf(function);
   }
 
-  /** Of the whole profile, and always in the event's unit. */
+  /** Of the whole of an average run, and always in the event's unit. */
   public Change whole() {
-    double score =
-        new Noise(Scale.ABSOLUTE, before.whole(), after.whole())
-            .score(before.whole(), after.whole());
-    return new Change(
-        (double) before.whole().period(),
-        (double) after.whole().period(),
-        score,
-        score > threshold);
+    return judge.whole().change();
   }
 
-  /** About the least growth, in percent, that would show in a function with this share. */
-  public double leastVisible(double share) {
-    return noise.leastVisible(share, threshold);
+  /** About the least growth, in percent, that sampling would show in a function with this share. */
+  double leastVisible(double share) {
+    return new Noise(scale, before.whole(), after.whole()).leastVisible(share, threshold());
   }
 
-  /** The rows with a cost that {@link #exceeds} this growth. */
-  public List<Row> above(double percent) {
-    List<Row> above = new ArrayList<>(rows);
-    above.removeIf(row -> !exceeds(row.self(), percent) && !exceeds(row.total(), percent));
-    return above;
+  Judge judge() {
+    return judge;
   }
 
-  /** Whether it grew beyond noise, by more than this, and by enough of the whole to matter. */
-  public boolean exceeds(Change change, double percent) {
-    double onePercent = scale == Scale.SHARES ? 1 : (double) before.whole().period() / 100;
-    return change.grew()
-        && change.growth() > percent
-        && change.difference() >= percentLimit * onePercent;
+  double percentLimit() {
+    return percentLimit;
   }
 
-  /** A cost that is zero in both, or the same as another of its function, is no further test. */
-  private int testsAmong(Set<String> functions) {
-    int tests = 0;
-    for (String function : functions) {
-      long self = before.self(function).samples() + after.self(function).samples();
-      tests +=
-          self > 0 && self < before.total(function).samples() + after.total(function).samples()
-              ? 2
-              : 1;
-    }
-    return tests;
+  /** Of the old whole, in the unit of the changes. */
+  double onePercent() {
+    return before.amount(before.whole(), scale) / 100;
   }
 
-  private Row rowOf(String function) {
+  private Row judged(String function) {
     Binary binary = binaryOf(function);
     return new Row(
         function,
         binary == null ? "" : binary.shortName(),
-        change(before.self(function), after.self(function)),
-        change(before.total(function), after.total(function)));
-  }
-
-  private Change change(Weight old, Weight now) {
-    double score = noise.score(old, now);
-    return scale == Scale.SHARES
-        ? new Change(before.percent(old), after.percent(now), score, score > threshold)
-        : new Change((double) old.period(), (double) now.period(), score, score > threshold);
+        judge.self(function).change(),
+        judge.total(function).change());
   }
 
   private static int order(Row a, Row b) {

@@ -5,7 +5,9 @@ import dev.unspool.view.Output;
 import dev.unspool.view.diff.Comparison.Row;
 import dev.unspool.view.diff.Comparison.Trend;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 
 /** A comparison as a table. Every line that is no row starts with {@code #} or is empty. */
 public final class DiffText {
@@ -13,7 +15,6 @@ public final class DiffText {
       List.of("Self old", "new", "change ", "", "Total old", "new", "change ", "");
   private static final int CELLS_OF_A_COST = 4;
   private static final double EXAMPLE_SHARE = 0.25;
-  private static final int MAX_NAMED = 5;
 
   // Red and blue, which the colour-blind tell apart too.
   private static final String GREW = "\033[31m";
@@ -24,8 +25,14 @@ public final class DiffText {
   private final Amounts wholes;
   private final Amounts amounts;
 
-  public DiffText(Comparison comparison) {
+  private final Map<String, String> shortNames;
+
+  public DiffText(Comparison comparison, boolean hasFullNames) {
     this.comparison = comparison;
+    shortNames =
+        hasFullNames
+            ? Map.of()
+            : ShortNames.ofAll(comparison.rows().stream().map(Row::function).toList());
     Change whole = comparison.whole();
     wholes = Amounts.of(comparison.after().metric(), Math.max(whole.before(), whole.after()));
     amounts = comparison.scale() == Scale.SHARES ? Amounts.SHARES : wholes;
@@ -54,25 +61,12 @@ public final class DiffText {
     }
   }
 
-  /** What fails a check for this much growth. Empty if nothing does. */
-  public List<String> failures(double percent) {
-    List<Row> rows = comparison.above(percent);
-    List<String> lines = new ArrayList<>();
-    for (Row row : rows.subList(0, Math.min(rows.size(), MAX_NAMED))) {
-      boolean isOwn = comparison.exceeds(row.self(), percent);
-      Change change = isOwn ? row.self() : row.total();
-      lines.add(
-          (row.function()
-                  + ": "
-                  + (isOwn ? "self " : "total ")
-                  + comparison.after().metric().name())
-              + (" from " + amounts.plain(change.before()) + " to " + amounts.plain(change.after()))
-              + (" (" + Amounts.growth(change) + ")"));
-    }
-    if (rows.size() > MAX_NAMED) {
-      lines.add("and " + (rows.size() - MAX_NAMED) + " more");
-    }
-    return lines;
+  String nameOf(String function) {
+    return shortNames.getOrDefault(function, function);
+  }
+
+  Amounts amounts() {
+    return amounts;
   }
 
   private void printSummary(Output out) {
@@ -93,21 +87,55 @@ public final class DiffText {
       shrank += section(row) == Trend.SHRANK ? 1 : 0;
     }
     String what = comparison.scale() == Scale.SHARES ? "share" : "cost";
+    String noise = comparison.hasSpread() ? "the spread of the runs" : "sampling noise";
     out.line(
         grew + shrank == 0
-            ? "# No function's " + what + " changed by more than sampling noise."
-            : ("# Beyond sampling noise (*), the " + what + " of " + grew)
+            ? "# No function's " + what + " changed by more than " + noise + "."
+            : ("# Beyond " + noise + " (*), the " + what + " of " + grew)
                 + ((grew == 1 ? " function" : " functions") + " grew and that of " + shrank)
                 + " shrank.");
-    double least = comparison.leastVisible(EXAMPLE_SHARE);
-    out.line(
-        least >= 100
-            ? "# There are too few samples to tell much; record for longer or at a higher rate."
-            : "# In a function with a quarter of the samples, noise hides a change of under "
-                + (Amounts.fixed(least, least < 10 ? 1 : 0) + "%."));
+    if (comparison.hasSpread()) {
+      printSpread(out);
+    } else {
+      double least = comparison.leastVisible(EXAMPLE_SHARE);
+      out.line(
+          least >= 100
+              ? "# There are too few samples to tell much; record for longer or at a higher rate."
+              : "# In a function with a quarter of the samples, noise hides a change of under "
+                  + (percent(least) + "."));
+    }
+    if (comparison.before().interrupts() + comparison.after().interrupts() > 0) {
+      out.text("# Interrupts are left out: " + interruptsOf(comparison.before()) + " of the old");
+      out.line(" and " + interruptsOf(comparison.after()) + " of the new.");
+    }
     if (isComparable && whole.isReal() && comparison.scale() == Scale.SHARES) {
       out.line("# The wholes differ. If both runs did the same work, --absolute says more.");
     }
+  }
+
+  /** Each function has a spread of its own, so the costliest stands for all. */
+  private void printSpread(Output out) {
+    Row costliest =
+        comparison.rows().stream()
+            .max(Comparator.comparingDouble(row -> row.self().before()))
+            .orElse(null);
+    if (costliest != null && costliest.self().before() > 0) {
+      double self = costliest.self().before();
+      Estimate estimate = comparison.judge().self(costliest.function());
+      double least = 100 * estimate.margin(self, estimate.chance()) / self;
+      out.text("# In ").name(nameOf(costliest.function()));
+      out.line(
+          ", the costliest function, noise can hide a change of under " + percent(least) + ".");
+    }
+  }
+
+  private static String percent(double percent) {
+    return Amounts.fixed(percent, percent < 10 ? 1 : 0) + "%";
+  }
+
+  private static String interruptsOf(Side side) {
+    double interrupts = (double) side.interrupts();
+    return Amounts.SHARES.plain(100 * interrupts / (interrupts + (double) side.whole().period()));
   }
 
   private void printSide(String label, Side side, Output out) {
@@ -116,10 +144,14 @@ public final class DiffText {
         side.metric().isTime() == comparison.after().metric().isTime()
             ? wholes
             : Amounts.of(side.metric(), (double) period);
-    out.text(label).name(side.title()).text(", " + Figures.count(side.whole().samples()));
+    out.text(label).name(side.title());
+    out.text(side.runCount() > 1 ? ", " + side.runCount() + " runs" : "");
+    out.text(", " + Figures.count(side.whole().samples()));
     String event = side.metric().name();
     out.text(" samples").name(event.equals("samples") ? "" : " of " + event);
-    if (period != side.whole().samples()) {
+    if (side.runCount() > 1) {
+      out.text(", " + unit.plain((double) period / side.runCount()) + " a run");
+    } else if (period != side.whole().samples()) {
       out.text(", " + unit.plain((double) period) + " in all");
     }
     if (side.aggregate().lostSamples() > 0) {
@@ -146,8 +178,7 @@ public final class DiffText {
     return cells;
   }
 
-  private static void printRow(
-      Row row, List<String> cells, int[] widths, Output out, boolean hasColour) {
+  private void printRow(Row row, List<String> cells, int[] widths, Output out, boolean hasColour) {
     out.put(' ');
     for (int i = 0; i < widths.length; i++) {
       Change change = i < CELLS_OF_A_COST ? row.self() : row.total();
@@ -155,7 +186,7 @@ public final class DiffText {
       out.text(isColoured ? (change.grew() ? GREW : SHRANK) : "");
       out.text(cells.get(i), widths[i] + gapBefore(i)).text(isColoured ? PLAIN : "");
     }
-    out.spaces(2).name(row.function());
+    out.spaces(2).name(nameOf(row.function()));
     String binary = row.binary().startsWith("[") ? row.binary() : "[" + row.binary() + "]";
     if (!row.binary().isEmpty() && !binary.startsWith(row.function())) {
       out.spaces(2).name(binary);

@@ -1,5 +1,6 @@
 package dev.unspool.view.diff;
 
+import dev.unspool.base.Failure;
 import dev.unspool.base.Numbering;
 import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Functions;
@@ -49,10 +50,16 @@ public final class Matching {
     Set<String> older = new HashSet<>(lasting.getFirst());
     Set<String> newer = new HashSet<>(lasting.getLast());
     Map<String, List<Member>> families = new LinkedHashMap<>();
+    LocalCopies copies = new LocalCopies(before.functions(), after.functions());
     for (int side = 0; side < 2; side++) {
       Functions functions = names.get(side).functions();
       rowOfFunction[side] = new int[functions.size()];
       for (int function = 0; function < functions.size(); function++) {
+        String row = copies.rows(side).get(function);
+        if (row != null) {
+          rowOfFunction[side][function] = rows.of(row);
+          continue;
+        }
         String name = lasting.get(side).get(function);
         // Folded stacks have only the whole name, which is longer where a namesake was sampled.
         String bare = LastingName.withoutDetail(name);
@@ -67,11 +74,19 @@ public final class Matching {
 
   /** One for each event of the old profile that has any weight. */
   public List<Side> before(Aggregate aggregate) {
-    return sides(aggregate, 0);
+    return sides(new RunSet(aggregate, names.getFirst(), 1), 0);
   }
 
   public List<Side> after(Aggregate aggregate) {
-    return sides(aggregate, 1);
+    return sides(new RunSet(aggregate, names.getLast(), 1), 1);
+  }
+
+  Pairing pair(Sides<RunSet> runs) {
+    return new Pairing(sides(runs.before(), 0), sides(runs.after(), 1));
+  }
+
+  String rowOf(int side, int function) {
+    return name(rowOfFunction[side][function]);
   }
 
   String name(int row) {
@@ -82,12 +97,19 @@ public final class Matching {
     return rows.of(row);
   }
 
-  private List<Side> sides(Aggregate aggregate, int side) {
+  private List<Side> sides(RunSet runs, int side) {
     List<Side> sides = new ArrayList<>();
-    for (Metric event : aggregate.sampledMetrics()) {
-      sides.add(new Side(aggregate, names.get(side), event, this, rowOfFunction[side]));
+    for (Metric event : runs.aggregate().sampledMetrics()) {
+      sides.add(new Side(runs, event, this, rowOfFunction[side]));
     }
     sides.removeIf(each -> each.whole().period() <= 0);
+    if (sides.isEmpty()) {
+      throw new Failure(
+          ("the samples of " + runs.aggregate().title())
+              + (runs.interrupts().isEmpty()
+                  ? " have no weight to compare"
+                  : " all fell in interrupts; --interrupts compares those too"));
+    }
     return sides;
   }
 

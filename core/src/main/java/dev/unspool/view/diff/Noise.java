@@ -14,10 +14,20 @@ public final class Noise {
   private final Weight oldWhole;
   private final Weight newWhole;
 
+  private final int oldRuns;
+  private final int newRuns;
+
   public Noise(Scale scale, Weight oldWhole, Weight newWhole) {
+    this(scale, oldWhole, 1, newWhole, 1);
+  }
+
+  /** For weights that are the sums of so many runs. */
+  Noise(Scale scale, Weight oldWhole, int oldRuns, Weight newWhole, int newRuns) {
     this.scale = scale;
     this.oldWhole = oldWhole;
     this.newWhole = newWhole;
+    this.oldRuns = oldRuns;
+    this.newRuns = newRuns;
   }
 
   /** The score that a change must pass if it is one of so many: Bonferroni's correction. */
@@ -40,7 +50,7 @@ public final class Noise {
     double newCount = (double) after.period() / newGrain;
     double deviance;
     if (scale == Scale.ABSOLUTE) {
-      deviance = deviance(oldCount, 1 / oldGrain, newCount, 1 / newGrain);
+      deviance = deviance(oldCount, oldRuns / oldGrain, newCount, newRuns / newGrain);
     } else {
       double oldAll = (double) oldWhole.period() / oldGrain;
       double newAll = (double) newWhole.period() / newGrain;
@@ -59,7 +69,7 @@ public final class Noise {
   }
 
   /** The period of equal samples that would make a weight as uncertain as it is. */
-  private static double grain(Weight weight) {
+  static double grain(Weight weight) {
     return weight.period() <= 0 ? 0 : weight.squares() / (double) weight.period();
   }
 

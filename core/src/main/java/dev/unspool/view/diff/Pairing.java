@@ -67,7 +67,7 @@ public final class Pairing {
   }
 
   /** Of {@code cycles:pp} and {@code cpu-clock/freq=99/u}; not of {@code sched:sched_switch}. */
-  private static String withoutModifiers(String name) {
+  static String withoutModifiers(String name) {
     int slash = name.indexOf('/');
     if (slash > 0 && name.indexOf('=', slash) > 0 && !name.contains("event=")) {
       int comma = name.indexOf(',', slash);

@@ -102,11 +102,11 @@ class ComparisonTest {
       Comparison comparison =
           compare(sampled(WORK, 40_000, () -> 9), sampled(slower, 40_000, () -> 9), scale);
       assertThat(comparison.rows().getFirst().function()).isEqualTo("f" + slowed);
-      assertThat(comparison.above(3))
-          .map(Row::function)
+      assertThat(new GrowthCheck(comparison, 3).growths())
+          .map(GrowthCheck.Growth::function)
           .contains("f" + slowed)
           .isSubsetOf("f" + slowed, "main");
-      assertThat(comparison.above(15)).isEmpty();
+      assertThat(new GrowthCheck(comparison, 15).growths()).isEmpty();
     }
   }
 
@@ -152,7 +152,7 @@ class ComparisonTest {
   void growthThatIsASliverOfTheWholeFailsNoCheck() {
     Comparison comparison = compare("a 995000\nb 5000\n", "a 992000\nb 8000\n", Scale.SHARES);
     assertThat(comparison.rows().getFirst().trend()).isEqualTo(Trend.GREW);
-    assertThat(comparison.above(5)).isEmpty();
+    assertThat(new GrowthCheck(comparison, 5).growths()).isEmpty();
   }
 
   @ParameterizedTest

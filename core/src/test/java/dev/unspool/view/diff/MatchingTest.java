@@ -55,6 +55,9 @@ class MatchingTest {
       aa 0x10 0x20     | aa 0x20 0x30      | [app+0x10] 1 0, [app+0x20] 1 1, [app+0x30] 0 1
       aa 0x10 0x20     | bb 0x20 0x30      | [app] 2 2
       aa f             | bb f(int) f(long) | f 1 2
+      aa _ZN1aL1fEl:x  | bb f:x            | a::f 1 1
+      aa _ZN1aL1fEl:x  | bb f:y            | a::f 1 0, f 0 1
+      aa _ZN1aL1fEl:x  | aa f:x            | a::f 1 0, f 0 1
       """)
   void pairsWhatIsKnownToBeTheSame(String older, String newer, String rows) {
     Aggregate before = profile(older);
