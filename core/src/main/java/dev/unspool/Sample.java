@@ -15,6 +15,7 @@ public final class Sample {
   private final Event event;
   private final Task task;
   private final long time;
+  private final long startTime;
   private final int cpu;
   private final long weight;
   private final End end;
@@ -26,6 +27,7 @@ public final class Sample {
     this.event = event;
     task = inner.task();
     time = inner.event().has(SampleType.TIME) ? fields.time() : -1;
+    startTime = time == -1 ? -1 : inner.start();
     cpu = fields.cpu();
     weight = inner.period();
     end = End.of(inner.end());
@@ -61,6 +63,14 @@ public final class Sample {
   /** Returns its time in nanoseconds of the recording's clock, or -1 if none was recorded. */
   public long time() {
     return time;
+  }
+
+  /**
+   * Returns when it began. For most samples that is their {@link #time}. A wait, and time that was
+   * not sampled, last from here to there, and their weight is spread evenly between the two.
+   */
+  public long startTime() {
+    return startTime;
   }
 
   /** Returns the id of its process, or -1 if none was recorded. */

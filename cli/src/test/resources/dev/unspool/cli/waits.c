@@ -46,8 +46,7 @@ int main(int count, char **words) {
     sched_setaffinity(0, sizeof one, &one);
     pthread_create(&first, 0, spin, 0);
     pthread_create(&second, 0, spin, 0);
-    for (int i = 0; i < 10; i++) usleep(10000);
-    pthread_join(second, 0);
+    while (pthread_tryjoin_np(second, 0) != 0) usleep(2000);
   }
   return pthread_join(first, 0);
 }

@@ -69,7 +69,7 @@ public final class Wakers {
   /** The waker's own calls, or else the function of the kernel that decided on the wake-up. */
   private String textOf(int[] stack) {
     Functions functions = names.functions();
-    List<String> calls = OwnFrames.of(stack, names).calls(functions);
+    List<String> calls = OwnFrames.of(stack, names).withoutStart(names).calls(functions);
     for (int i = stack.length - 1; calls.isEmpty() && i >= 0; i--) {
       int function = functions.physical(stack[i]);
       String name = functions.briefName(function);

@@ -70,7 +70,7 @@ public record OwnFrames(List<Integer> frames, int called) {
     return own == 0 ? stack.length : own;
   }
 
-  public static boolean isRuntime(Binary binary) {
+  private static boolean isRuntime(Binary binary) {
     for (String start : RUNTIMES) {
       if (binary.shortName().startsWith(start)) {
         return true;
@@ -81,6 +81,21 @@ public record OwnFrames(List<Integer> frames, int called) {
 
   private static boolean hasLine(List<SourceFrame> levels) {
     return !levels.isEmpty() && levels.getLast().line() > 0;
+  }
+
+  /** Without the frames that start a program or a thread, which are the same for all. */
+  public OwnFrames withoutStart(Names names) {
+    List<Integer> own = new ArrayList<>(frames);
+    own.removeIf(frame -> !isOwn(names.functions(), names.functions().physical(frame)));
+    return own.isEmpty() && called == NONE ? this : new OwnFrames(own, called);
+  }
+
+  /** Whether a function is none of the kernel's, nor of the C or C++ runtime. */
+  public static boolean isOwn(Functions functions, int function) {
+    Binary binary = functions.binary(function);
+    return !binary.kind().isKernel()
+        && !isRuntime(binary)
+        && !functions.name(function).equals("_start");
   }
 
   /** The functions that have names, down to the one that was called in the library. */

@@ -28,6 +28,17 @@ public final class ThreadStates {
 
   private static final int MOST_SILENT_TICKS = 10;
 
+  /** The longest wait for a CPU that is inferred from samples. */
+  private static final long LONGEST_PREEMPTION = 100_000_000;
+
+  /** A thread that has rivals for its CPU keeps it no longer than this. */
+  private static final long LONGEST_SLICE = 12_000_000;
+
+  // With less than this share of a CPU around a gap, a thread is taken to have slept in it. The
+  // lower one holds where all threads together got little, as on a loaded machine.
+  private static final double USUAL_SHARE = 1.0 / 8;
+  private static final double LOWEST_SHARE = 1.0 / 32;
+
   /** A thread goes by the name of {@code task} from a time on, which is 0 if it always did. */
   public record Name(Task task, long since) {}
 
@@ -39,6 +50,7 @@ public final class ThreadStates {
     private final Intervals intervals = new Intervals();
     private Life process = this;
     private @Nullable Life parent;
+    private @Nullable Intervals busy;
 
     private Life(Entry entry, long start, long end) {
       this.entry = entry;
@@ -86,6 +98,43 @@ public final class ThreadStates {
       return intervals;
     }
 
+    /**
+     * When it had work: it ran, or waited for a CPU. All these intervals count as running. Samples
+     * show no such wait, so where states are estimated, a gap between short turns on a CPU is taken
+     * for one. Otherwise every thread would look idle on a loaded machine.
+     */
+    public Intervals busy() {
+      if (busy == null) {
+        busy = new Intervals();
+        for (int i = 0; i < intervals.size(); i++) {
+          ThreadState state = intervals.state(i);
+          if (state == ThreadState.RUNNING || state == ThreadState.RUNNABLE || isPreemption(i)) {
+            busy.add(intervals.start(i), intervals.end(i), ThreadState.RUNNING);
+          }
+        }
+      }
+      return busy;
+    }
+
+    private boolean isPreemption(int gap) {
+      if (!isEstimated()
+          || intervals.state(gap) != ThreadState.NOT_RUNNING
+          || lengthOf(gap) > LONGEST_PREEMPTION
+          || Math.min(lengthOf(gap), Math.max(lengthOf(gap - 1), lengthOf(gap + 1)))
+              > LONGEST_SLICE) {
+        return false;
+      }
+      long from = Math.max(start, intervals.start(gap) - LONGEST_PREEMPTION);
+      long to = Math.min(end, intervals.end(gap) + LONGEST_PREEMPTION);
+      return (double) intervals.timeIn(ThreadState.RUNNING, from, to)
+          > leastShare * (double) (to - from);
+    }
+
+    private long lengthOf(int interval) {
+      boolean exists = interval >= 0 && interval < intervals.size();
+      return exists ? intervals.end(interval) - intervals.start(interval) : 0;
+    }
+
     /** Time on a CPU that estimated intervals lack, since no sample tells when it was. */
     public long unsampledNanos() {
       return isEstimated() ? Math.min(entry.unsampled, end - start) : 0;
@@ -95,6 +144,7 @@ public final class ThreadStates {
   private final ThreadLog log;
   private final long start;
   private final long end;
+  private final double leastShare;
   private final List<Life> lives = new ArrayList<>();
   private final IntObjectHashMap<Life> byTask = new IntObjectHashMap<>();
 
@@ -119,6 +169,12 @@ public final class ThreadStates {
         entry.names.forEach(name -> byTask.put(name.task().number(), life));
       }
     }
+    double cpus = 0;
+    for (Life life : lives) {
+      cpus += (double) life.intervals.timeIn(ThreadState.RUNNING, start, end);
+    }
+    cpus /= (double) Math.max(1, end - start);
+    leastShare = Math.clamp(cpus * USUAL_SHARE, LOWEST_SHARE, USUAL_SHARE);
   }
 
   /** It has no threads unless the aggregate was read with its timeline, and has times. */

@@ -12,6 +12,8 @@ import dev.unspool.profile.ThreadStates.Life;
 import dev.unspool.profile.Timeline;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Finds the calls under which a process spent most of a stretch. */
 final class MainActivity {
@@ -33,21 +35,29 @@ final class MainActivity {
     int function = functions.physical(frame);
     boolean isTelling =
         functions.hasSymbol(function)
-            && !functions.binary(function).kind().isKernel()
-            && !OwnFrames.isRuntime(functions.binary(function))
-            && !functions.name(function).equals("_start")
+            && OwnFrames.isOwn(functions, function)
             && (path == StackTree.EMPTY || tree.frame(path) != function);
     return isTelling ? tree.push(path, function) : path;
   }
 
-  /** The longest path that has over half of the weight, the outermost call first. */
-  List<String> of(Stretch stretch, Metric metric) {
+  /**
+   * The longest path that has over half of the weight, the outermost call first. The stretches are
+   * all of one process.
+   */
+  List<String> of(List<Stretch> stretches, Metric metric) {
+    TreeMap<Long, Stretch> byStart = new TreeMap<>();
+    stretches.forEach(stretch -> byStart.put(stretch.start(), stretch));
+    Life process = stretches.getFirst().thread().process();
     Timeline timeline = profile.timeline();
     LongArrayList weights = new LongArrayList();
     long whole = 0;
     for (int i = 0; i < timeline.size(); i++) {
-      long weight = timeline.periodBetween(i, stretch.start(), stretch.end());
-      if (weight > 0 && isOf(timeline.row(i), stretch.thread().process(), metric)) {
+      long time = timeline.time(i);
+      Map.Entry<Long, Stretch> around = byStart.floorEntry(time);
+      if (around != null
+          && time < around.getValue().end()
+          && isOf(timeline.row(i), process, metric)) {
+        long weight = timeline.start(i) == time ? timeline.period(i) : 0;
         int path = paths.ofStack(StackTree.EMPTY, profile.stack(timeline.row(i)));
         weights.resize(tree.size());
         whole += weight;

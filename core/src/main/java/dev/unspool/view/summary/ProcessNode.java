@@ -78,14 +78,13 @@ final class ProcessNode {
     return sum;
   }
 
-  static long busy(Life thread, long from, long to) {
+  private static long busy(Life thread, long from, long to) {
     long overlap = Math.min(to, thread.end()) - Math.max(from, thread.start());
     if (overlap <= 0) {
       return 0;
     }
     double part = (double) overlap / (double) (thread.end() - thread.start());
-    return thread.intervals().timeIn(ThreadState.RUNNING, from, to)
-        + thread.intervals().timeIn(ThreadState.RUNNABLE, from, to)
+    return thread.busy().timeIn(ThreadState.RUNNING, from, to)
         + Math.round(part * (double) thread.unsampledNanos());
   }
 }

@@ -1,27 +1,16 @@
 package dev.unspool.view.summary;
 
 import dev.unspool.profile.Intervals;
-import dev.unspool.profile.ThreadState;
 import dev.unspool.profile.ThreadStates;
 import dev.unspool.profile.ThreadStates.Life;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The times in which at most one thread had work, so that more CPUs would not have helped.
- *
- * <p>A thread that waits for a CPU has work. Samples do not show that, so where the states are
- * estimated, a short gap in a thread's running is taken for a preemption. Otherwise a parallel
- * program would look serial on a busy machine.
- */
+/** The times in which at most one thread had work, so that more CPUs would not have helped. */
 final class SerialStretches {
   private static final long SHORTEST_SLOT = 20_000_000;
   private static final int MOST_SLOTS = 500;
-
-  // A preemption lasts no longer than this, nor than so many times the running before it.
-  private static final long LONGEST_PREEMPTION = 60_000_000;
-  private static final int MOST_RIVALS = 5;
 
   // The average numbers of busy threads from which a slot is parallel, and below which it is idle.
   private static final double PARALLEL = 1.4;
@@ -29,6 +18,9 @@ final class SerialStretches {
 
   /** A slot is what most of those within so many of it are. */
   private static final int SMOOTHING = 2;
+
+  /** A stretch goes on through another thread's moment of at most this part of its length. */
+  private static final int MOMENT_PART = 4;
 
   private final ThreadStates states;
   private final long slotNanos;
@@ -62,14 +54,9 @@ final class SerialStretches {
   }
 
   private void add(Life thread) {
-    Intervals intervals = thread.intervals();
+    Intervals intervals = thread.busy();
     for (int i = 0; i < intervals.size(); i++) {
-      ThreadState state = intervals.state(i);
-      if (state == ThreadState.RUNNING
-          || state == ThreadState.RUNNABLE
-          || isPreemption(intervals, i)) {
-        spread(intervals.start(i), intervals.end(i), 1);
-      }
+      spread(intervals.start(i), intervals.end(i), 1);
     }
     long life = Math.max(1, thread.end() - thread.start());
     spread(thread.start(), thread.end(), (double) thread.unsampledNanos() / (double) life);
@@ -81,18 +68,6 @@ final class SerialStretches {
       }
       ofThread[slot] = 0;
     }
-  }
-
-  private boolean isPreemption(Intervals intervals, int gap) {
-    if (!states.isEstimated()
-        || intervals.state(gap) != ThreadState.NOT_RUNNING
-        || gap == 0
-        || gap == intervals.size() - 1) {
-      return false;
-    }
-    long ran = intervals.end(gap - 1) - intervals.start(gap - 1);
-    return intervals.end(gap) - intervals.start(gap)
-        <= Math.min(LONGEST_PREEMPTION, MOST_RIVALS * ran);
   }
 
   private void spread(long from, long to, double share) {
@@ -114,13 +89,29 @@ final class SerialStretches {
       if (thread == null || isParallel(slot)) {
         continue;
       }
-      Stretch last = stretches.isEmpty() ? null : stretches.getLast();
-      if (last != null && last.end() == start && last.thread().equals(thread)) {
+      for (int count = continued(stretches, thread, start); count > 0; count--) {
         start = stretches.removeLast().start();
       }
       stretches.add(new Stretch(thread, start, startOf(slot + 1)));
     }
     return stretches;
+  }
+
+  /** How many of the last stretches become one with a slot: a moment of another thread is none. */
+  private int continued(List<Stretch> stretches, Life thread, long start) {
+    int size = stretches.size();
+    if (size == 0 || stretches.getLast().end() != start) {
+      return 0;
+    } else if (stretches.getLast().thread().equals(thread)) {
+      return 1;
+    }
+    Stretch other = stretches.getLast();
+    Stretch before = stretches.get(Math.max(0, size - 2));
+    boolean isMoment =
+        before.thread().equals(thread)
+            && before.end() == other.start()
+            && other.length() <= Math.min(SMOOTHING * slotNanos, before.length() / MOMENT_PART);
+    return isMoment ? 2 : 0;
   }
 
   private boolean isParallel(int slot) {

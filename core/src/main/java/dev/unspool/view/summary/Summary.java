@@ -68,7 +68,7 @@ public final class Summary {
     }
     WallTime time = new WallTime(states);
     MainActivity activity = new MainActivity(aggregate.profile(), states, names.functions());
-    Function<Stretch, List<String>> calls = stretch -> activity.of(stretch, metric);
+    Function<WallTime.Row, List<String>> calls = row -> activity.of(row.stretches(), metric);
     List<WallTime.Row> path = time.longestPath();
     List<WallTime.Row> serial = time.serialStretches();
     String processes = Figures.count(time.processCount()) + " processes";
@@ -85,7 +85,10 @@ public final class Summary {
   }
 
   private void printStretches(
-      WallTime time, List<WallTime.Row> rows, String title, Function<Stretch, List<String>> calls) {
+      WallTime time,
+      List<WallTime.Row> rows,
+      String title,
+      Function<WallTime.Row, List<String>> calls) {
     if (!rows.isEmpty()) {
       out.put('\n');
       heading("    wall     start    length  " + title);
@@ -96,10 +99,9 @@ public final class Summary {
       out.text(Figures.seconds(row.start() - time.start()), TIME_WIDTH);
       out.text(Figures.seconds(row.length()), TIME_WIDTH);
       String context = "";
-      if (row.stretches().size() == 1) {
-        List<String> main =
-            time.waits(row) ? List.of("waiting") : calls.apply(row.stretches().getFirst());
-        context = lastCalls(main, (width - used) / 3);
+      if (row.isOfOneThread()) {
+        List<String> main = time.waits(row) ? List.of("waiting") : calls.apply(row);
+        context = lastCalls(main, (width - used) / 2 - 4);
       }
       printPair(time.who(row, width - used - context.length() - 6), context, used);
     }

@@ -95,7 +95,7 @@ final class WaitSites {
 
   private Site siteOf(Profile profile, int row, Names names) {
     OwnFrames own = OwnFrames.of(profile.stacks().frames(profile.stack(row)), names);
-    List<String> calls = own.calls(names.functions());
+    List<String> calls = own.withoutStart(names).calls(names.functions());
     String program = profile.labels(row).task().comm();
     String line = lineOf(own, names);
     Site site =

@@ -31,11 +31,11 @@ final class WallTime {
   private static final int WRAPPED = 3;
 
   /** Below this part of its time on a CPU or in its queue, a process is said to wait. */
-  private static final int WAITING_PART = 5;
+  private static final int WAITING_PART = 10;
 
   private static final int MOST_ANCESTORS = 2;
 
-  /** One long stretch, or short ones that follow each other. */
+  /** One long stretch, short ones that follow each other, or scattered ones of one thread. */
   record Row(List<Stretch> stretches) {
     long start() {
       return stretches.getFirst().start();
@@ -46,7 +46,15 @@ final class WallTime {
     }
 
     long length() {
-      return end() - start();
+      return stretches.stream().mapToLong(Stretch::length).sum();
+    }
+
+    boolean isScattered() {
+      return length() < end() - start();
+    }
+
+    boolean isOfOneThread() {
+      return stretches.stream().map(Stretch::thread).distinct().count() == 1;
     }
   }
 
@@ -96,7 +104,24 @@ final class WallTime {
 
   /** None for a command that hardly ever did two things at once. */
   List<Row> serialStretches() {
-    return serialNanos() > NEARLY_ALL * (double) wall() ? List.of() : rowsOf(serial);
+    if (wall() - serialNanos() < Math.max(SHORTEST_WALL / 2, LEAST_SHARES[0] * (double) wall())) {
+      return List.of();
+    }
+    List<Row> rows = new ArrayList<>(rowsOf(serial));
+    Set<Stretch> shown = new HashSet<>();
+    rows.forEach(row -> shown.addAll(row.stretches()));
+    // A program that forks and joins again and again has many short ones, all in one thread.
+    Map<Life, List<Stretch>> rest = new LinkedHashMap<>();
+    for (Stretch stretch : serial) {
+      if (!shown.contains(stretch)) {
+        rest.computeIfAbsent(stretch.thread(), _ -> new ArrayList<>()).add(stretch);
+      }
+    }
+    rest.values().stream()
+        .map(Row::new)
+        .filter(row -> row.length() >= (1 - NEARLY_ALL) * (double) wall())
+        .forEach(rows::add);
+    return rows;
   }
 
   private List<Row> rowsOf(List<Stretch> stretches) {
@@ -126,10 +151,14 @@ final class WallTime {
 
   /** Who a row is due to, as in {@code make > gcc > cc1 4242}, in about so many characters. */
   String who(Row row, int room) {
-    if (row.stretches().size() > 1) {
+    if (!row.isOfOneThread()) {
       return mixture(row);
     }
-    Life thread = row.stretches().getFirst().thread();
+    String name = nameOf(row.stretches().getFirst().thread(), room);
+    return row.isScattered() ? name + ", " + row.stretches().size() + " times" : name;
+  }
+
+  private String nameOf(Life thread, int room) {
     Task task = thread.task();
     String command = thread.process().commandLine();
     if (!command.isEmpty() && thread.process().equals(thread) && processes.size() > 1) {
@@ -150,20 +179,21 @@ final class WallTime {
     return String.join(" > ", names);
   }
 
-  /** Options go first, since it is mostly the files that tell one step from another. */
+  /** If it is too long, only its files stay: it is mostly they that tell one step from another. */
   static String shortened(String command, int room) {
     List<String> words = new ArrayList<>(List.of(command.split(" ", -1)));
     words.set(0, Text.baseName(words.getFirst()));
     if (String.join(" ", words).length() <= room) {
       return String.join(" ", words);
     }
-    Set<String> operands = new LinkedHashSet<>();
+    Set<String> files = new LinkedHashSet<>(List.of(words.getFirst()));
     for (String word : words) {
-      if (!word.startsWith("-")) {
-        operands.add(Text.baseName(word));
+      String name = Text.baseName(word);
+      if (!word.startsWith("-") && !word.startsWith("/tmp/cc") && name.indexOf('.') > 0) {
+        files.add(name);
       }
     }
-    return String.join(" ", operands);
+    return String.join(" ", files.size() > 1 ? files : words);
   }
 
   /** As in {@code 24 processes: 71% cc1, 20% as}. */
@@ -193,7 +223,11 @@ final class WallTime {
   /** Whether the one process of a row was mostly off its CPUs. */
   boolean waits(Row row) {
     ProcessNode process = processOf(row.stretches().getFirst().thread());
-    return process.busy(row.start(), row.end()) < row.length() / WAITING_PART;
+    long busy = 0;
+    for (Stretch stretch : row.stretches()) {
+      busy += process.busy(stretch.start(), stretch.end());
+    }
+    return busy < row.length() / WAITING_PART;
   }
 
   /** Whether some of these rows would be better told by a command line. */
@@ -201,9 +235,7 @@ final class WallTime {
     return states.threads().stream().allMatch(thread -> thread.commandLine().isEmpty())
         && rows.stream()
             .anyMatch(
-                row ->
-                    row.stretches().size() == 1
-                        && row.stretches().getFirst().thread().parent() != null);
+                row -> row.isOfOneThread() && row.stretches().getFirst().thread().parent() != null);
   }
 
   private ProcessNode processOf(Life thread) {

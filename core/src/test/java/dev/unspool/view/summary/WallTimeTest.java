@@ -88,6 +88,14 @@ class WallTimeTest {
   }
 
   @Test
+  void norDoesOneThatGetsLittleOfItsCpu() {
+    Task program = made.command("program", 1000);
+    made.runs(program, 0, 1000, 6);
+    made.child(program, "logger", 0, 1000);
+    assertThat(path()).isEmpty();
+  }
+
+  @Test
   void aWrappedProgramWithOneThreadGetsNoRows() {
     made.busyChild(made.command("sh", 1000), "program", 5, 1000);
     WallTime time = new WallTime(made.states());
@@ -107,9 +115,37 @@ class WallTimeTest {
   }
 
   @Test
+  void aMomentOfAnotherThreadDoesNotDivideAStretch() {
+    Task main = made.command("program", 2000);
+    made.runs(main, 0, 500, 1);
+    made.runs(made.thread(main, "collector", 500, 520), 500, 520, 1);
+    made.runs(main, 520, 2000, 1);
+    made.runs(made.thread(main, "worker", 1000, 2000), 1000, 2000, 1);
+    WallTime time = new WallTime(made.states());
+    assertThat(told(time, time.serialStretches())).containsExactly("0-1000 program");
+  }
+
+  @Test
+  void manyShortSerialStretchesOfOneThreadShareARow() {
+    Task main = made.command("solver", 4000);
+    Task worker = made.thread(main, "worker", 0, 4000);
+    made.runs(main, 0, 4000, 1);
+    for (int start = 0; start < 4000; start += 160) {
+      made.runs(worker, start, start + 80, 1);
+    }
+    WallTime time = new WallTime(made.states());
+    assertThat(time.serialStretches())
+        .singleElement()
+        .matches(row -> row.length() == 2000 * MILLISECOND)
+        .matches(row -> time.who(row, 80).equals("solver 100, 25 times"));
+  }
+
+  @Test
   void aLongCommandLineKeepsItsFiles() {
     assertThat(WallTime.shortened("/usr/bin/cc -O2 a.c", 20)).isEqualTo("cc -O2 a.c");
-    assertThat(WallTime.shortened("/usr/lib/cc1 -quiet src/a.c -dumpbase a.c -O2", 20))
+    assertThat(
+            WallTime.shortened(
+                "/usr/lib/cc1 -quiet src/a.c -dumpbase a.c -ext .c -o /tmp/ccX.s", 20))
         .isEqualTo("cc1 a.c");
   }
 }
