@@ -81,7 +81,7 @@ class TimeTest {
 
   @Test
   void runNamesTheStepsOfAScriptAndTheirArgumentsOnlyIfAsked() {
-    write(folder, "steps", "sleep 0.4001; ./waits rivals; sleep 0.4002; true");
+    write(folder, "steps", "sleep 0.4001; ./waits handover; sleep 0.4002; true");
     assertThat(sh(folder, "unspool run -N sh steps"))
         .containsPattern(
             "(?s)longest path through 4 processes\n.* sh > sleep \\d+  \\(waiting\\)\n.* sh > waits \\d+");

@@ -24,6 +24,9 @@ final class WallTime {
   /** The shares of the wall time from which a stretch has a row, from fine to coarse. */
   private static final double[] LEAST_SHARES = {0.04, 0.07, 0.1, 0.15, 0.2};
 
+  /** A stretch that is shorter than this part of the longest shares a row with its like. */
+  private static final int MINOR_PART = 6;
+
   /** With more than this share in one thread or one process, the others are a detail. */
   private static final double NEARLY_ALL = 0.9;
 
@@ -133,11 +136,13 @@ final class WallTime {
   }
 
   private static List<Row> rowsOf(List<Stretch> stretches, long least) {
+    long longest = stretches.stream().mapToLong(Stretch::length).max().orElse(0);
+    long alone = Math.max(least, longest / MINOR_PART);
     List<Row> rows = new ArrayList<>();
     for (int from = 0, to = 1; from < stretches.size(); from = to++) {
       while (to < stretches.size()
-          && stretches.get(to - 1).length() < least
-          && stretches.get(to).length() < least
+          && stretches.get(to - 1).length() < alone
+          && stretches.get(to).length() < alone
           && stretches.get(to).start() == stretches.get(to - 1).end()) {
         to++;
       }

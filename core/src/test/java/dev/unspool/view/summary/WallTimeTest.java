@@ -32,10 +32,10 @@ class WallTimeTest {
   void aBuildShowsItsSerialStepAndItsSlowFile() {
     Task make = made.command("make", 6000);
     made.busyChild(make, "generate", 0, 2000);
-    for (int start = 2000; start < 4000; start += 100) {
-      made.busyChild(make, "cc", start, start + 100);
+    for (int start = 2000; start < 4000; start += 250) {
+      made.busyChild(make, "cc", start, start + 250);
       if (start < 3000) {
-        made.busyChild(make, "cc", start, start + 100);
+        made.busyChild(make, "cc", start, start + 250);
       }
     }
     made.busyChild(made.child(make, "gcc", 3000, 6000), "slow", 3000, 6000);
@@ -43,7 +43,7 @@ class WallTimeTest {
     assertThat(told(time, time.longestPath()))
         .containsExactly(
             "0-2000 make > generate",
-            "2000-3000 10 processes in turn: 100% cc",
+            "2000-3000 4 processes in turn: 100% cc",
             "3000-6000 make > gcc > slow");
     assertThat(told(time, time.serialStretches()))
         .containsExactly("0-2000 make > generate", "4000-6000 make > gcc > slow");
