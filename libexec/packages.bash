@@ -20,7 +20,7 @@ install_packages() {
 # All that the gates and the tests need. Sets unspool_jdk.
 install_for_tests() {
   install_packages maven gcc g++ libc6-dev libc6-dbg binutils linux-perf clang lld llvm elfutils dwz \
-    debuginfod mold nodejs chromium golang-go musl-tools zstd xz-utils shellcheck bolt-15 autofdo g++-11 zsh mandoc patchelf \
+    debuginfod mold nodejs chromium firefox-esr golang-go musl-tools zstd xz-utils shellcheck bolt-15 autofdo g++-11 zsh mandoc patchelf \
     gcc-i686-linux-gnu libc6-dev-i386-cross g++-aarch64-linux-gnu gcc-arm-linux-gnueabihf \
     libc6-dev-armhf-cross python3-capstone python3-pyelftools ocaml-nox tmux
   command -v npm >/dev/null || install_packages npm # some packages of Node bring their own

@@ -1,15 +1,19 @@
 package dev.unspool.cli;
 
+import static dev.unspool.testing.Tools.PROJECT;
+import static dev.unspool.testing.Tools.require;
 import static dev.unspool.testing.Tools.run;
 import static dev.unspool.testing.Tools.sh;
 import static dev.unspool.testing.Tools.write;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.unspool.testing.Tools.Result;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,19 +31,32 @@ class FlameTest {
         .save();
   }
 
+  /** A shell that loops, runs the compiler some times, and then becomes another program. */
   @Test
-  void thePageHasTheWeightThatReportCounts() throws IOException {
-    record();
+  void thePageOfManyProcessesAgreesWithReport() {
+    require("gcc", "node", "chromium");
+    assumeTrue(
+        Files.exists(PROJECT.resolve("node_modules/playwright-core")),
+        "playwright-core is not installed: run `npm ci`");
+    write(folder, "a.c", "int main(void) { for (volatile int i = 0; i < 30000000; i++); }");
+    sh(
+        folder,
+        "unspool record -g -e cpu-clock -- bash -c \"$1\"",
+        "for ((i = 0; i < 20000; i++)); do :; done; for i in {1..8}; do gcc a.c -o spin; done;"
+            + " exec ./spin");
     assertThat(run(folder, "unspool flame").err()).contains("wrote flame.html");
-    String weights = sh(folder, "grep -oP '\"weight\":\\[\\K[^]]*' flame.html").strip();
-    long inReport =
-        sh(folder, "unspool report | grep -oP 'Event count.*: \\K\\d+'")
+    String report =
+        "unspool report --no-children -g none -F sample,$1 | grep '^ *[0-9]' | tr -s ' '";
+    List<String> byBinary = sh(folder, report, "comm,dso").lines().map(String::strip).toList();
+    Stream<String> byCommand =
+        sh(folder, report, "comm")
             .lines()
-            .mapToLong(Long::parseLong)
-            .sum();
-    assertThat(Arrays.stream(weights.split(",")).mapToLong(Long::parseLong).sum())
-        .isEqualTo(inReport)
-        .isEqualTo(10_000_400);
+            .map(String::strip)
+            .filter(row -> row.matches(".* (bash|spin|cc1)"));
+    Path script = PROJECT.resolve("core/src/test/resources/dev/unspool/view/flame/commands.js");
+    assertThat(byBinary).hasSizeGreaterThan(8).anyMatch(row -> row.endsWith(" spin spin"));
+    assertThat(sh(folder, "node \"$1\" flame bash spin cc1", script).lines())
+        .containsExactlyInAnyOrderElementsOf(Stream.concat(byBinary.stream(), byCommand).toList());
   }
 
   @Test

@@ -221,6 +221,15 @@ public final class Profile {
     return (int) rows.second(row);
   }
 
+  /** The frame at which the row's stack ends. */
+  public int outermost(int row) {
+    int last = leaf(row);
+    for (int at = stack(row); at != StackTree.EMPTY; at = stacks.caller(at)) {
+      last = stacks.frame(at);
+    }
+    return last;
+  }
+
   public long samples(int row) {
     return samples.get(row);
   }

@@ -175,10 +175,7 @@ public final class StackHealth {
     for (int row : total.rows.toArray()) {
       End end = profile.labels(row).end();
       if (end.isCut()) {
-        int last = profile.leaf(row);
-        for (int at = profile.stack(row); at != StackTree.EMPTY; at = profile.stacks().caller(at)) {
-          last = profile.stacks().frame(at);
-        }
+        int last = profile.outermost(row);
         cuts.merge(
             (long) last << 8 | end.ordinal(),
             new Cut(end, last, profile.samples(row)),

@@ -18,8 +18,10 @@ final class Document {
   /** Each follows those that it imports. They become one module, so their names must differ. */
   private static final List<String> MODULES =
       List.of(
-          "dom", "format", "view", "profile", "noise", "costs", "boxes", "palette", "painter",
-          "tip", "graph", "strip", "choices", "table", "details", "health", "main");
+          ("dom format columns view run profile selection noise verdicts costs paths boxes search palette painter"
+                  + " tip graph axis activity track lanes chart lanetip timeline choices rows table"
+                  + " binaries details health keys main")
+              .split(" "));
 
   private static final String END_OF_IMPORT = ".js\";\n";
 

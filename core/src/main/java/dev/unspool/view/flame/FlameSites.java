@@ -7,6 +7,7 @@ import dev.unspool.base.Text;
 import dev.unspool.elf.Binary;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
+import dev.unspool.stack.Origin;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers the sites of a graph. A site is all that the page knows of a frame: a function, whether
- * it is inlined or inferred there, and on request the line.
+ * it is inlined there, how the frame was found, and on request the line.
  */
 final class FlameSites {
   enum Kind {
@@ -43,6 +44,9 @@ final class FlameSites {
   private static final int INLINED = 1;
   private static final int INFERRED = 2;
   private static final int MARK_BITS = 2;
+
+  /** In the place of an origin, for a site that has no frame of its own. */
+  private static final int NO_FRAME = -1;
 
   private final @Nullable SourceLines lines;
   private final Map<String, Integer> numbers = new HashMap<>();
@@ -70,11 +74,15 @@ final class FlameSites {
   }
 
   private int site(int function, Names names, int frame, int depth) {
-    int marks =
-        (names.frames().origin(frame).isInferred() ? INFERRED : 0) | (depth > 0 ? INLINED : 0);
+    Origin origin = names.frames().origin(frame);
+    int marks = (origin.isInferred() ? INFERRED : 0) | (depth > 0 ? INLINED : 0);
     int line =
         lines == null ? SourceLines.NONE : lines.number(names.functions().source(frame, depth));
-    return sites.intern(function << MARK_BITS | marks, line);
+    return intern(function << MARK_BITS | marks, depth > 0 ? NO_FRAME : origin.ordinal(), line);
+  }
+
+  private int intern(int markedFunction, int origin, int line) {
+    return sites.intern(markedFunction, (long) origin << 32 | Integer.toUnsignedLong(line));
   }
 
   Caption function(int site) {
@@ -110,15 +118,15 @@ final class FlameSites {
     for (Caption function : functions) {
       json.value(Text.printable(function.name()));
     }
-    json.end().end().object("sites").array("markedFunction");
-    for (int site = 0; site < sites.size(); site++) {
-      json.value(sites.first(site));
+    json.end().end().array("origins");
+    for (Origin origin : Origin.values()) {
+      json.value(origin.label());
     }
-    json.end().array("line");
-    for (int site = 0; lines != null && site < sites.size(); site++) {
-      json.value(sites.second(site));
-    }
-    json.end().end();
+    json.end().object("sites");
+    PackedColumn.write("markedFunction", sites.size(), sites::first, json);
+    PackedColumn.write("origin", sites.size(), site -> sites.second(site) >> 32, json);
+    PackedColumn.write("line", sites.size(), site -> (int) sites.second(site), json);
+    json.end();
     if (lines != null) {
       lines.write(json.name("source"));
     }
@@ -126,8 +134,8 @@ final class FlameSites {
 
   /** A site that stands for no code. */
   int heading(String name) {
-    return sites.intern(
-        number(new Caption(name, "[no code]", Kind.NO_CODE)) << MARK_BITS, SourceLines.NONE);
+    int function = number(new Caption(name, "[no code]", Kind.NO_CODE));
+    return intern(function << MARK_BITS, NO_FRAME, SourceLines.NONE);
   }
 
   private int number(Caption caption) {

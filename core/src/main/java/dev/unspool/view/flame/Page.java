@@ -7,14 +7,10 @@ import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Functions;
 import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
-import dev.unspool.profile.StackHealth;
-import dev.unspool.symbol.demangle.Demangler;
+import dev.unspool.view.diff.Change;
 import dev.unspool.view.diff.Comparison;
 import dev.unspool.view.diff.Scale;
 import dev.unspool.view.diff.Side;
-import dev.unspool.view.stacks.CutSite;
-import dev.unspool.view.stacks.StackWarning;
-import dev.unspool.view.stacks.StacksJson;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -24,14 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The flame graph of a profile, or of the change from one to another. Only its script reads it. */
 public final class Page {
-  /** A profile that has been added to the tree. */
-  private record Run(Aggregate aggregate, List<Metric> metrics, Cells cells) {}
-
   private final String title;
   private final List<Comparison> comparisons;
   private final FlameSites sites;
   private final Tree tree;
-  private final List<Run> runs = new ArrayList<>();
+  private final List<PageRun> runs = new ArrayList<>();
 
   private Page(String title, List<Comparison> comparisons, @Nullable SourceLines lines) {
     this.title = title;
@@ -49,6 +42,7 @@ public final class Page {
         aggregate,
         names,
         aggregate.sampledMetrics(),
+        1,
         function -> FlameSites.Caption.of(functions.name(function), functions.binary(function)));
     return page;
   }
@@ -66,6 +60,7 @@ public final class Page {
           side.aggregate(),
           side.names(),
           sides.stream().map(Side::metric).toList(),
+          side.runCount(),
           function -> page.compared(side.rowOf(function)));
     }
     return page;
@@ -81,52 +76,50 @@ public final class Page {
   }
 
   public void write(OutputStream out) throws IOException {
-    Document.write(this::writeData, out);
+    write(Cells.MOST, out);
+  }
+
+  void write(int mostCells, OutputStream out) throws IOException {
+    Document.write(json -> writeData(mostCells, json), out);
   }
 
   private void add(
       Aggregate aggregate,
       Names names,
       List<Metric> metrics,
+      int runCount,
       IntFunction<FlameSites.Caption> captions) {
     int[] nodes = tree.add(aggregate.profile(), names, captions);
-    Cells cells = new Cells(aggregate.profile(), nodes, metrics, !comparisons.isEmpty());
-    runs.add(new Run(aggregate, metrics, cells));
+    runs.add(new PageRun(aggregate, metrics, runCount, nodes));
   }
 
-  private void writeData(Json json) {
-    json.object().member("title", Text.printable(title)).array("comparisons");
-    for (Comparison comparison : comparisons) {
-      json.object().member("isAbsolute", comparison.scale() == Scale.ABSOLUTE);
-      json.member("threshold", comparison.threshold()).end();
-    }
-    sites.write(json.end());
-    int[] places = tree.write(json.name("nodes"));
-    json.array("runs");
-    for (Run run : runs) {
-      json.object().member("title", Text.printable(run.aggregate().title()));
-      writeEvents(run.metrics(), json);
-      run.cells().write(places, json);
-      writeHealth(run, json);
-      json.end();
+  /** The page takes them over, in their order, so that it cannot disagree with the text. */
+  private static void writeVerdicts(Comparison comparison, Json json) {
+    json.object().member("isAbsolute", comparison.scale() == Scale.ABSOLUTE);
+    json.member("threshold", comparison.threshold()).member("hasSpread", comparison.hasSpread());
+    json.member("whole", directionOf(comparison.whole())).array("rows");
+    for (Comparison.Row row : comparison.rows()) {
+      json.object().member("name", Text.printable(row.function()));
+      json.member("self", directionOf(row.self())).member("total", directionOf(row.total())).end();
     }
     json.end().end();
   }
 
-  private static void writeEvents(List<Metric> metrics, Json json) {
-    json.array("events");
-    for (Metric metric : metrics) {
-      json.object().member("name", Text.printable(metric.name()));
-      json.member("unit", Text.printable(metric.unit())).end();
-    }
-    json.end();
+  private static int directionOf(Change change) {
+    return change.grew() ? 1 : change.shrank() ? -1 : 0;
   }
 
-  private static void writeHealth(Run run, Json json) {
-    StackHealth health = run.aggregate().health();
-    Names plain = run.aggregate().names(Demangler.Form.SHORT, false);
-    json.member("lostSamples", run.aggregate().lostSamples());
-    json.member("warning", StackWarning.of(health, plain));
-    StacksJson.write(run.metrics(), health, CutSite.of(health, plain), json.name("stacks"));
+  private void writeData(int mostCells, Json json) {
+    json.object().member("title", Text.printable(title)).array("comparisons");
+    for (Comparison comparison : comparisons) {
+      writeVerdicts(comparison, json);
+    }
+    sites.write(json.end());
+    int[] places = tree.write(json.name("nodes"));
+    json.array("runs");
+    for (PageRun run : runs) {
+      run.write(places, !comparisons.isEmpty(), mostCells, json);
+    }
+    json.end().end();
   }
 }

@@ -74,7 +74,10 @@ final class Tree {
       placedSizes[places[node]] = sizes[node];
       placedSites[places[node]] = site(node);
     }
-    json.object().name("size").values(placedSizes).name("site").values(placedSites).end();
+    json.object();
+    PackedColumn.write("size", size(), place -> placedSizes[place], json);
+    PackedColumn.write("site", size(), place -> placedSites[place], json);
+    json.end();
     return places;
   }
 }

@@ -25,7 +25,7 @@ public record CutSite(End end, Location location, long stacks, Advice advice) {
     Map<String, CutSite> byFunction = new LinkedHashMap<>();
     for (Cut cut : cuts) {
       Location at = names.of(cut.frame());
-      String key = cut.end() + " " + at.binary().number() + " " + at.function();
+      String key = key(cut.end(), at);
       CutSite first = byFunction.get(key);
       byFunction.put(
           key,
@@ -36,6 +36,11 @@ public record CutSite(End end, Location location, long stacks, Advice advice) {
     List<CutSite> places = new ArrayList<>(byFunction.values());
     places.sort((a, b) -> Long.compare(b.stacks(), a.stacks()));
     return places;
+  }
+
+  /** Equal for the cuts that count as one place. */
+  public static String key(End end, Location at) {
+    return end + " " + at.binary().number() + " " + at.function();
   }
 
   private static Advice adviceFor(Cut cut, StackHealth health, Names names) {

@@ -1,5 +1,8 @@
 import { Cost } from "./costs.js";
-import { ROOT } from "./profile.js";
+import { PathKeys } from "./paths.js";
+import { NONE, ROOT } from "./profile.js";
+
+const KEY_RADIX = 36;
 
 /**
  * A box of the graph. Those below it are worked out when they are first wide enough to be seen:
@@ -33,6 +36,8 @@ class Box extends Cost {
 }
 
 export class Boxes {
+  static #keys = null;
+
   constructor(costs, isInverted) {
     this.costs = costs;
     this.profile = costs.profile;
@@ -65,20 +70,62 @@ export class Boxes {
   /** The cost of the stacks that end with a box. */
   rest(box) {
     const rest = new Cost();
-    for (const field of Object.keys(rest)) {
+    for (const field of ["weight", "samples"]) {
       rest[field] = this.below(box).reduce((left, next) => left - next[field], box[field]);
     }
     return rest;
   }
 
-  /** A short text from which `find` gets the box again, even in another selection. */
-  nameOf(box) {
-    return box.above ? `${box.origin}.${box.depth}` : "";
+  /** Made when they are first needed, which is not for opening the page. */
+  get #paths() {
+    Boxes.#keys ??= new PathKeys(this.profile);
+    return Boxes.#keys;
   }
 
-  /** If the box is not there, the nearest above it that is. */
+  /** A short text from which `find` gets the box again, even in another selection or page. */
+  nameOf(box) {
+    if (!box.above) {
+      return "";
+    }
+    const above = this.isInverted ? this.profile.caller[box.node] : ROOT;
+    return `${box.depth}.${this.#paths.keyOf(above, box.origin).toString(KEY_RADIX)}`;
+  }
+
+  /** If the selection lacks the box, the nearest above it. If the page does, the root. */
   find(name) {
-    const [origin, depth] = name.split(".").map(Number);
+    const [, depth, key] = name.match(/^(\d+)\.(\w+)$/) ?? [];
+    const origin = key
+      ? this.#paths.find(Number.parseInt(key, KEY_RADIX), Number(depth), !this.isInverted)
+      : NONE;
+    return this.at({ origin, depth: Number(depth) });
+  }
+
+  /**
+   * Where the boxes of some functions are, however narrow, the widest first. Inverted, a stack
+   * counts only for its innermost match, which spares working out a box for each of its frames.
+   */
+  placesOf(isMatch) {
+    const { caller, end, size } = this.profile;
+    const places = new Map();
+    const nearest = new Int32Array(size).fill(NONE);
+    for (let node = ROOT + 1; node < size; node++) {
+      nearest[node] = isMatch(this.profile.functionAt(node)) ? node : nearest[caller[node]];
+      const last = this.isInverted ? node + 1 : end[node];
+      const counts = this.isInverted ? nearest[node] !== NONE : nearest[node] === node;
+      if (counts && this.costs.hasSamples(node, last)) {
+        const above = this.isInverted ? caller[nearest[node]] : ROOT;
+        const key = this.#paths.keyOf(above, node);
+        const depth = this.#paths.depth[node] - this.#paths.depth[above];
+        const place = places.get(key) ?? { origin: node, depth, width: 0 };
+        place.width += this.costs.width(this.costs.add(new Cost(), node, last));
+        places.set(key, place);
+      }
+    }
+    return [...places.values()].filter(({ width }) => width > 0).sort((a, b) => b.width - a.width);
+  }
+
+  /** The box that lies `depth` rows down the stack of the node `origin`. */
+  at({ origin, depth }) {
     const nodes = [];
     for (let node = origin; this.profile.caller[node] >= ROOT; node = this.profile.caller[node]) {
       nodes.push(node);
@@ -125,6 +172,7 @@ export class Boxes {
     let box = byLook.get(look);
     if (!box) {
       box = new Box(above, node, origin);
+      box.fn = this.profile.functionAt(node);
       byLook.set(look, box);
     }
     box.members.push(node, origin);

@@ -1,140 +1,90 @@
 import { byId } from "./dom.js";
 import { percent } from "./format.js";
-
-/** Stands before a name that serves as an id. */
-const NO_ID = "-";
+import { NO_ID } from "./run.js";
 
 /** The menus of events, processes and threads. */
 export class Choices {
   constructor(profile, view) {
     this.profile = profile;
     this.view = view;
-    const { cells, lanes, threads } = profile.run;
-    this.laneWeights = new Float64Array(lanes.length);
-    cells.lane.forEach((lane, cell) => {
-      this.laneWeights[lane] += cells.weight[cell];
-    });
-    // A process goes by the name of its main thread, if that has samples. Where ids are not
-    // known, as in a merged profile, each machine counts as one.
-    this.processNames = new Map();
-    for (const thread of threads) {
-      if (thread.pid === thread.tid || !this.processNames.has(processOf(thread))) {
-        this.processNames.set(processOf(thread), (thread.pid < 0 && thread.host) || thread.name);
-      }
+    for (const field of ["event", "process", "thread"]) {
+      const menu = byId(field);
+      let isByPointer = false;
+      menu.onpointerdown = menu.onkeydown = ({ type }) => {
+        isByPointer = type === "pointerdown";
+      };
+      menu.onchange = () => {
+        view.go({ ...(field === "process" && { thread: "" }), [field]: menu.value });
+        if (isByPointer) {
+          byId("graph").focus({ preventScroll: true }); // or the arrow keys would choose again
+        }
+      };
     }
-    byId("event").onchange = ({ target }) => view.go({ event: target.value });
-    byId("process").onchange = ({ target }) => view.go({ process: target.value, thread: "" });
-    byId("thread").onchange = ({ target }) => view.go({ thread: target.value });
   }
 
-  get event() {
-    const number = Number(this.view.event);
-    return this.profile.events[number] ? number : 0;
-  }
-
-  /** For each lane of a run, whether the view has it. */
-  lanesOf(run) {
-    return run.lanes.map(({ event, thread }) => {
-      const of = run.threads[thread];
-      return (
-        event === this.event && this.#inProcess(of) && isIn(this.view.thread, threadOf(of), of.name)
-      );
-    });
-  }
-
-  show() {
-    const { events, isDifference } = this.profile;
-    fill(
-      "event",
-      events.map(({ name }, number) => new Option(name, number)),
-      this.event,
-      events.length > 1,
-    );
+  show(selection) {
+    const { events, isDifference, run } = this.profile;
+    const options = events.map(({ name, key }) => new Option(name, key));
+    fill("event", options, events[selection.event].key, events.length > 1);
     if (!isDifference) {
-      const processName = (thread) => this.processNames.get(processOf(thread));
-      this.#fillTasks("process", "processes", processOf, processName, () => true);
-      this.#fillTasks(
-        "thread",
-        "threads",
-        threadOf,
-        ({ name }) => name,
-        (of) => this.#inProcess(of),
-      );
+      const weighed = run.groups.map((group) => ({
+        task: group.task,
+        weight: group.event === selection.event ? selection.sumOf(run, group).weight : 0,
+      }));
+      this.#fillTasks("process", "processes", weighed);
+      const inProcess = weighed.filter(({ task }) => selection.hasProcessOf(task));
+      this.#fillTasks("thread", "threads", inProcess);
     }
   }
 
-  #inProcess(thread) {
-    return isIn(this.view.process, processOf(thread), this.processNames.get(processOf(thread)));
-  }
-
-  /** The heaviest first. Those of one name, such as a pool's threads, can be chosen together. */
-  #fillTasks(field, plural, idOf, nameOf, isOffered) {
-    const { lanes, threads } = this.profile.run;
-    const groups = new Map();
-    let whole = 0;
-    lanes.forEach(({ event, thread: number }, lane) => {
-      const thread = threads[number];
-      if (isOffered(thread)) {
-        const weight = event === this.event ? this.laneWeights[lane] : 0;
-        const group = groups.get(nameOf(thread)) ?? {
-          name: nameOf(thread),
-          weight: 0,
-          ids: new Map(),
-        };
-        groups.set(group.name, group);
-        group.ids.set(idOf(thread), (group.ids.get(idOf(thread)) ?? 0) + weight);
-        group.weight += weight;
-        whole += weight;
-      }
+  /**
+   * The heaviest first. Those of one name, such as a pool's threads, can be chosen together. One
+   * that has changed its name, as by exec, has an entry for each.
+   */
+  #fillTasks(field, plural, weighed) {
+    const choice = this.view[field];
+    const parts = weighed.map(({ task, weight }) => ({ ...task[field], weight }));
+    const weightOf = (some) => some.reduce((sum, { weight }) => sum + weight, 0);
+    const distinct = (some, key) => [...new Set(some.map((part) => part[key]))];
+    const byName = Map.groupBy(parts, ({ name }) => name);
+    const shared = [...byName].flatMap(([name, some]) => {
+      const count = distinct(some, "id").length;
+      const isOffered = (count > 1 && byName.size > 1) || choice === `name:${name}`;
+      return isOffered ? [[`${name} × ${count}`, `name:${name}`, weightOf(some)]] : [];
     });
-    const option = (text, weight, value) =>
-      new Option(`${text} · ${percent(weight / (whole || 1))}`, value);
-    const heaviest = [...groups.values()].sort((a, b) => b.weight - a.weight);
-    const shared = heaviest.filter(({ ids }) => ids.size > 1 && groups.size > 1);
-    const single = heaviest.flatMap(({ name, ids }) =>
-      [...ids].map(([id, weight]) => ({ name, id, weight })),
+    const single = [...Map.groupBy(parts, ({ id }) => id)].flatMap(([id, some]) => {
+      const names = Map.groupBy(some, ({ name }) => name);
+      const entry = (name, value, of) => [labelOf(id, name), value, weightOf(of)];
+      const whole = entry([...names.keys()].join(" → "), id, some);
+      const each = [...names].map(([name, of]) => entry(name, `${id}/${name}`, of));
+      return names.size === 1 || id.startsWith(NO_ID)
+        ? [whole]
+        : [...each, ...(choice === id ? [whole] : [])];
+    });
+    const whole = weightOf(parts) || 1;
+    const options = [shared, single].flatMap((entries) =>
+      entries
+        .sort((a, b) => b[2] - a[2])
+        .map(([text, value, weight]) => new Option(`${text} · ${percent(weight / whole)}`, value)),
     );
-    const options = [
-      new Option(`All ${plural}`, ""),
-      ...shared.map(({ name, weight, ids }) =>
-        option(`${name} × ${ids.size}`, weight, `name:${name}`),
-      ),
-      ...single
-        .sort((a, b) => b.weight - a.weight)
-        .map(({ name, id, weight }) =>
-          option(
-            id.startsWith(NO_ID) ? id.slice(NO_ID.length) || name : `${name} ${id}`,
-            weight,
-            id,
-          ),
-        ),
-    ];
-    fill(field, options, this.view[field], single.length > 1 || this.view[field] !== "");
+    if (choice && !options.some(({ value }) => value === choice)) {
+      const task = this.profile.run.tasks.findLast((of) => of[field].id === choice);
+      options.push(new Option(`${task ? labelOf(choice, task[field].name) : choice} · 0%`, choice));
+    }
+    options.unshift(new Option(`All ${plural}`, ""));
+    fill(field, options, choice, single.length > 1 || choice !== "");
   }
 }
 
-function processOf({ pid, host }) {
-  return pid < 0 ? NO_ID + host : onHost(pid, host);
-}
-
-function threadOf({ tid, name, host }) {
-  return onHost(tid < 0 ? NO_ID + name : tid, host);
-}
-
-function onHost(id, host) {
-  return host ? `${id}@${host}` : String(id);
-}
-
-function isIn(choice, id, name) {
-  return choice === "" || choice === id || choice === `name:${name}`;
+function labelOf(id, name) {
+  return id.startsWith(NO_ID) ? id.slice(NO_ID.length) || name : `${name} ${id}`;
 }
 
 function fill(id, options, value, isShown) {
-  const menu = byId(id);
-  menu.replaceChildren();
+  const all = new DocumentFragment();
   for (const option of options) {
-    menu.add(option);
+    all.append(option);
   }
-  menu.value = value;
-  menu.hidden = !isShown;
+  byId(id).replaceChildren(all);
+  Object.assign(byId(id), { value, hidden: !isShown });
 }

@@ -1,6 +1,7 @@
+import { accumulated } from "./columns.js";
 import { amount, percent, signed } from "./format.js";
-import { noiseScore } from "./noise.js";
 import { NONE, ROOT } from "./profile.js";
+import { Verdicts } from "./verdicts.js";
 
 /** A sum of samples. Only a difference has old ones, and the squares of their weights. */
 export class Cost {
@@ -10,15 +11,16 @@ export class Cost {
   oldWeight = 0;
   oldSamples = 0;
   oldSquares = 0;
+  /** The function whose cost it is, or is a part of. */
+  fn = NONE;
 
   get isEmpty() {
-    return this.samples === 0 && this.oldSamples === 0;
+    return this.samples === 0 && this.oldSamples === 0 && this.weight === 0;
   }
 }
 
 /** The cost of each node within a selection, as running sums, so that any range is a subtraction. */
 export class Costs {
-  /** `selection` is what `Choices.selection` gives. */
   constructor(profile, selection) {
     this.profile = profile;
     this.unit = profile.run.events[selection.event].unit;
@@ -34,6 +36,10 @@ export class Costs {
     );
     this.oldPart = this.old && selection.widths !== "new" ? this.oldScale : 0;
     this.part = this.old && selection.widths === "old" ? 0 : this.scale;
+    /** By function. Self goes to the physical one. */
+    this.self = ofFunctions(this.selfBy(profile.functionCount, (node) => profile.physicalAt(node)));
+    this.total = this.totalByFunction((node) => profile.functionAt(node));
+    this.verdicts = profile.isDifference ? new Verdicts(this) : null;
   }
 
   /** Adds the own cost of the nodes from `first` up to `end`. */
@@ -52,6 +58,7 @@ export class Costs {
   hasSamples(first, end) {
     return (
       this.now.samples[end] > this.now.samples[first] ||
+      this.now.weight[end] > this.now.weight[first] ||
       (this.old !== null && this.old.samples[end] > this.old.samples[first])
     );
   }
@@ -91,6 +98,10 @@ export class Costs {
     return sums;
   }
 
+  totalByFunction(functionOf, nodes) {
+    return ofFunctions(this.totalBy(this.profile.functionCount, functionOf, nodes));
+  }
+
   /** In no unit: only the ratio of two widths means anything. */
   width(cost) {
     return cost.weight * this.part + cost.oldWeight * this.oldPart;
@@ -122,31 +133,35 @@ export class Costs {
   }
 
   isBeyondNoise(cost) {
-    const { isAbsolute, threshold } = this.comparison;
-    return noiseScore(cost, this.whole, isAbsolute) > threshold;
+    return this.verdicts.isReal(cost) === true;
   }
 }
 
+function ofFunctions(sums) {
+  sums.forEach((cost, fn) => {
+    cost.fn = fn;
+  });
+  return sums;
+}
+
 function runningSums(profile, run, selection) {
-  const isChosen = selection.lanesOf(run);
-  const [from, to] = selection.slots ?? [0, Number.POSITIVE_INFINITY];
-  const { node, lane, slot } = run.cells;
-  const sumsOf = (column) => {
-    const sums = new Float64Array(profile.size + 1);
-    for (let cell = 0; cell < column.length; cell++) {
-      if (isChosen[lane[cell]] && slot[cell] >= from && slot[cell] < to) {
-        sums[node[cell] + 1] += column[cell];
-      }
-    }
-    for (let at = ROOT; at < profile.size; at++) {
-      sums[at + 1] += sums[at];
-    }
-    return sums;
+  const { node, samples, squares } = run.cells;
+  const zeros = () => new Float64Array(profile.size + 1);
+  const sums = {
+    weight: zeros(),
+    samples: zeros(),
+    squares: profile.isDifference ? zeros() : null,
   };
-  const { weight, samples, squares } = run.cells;
-  return {
-    weight: sumsOf(weight),
-    samples: sumsOf(samples),
-    squares: profile.isDifference ? sumsOf(squares) : null,
+  const add = (cell, weight) => {
+    sums.weight[node[cell] + 1] += weight;
+    sums.samples[node[cell] + 1] += samples[cell];
+    if (sums.squares) {
+      sums.squares[node[cell] + 1] += squares[cell];
+    }
   };
+  for (const group of selection.groupsOf(run)) {
+    selection.visitCells(run, group, add);
+  }
+  Object.values(sums).filter(Boolean).forEach(accumulated);
+  return sums;
 }

@@ -1,54 +1,61 @@
-import { Cost } from "./costs.js";
 import { aside, byId, make } from "./dom.js";
 import { NONE, ROOT } from "./profile.js";
+import { choosableRow, refill } from "./rows.js";
 import { costCell, functionRow, rank, shareCell } from "./table.js";
 import { factsOf } from "./tip.js";
 
 const MOST_NEIGHBOURS = 8;
+const MORE_NEIGHBOURS = 100;
 const MOST_LINES = 12;
 
-/** The callers, callees and hot lines of one of the table's functions. */
-export function showDetails(table, fn) {
+/** The pane of the chosen function. `fn` is NONE for a link to one that the page lacks. */
+export function showDetails(table, fn, health) {
   const { costs, view } = table;
   const { profile } = costs;
-  const total = table.total[fn] ?? new Cost();
+  const total = costs.total[fn];
+  const onclick = () => view.go({ function: "" });
+  const absence = fn === NONE ? "This profile has no such function." : "It has no samples here.";
+  refill(
+    byId("details"),
+    make(
+      "div",
+      { className: "block" },
+      make("button", { type: "button", className: "icon", title: "Close", onclick }, "×"),
+      make("h2", {}, fn === NONE ? view.function.replace(/^.*?!/, "") : profile.nameOf(fn)),
+      fn !== NONE && make("p", {}, aside(profile.binaryOf(fn))),
+      total ? factsOf(costs, total, costs.self[fn]) : make("p", {}, absence),
+    ),
+    total && (profile.isCode(fn) ? callsAndLines(table, fn) : health.cardsOf(profile.nameOf(fn))),
+  );
+}
+
+function callsAndLines(table, fn) {
+  const { costs } = table;
+  const { profile } = costs;
   const callerOf = (node) =>
     profile.caller[node] === ROOT ? NONE : profile.functionAt(profile.caller[node]);
   const nodes = profile.nodesOf(fn);
-  const callers = costs.totalBy(profile.functionCount, callerOf, nodes);
-  const callees = costs.totalBy(
-    profile.functionCount,
+  const callers = costs.totalByFunction(callerOf, nodes);
+  callers.forEach((cost) => {
+    cost.fn = fn; // what a caller spends in it is a part of its cost
+  });
+  const callees = costs.totalByFunction(
     (node) => profile.functionAt(node),
     profile.calleesOf(nodes),
   );
-  const close = {
-    type: "button",
-    className: "icon",
-    title: "Close",
-    onclick: () => view.go({ function: "" }),
-  };
-  const lines = profile.source ? hotLines(costs, nodes) : [];
+  const lines = profile.source ? hotLines(costs, fn, nodes) : [];
   const hint = make(
     "p",
     { className: "block aside" },
     make("code", {}, "unspool flame --source"),
     " adds the hot lines.",
   );
-  byId("details").replaceChildren(
-    make(
-      "div",
-      { className: "block" },
-      make("button", close, "×"),
-      make("h2", {}, profile.nameOf(fn)),
-      make("p", {}, aside(profile.binaryOf(fn))),
-      factsOf(costs, total, table.self[fn]),
-    ),
+  return [
     ...lines,
     ...neighbours(table, "Callers", callers),
     ...neighbours(table, "Callees", callees),
     ...(profile.source || profile.isDifference ? [] : [hint]),
-  );
-  byId("details").scrollTop = 0;
+  ];
 }
 
 function heaviest(costs, sums) {
@@ -60,27 +67,29 @@ function heaviest(costs, sums) {
 function neighbours(table, title, sums) {
   const order = heaviest(table.costs, sums);
   const body = make("tbody");
-  const grow = (count) => {
-    const shown = body.rows.length;
-    for (const fn of order.slice(shown, shown + count)) {
+  const grow = (from, count) => {
+    for (const fn of order.slice(from, from + count)) {
       body.append(functionRow(table, fn, costCell(table.costs, sums[fn])));
     }
-    more.hidden = body.rows.length === order.length;
-    more.textContent = `${order.length - body.rows.length} more…`;
+    const shown = from + count;
+    const growMore = () => {
+      body.lastChild.remove();
+      grow(shown, MORE_NEIGHBOURS);
+      body.rows[shown].focus();
+    };
+    if (shown < order.length) {
+      const more = make("td", { className: "aside" }, `${order.length - shown} more…`);
+      body.append(choosableRow(growMore, shareCell(0, ""), more));
+    }
   };
-  const more = make("button", {
-    type: "button",
-    className: "file aside",
-    onclick: () => grow(100),
-  });
-  grow(MOST_NEIGHBOURS);
+  grow(0, MOST_NEIGHBOURS);
   return order.length === 0
     ? []
-    : [make("h3", {}, title), make("table", { ariaLabel: title }, body), more];
+    : [make("h3", {}, title), make("table", { ariaLabel: title }, body)];
 }
 
 /** A line that makes a call has the cost of that call. */
-function hotLines(costs, nodes) {
+function hotLines(costs, fn, nodes) {
   const { profile } = costs;
   const { places, files } = profile.source;
   const sums = costs.totalBy(places.length, (node) => profile.lineAt(node), nodes);
@@ -90,7 +99,9 @@ function hotLines(costs, nodes) {
     byFile.set(file, (byFile.get(file) ?? new Map()).set(line, sums[place]));
   }
   const listings = [...byFile].flatMap(([file, lines]) => listing(costs, files[file], lines));
-  const none = make("p", { className: "file aside" }, "It has no line table. Build it with -g.");
+  const remedy =
+    profile.kindOf(fn) === "user" ? " Build it with -g, or install its debug file." : "";
+  const none = make("p", { className: "file aside" }, `Its lines are not known.${remedy}`);
   return [make("h3", {}, "Hot lines"), ...(listings.length > 0 ? listings : [none])];
 }
 

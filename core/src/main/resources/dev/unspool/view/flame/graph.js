@@ -1,17 +1,23 @@
 import { byId, freshContext } from "./dom.js";
+import { grouped } from "./format.js";
 import { Painter, ROW } from "./painter.js";
 import { NONE } from "./profile.js";
-import { hideTip, showTip } from "./tip.js";
+import { hideTip, showBoxTip } from "./tip.js";
+import { SEARCHING } from "./view.js";
 
 const NARROWEST = 0.75;
 const ZOOM_MILLISECONDS = 200;
 const ROWS_AHEAD = 200;
 const CALLERS_IN_SIGHT = 3;
 
+/** The part of the canvas that a match gets at least, when the keys go to it. */
+const LEGIBLE = 1 / 16;
+
 /** The canvas. It is as tall as its window, and is drawn anew when that scrolls. */
 export class Graph {
   boxes = null;
   palette = null;
+  health = null;
   /** For each function, whether the search finds it. Null without a search. */
   matches = null;
   chosen = NONE;
@@ -24,6 +30,8 @@ export class Graph {
   #glide = null;
   #isDue = false;
   #revealed = null;
+  #places = null;
+  #place = NONE;
 
   constructor(view) {
     this.view = view;
@@ -44,6 +52,14 @@ export class Graph {
     Object.assign(this, { boxes, zoom, cursor: null });
     hideTip();
     byId("nothing").hidden = boxes.root.width > 0;
+  }
+
+  /** The next match is the first again. */
+  forgetMatches() {
+    this.#places = null;
+    this.#place = NONE;
+    byId("match-number").value = "";
+    this.#point(null);
   }
 
   redraw() {
@@ -106,7 +122,7 @@ export class Graph {
     const [width, height] = [this.#canvas.clientWidth, scroller.clientHeight];
     const top = this.#wantedTop(height);
     // The scroll bar grows as it is used: a runaway recursion has thousands of rows.
-    const rows = this.#place(width, (2 * (top + height)) / ROW + ROWS_AHEAD);
+    const rows = this.#layOut(width, (2 * (top + height)) / ROW + ROWS_AHEAD);
     byId("extent").style.height = `${Math.max(height, (rows + 1) * ROW)}px`;
     this.#canvas.style.height = `${height}px`;
     if (top !== scroller.scrollTop) {
@@ -138,7 +154,7 @@ export class Graph {
   }
 
   /** Finds the boxes that are wide enough to be seen, and gives the number of their rows. */
-  #place(canvasWidth, mostRows) {
+  #layOut(canvasWidth, mostRows) {
     const span = this.#span();
     const scale = canvasWidth / span.width;
     const clip = (start, end) => {
@@ -182,7 +198,7 @@ export class Graph {
       this.redraw();
     }
     if (box) {
-      showTip(this.boxes, box, x, y);
+      showBoxTip(this, box, x, y);
     } else {
       hideTip();
     }
@@ -191,29 +207,45 @@ export class Graph {
   #moveTo(box) {
     const scroller = this.#scroller;
     const y = box.depth * ROW;
+    const extent = byId("extent");
+    extent.style.height = `${Math.max(extent.offsetHeight, y + scroller.clientHeight)}px`;
     scroller.scrollTop = Math.max(Math.min(scroller.scrollTop, y), y + ROW - scroller.clientHeight);
     const bounds = this.#canvas.getBoundingClientRect();
     const x = Math.max(0, (box.start - this.zoom.start) / this.zoom.width) * bounds.width;
     this.#point(box, bounds.left + x, bounds.top + y - scroller.scrollTop + ROW / 2);
   }
 
-  /** The widest comes first. Without a search, the boxes of the chosen function are the matches. */
+  /** Without a search, the matches are the chosen function, or else those that have grown. */
+  #isMatch(fn) {
+    const { costs } = this.boxes;
+    const hasGrown = () => costs.verdicts?.hasGrown(fn);
+    return this.matches?.[fn] ?? (this.chosen === NONE ? hasGrown() : fn === this.chosen);
+  }
+
+  /** The widest comes first. */
   #moveToMatch(step) {
-    const { profile } = this.boxes;
-    const isMatch = (fn) => (this.matches ? this.matches[fn] : fn === this.chosen);
-    const found = this.#placed
-      .map(({ box }) => box)
-      .filter(({ node }) => isMatch(profile.functionAt(node)));
-    const at = found.sort((a, b) => b.width - a.width).indexOf(this.cursor);
-    if (found.length > 0) {
-      this.#moveTo(found.at(at < 0 ? 0 : (at + step) % found.length));
+    this.#places ??= this.boxes.placesOf((fn) => this.#isMatch(fn));
+    const count = this.#places.length;
+    if (count === 0) {
+      return;
     }
+    this.#place = (Math.max(this.#place, step < 0 ? 0 : NONE) + step + count) % count;
+    const box = this.boxes.at(this.#places[this.#place]);
+    const fitting = box.path.filter(({ width }) => width * LEGIBLE <= box.width);
+    if (!fitting.includes(this.zoom)) {
+      this.view.go({ zoom: this.boxes.nameOf(fitting[0]) }, SEARCHING);
+    }
+    this.#revealed = box;
+    this.#draw();
+    this.#moveTo(box);
+    byId("match-number").value = `${grouped(this.#place + 1)} of ${grouped(count)}`;
   }
 
   #zoomTo(box) {
     if (box) {
-      const fn = this.boxes.profile.functionAt(box.node);
-      this.view.go({ zoom: this.boxes.nameOf(box), function: box.above ? fn : "" });
+      const { profile } = this.boxes;
+      const link = box.above ? profile.linkTo(profile.functionAt(box.node)) : "";
+      this.view.go({ zoom: this.boxes.nameOf(box), function: link });
     }
   }
 

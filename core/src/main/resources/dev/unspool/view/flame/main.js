@@ -1,3 +1,4 @@
+import { showBinaries } from "./binaries.js";
 import { Boxes } from "./boxes.js";
 import { Choices } from "./choices.js";
 import { Cost, Costs } from "./costs.js";
@@ -5,68 +6,78 @@ import { showDetails } from "./details.js";
 import { byId } from "./dom.js";
 import { amount, counted, percent } from "./format.js";
 import { Graph } from "./graph.js";
-import { showHealth } from "./health.js";
+import { Health } from "./health.js";
+import { listenToKeys } from "./keys.js";
 import { Palette } from "./palette.js";
 import { NONE, Profile } from "./profile.js";
-import { Strip } from "./strip.js";
+import { moveAmongRows } from "./rows.js";
+import { Search } from "./search.js";
+import { SELECTING, Selection } from "./selection.js";
 import { FunctionTable } from "./table.js";
-import { View } from "./view.js";
-
-/** The fields of the view that decide which samples count. */
-const SELECTING = ["event", "process", "thread", "range", "widths"];
+import { Timeline } from "./timeline.js";
+import { SEARCHING, View } from "./view.js";
 
 /** The rows of buttons, by the field that each sets. */
 const SWITCHES = { inverted: "direction", widths: "widths", panel: "tabs" };
 
-const profile = new Profile(JSON.parse(byId("data").textContent));
+const profile = await Profile.read(JSON.parse(byId("data").textContent));
 const view = new View();
 const choices = new Choices(profile, view);
-const strip = new Strip(profile, view);
+const timeline = new Timeline(profile, view);
 const graph = new Graph(view);
 const table = new FunctionTable(view);
+const search = new Search(profile);
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+let costs = null;
 
 /** Works out again what depends on the changed fields, and no more. */
 function update(changed) {
   const hasChanged = (...fields) => fields.some((field) => changed.has(field));
-  const selection = {
-    event: choices.event,
-    lanesOf: (run) => choices.lanesOf(run),
-    slots: strip.range,
-    widths: view.widths,
-  };
+  const selection = new Selection(profile, view);
   if (hasChanged("theme")) {
     document.documentElement.className = isDark() ? "dark" : "";
     graph.palette = new Palette(profile);
-    graph.palette.showLegend();
   }
   if (hasChanged(...SELECTING)) {
-    table.weigh(new Costs(profile, selection));
-    choices.show();
-    showTotal(table.costs);
-    showHealth(profile, choices.event);
+    costs = new Costs(profile, selection);
+    graph.health = new Health(costs, selection);
+    graph.health.showChip();
+    choices.show(selection);
+    showTotal(costs);
   }
   if (hasChanged(...SELECTING, "theme")) {
-    strip.show(selection, graph.palette);
+    graph.palette.showLegend(costs);
+  }
+  if (hasChanged(...SELECTING, "theme", "window", "lanes")) {
+    timeline.show(selection, graph.palette);
   }
   if (hasChanged(...SELECTING, "inverted")) {
-    graph.show(new Boxes(table.costs, view.inverted !== ""));
+    graph.show(new Boxes(costs, view.inverted !== ""));
   } else if (hasChanged("zoom")) {
     graph.show(graph.boxes);
   }
   if (hasChanged(...SELECTING, "search")) {
-    graph.matches = search(table.costs);
+    graph.matches = showMatches(costs);
   }
   if (hasChanged(...SELECTING, "search", "sort", "theme")) {
-    table.show(graph.matches, graph.palette);
+    table.show(costs, graph.matches, graph.palette);
+  }
+  if (hasChanged(...SELECTING, "panel", "theme") && view.panel === "binaries") {
+    showBinaries(costs, selection, view, graph.palette);
+  }
+  if (hasChanged(...SELECTING, "panel") && view.panel === "stacks") {
+    graph.health.showPane();
   }
   if (hasChanged(...SELECTING, "function", "theme")) {
-    const fn = Number.parseInt(view.function, 10);
-    graph.chosen = fn >= 0 && fn < profile.functionCount ? fn : NONE;
+    graph.chosen = profile.linked(view.function);
     table.mark(graph.chosen);
-    if (graph.chosen !== NONE) {
-      showDetails(table, graph.chosen);
+    if (view.function) {
+      showDetails(table, graph.chosen, graph.health);
     }
+  }
+  if (hasChanged(...SELECTING, "inverted", "search", "function")) {
+    graph.forgetMatches();
   }
   showControls();
   graph.redraw();
@@ -82,29 +93,35 @@ function showTotal({ whole, unit, oldUnit }) {
   const parts = [
     both(counted(whole.oldSamples, "sample"), counted(whole.samples, "sample")),
     !isCount && both(amount(whole.oldWeight, oldUnit), amount(whole.weight, unit)),
+    profile.runs.some(({ runCount }) => runCount > 1) &&
+      `means of ${profile.runs[0].runCount} and ${counted(profile.run.runCount, "run")}`,
     profile.events.length === 1 && profile.events[0].name.replace(/^samples$/, ""),
   ];
   byId("total").textContent = parts.filter(Boolean).join(" · ");
 }
 
 /** Shows the share of the stacks that have a match, and gives the functions that are one. */
-function search(costs) {
+function showMatches(costs) {
   const output = byId("matched");
-  let matches = null;
+  let found = null;
   try {
-    matches = view.search ? profile.matching(view.search) : null;
+    found = view.search ? search.find(view.search) : null;
     output.value = "";
   } catch {
     output.value = "bad pattern";
   }
-  if (matches) {
-    const [cost = new Cost()] = costs.totalBy(1, (node) =>
-      matches[profile.functionAt(node)] ? 0 : NONE,
-    );
-    const old = profile.isDifference ? `${percent(costs.oldShare(cost))} → ` : "";
-    output.value = cost.isEmpty ? "no match" : `${old}${percent(costs.share(cost))} matched`;
+  if (found) {
+    const keyOf = (node) => (found.matches[profile.functionAt(node)] ? 0 : NONE);
+    const shareOf = ([cost = new Cost()]) =>
+      (profile.isDifference ? `${percent(costs.oldShare(cost))} → ` : "") +
+      percent(costs.share(cost));
+    const total = costs.totalBy(1, keyOf);
+    // Nearly every stack passes through libc, so for a binary that alone says little.
+    const self = found.byBinary ? shareOf(costs.selfBy(1, keyOf)) : shareOf(total);
+    const rest = self === shareOf(total) ? "" : `, ${self} self`;
+    output.value = total[0] ? `${shareOf(total)} matched${rest}` : "no match";
   }
-  return matches;
+  return found?.matches ?? null;
 }
 
 function showControls() {
@@ -119,59 +136,18 @@ function showControls() {
   const { zoom, boxes } = graph;
   byId("clear-zoom").hidden = zoom === boxes.root;
   byId("clear-zoom").textContent = `Zoomed to ${percent(zoom.width / boxes.root.width)}`;
-  byId("clear-range").hidden = !strip.range;
-  byId("clear-range").textContent = strip.range ? strip.rangeText : "";
   byId("panel").hidden = view.panel === "none";
   byId("health").hidden = view.panel !== "stacks";
-  byId("functions").hidden = view.panel === "stacks";
-  byId("details").hidden = view.panel === "stacks" || graph.chosen === NONE;
-}
-
-const commands = {
-  "/": () => byId("search").select(),
-  "?": () => byId("keys").showModal(),
-  i: () => view.go({ inverted: view.inverted ? "" : "1", zoom: "" }),
-  t: () => view.adjust({ panel: view.panel === "none" ? "" : "none" }),
-  d: () => view.adjust({ theme: isDark() ? "light" : "dark" }),
-  Escape: () => {
-    const field = ["search", "zoom", "function", "range"].find((name) => view[name]);
-    view.go(field ? { [field]: "" } : {});
-  },
-};
-
-function press(event) {
-  const { key, target } = event;
-  if (
-    event.defaultPrevented ||
-    event.ctrlKey ||
-    event.metaKey ||
-    event.altKey ||
-    byId("keys").open
-  ) {
-    return;
-  }
-  if (target === byId("search")) {
-    if (key === "Escape") {
-      view.go({ search: "" });
-    }
-    if (key === "Enter") {
-      graph.press("n");
-    }
-    if (key === "Escape" || key === "Enter") {
-      byId("graph").focus({ preventScroll: true });
-    }
-  } else if (!target.matches("select")) {
-    const isOwnKey = key === "Enter" && target.matches("button");
-    commands[key]?.();
-    if (key in commands || (!isOwnKey && graph.press(key))) {
-      event.preventDefault();
-    }
-    if (key.startsWith("Arrow")) {
-      byId("graph").focus({ preventScroll: true });
-    }
+  byId("binaries").hidden = view.panel !== "binaries";
+  byId("functions").hidden = view.panel === "stacks" || view.panel === "binaries";
+  byId("details").hidden = !view.function;
+  // Hiding what has the focus would send the Tab key back to the top of the page.
+  if (document.activeElement?.closest("[hidden]")) {
+    byId("graph").focus({ preventScroll: true });
   }
 }
 
+const commands = listenToKeys(view, graph, isDark);
 for (const [field, id] of Object.entries(SWITCHES)) {
   for (const button of byId(id).children) {
     const unzoom = () =>
@@ -179,9 +155,12 @@ for (const [field, id] of Object.entries(SWITCHES)) {
     button.onclick = () => view.go({ [field]: button.value, ...unzoom() });
   }
 }
-byId("search").oninput = ({ target }) => view.adjust({ search: target.value });
+for (const id of ["functions", "binaries", "details"]) {
+  moveAmongRows(byId(id));
+}
+byId("search").onfocus = () => view.endGesture();
+byId("search").oninput = ({ target }) => view.go({ search: target.value }, SEARCHING);
 byId("clear-zoom").onclick = () => view.go({ zoom: "", function: "" });
-byId("clear-range").onclick = () => view.go({ range: "" });
 byId("health-chip").onclick = () => view.go({ panel: "stacks" });
 byId("theme").onclick = commands.d;
 byId("show-keys").onclick = commands["?"];
@@ -190,6 +169,7 @@ byId("keys").onclick = () => byId("keys").close();
 byId("widths").hidden = !profile.isDifference;
 Object.assign(byId("title"), { textContent: profile.title, title: profile.title });
 document.title = `${profile.title} · unspool`;
-addEventListener("keydown", press);
+document.body.classList.toggle("difference", profile.isDifference);
 prefersDark.addEventListener("change", () => update(new Set(["theme"])));
 view.start(update);
+document.body.ariaBusy = false;

@@ -3,8 +3,7 @@ export const ROW = 20;
 const PADDING = 5;
 const NARROWEST_LABEL = 24;
 const FADED = 0.3;
-const GONE = { sign: "− ", word: "gone" };
-const NEW = { sign: "+ ", word: "new" };
+const SIGNS = { gone: "− ", new: "+ " };
 
 /** Paints the boxes of one frame. `scene` is the graph, which says what is chosen and matched. */
 export class Painter {
@@ -72,15 +71,9 @@ export class Painter {
   #write(box, fn, x, y, room) {
     const { context, costs } = this;
     const isChanged = this.profile.isDifference && costs.isBeyondNoise(box);
-    const fate = !this.profile.isDifference
-      ? null
-      : box.samples === 0
-        ? GONE
-        : box.oldSamples === 0
-          ? NEW
-          : null;
-    const label = this.#label(fate?.sign ?? "", fn, room);
-    const note = fate?.word ?? (isChanged ? costs.changeText(box) : "");
+    const fate = isChanged ? costs.verdicts.fateOf(box) : null;
+    const label = this.#label(SIGNS[fate] ?? "", fn, room);
+    const note = fate ?? (isChanged ? costs.changeText(box) : "");
     context.fillText(label, x, y);
     if (note && context.measureText(`${label}  ${note}`).width <= room) {
       context.fillText(note, x + room - context.measureText(note).width, y);

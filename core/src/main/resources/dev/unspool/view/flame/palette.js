@@ -1,6 +1,11 @@
 import { byId, make, swatch } from "./dom.js";
 
+import { percent } from "./format.js";
+
 const SHADES = 12;
+
+/** Nobody knows in which kind of code that time was spent. */
+const NOT_SAMPLED = "[not sampled]";
 
 /** A change of half or more has the full colour. */
 const FULL_GROWTH = 0.5;
@@ -50,7 +55,17 @@ export class Palette {
     return pen.createPattern(tile, "repeat");
   }
 
-  showLegend() {
+  /** Each kind of code has the share that was sampled in it. */
+  showLegend(costs) {
+    const shares = {};
+    costs.self.forEach((cost, fn) => {
+      const kind = this.profile.nameOf(fn) === NOT_SAMPLED ? "" : this.profile.kindOf(fn);
+      shares[kind] = (shares[kind] ?? 0) + cost.weight;
+    });
+    const withShare = (kind, text) => [
+      this.colour(kind),
+      shares[kind] ? `${text} ${percent(costs.share({ weight: shares[kind] }))}` : text,
+    ];
     const stripes = "repeating-linear-gradient(135deg, var(--hatch) 0 2px, #0000 2px 4px)";
     const ramp = (name) =>
       `linear-gradient(90deg, ${this.colour(name, 0)}, ${this.colour(name, 1)})`;
@@ -58,14 +73,14 @@ export class Palette {
       ? [
           [ramp("grew"), "grew, or is new (+)"],
           [ramp("shrank"), "shrank, or is gone (−)"],
-          [this.colour("steady"), "within sampling noise"],
+          [this.colour("steady"), "within noise"],
           [`${stripes}, ${this.colour("faint")}`, "inferred"],
         ]
       : [
-          [this.colour("user"), "user"],
+          withShare("user", "user"),
+          withShare("kernel", "kernel"),
+          withShare("jit", "JIT"),
           [this.colour("user-inlined"), "inlined"],
-          [this.colour("kernel"), "kernel"],
-          [this.colour("jit"), "JIT"],
           [`${stripes}, ${this.colour("user")}`, "inferred"],
           [this.colour("no_code"), "cut, by reason"],
         ];

@@ -1,4 +1,6 @@
-import { spellings, withoutArguments } from "./format.js";
+import { unpacked } from "./columns.js";
+import { spellings } from "./format.js";
+import { readRun } from "./run.js";
 
 export const ROOT = 0;
 export const NONE = -1;
@@ -13,13 +15,25 @@ const MARK_BITS = 2;
  */
 export class Profile {
   #spellings = new Map();
-  #briefNames = null;
+
+  static async read(data) {
+    const [nodes, sites, ...runs] = await Promise.all([
+      unpacked(data.nodes),
+      unpacked(data.sites),
+      ...data.runs.map(readRun),
+    ]);
+    return new Profile({ ...data, nodes, sites, runs });
+  }
 
   constructor({ nodes, ...data }) {
     Object.assign(this, data);
     this.isDifference = data.runs.length > 1;
     this.run = data.runs.at(-1);
-    this.events = this.run.events;
+    // Two events can have one name, as with different filters.
+    this.events = this.run.events.map((event, number, all) => {
+      const isFirst = all.findIndex(({ name }) => name === event.name) === number;
+      return { ...event, key: isFirst ? event.name : `${event.name} ${number}` };
+    });
     this.size = nodes.size.length;
     this.site = new Int32Array(nodes.site);
     /** Every node but the root. */
@@ -83,14 +97,14 @@ export class Profile {
     return (this.marked[node] & INFERRED) !== 0;
   }
 
-  /** Equal for the nodes that are drawn as one box. */
+  /** Equal for the nodes that are drawn as one box. A change of inlining alone is no change. */
   look(node) {
-    return this.marked[node] & ~INFERRED;
+    return this.marked[node] & ~(this.isDifference ? INFERRED | INLINED : INFERRED);
   }
 
   /** The node's number among the places of the source. */
   lineAt(node) {
-    return this.sites.line[this.site[node]] ?? NONE;
+    return this.sites.line[this.site[node]];
   }
 
   nameOf(fn) {
@@ -119,17 +133,14 @@ export class Profile {
     return isIdle || !this.isCode(fn) ? "" : name;
   }
 
-  /**
-   * For each function, whether it matches. Throws a SyntaxError for a bad pattern. Template
-   * arguments count only if it has a `<`, or else "alloc" would find most of any C++ program.
-   */
-  matching(pattern) {
-    const hasCapital = /\p{Lu}/u.test(pattern.replace(/\\./g, ""));
-    const expression = new RegExp(pattern, hasCapital ? "" : "i");
-    this.#briefNames ??= this.functions.name.map((name) =>
-      withoutArguments(name).replaceAll("<…>", ""),
-    );
-    const names = pattern.includes("<") ? this.functions.name : this.#briefNames;
-    return names.map((name, fn) => fn !== this.functionAt(ROOT) && expression.test(name));
+  /** What stands for a function in the address. Its number would be another in the next page. */
+  linkTo(fn) {
+    return `${this.binaryOf(fn)}!${this.nameOf(fn)}`;
+  }
+
+  /** NONE if the page has no such function. It may have moved to a binary of another name. */
+  linked(link) {
+    const named = this.functions.name.flatMap((name, fn) => (link.endsWith(`!${name}`) ? fn : []));
+    return named.find((fn) => this.linkTo(fn) === link) ?? (named.length === 1 ? named[0] : NONE);
   }
 }

@@ -2,6 +2,7 @@ import { Cost } from "./costs.js";
 import { aside, byId, make, swatch } from "./dom.js";
 import { percent } from "./format.js";
 
+import { choosableRow, refill } from "./rows.js";
 import { comparison, describe } from "./tip.js";
 
 const ROWS_AT_ONCE = 100;
@@ -22,20 +23,14 @@ export class FunctionTable {
     });
   }
 
-  weigh(costs) {
+  show(costs, matches, palette) {
     const { profile } = costs;
+    const sort = this.view.sort || (profile.isDifference ? "verdict" : "self");
     this.costs = costs;
-    this.self = costs.selfBy(profile.functionCount, (node) => profile.physicalAt(node));
-    this.total = costs.totalBy(profile.functionCount, (node) => profile.functionAt(node));
-  }
-
-  show(matches, palette) {
-    const { profile } = this.costs;
-    const sort = this.view.sort || "self";
     const column = sort.replace("-", "");
     const isReversed = sort.startsWith("-");
     this.palette = palette;
-    this.#order = Object.keys(this.total)
+    this.#order = Object.keys(costs.total)
       .map(Number)
       .filter((fn) => profile.isCode(fn) && (!matches || matches[fn]));
     this.#order.sort(this.#comparator(column));
@@ -58,11 +53,8 @@ export class FunctionTable {
       heading("name", "Function", ""),
     ];
     this.#body = make("tbody");
-    this.#box.replaceChildren(
-      make("table", {}, make("thead", {}, make("tr", {}, headings)), this.#body),
-    );
-    this.#box.scrollTop = 0;
     this.#grow();
+    refill(this.#box, make("table", {}, make("thead", {}, make("tr", {}, headings)), this.#body));
   }
 
   mark(chosen) {
@@ -79,15 +71,21 @@ export class FunctionTable {
       return (a, b) => (names[a] < names[b] ? -1 : Number(names[a] > names[b]));
     }
     const [first, second] = (
-      column === "total" ? [this.total, this.self] : [this.self, this.total]
+      column === "total" ? [costs.total, costs.self] : [costs.self, costs.total]
     ).map((sums) => sums.map((cost) => rank(costs, cost)));
-    return (a, b) => (first[b] ?? 0) - (first[a] ?? 0) || (second[b] ?? 0) - (second[a] ?? 0);
+    // What is beyond noise comes as in the text of diff, and so begins with what grew.
+    const placeOf = (fn) => (column === "verdict" ? (costs.verdicts?.placeOf(fn) ?? 0) : 0);
+    return (a, b) =>
+      placeOf(a) - placeOf(b) ||
+      (first[b] ?? 0) - (first[a] ?? 0) ||
+      (second[b] ?? 0) - (second[a] ?? 0);
   }
 
   #grow() {
     const shown = this.#body.rows.length;
     for (const fn of this.#order.slice(shown, shown + ROWS_AT_ONCE)) {
-      const figures = [this.self[fn], this.total[fn]].map((cost) => costCell(this.costs, cost));
+      const { costs } = this;
+      const figures = [costs.self[fn], costs.total[fn]].map((cost) => costCell(costs, cost));
       this.#body.append(functionRow(this, fn, figures));
     }
     this.mark(this.#chosen);
@@ -124,7 +122,7 @@ export function costCell(costs, cost = new Cost()) {
   return cell;
 }
 
-/** A row that chooses its function, by a click or by Enter. The arrow keys go to the next. */
+/** A row that chooses its function. */
 export function functionRow({ costs: { profile }, palette, view }, fn, figures) {
   const [name, brief, ...shorter] = profile.spellingsOf(fn);
   // The scope gives way first, since names differ most at their end.
@@ -137,18 +135,6 @@ export function functionRow({ costs: { profile }, palette, view }, fn, figures) 
     make("span", {}, brief.slice(Math.max(0, own))),
   );
   const cell = make("div", { className: "function" }, label, aside(profile.binaryOf(fn)));
-  const row = make("tr", { tabIndex: 0 }, figures, make("td", { title: name }, cell));
-  row.onclick = () => view.go({ function: fn });
-  row.onkeydown = (event) => {
-    const action = {
-      Enter: () => row.click(),
-      ArrowUp: () => row.previousSibling?.focus(),
-      ArrowDown: () => row.nextSibling?.focus(),
-    }[event.key];
-    if (action) {
-      action();
-      event.preventDefault();
-    }
-  };
-  return row;
+  const choose = () => view.go({ function: profile.linkTo(fn) });
+  return choosableRow(choose, figures, make("td", { title: name }, cell));
 }

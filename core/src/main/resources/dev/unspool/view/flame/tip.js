@@ -6,24 +6,33 @@ const LONGEST_NAME = 400;
 const KINDS = { kernel: "kernel", jit: "JIT" };
 
 /** Describes a box, near a point of the window. */
-export function showTip(boxes, box, x, y) {
+export function showBoxTip({ boxes, health }, box, x, y) {
   const { costs, profile } = boxes;
   const fn = profile.functionAt(box.node);
   const inferred = box.inferred ? costs.width(box.inferred) / box.width : 0;
+  const ownChange = costs.verdicts?.ofFunction(fn)?.self;
   const notes = [
     profile.binaryOf(fn),
     KINDS[profile.kindOf(fn)],
-    profile.isInlined(box.node) && "inlined",
+    !profile.isDifference && profile.isInlined(box.node) && "inlined",
+    ownChange && `its own cost ${ownChange > 0 ? "grew" : "shrank"} beyond noise`,
     inferred > 0 && `inferred in ${percent(inferred)} of its stacks`,
   ];
-  const rest = boxes.isInverted ? null : boxes.rest(box);
+  const rest = boxes.isInverted || profile.isDifference ? null : boxes.rest(box);
   const [name, brief] = profile.spellingsOf(fn);
-  const tip = byId("tip");
-  tip.replaceChildren(
+  showTip(
+    x,
+    y,
     make("h2", {}, name.length > LONGEST_NAME ? brief : name),
     make("p", {}, aside(notes.filter(Boolean).join(" · "))),
     factsOf(costs, box, rest),
+    ...(profile.isCode(fn) ? [] : (health.cardsOf(name)[0]?.querySelectorAll("p") ?? [])),
   );
+}
+
+export function showTip(x, y, ...contents) {
+  const tip = byId("tip");
+  tip.replaceChildren(...contents.filter(Boolean));
   tip.hidden = false;
   const fitsBelow = y + GAP + tip.offsetHeight < innerHeight;
   tip.style.left = `${Math.max(0, Math.min(x + GAP, byId("picture").offsetWidth - tip.offsetWidth - GAP))}px`;
@@ -36,12 +45,21 @@ export function hideTip() {
 
 /** `self` may be absent. */
 export function factsOf(costs, total, self) {
-  const facts = costs.profile.isDifference
-    ? comparison(costs, total)
-    : [
-        ["Total", describe(costs, total)],
-        ...(self?.samples ? [["Self", describe(costs, self)]] : []),
-      ];
+  const hasSelf = self && !self.isEmpty;
+  if (!costs.profile.isDifference) {
+    const own = hasSelf ? [["Self", describe(costs, self)]] : [];
+    return factList([["Total", describe(costs, total)], ...own]);
+  }
+  const [old, now, [, change]] = comparison(costs, total);
+  return factList(
+    hasSelf
+      ? [old, now, ["Total", change], ["Self", comparison(costs, self)[2][1]]]
+      : [old, now, ["Change", change]],
+  );
+}
+
+/** Of pairs of a term and its text. */
+export function factList(facts) {
   return make(
     "dl",
     {},
@@ -58,9 +76,9 @@ export function comparison(costs, cost) {
   const ratio = (cost.weight * costs.scale) / (cost.oldWeight * costs.oldScale);
   const verdict = [
     costs.changeText(cost),
-    cost.samples === 0 ? "gone" : cost.oldSamples === 0 ? "new" : `× ${ratio.toFixed(2)}`,
-    costs.isBeyondNoise(cost) ? "beyond noise" : "within noise",
-  ];
+    costs.verdicts.fateOf(cost) ?? (ratio > 0 && Number.isFinite(ratio) && `× ${ratio.toFixed(2)}`),
+    costs.verdicts.textOf(cost),
+  ].filter(Boolean);
   return [
     ["Old", inWords(costs.oldShare(cost), cost.oldWeight, cost.oldSamples, costs.oldUnit)],
     ["New", describe(costs, cost)],
@@ -69,9 +87,9 @@ export function comparison(costs, cost) {
 }
 
 function inWords(share, weight, samples, unit) {
-  if (samples === 0) {
+  if (samples === 0 && weight === 0) {
     return "none";
   }
   const own = weight === samples && unit === "count" ? [] : [amount(weight, unit)];
-  return [percent(share), ...own, counted(samples, "sample")].join(" · ");
+  return [percent(share), ...own, ...(samples ? [counted(samples, "sample")] : [])].join(" · ");
 }

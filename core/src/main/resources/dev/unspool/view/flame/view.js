@@ -4,6 +4,8 @@ const FIELDS = [
   "process",
   "thread",
   "range",
+  "window",
+  "lanes",
   "inverted",
   "widths",
   "zoom",
@@ -14,8 +16,12 @@ const FIELDS = [
   "theme",
 ];
 
+/** The gesture of typing a search and going through its matches. */
+export const SEARCHING = "searching";
+
 export class View {
   #listener;
+  #gesture = null;
 
   /** `listener` is told the fields that have changed. */
   start(listener) {
@@ -24,9 +30,16 @@ export class View {
     this.#read();
   }
 
-  /** Takes a step that Back undoes. */
-  go(changes) {
-    this.#change(changes, "pushState");
+  /** Takes a step that Back undoes. Changes that follow each other in one `gesture` are one step. */
+  go(changes, gesture = null) {
+    const goesOn = gesture !== null && gesture === this.#gesture;
+    if (this.#change(changes, goesOn ? "replaceState" : "pushState")) {
+      this.#gesture = gesture;
+    }
+  }
+
+  endGesture() {
+    this.#gesture = null;
   }
 
   /** Changes the view without such a step. */
@@ -35,7 +48,8 @@ export class View {
   }
 
   #change(changes, method) {
-    if (this.#take(changes)) {
+    const hasChanged = this.#take(changes);
+    if (hasChanged) {
       const chosen = FIELDS.filter((field) => this[field]).map((field) => [field, this[field]]);
       try {
         history[method](null, "", `#${new URLSearchParams(chosen)}`);
@@ -43,9 +57,11 @@ export class View {
         // A sandboxed frame, such as a preview of an attachment, has no history of its own.
       }
     }
+    return hasChanged;
   }
 
   #read() {
+    this.endGesture();
     const given = new URLSearchParams(location.hash.slice(1));
     this.#take(Object.fromEntries(FIELDS.map((field) => [field, given.get(field) ?? ""])));
   }

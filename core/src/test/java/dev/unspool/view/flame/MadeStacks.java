@@ -20,11 +20,14 @@ import java.util.List;
 final class MadeStacks {
   static final String HOSTILE = "</script><img src=x onerror=console.error(1)><!--&amp;\"'";
 
-  private static final long MILLISECOND = 1_000_000;
+  static final long MILLISECOND = 1_000_000;
+
+  /** A time of 0 is no time. */
+  static final long START = 1000 * MILLISECOND;
 
   final AggregateBuilder builder;
-  private final Metric clock;
-  private long nanos;
+  final Metric clock;
+  long nanos = START;
 
   MadeStacks(String title) {
     builder = new AggregateBuilder(title, BinaryFinder.local());

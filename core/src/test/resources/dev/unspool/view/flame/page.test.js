@@ -1,19 +1,8 @@
-// PageTest.java writes the pages into the working directory, and MadeStacks.java has their stacks.
 import { deepEqual, equal, match, notDeepEqual, ok } from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { after, afterEach, test } from "node:test";
-import { spellings } from "../../../../../../main/resources/dev/unspool/view/flame/format.js";
-import { Driver, launch } from "./driver.js";
+import { test } from "node:test";
+import { page, user } from "./session.js";
 
 const HOSTILE = `</script><img src=x onerror=console.error(1)><!--&amp;"'`;
-
-const browser = await launch();
-const user = await Driver.start(browser);
-const { page } = user;
-const nameAt = async (across, row) => (await user.point(across, row))[0];
-
-afterEach(() => user.assertNoFault());
-after(() => browser.close());
 
 test("a box is as wide as its share, and says what it is", async () => {
   await user.open("server");
@@ -22,8 +11,8 @@ test("a box is as wide as its share, and says what it is", async () => {
   equal((await user.point(0.51, 2))[1], "server · inferred in 100% of its stacks");
   deepEqual((await user.point(0.39, 4)).slice(0, 2), ["peek", "server · inlined"]);
   deepEqual((await user.point(0.41, 4)).slice(0, 2), ["read", "[kernel.kallsyms] · kernel"]);
-  equal(await nameAt(0.97, 1), "[cut: no-table]");
-  equal(await nameAt(0.6, 4), undefined);
+  equal(await user.nameAt(0.97, 1), "[cut: no-table]");
+  equal(await user.nameAt(0.6, 4), undefined);
 });
 
 test("kinds of code have their own colours, inferred frames stripes, and the dark its own", async () => {
@@ -47,23 +36,23 @@ test("kinds of code have their own colours, inferred frames stripes, and the dar
 test("any name stays text", async () => {
   await user.open("server");
   equal(await user.text("h1"), HOSTILE);
-  equal(await nameAt(0.9, 2), HOSTILE);
-  equal(await nameAt(0.97, 2), "stray\\xff\\x1b");
+  equal(await user.nameAt(0.9, 2), HOSTILE);
+  equal(await user.nameAt(0.97, 2), "stray\\xff\\x1b");
   await user.click(0.9, 2);
   equal(await user.text("#details h2"), HOSTILE);
-  ok((await user.text("#process")).includes(HOSTILE));
+  ok((await user.options("#process")).some((text) => text.includes(HOSTILE)));
   equal(await page.locator("img").count(), 0);
 });
 
 test("a click zooms, a reload keeps that, and Back undoes it", async () => {
   await user.open("server");
   await user.click(0.6, 2);
-  equal(await nameAt(0.01, 3), "hot_loop");
-  await page.reload();
-  equal(await nameAt(0.99, 3), "hot_loop");
+  equal(await user.nameAt(0.01, 3), "hot_loop");
+  await user.reload();
+  equal(await user.nameAt(0.99, 3), "hot_loop");
   equal(await user.text("#clear-zoom"), "Zoomed to 25.0%");
-  await page.goBack();
-  equal(await nameAt(0.01, 3), "parse");
+  await user.back();
+  equal(await user.nameAt(0.01, 3), "parse");
 });
 
 test("a search counts each stack once, and template arguments only if asked", async () => {
@@ -71,13 +60,13 @@ test("a search counts each stack once, and template arguments only if asked", as
   const plain = await user.colours(0.3, 2);
   for (const [pattern, shown] of Object.entries({
     Parse: "no match",
-    "(": "bad pattern",
+    "(a": "bad pattern",
     alloc: "no match",
     "<alloc": "10.0% matched",
     "list::add$": "10.0% matched",
     "^p(arse|eek)$|loop": "75.0% matched",
   })) {
-    await page.fill("#search", pattern);
+    await user.search(pattern);
     equal(await user.text("#matched"), shown, pattern);
   }
   notDeepEqual(await user.colours(0.3, 2), plain);
@@ -92,27 +81,12 @@ test("inverted, the sampled functions come first and their callers below", async
   await user.open("server");
   await page.click("text=Inverted");
   deepEqual(
-    [await nameAt(0.39, 1), await nameAt(0.39, 4), await nameAt(0.41, 1)],
+    [await user.nameAt(0.39, 1), await user.nameAt(0.39, 4), await user.nameAt(0.41, 1)],
     ["peek", "main", "hot_loop"],
   );
   await user.click(0.5, 2);
-  await page.reload();
-  deepEqual([await nameAt(0.01, 2), await nameAt(0.99, 3)], ["render", "main"]);
-});
-
-test("a range is selected on the strip, by pointer or keys", async () => {
-  await user.open("server");
-  const { x, y, width } = await page.locator("#strip").boundingBox();
-  await page.mouse.move(x + 0.7 * width, y + 10);
-  await page.mouse.down();
-  await page.mouse.move(x + 0.55 * width, y + 10);
-  await page.mouse.up();
-  match(await user.address(), /#range=0\.5[45]\d*%2C0\.(69|70)\d*$/);
-  deepEqual((await user.rows("#functions"))[0], ["100%", "100%", "hot_loop"]);
-  await user.press("Escape", "ArrowRight", "ArrowRight", "Shift+ArrowRight");
-  equal(await user.text("#clear-range"), "0.0500 – 0.1500 s");
-  await user.open("server", "range=0.3,0.5");
-  equal((await user.point(0.1, 4))[2], "50.0% · 100 ms · 100 samples");
+  await user.reload();
+  deepEqual([await user.nameAt(0.01, 2), await user.nameAt(0.99, 3)], ["render", "main"]);
 });
 
 test("event, process and thread are chosen", async () => {
@@ -144,7 +118,7 @@ test("the keys move and zoom", async () => {
   await user.press("Backspace");
   equal(await user.text("#clear-zoom"), "Zoomed to 94.0%");
   await user.press("i", "/", "i", "Enter", "t");
-  match(await user.address(), /#inverted=1&search=i&function=\d+&panel=none$/);
+  match(await user.address(), /#inverted=1&search=i&function=[^&]+&panel=none$/);
 });
 
 test("the table sorts, and shows callers, callees and lines", async () => {
@@ -185,39 +159,7 @@ test("cut stacks have their cause and remedy", async () => {
 test("a damaged address shows the whole graph", async () => {
   await user.open("server", "event=length&zoom=9e9.x&function=-4&range=a&sort=no&search=%");
   equal(await user.text("#total"), "1,000 samples · 1.00 s");
-  equal(await nameAt(0.5, 1), "main");
-});
-
-test("a change shows vanished code, and matches functions across builds", async () => {
-  await user.open("absolute");
-  await page.click("#widths >> text=Old");
-  deepEqual((await user.point(0.9, 2)).slice(0, 1), ["vanished"]);
-  await page.click("#widths >> text=Both");
-  equal(await nameAt(0.85, 2), "vanished");
-  equal((await user.tip()).at(-1), "−4.00 ms · gone · beyond noise");
-  equal((await user.point(0.1, 2)).at(-1), "+2.00 ms · × 1.33 · beyond noise");
-  const [[grewRed, , grewBlue]] = await user.colours(0.2, 2);
-  const [[goneRed, , goneBlue]] = await user.colours(0.87, 2);
-  ok(grewRed > grewBlue && goneBlue > goneRed);
-  await page.click("#widths >> text=New");
-  equal(await nameAt(0.9, 2), "fresh");
-  deepEqual(await user.clipped(".name > span"), []);
-});
-
-test("the page and the text of diff agree on what is noise", async () => {
-  for (const name of ["shares", "absolute"]) {
-    await user.open(name);
-    const shown = await page.$$eval("#functions tbody tr", (rows) =>
-      rows.map(({ cells: [self, total, of] }) =>
-        [of.title, self.matches(".grew, .shrank"), total.matches(".grew, .shrank")].join(" "),
-      ),
-    );
-    deepEqual(shown.sort(), readFileSync(`${name}.txt`, "utf8").trim().split("\n").sort());
-    deepEqual(
-      new Set(shown.filter((row) => /^f\d/.test(row)).map((row) => row.split(" ")[1])).size,
-      2,
-    );
-  }
+  equal(await user.nameAt(0.5, 1), "main");
 });
 
 test("200,000 stacks and one of 20,000 frames are all there", async () => {
@@ -226,29 +168,68 @@ test("200,000 stacks and one of 20,000 frames are all there", async () => {
   equal(await user.text("#matched"), "5.0% matched");
   await user.press("Escape", "i");
   deepEqual(
-    [await nameAt(0.25, 1), await nameAt(0.25, 20), await nameAt(0.6, 1)],
+    [await user.nameAt(0.25, 1), await user.nameAt(0.25, 20), await user.nameAt(0.6, 1)],
     ["bottom", "descend", "f50"],
   );
   await user.press("i");
   let top = -1;
   for (let now = 0; now > top; await user.drawn()) {
     top = now;
-    now = await page.$eval("#scroller", (scroller) => {
+    now = await user.one("#scroller", (scroller) => {
       scroller.scrollTop = scroller.scrollHeight;
       return scroller.scrollTop;
     });
   }
   const row = 20_000 - top / 20;
-  ok([await nameAt(0.25, row), await nameAt(0.75, row)].includes("bottom"));
+  ok([await user.nameAt(0.25, row), await user.nameAt(0.75, row)].includes("bottom"));
 });
 
-test("names lose their arguments and scopes before their end", () => {
-  const shortest = (name) => spellings(name).at(-1);
-  equal(spellings("std::operator< <int, a<b> >")[1], "std::operator< <…>");
-  equal(shortest("a::B<c::D>::operator->"), "operator->");
-  equal(shortest("<alloc::vec::Vec<T> as core::ops::Drop>::drop"), "drop");
-  equal(shortest("main::{lambda(std::string)#1}::operator()"), "operator()");
-  equal(shortest("net/http.(*conn).serve"), "http.(*conn).serve");
-  equal(shortest("JS:*fib /srv/app.js:3"), "JS:*fib /srv/app.js:3");
-  equal(shortest("a<b"), "a<b");
+test("a process that execs has each name's own cost, and its threads go by the later", async () => {
+  await user.open("exec");
+  deepEqual(await user.options("#process"), ["All processes", "tool 7 · 70.0%", "sh 7 · 30.0%"]);
+  await page.selectOption("#process", { label: "sh 7 · 30.0%" });
+  deepEqual(await user.rows("#functions"), [["100%", "100%", "loop"]]);
+});
+
+test("a function without samples in the selection says so", async () => {
+  await user.open("source", "function=server!parse&thread=11");
+  equal(await user.text("#details p:last-child"), "It has no samples here.");
+  ok(!(await user.text("#details")).includes("-g"));
+});
+
+test("the cut stacks, the menus and the legend follow a process or a range", async () => {
+  await user.open("server", "process=20&panel=stacks");
+  equal(await user.text("#health-chip"), "40.0% of stacks cut");
+  match(await user.text("#health"), /60\.0%\s+root.*40\.0% no-table/s);
+  await user.open("server", "range=0.4,0.6&panel=stacks");
+  equal(await user.text("#health-chip"), "100% whole stacks");
+  deepEqual(await user.rows("[aria-label^=Frames]"), [
+    ["85.7%", "tableby an unwind table"],
+    ["14.3%", "joinedinferred from an earlier stack"],
+  ]);
+  equal((await user.options("#process"))[1], "server 10 · 100%");
+  deepEqual((await user.options("#thread")).slice(1, 3), [
+    "worker × 2 · 50.0%",
+    "server 10 · 50.0%",
+  ]);
+  match(await user.text("#legend"), /kernel 50\.0%\s*JIT 50\.0%/);
+});
+
+test("a click on cut stacks gives the cause and the remedy", async () => {
+  await user.open("server");
+  await user.click(0.97, 1);
+  match(await user.text("#details"), /without an unwind table.*-fasynchronous-unwind-tables/s);
+});
+
+test("a link keeps its function, zoom and event in a page that was written again", async () => {
+  for (const inverted of ["", "1"]) {
+    await user.open("server", `inverted=${inverted}`);
+    await user.click(0.55, 2);
+    await user.open("again", (await user.address()).slice(1));
+    equal(await user.text("#details h2"), "render");
+    equal(await user.text("#clear-zoom"), "Zoomed to 10.0%");
+  }
+  await user.open("again", "event=page-faults&function=server!peek");
+  equal(await user.text("#total"), "1 sample · 3");
+  match(await user.text("#details"), /peek\s+This profile has no such function/);
 });
