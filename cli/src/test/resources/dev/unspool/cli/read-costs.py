@@ -1,10 +1,12 @@
 """read-costs.py VIEW FILE: prints each function's name, self and total in percent, as a view or an export has them."""
+import base64
 import collections
 import csv
 import gzip
 import json
 import re
 import sys
+import zlib
 
 # The first readers give stacks: (weight, the functions on it, the one whose own cost it is).
 INLINED = "step("  # for the formats that do not mark inlined functions
@@ -49,11 +51,16 @@ def firefox(file):
 
 def page(file):
     data = json.loads(re.search(r'application/json">(.*?)</script>', open(file).read(), re.S)[1])
-    sizes, cells = data["nodes"]["size"], data["runs"][0]["cells"]
-    for node, weight in zip(cells["node"], cells["weight"]):
-        marked = [data["sites"]["markedFunction"][data["nodes"]["site"][at]] for at in range(1, node + 1) if at + sizes[at] > node]
+    cells = data["runs"][0]["cells"]
+    sizes, sites, functions = map(column, (data["nodes"]["size"], data["nodes"]["site"], data["sites"]["markedFunction"]))
+    for node, weight in zip(column(cells["node"]), column(cells["weight"])):
+        marked = [functions[sites[at]] for at in range(1, node + 1) if at + sizes[at] > node]
         names = [data["functions"]["name"][each >> 2] for each in marked]
         yield weight, names, [name for name, each in zip(names, marked) if not each & 1][-1]
+
+
+def column(written):
+    return [(zigzag >> 1) ^ -(zigzag & 1) for zigzag in packed(zlib.decompress(base64.b64decode(written["packed"])))]
 
 
 def varint(data):
