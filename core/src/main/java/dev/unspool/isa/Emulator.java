@@ -19,6 +19,12 @@ public interface Emulator {
    */
   long play(Code code, Transfer instruction);
 
+  /** Whether what it knows of the eight bytes at an address is as in this word. */
+  boolean expects(long address, long word);
+
+  /** Takes the eight bytes at an address for unknown, even after it has written them itself. */
+  void distrust(long address);
+
   /** Copies up to 16 general registers, and gives a bit for each that it knows. */
   int copyRegisters(long[] values);
 

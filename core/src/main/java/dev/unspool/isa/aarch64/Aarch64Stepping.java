@@ -174,6 +174,14 @@ public final class Aarch64Stepping implements Stepping {
     }
 
     @Override
+    public boolean expects(long address, long word) {
+      return true; // it reads no memory
+    }
+
+    @Override
+    public void distrust(long address) {}
+
+    @Override
     public int copyRegisters(long[] values) {
       return 0;
     }

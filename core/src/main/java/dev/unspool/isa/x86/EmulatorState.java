@@ -23,7 +23,7 @@ final class EmulatorState {
   private final long[] values = new long[UserRegisters.GENERAL];
   private final long fsBase;
   private final long gsBase;
-  private final MemoryCopy memory;
+  final MemoryCopy memory;
   private int unknownRegisters;
   private int flags;
   private int unknownFlags;

@@ -16,6 +16,7 @@ final class MemoryCopy {
     final long start;
     final byte[] bytes = new byte[LINE];
     final BitSet unknown = new BitSet();
+    final BitSet distrusted = new BitSet(0);
 
     Line(long start) {
       this.start = start;
@@ -36,7 +37,24 @@ final class MemoryCopy {
   int get(long address) {
     Line line = line(address & -LINE);
     int at = (int) address & (LINE - 1);
-    return line.unknown.get(at) ? UNKNOWN : line.bytes[at] & 0xff;
+    return line.unknown.get(at) || line.distrusted.get(at) ? UNKNOWN : line.bytes[at] & 0xff;
+  }
+
+  /** Whether those of a word's bytes that are known are these. */
+  boolean holds(long address, long word) {
+    for (int i = 0; i < Long.BYTES; i++) {
+      int known = get(address + i);
+      if (known != UNKNOWN && known != (word >>> (8 * i) & 0xff)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Makes an aligned word unknown for good. */
+  void distrust(long address) {
+    int at = (int) address & (LINE - 1);
+    line(address & -LINE).distrusted.set(at, at + Long.BYTES);
   }
 
   void set(long address, int value) {

@@ -96,6 +96,16 @@ final class X86Emulator implements Emulator {
   }
 
   @Override
+  public boolean expects(long address, long word) {
+    return machine.memory.holds(address, word);
+  }
+
+  @Override
+  public void distrust(long address) {
+    machine.memory.distrust(address);
+  }
+
+  @Override
   public int copyRegisters(long[] values) {
     return machine.copyRegisters(values);
   }

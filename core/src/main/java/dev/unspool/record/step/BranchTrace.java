@@ -34,6 +34,9 @@ final class BranchTrace {
   /** Five times what the second-level cache takes, and a fifth of what memory does. */
   private static final double NANOS_PER_SCATTERED_READ = 20;
 
+  /** An emulator at the end of the planned step, and what it began with. */
+  private record Emulation(Emulator played, ByteBuffer registers, SeenMemory memory) {}
+
   private final Stepping isa;
   private final Memory memory;
   private final long filter;
@@ -55,7 +58,7 @@ final class BranchTrace {
   private final LongArrayList path = new LongArrayList();
   private int foreseen;
   private long stop;
-  private @Nullable Emulator emulator;
+  private @Nullable Emulation emulation;
   private @Nullable Transfer atomic;
 
   BranchTrace(Stepping isa, Memory memory, long filter, int depth) {
@@ -87,11 +90,11 @@ final class BranchTrace {
       atomic = here;
       return true;
     }
-    int lastKept = emulator(registers, instructionsLeft);
+    int lastKept = emulate(registers, instructionsLeft);
     instructionsLeft -= path.size();
     if (instructionsLeft <= 0) { // what follows the last entry is not worth the journey
       begin(pc);
-      emulator(registers, lastKept);
+      emulate(registers, lastKept);
     }
     return !path.isEmpty();
   }
@@ -100,23 +103,19 @@ final class BranchTrace {
     stop = pc;
     path.clear();
     foreseen = count;
-    emulator = null;
+    emulation = null;
     atomic = null;
   }
 
   /** Gives the number of instructions up to the last branch that is kept. */
-  private int emulator(ByteBuffer registers, int limit) {
+  private int emulate(ByteBuffer registers, int limit) {
     Kind first = decode(stop).kind();
     boolean needsTarget = isCareful && (first == Kind.COMPUTED_JUMP || first == Kind.COMPUTED_CALL);
-    Memory visible = isCareful && !needsTarget ? stackAt(isa.sp(registers)) : memory;
-    Emulator played =
-        isa.emulator(
-            registers,
-            (address, size) -> {
-              dataReads++;
-              return visible.read(address, size);
-            });
-    emulator = played;
+    SeenMemory seen =
+        new SeenMemory(isCareful && !needsTarget ? stackAt(isa.sp(registers)) : memory);
+    Emulator played = isa.emulator(registers, seen);
+    ByteBuffer start = ByteBuffer.allocate(registers.limit()).order(registers.order());
+    emulation = new Emulation(played, start.put(0, registers, 0, registers.limit()), seen);
     int lastKept = 0;
     while (foreseen < sources.length && path.size() < (needsTarget ? Math.min(1, limit) : limit)) {
       Transfer next = fetch(played, stop);
@@ -135,6 +134,7 @@ final class BranchTrace {
         }
       }
     }
+    dataReads += seen.reads();
     return lastKept;
   }
 
@@ -197,11 +197,33 @@ final class BranchTrace {
     isAtBreakpoint = pc == stop || pc == otherStop();
     if (atomic != null && pc == atomic.target()) {
       foresee(atomic.from(), pc, Kind.CONDITIONAL);
-    } else if (pc != stop || (emulator != null && !emulator.agreesWith(registers))) {
+    } else if (pc != stop || (emulation != null && !explains(emulation, registers))) {
       return false;
     }
     commit();
     return true;
+  }
+
+  /**
+   * A register may differ only because another thread has changed a word, such as a shared counter,
+   * on which no decision depends. So the step is played again without the words that have changed,
+   * and must take the same path.
+   */
+  private boolean explains(Emulation first, ByteBuffer arrival) {
+    if (first.played.agreesWith(arrival)) {
+      return true;
+    }
+    Emulator again = isa.emulator(first.registers, first.memory);
+    first.memory.forEachSurprise(first.played, again::distrust);
+    for (int i = 0; i < path.size(); i++) {
+      long from = path.get(i);
+      Transfer instruction = fetch(again, from);
+      if (again.play(code.at(from), instruction)
+          != (i + 1 < path.size() ? path.get(i + 1) : stop)) {
+        return false;
+      }
+    }
+    return again.agreesWith(arrival);
   }
 
   /** Whether the planned step would be the last. */
