@@ -197,7 +197,7 @@ public final class Sampler implements ThreadCounts, AutoCloseable {
         ProcFile sched = new ProcFile(Host.threadId(), "sched")) {
       for (boolean isFree = true; isFree && awaitTurn(); ) {
         long begin = Host.now(Host.CLOCK_THREAD_CPU);
-        LockSupport.parkNanos(nextInterval());
+        LockSupport.parkNanos(nextPause());
         isFree = round(tracer, Switches.parse(sched.read()).lastNanos(), begin);
       }
       resign();
@@ -208,8 +208,8 @@ public final class Sampler implements ThreadCounts, AutoCloseable {
     }
   }
 
-  private synchronized long nextInterval() {
-    return budget.nextInterval(random);
+  private synchronized long nextPause() {
+    return budget.nextPause(random);
   }
 
   /** False if the calling thread must end. {@code begin} is its CPU time before it slept. */

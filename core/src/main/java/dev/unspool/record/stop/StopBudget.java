@@ -20,10 +20,22 @@ final class StopBudget {
   /** No fewer of the running threads are assumed to be caught by a look. */
   private static final double LEAST_CATCH = 0.125;
 
+  /**
+   * However late the looks come, the pause between two is no less than this part of the interval.
+   */
+  private static final double LEAST_PAUSE = 0.25;
+
   private final double share;
   private final long shortest;
   private double stopCost = FIRST_GUESS_NANOS;
   private double lookCost = FIRST_GUESS_NANOS / 4;
+  private long lastPause;
+
+  /**
+   * By how much the time between two looks exceeds the pause: for the stops, and for getting a CPU.
+   */
+  private double delay;
+
   // Sums over the last looks, in which the older ones fade.
   private double looks = 1;
   private double stops = 1;
@@ -40,6 +52,8 @@ final class StopBudget {
   /** Since the last look, so much time has passed and the threads have run for so long. */
   void looked(long cost, long passed, long ran) {
     lookCost = averaged(lookCost, cost);
+    delay +=
+        (Math.clamp(lastPause == 0 ? 0 : passed - lastPause, 0, meanInterval()) - delay) / MEMORY;
     double kept = 1 - 1.0 / (4 * MEMORY);
     looks = kept * looks + 1;
     stops *= kept;
@@ -71,7 +85,10 @@ final class StopBudget {
   }
 
   /** It varies, so as not to keep step with a periodic program. */
-  long nextInterval(RandomGenerator random) {
-    return (long) ((double) meanInterval() * (0.5 + random.nextDouble()));
+  long nextPause(RandomGenerator random) {
+    double interval = (double) meanInterval();
+    lastPause =
+        (long) (Math.max(interval - delay, LEAST_PAUSE * interval) * (0.5 + random.nextDouble()));
+    return lastPause;
   }
 }

@@ -3,6 +3,7 @@ package dev.unspool.record.stop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,6 +37,19 @@ class StopBudgetTest {
   void cheapStopsComeNoFasterThanTheRateThatWasAskedFor() {
     StopBudget budget = new StopBudget(SHARE, 1_000_000);
     assertThat(simulate(budget, 1, 9_000, 1_000)).isEqualTo(0.01);
+  }
+
+  @Test
+  void looksThatComeLateAreMadeUpFor() {
+    StopBudget budget = new StopBudget(SHARE, 10_000_000);
+    SplittableRandom random = new SplittableRandom(1);
+    long total = 0;
+    for (int look = 0; look < 1000; look++) {
+      long passed = budget.nextPause(random) + 4_000_000;
+      budget.looked(1000, passed, passed);
+      total += passed;
+    }
+    assertThat(total / 1000).isCloseTo(10_000_000L, withinPercentage(3));
   }
 
   @Test
