@@ -21,7 +21,8 @@ export class Activity {
 
   choose(selection) {
     const { start, length, samples, weight } = this.run.cells;
-    this.groups = selection.groupsOf(this.run);
+    // Nobody knows when the time was spent that was not sampled, and has no end of a stack.
+    this.groups = selection.groupsOf(this.run).filter(({ end }) => end);
     const isTime = this.run.events[selection.event].unit === "nanoseconds";
     const gaps = [];
     const every = Math.ceil(start.length / GAPS_TO_LOOK_AT);

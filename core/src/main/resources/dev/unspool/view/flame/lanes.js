@@ -12,6 +12,9 @@ const LONG_PLACES = 4;
 /** A lane stands out if it accounts for this many times as much of the time as the middle one. */
 const NOTABLE_BLAME = 2;
 
+/** It must also have this part of what the worst one has. */
+const NOTABLE_BESIDE_WORST = 1 / 16;
+
 /** Thin lanes overlap, but not so much that a row of pixels has more than this part filled. */
 const DENSEST = 1 / 4;
 
@@ -92,11 +95,12 @@ export function layOut(lanes, { from, to }, room, isKept) {
   const brief = byBlame(
     rows.filter(({ lane, start, end }) => end - start < 1 / 2 && !isKept(lane)),
   );
-  const usual = brief[brief.length >> 1]?.blame;
-  const places = (NOTABLE_ROOM * room) / LANE - Math.min(rows.length - brief.length, LONG_PLACES);
-  const thin = brief.filter(
-    ({ blame }, rank) => rank + 1 > places || blame < NOTABLE_BLAME * usual,
+  const least = Math.max(
+    NOTABLE_BLAME * brief[brief.length >> 1]?.blame,
+    NOTABLE_BESIDE_WORST * brief[0]?.blame,
   );
+  const places = (NOTABLE_ROOM * room) / LANE - Math.min(rows.length - brief.length, LONG_PLACES);
+  const thin = brief.filter(({ blame }, rank) => rank + 1 > places || blame < least);
   const left = Math.max(room - LANE * (rows.length - thin.length), (1 - NOTABLE_ROOM) * room);
   const filled = thin.reduce((sum, { start, end }) => sum + end - start, 0);
   // A pool of threads that last long would gain nothing by being thin, and lose their names.
