@@ -77,6 +77,31 @@ class StoredLanguageFramesTest {
   }
 
   @Test
+  void aMethodIsOneRowWithItsOwnSelfWhetherOrNotItWasInlined() {
+    sh(folder, "cp $1 perf.data", STORED);
+    assertThat(sh(folder, "unspool script -F ip,sym"))
+        .containsPattern("Routes.route.* \\(inlined\\)");
+    String methods =
+        " --stdio -g none -n -s sym -d '[java]' | awk '/\\[.\\]/ { print $(NF - 2), $NF }' | sort";
+    String leaves = "unspool export --format json | python3 -c \"$1\" | sort";
+    String count =
+        """
+        import collections, json, sys
+        profile, selves = json.load(sys.stdin), collections.Counter()
+        for stack in profile["stacks"]:
+            selves[profile["frames"][stack["frames"][-1]]["functions"][-1]["name"]] += stack["samples"]
+        for name, samples in selves.items(): print(samples, name)
+        """;
+    assertThat(
+            sh(folder, "unspool report --no-children" + methods)
+                .lines()
+                .filter(row -> row.contains("Routes.route")))
+        .isNotEmpty()
+        .isSubsetOf(sh(folder, leaves, count).lines().toList());
+    assertThat(sh(folder, "unspool report --children" + methods)).doesNotContain("(inlined)");
+  }
+
+  @Test
   void version1StaysReadable() {
     assertThat(sh(folder, "unspool script -F ip,sym,dso,srcline,end -i $1", STORED))
         .containsPattern("Routes.route_native_3 \\(\\[java]\\)\\s+Routes.java:32")

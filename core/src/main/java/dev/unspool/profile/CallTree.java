@@ -41,14 +41,14 @@ public final class CallTree {
     paths = new Paths(profile, nodes, calls);
   }
 
-  /** Of functions. A sample is the own cost of its physical function. */
+  /** Of functions. A sample is the own cost of its frame's {@link Functions#owner}. */
   public static CallTree of(
       Profile profile, int[] rows, Functions functions, IntUnaryOperator keyOf) {
     CallTree tree =
         new CallTree(profile, functions::of, (_, function) -> keyOf.applyAsInt(function));
     for (int row : rows) {
       int path = tree.paths.ofRow(tree.root(0), row, functions);
-      int key = keyOf.applyAsInt(functions.physical(profile.leaf(row)));
+      int key = keyOf.applyAsInt(functions.owner(profile.leaf(row)));
       tree.add(tree.ending(0, path, key), row);
     }
     return tree;

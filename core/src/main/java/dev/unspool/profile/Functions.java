@@ -108,6 +108,21 @@ public final class Functions {
     return of(frame)[0];
   }
 
+  /**
+   * Whether the functions that are inlined at a frame count as if they had been called. A runtime
+   * inlines a method in one tier and calls it in another, so its cost would otherwise move with the
+   * moment of compiling.
+   */
+  public boolean countsInlinedAsCalled(int frame) {
+    return names.frames().binary(frame).kind() == Binary.Kind.LANGUAGE;
+  }
+
+  /** The function whose self a sample at this frame is. */
+  public int owner(int frame) {
+    int[] levels = of(frame);
+    return levels[countsInlinedAsCalled(frame) ? levels.length - 1 : 0];
+  }
+
   /** The root under which the stacks with this end are gathered. It stands for no code. */
   public int cut(End end) {
     if (cuts.putIfAbsent(end, functions.size()) == null) {

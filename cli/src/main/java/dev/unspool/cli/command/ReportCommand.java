@@ -11,6 +11,7 @@ import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.reading.ToolOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Pager;
+import dev.unspool.elf.Binary;
 import dev.unspool.input.AggregateOptions;
 import dev.unspool.input.Input;
 import dev.unspool.input.Recorded;
@@ -131,7 +132,12 @@ final class ReportCommand implements Command {
     if (aggregate.profile().rowCount() == 0 && !options.has(Report.Flag.QUIET)) {
       console.tell("there are no samples to report");
     }
-    Names names = reading.names(aggregate, Demangler.Form.NAME, showsStacks);
+    // An inlined method has a self of its own.
+    boolean hasMethods = false;
+    for (Binary binary : aggregate.frames().binaries().all()) {
+      hasMethods |= binary.kind() == Binary.Kind.LANGUAGE;
+    }
+    Names names = reading.names(aggregate, Demangler.Form.NAME, showsStacks || hasMethods);
     names.nameAhead();
     List<EventGroup> groups =
         reading.input() instanceof Recorded recorded

@@ -123,8 +123,12 @@ final class ReportSites {
   private ReportSite siteOf(int frame, int level, boolean isInlined) {
     Location at = names.of(frame);
     int[] numbers = functions.of(frame);
-    int function = numbers[isInlined ? numbers.length - 1 - level : 0];
     long address = names.frames().shownAddress(frame);
+    if (functions.countsInlinedAsCalled(frame)) {
+      int method = numbers[numbers.length - 1 - level];
+      return new ReportSite(frame, level, address, at.symbol(), method, method, false, at.binary());
+    }
+    int function = numbers[isInlined ? numbers.length - 1 - level : 0];
 
     return new ReportSite(
         frame, level, address, at.symbol(), function, numbers[0], isInlined, at.binary());

@@ -87,10 +87,15 @@ final class HotPaths {
 
   /** A recursion is one step. */
   private int step(int path, int frame) {
-    int function = functions.physical(frame);
-    return path != StackTree.EMPTY && tree.frame(path) == function
-        ? path
-        : tree.push(path, function);
+    int[] levels = functions.of(frame);
+    int longer = path;
+    for (int depth = 0;
+        depth < (functions.countsInlinedAsCalled(frame) ? levels.length : 1);
+        depth++) {
+      boolean recurs = longer != StackTree.EMPTY && tree.frame(longer) == levels[depth];
+      longer = recurs ? longer : tree.push(longer, levels[depth]);
+    }
+    return longer;
   }
 
   /** A caller without a name says nothing. */
