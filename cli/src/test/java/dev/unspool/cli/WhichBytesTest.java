@@ -127,6 +127,13 @@ class WhichBytesTest {
   }
 
   @Test
+  void aProgramAtAFixedAddressMayMapItsCodeASecondTime() {
+    build("-no-pie");
+    sh(folder, RECORD + "./loader second-view");
+    assertThat(hot("hot", "perf.data")).isEqualTo("spin run");
+  }
+
+  @Test
   void aClosedMemfdIsCopiedOutOfTheProcessAlsoInLldsLayout() {
     require("ld.lld");
     build("-fuse-ld=lld");

@@ -86,6 +86,11 @@ int main(int count, char **words) {
     dl_iterate_phdr(move, code);
   } else if (!strcmp(way, "moved-library")) {
     dl_iterate_phdr(move, code = load("./library.so"));
+  } else if (!strcmp(way, "second-view")) { // as V8 maps its builtins
+    extern char __executable_start;
+    long offset = (char *) spin - &__executable_start;
+    char *view = mmap(0, 4096, PROT_READ | PROT_EXEC, MAP_PRIVATE, open(words[0], O_RDONLY), offset & -4096);
+    code = (Spin *) (view + offset % 4096);
   } else if (!strcmp(way, "unloaded")) {
     void *library = dlopen("./library.so", RTLD_NOW);
     size_t function = (size_t) dlsym(library, "spin_in_library");

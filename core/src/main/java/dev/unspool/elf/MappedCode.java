@@ -6,12 +6,15 @@ public record MappedCode(long start, long length, long offset) {
 
   /**
    * False if the file has its code elsewhere, as a copy of one build may after patchelf. A program
-   * at a fixed address must have these bytes at this address. Of another file we know only that a
-   * mapping of just the size of its code is that code.
+   * at a fixed address must have these bytes at this address, unless this is a second view of some
+   * of its code, such as V8 maps near its heap. Of another file we know only that a mapping of just
+   * the size of its code is that code.
    */
   public boolean fits(ElfFile file) {
     boolean hasSizeOfCode = false;
+    boolean isAboveProgram = true;
     for (Segment segment : file.segments()) {
+      isAboveProgram &= Long.compareUnsigned(start, segment.address() + segment.size()) >= 0;
       if (!file.isAtFixedAddress()) {
         hasSizeOfCode |= segment.isCode() && length == endOf(segment) - startOf(segment);
       } else if (segment.type() == Segment.LOAD
@@ -21,7 +24,9 @@ public record MappedCode(long start, long length, long offset) {
         return true;
       }
     }
-    return !file.isAtFixedAddress() && (!hasSizeOfCode || offset == 0 || isCodeOf(file));
+    return file.isAtFixedAddress()
+        ? isAboveProgram && isCodeOf(file)
+        : !hasSizeOfCode || offset == 0 || isCodeOf(file);
   }
 
   /** Whether it lies within the pages of one of the file's executable segments. */
