@@ -150,6 +150,23 @@ class JavaStacksTest {
   }
 
   @Test
+  void aCallInCodeThatWasCompiledEarlierIsNotCalledWhole() throws IOException {
+    sh(
+        folder,
+        JAVA
+            + "-Xbatch -XX:CompileCommand=dontinline,Clocked::loop Clocked & trap \"kill $!\" EXIT;"
+            + " until [ -e compiled ]; do sleep 0.05; done; "
+            + RECORD
+            + "-g -p $! --duration 500ms");
+    assertThat(having("os::javaTimeNanos", samples()))
+        .isNotEmpty()
+        .allMatch(
+            sample ->
+                Routes.stackOf(sample).contains("Clocked.read")
+                    || sample.end() == End.FRAMES_MISSING);
+  }
+
+  @Test
   void anEmbeddedJvmGetsNoSignal() throws IOException {
     require("gcc");
     sh(

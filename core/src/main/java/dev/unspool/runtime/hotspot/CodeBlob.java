@@ -77,8 +77,14 @@ final class CodeBlob {
     return contains(pc) && Arrays.binarySearch(safepoints, (int) (pc - extent.start())) >= 0;
   }
 
-  /** Whether the compiler has told which method the instructions between safepoints are from. */
+  /**
+   * Whether the compiler has told which method the instructions between safepoints are from. A
+   * native method's wrapper has safepoints and no scopes, and nothing is inlined into it. Code with
+   * neither may have any method inlined.
+   */
   boolean describesAllCode() {
-    return scopes == null || scopes.count() == 0 || scopes.count() > safepoints.length;
+    return scopes == null
+        || scopes.count() > safepoints.length
+        || (scopes.count() == 0 && safepoints.length > 0);
   }
 }
