@@ -36,6 +36,10 @@ public final class Summary {
   private static final String CALLS = " > ";
   private static final String ELLIPSIS = "...";
 
+  // The shares of a step from which its waiting is told, and from which nothing else is.
+  private static final double MOSTLY_WAITING = 0.5;
+  private static final double ONLY_WAITING = 0.9;
+
   private final Output out;
   private final int width;
 
@@ -51,7 +55,7 @@ public final class Summary {
             + " wall"
             + (cpuNanos < 0 ? "" : ", " + Figures.seconds(cpuNanos) + " CPU");
     out.put('\n');
-    heading(fit(command, width - times.length()) + times);
+    heading(fit(command.replace('\n', ' '), width - times.length()) + times);
     if (cpuNanos >= 0 && cpuNanos < wallNanos / 2 && !hasWaits) {
       out.line("It mostly waited, for a CPU or something else. `run --off-cpu` shows where.");
     } else if (cpuNanos > wallNanos + wallNanos / 5) {
@@ -98,13 +102,23 @@ public final class Summary {
       share(row.length(), time.wall());
       out.text(Figures.seconds(row.start() - time.start()), TIME_WIDTH);
       out.text(Figures.seconds(row.length()), TIME_WIDTH);
-      String context = "";
-      if (row.isOfOneThread()) {
-        List<String> main = time.waits(row) ? List.of("waiting") : calls.apply(row);
-        context = lastCalls(main, (width - used) / 2 - 4);
-      }
+      String context =
+          row.isOfOneThread()
+              ? activity(time.waitingShare(row), calls.apply(row), (width - used) / 2 - 4)
+              : "";
       printPair(time.who(row, width - used - context.length() - 6), context, used);
     }
+  }
+
+  /** The calls are those of the CPU time, so alone they would take the blame for any wait. */
+  String activity(double waitingShare, List<String> calls, int room) {
+    if (waitingShare <= MOSTLY_WAITING) {
+      return lastCalls(calls, room);
+    } else if (waitingShare > ONLY_WAITING) {
+      return "waiting";
+    }
+    String text = Math.round(100 * waitingShare) + "% waiting";
+    return calls.isEmpty() ? text : text + "; " + lastCalls(calls, room - text.length() - 2);
   }
 
   /** For a process that hangs. Each share is of the time that the recording lasted. */

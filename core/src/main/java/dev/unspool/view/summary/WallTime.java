@@ -33,9 +33,6 @@ final class WallTime {
   /** So many processes may be no more than a program and its wrappers. */
   private static final int WRAPPED = 3;
 
-  /** Below this part of its time on a CPU or in its queue, a process is said to wait. */
-  private static final int WAITING_PART = 10;
-
   private static final int MOST_ANCESTORS = 2;
 
   /** One long stretch, short ones that follow each other, or scattered ones of one thread. */
@@ -186,7 +183,7 @@ final class WallTime {
 
   /** If it is too long, only its files stay: it is mostly they that tell one step from another. */
   static String shortened(String command, int room) {
-    List<String> words = new ArrayList<>(List.of(command.split(" ", -1)));
+    List<String> words = new ArrayList<>(List.of(command.split("\\s+", -1)));
     words.set(0, Text.baseName(words.getFirst()));
     if (String.join(" ", words).length() <= room) {
       return String.join(" ", words);
@@ -225,14 +222,14 @@ final class WallTime {
     return count + " in turn" + (parts.isEmpty() ? "" : ": " + String.join(", ", parts));
   }
 
-  /** Whether the one process of a row was mostly off its CPUs. */
-  boolean waits(Row row) {
+  /** The share of a row for which its one process neither ran nor lacked a CPU. */
+  double waitingShare(Row row) {
     ProcessNode process = processOf(row.stretches().getFirst().thread());
     long busy = 0;
     for (Stretch stretch : row.stretches()) {
       busy += process.busy(stretch.start(), stretch.end());
     }
-    return busy < row.length() / WAITING_PART;
+    return Math.max(0, 1 - (double) busy / (double) row.length());
   }
 
   /** Whether some of these rows would be better told by a command line. */

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unspool.process.Task;
 import dev.unspool.testing.MadeThreads;
+import dev.unspool.view.Output;
+import java.io.ByteArrayOutputStream;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -76,7 +78,19 @@ class WallTimeTest {
     WallTime time = new WallTime(made.states());
     assertThat(told(time, time.longestPath()))
         .containsExactly("0-2000 make > sleep", "2000-2500 make > ld");
-    assertThat(time.longestPath().stream().map(time::waits)).containsExactly(true, false);
+    assertThat(time.longestPath().stream().map(time::waitingShare)).containsExactly(1.0, 0.0);
+  }
+
+  @Test
+  void aStepThatMostlyWaitsIsNotBlamedOnItsCalls() {
+    Task shell = made.command("sh", 2000);
+    made.runs(made.child(shell, "fetch", 0, 1000), 0, 250, 1);
+    made.busyChild(shell, "build", 1000, 2000);
+    WallTime time = new WallTime(made.states());
+    Summary summary = new Summary(new Output(new ByteArrayOutputStream(), false), 100);
+    assertThat(time.longestPath())
+        .map(row -> summary.activity(time.waitingShare(row), List.of("main", "parse"), 40))
+        .containsExactly("75% waiting; main > parse", "main > parse");
   }
 
   @Test
@@ -143,6 +157,7 @@ class WallTimeTest {
   @Test
   void aLongCommandLineKeepsItsFiles() {
     assertThat(WallTime.shortened("/usr/bin/cc -O2 a.c", 20)).isEqualTo("cc -O2 a.c");
+    assertThat(WallTime.shortened("sh -c one\n\ttwo", 20)).isEqualTo("sh -c one two");
     assertThat(
             WallTime.shortened(
                 "/usr/lib/cc1 -quiet src/a.c -dumpbase a.c -ext .c -o /tmp/ccX.s", 20))
