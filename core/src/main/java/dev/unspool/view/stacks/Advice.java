@@ -64,7 +64,7 @@ public record Advice(String cause, String remedy) {
               "lack frames of Java, Python or Go, which could not be read in time",
               "A JVM describes inlining fully only in code that it compiles while it is recorded,"
                   + " or with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints. A Python"
-                  + " thread must be stopped, which needs a clock event and no debugger.");
+                  + " thread must be stopped, which needs a clock event, no debugger and no probe.");
       case UNKNOWN_RUNTIME ->
           new Advice(
               "stop in a runtime that is unknown, or that could not be read",
