@@ -53,8 +53,8 @@ class TimeTest {
     assertThat(screen)
         .containsPattern(
             "consume > read  \\(consumer, waits.c:\\d+\\)\n +woken by waits in main > produce > write\n")
-        .containsPattern("produce > usleep  \\(waits, waits.c:\\d+\\)\n")
-        .doesNotContain("schedule");
+        .containsPattern("produce > usleep  \\(waits, waits.c:\\d+\\)\n");
+    assertThat(screen.substring(screen.indexOf("longest waits"))).doesNotContain("schedule");
     assertThat(sh(folder, "unspool report --merge-events -g none -s waker,waker_stack"))
         .containsPattern("\\d+:waits +main > produce > write\n");
   }
@@ -85,7 +85,7 @@ class TimeTest {
     assertThat(sh(folder, "unspool run -N sh steps"))
         .containsPattern(
             "(?s)longest path through 4 processes\n.* sh > sleep \\d+  \\(waiting\\)\n.* sh > waits \\d+");
-    assertThat(run(folder, "grep -l 0.4001 perf.data perf.data.html").out()).isEmpty();
+    assertThat(run(folder, "grep -lF 0.4001 perf.data perf.data.html").out()).isEmpty();
     assertThat(sh(folder, "unspool run -N --command-lines sh steps"))
         .containsPattern(" sleep 0.400[12]  \\(waiting\\)\n");
   }
@@ -113,6 +113,53 @@ class TimeTest {
       assertThat(ThreadStates.of(aggregate).threads().stream().map(Life::commandLine))
           .contains("./waits handover");
     }
+  }
+
+  @Test
+  void slicesOfTimeAndATrimmedCopyKeepTheWakers() {
+    sh(folder, "cp " + RESOURCES + "waits-1.data .", PROJECT);
+    String report = "unspool report -q -g none --no-children -e offcpu-time -F period,waker ";
+    String slices = "for n in 1 2 3; do " + report + "-i waits-1.data --time 33.33333%/$n; done";
+    assertThat(sh(folder, slices + " | awk '/:waits/ { sum += $1 } END { print sum }'").strip())
+        .isEqualTo("300548849");
+    sh(folder, "unspool trim -i waits-1.data -e offcpu-time -o only.data");
+    assertThat(sh(folder, report + "-i only.data")).contains("300548849  16069:waits");
+    assertThat(run(folder, "unspool report -i waits-1.data -e offcpu-wakeup").err())
+        .contains("-s waker");
+  }
+
+  /** The sleeper never wakes while sampling is on, so the kernel tells nothing of it. */
+  @Test
+  void aWaitThatOutlastsPausesCountsEachTimeThatSamplingIsOn() {
+    write(
+        folder,
+        "phases",
+        """
+        exec 3>commands 4<acks
+        tell() { echo $1 >&3; head -c 5 <&4 >/dev/null; }
+        cp /bin/sleep sleeper; ./sleeper 60 &
+        until grep -q '(sleeper) S' /proc/$!/stat; do sleep 0.05; done
+        for phase in 1 2; do tell enable; sleep 0.5; tell disable; done
+        kill $!
+        """);
+    sh(
+        folder,
+        "mkfifo commands acks; unspool record -N --off-cpu -D -1 --control fifo:commands,acks sh phases");
+    assertThat(sh(folder, "unspool script -F comm,event -G").lines())
+        .filteredOn(line -> line.contains("sleeper") && line.contains("offcpu-time"))
+        .hasSize(2);
+  }
+
+  @Test
+  void attachingCostsNoWakeupsUnlessAsked() {
+    requireRoot(folder);
+    assumeTrue(
+        run(folder, "unshare -m sh -c \"$1\"", MOUNT).status() == 0, "tracefs is out of reach");
+    String attach =
+        "sleep 60 >/dev/null 2>&1 & unshare -m sh -c \"$1; unspool run -N $2 --duration 0.1s -p $!\""
+            + " >/dev/null; kill $!; unspool evlist";
+    assertThat(sh(folder, attach, MOUNT, "")).contains("offcpu-time").doesNotContain("wakeup");
+    assertThat(sh(folder, attach, MOUNT, "--off-cpu")).contains("offcpu-wakeup");
   }
 
   @Test

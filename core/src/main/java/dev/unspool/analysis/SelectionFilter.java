@@ -64,7 +64,7 @@ public final class SelectionFilter implements SampleFilter {
   @Override
   public void passParts(Sample sample, SampleSink sink) {
     TimeRanges chosen = ranges;
-    if (chosen == null) {
+    if (chosen == null || !sample.lasts()) {
       sink.sample(sample);
       return;
     }

@@ -171,6 +171,15 @@ public final class Proc {
     return children;
   }
 
+  /** The threads of a process and of all its descendants. */
+  public static List<Integer> family(int pid) {
+    List<Integer> all = new ArrayList<>(threads(pid));
+    for (int i = 0; i < all.size(); i++) {
+      children(all.get(i)).forEach(child -> all.addAll(threads(child)));
+    }
+    return all;
+  }
+
   static List<Integer> numbersIn(String folder) {
     List<Integer> numbers = new ArrayList<>();
     for (String name : names(folder)) {

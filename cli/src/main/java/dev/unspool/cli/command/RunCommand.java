@@ -97,8 +97,11 @@ final class RunCommand implements Command {
   /** Nothing else would end the recording, and what runs already may well be waiting. */
   private static Arguments forRunning(Arguments given, Target target) {
     Arguments brief = given.withDefault(RecordOptions.DURATION, ATTACHED_FOR);
-    return target instanceof Target.Tasks tasks && tasks.switchRate() < MOST_WAITS_A_SECOND
-        ? brief.withDefault(RecordOptions.OFF_CPU, "")
+    // A process that hardly waits may yet wake others all the time, and pay for each of those.
+    return target instanceof Target.Tasks tasks
+            && !given.has(RecordOptions.OFF_CPU)
+            && tasks.switchRate() < MOST_WAITS_A_SECOND
+        ? brief.withDefault(RecordOptions.OFF_CPU, "").withDefault(RecordOptions.NO_WAKERS, "")
         : brief;
   }
 

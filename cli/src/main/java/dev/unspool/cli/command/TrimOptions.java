@@ -55,8 +55,15 @@ final class TrimOptions {
   static TrimSettings of(Arguments arguments, Header header) {
     List<Event> chosen = new ArrayList<>(header.events().all());
     chosen.retainAll(EventMetrics.named(header, arguments.values(Filters.EVENT)));
-    if (arguments.has(DROP)) {
-      chosen.removeAll(EventMetrics.named(header, arguments.values(DROP)));
+    List<Event> dropped =
+        arguments.has(DROP) ? EventMetrics.named(header, arguments.values(DROP)) : List.of();
+    // Wake-ups are a part of the waits, and stay or go with them.
+    chosen.removeIf(Event::isWakeup);
+    chosen.removeAll(dropped);
+    if (chosen.stream().anyMatch(Event::isOffCpu)) {
+      header.events().all().stream()
+          .filter(event -> event.isWakeup() && !dropped.contains(event))
+          .forEach(chosen::add);
     }
     if (chosen.isEmpty()) {
       throw new Failure("no event would be left");

@@ -10,6 +10,7 @@ import dev.unspool.input.AggregateOptions;
 import dev.unspool.input.AggregateOptions.Extra;
 import dev.unspool.input.Input;
 import dev.unspool.input.Recorded;
+import dev.unspool.perfdata.Event;
 import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.pipeline.StackOptions;
@@ -91,6 +92,12 @@ public final class Reading {
   }
 
   public Aggregate load(AggregateOptions request, Pruning pruning) {
+    if (input instanceof Recorded
+        && arguments.values(Filters.EVENT).equals(List.of(Event.WAKEUP_NAME))) {
+      throw new Failure( // they are never added up, so the result would claim that there were none
+          Event.WAKEUP_NAME
+              + " only tells what ended the waits; see `report -e offcpu-time -s waker`, or `script`");
+    }
     Aggregate whole = watched(true, progress -> input.read(request, progress));
     try {
       Profile pruned = pruning.of(whole.profile(), names(whole, Demangler.Form.NAME));

@@ -46,6 +46,8 @@ public final class RecordOptions {
   public static final Option OFF_CPU =
       Option.flag(
           LONG_ONLY, "off-cpu", "record also where threads wait, and for how long; implies -g");
+  public static final Option NO_WAKERS =
+      Option.flag(LONG_ONLY, "no-wakers", "with --off-cpu, record no wake-ups");
   private static final Option NO_JVM_MAP =
       Option.flag(
           LONG_ONLY,
@@ -77,6 +79,8 @@ public final class RecordOptions {
           Flag.KEEP_STACKS,
           OFF_CPU,
           Flag.OFF_CPU,
+          NO_WAKERS,
+          Flag.NO_WAKERS,
           STRICT_FREQUENCY,
           Flag.STRICT_FREQUENCY,
           VERBOSE,
@@ -111,7 +115,7 @@ public final class RecordOptions {
   public static List<Option> all() {
     List<Option> all = new ArrayList<>(EventOptions.ALL);
     all.addAll(List.of(FREQUENCY, PERIOD, STRICT_FREQUENCY));
-    all.addAll(List.of(STACKS, CALL_GRAPH, KEEP_STACKS, NO_JOIN, OFF_CPU));
+    all.addAll(List.of(STACKS, CALL_GRAPH, KEEP_STACKS, NO_JOIN, OFF_CPU, NO_WAKERS));
     all.addAll(RecordBranchOptions.ALL);
     all.addAll(StopOptions.ALL);
     all.addAll(TargetOptions.ALL);

@@ -1,6 +1,7 @@
 package dev.unspool.cli.recording;
 
 import dev.unspool.base.Figures;
+import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.EventCost;
 import dev.unspool.record.Result;
 import dev.unspool.record.capture.Losses;
@@ -114,7 +115,10 @@ public final class RecordSummary {
   }
 
   private static void addCost(StringBuilder text, String event, EventCost cost) {
-    if (cost.samples() > 0) {
+    if (cost.samples() > 0 && event.equals(Event.WAKEUP_NAME)) {
+      text.append('\n').append(event).append(": ").append(cost.samples()).append(" samples, of ");
+      text.append(decimal(cost.ringBytes(), 1 << 20, 1)).append(" MB of wake-ups in the rings");
+    } else if (cost.samples() > 0) {
       text.append('\n').append(event).append(": ").append(cost.samples()).append(" samples");
       text.append(cost.depth() > 0 ? ", depth " + cost.depth() : "");
       text.append(cost.branchDepth() > 0 ? ", " + cost.branchDepth() + " branches" : "");

@@ -37,7 +37,6 @@ final class SampleOptions {
               "command-lines",
               "record the arguments of child processes, secrets included",
               Flag.COMMAND_LINES),
-          flag(LONG_ONLY, "no-wakers", "with --off-cpu, record no wake-ups", Flag.NO_WAKERS),
           flag(LONG_ONLY, "namespaces", "record the namespaces of new tasks", Flag.NAMESPACES),
           flag(LONG_ONLY, "data-mmap", "record mappings of data too", Flag.DATA_MMAP),
           flag(

@@ -199,6 +199,10 @@ public final class Capture implements AutoCloseable {
     if (rings != null && !isCommand) {
       rings.startTracking();
     }
+    boolean hasWaits = planned.stream().anyMatch(event -> event.role() == Role.OFF_CPU);
+    if (stops == null && isCommand && !schedule.hasNoGap() && hasWaits) {
+      var _ = addStops(); // for the threads that are asleep when sampling is switched on
+    }
     if (stops != null) {
       stops.attach(threads);
     }
@@ -262,19 +266,20 @@ public final class Capture implements AutoCloseable {
   /** Switches all events, or with a name that one. False if there is none of that name. */
   public synchronized boolean enable(String name, boolean isOn) {
     boolean isKnown = name.isEmpty();
+    if (name.isEmpty() && !stopping) {
+      setSampling(isOn, null);
+    }
     for (Event event : header.events().all()) {
+      if (event.name().equals(name)) {
+        isKnown |= stopping || (rings != null && rings.setSampling(event, isOn));
+      }
+      // Only now, or a wait that began in between would last through the pause.
       if (!stopping
           && !isOn
           && planned.get(event.index()).role() == Role.OFF_CPU
           && (name.isEmpty() || name.equals(event.name()))) {
         pauses.add(Host.now((int) event.attr().get(Field.CLOCKID)));
       }
-      if (event.name().equals(name)) {
-        isKnown |= stopping || (rings != null && rings.setSampling(event, isOn));
-      }
-    }
-    if (name.isEmpty() && !stopping) {
-      setSampling(isOn, null);
     }
     return isKnown;
   }
@@ -305,7 +310,7 @@ public final class Capture implements AutoCloseable {
     for (Event event : header.events().all()) {
       if (planned.get(event.index()).role() == Role.WAKEUPS) {
         Wakeups format = Objects.requireNonNull(EventSources.ofThisMachine().wakeups());
-        records = new WakeupFilter(records, header.events(), event, format, threads);
+        records = new WakeupFilter(records, header.events(), event, format::woken, threads);
       }
     }
     for (Event event : header.events().all()) {

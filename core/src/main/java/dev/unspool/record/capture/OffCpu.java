@@ -61,7 +61,7 @@ final class OffCpu implements RecordSource {
    */
   private final List<ArrayDeque<Chunk>> pools = new ArrayList<>();
 
-  /** The threads that have been seen to leave or get a CPU. */
+  /** The threads that have been seen to leave or get a CPU since the last pause. */
   private final IntHashSet switching = new IntHashSet();
 
   /** For each thread that is off its CPU, the flag that tells why. */
@@ -105,6 +105,8 @@ final class OffCpu implements RecordSource {
       for (Long pause;
           (pause = pauses.peek()) != null && (record == null || events.timeOf(record) > pause); ) {
         endAll(pauses.remove());
+        switching.clear();
+        causes.clear();
       }
       if (record == null) {
         endAll(endTime.getAsLong());

@@ -19,8 +19,11 @@ import dev.unspool.record.stop.StopHandler;
 import dev.unspool.record.stop.Waits;
 import dev.unspool.record.stop.Waits.Beside;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -49,6 +52,8 @@ final class StopSource implements Source {
   private final Takeovers takeovers;
   private @Nullable Waits waits;
   private volatile boolean hasTarget;
+  private volatile List<Integer> attached = List.of();
+  private volatile int command;
 
   /** {@code isAlone} if no events are open. */
   StopSource(
@@ -122,13 +127,29 @@ final class StopSource implements Source {
 
   /** Begins to watch threads that were running already. */
   void attach(List<Integer> threads) {
-    for (int tid : watchesAll ? threads : List.<Integer>of()) {
+    attached = threads;
+    watch(watchesAll ? threads : List.of());
+    hasTarget = !threads.isEmpty();
+  }
+
+  private void watch(Collection<Integer> threads) {
+    for (int tid : threads) {
       String pid = Proc.status(tid, "Tgid");
       if (!pid.isEmpty()) {
         sampler.watch(Integer.parseInt(pid), tid, false, heirs);
       }
     }
-    hasTarget = !threads.isEmpty();
+  }
+
+  /** Those that are known to have our events. */
+  private Set<Integer> recordedThreads() {
+    Set<Integer> threads = new LinkedHashSet<>(attached);
+    if (target instanceof Target.Tasks tasks && heirs == Heirs.ALL) {
+      tasks.processes().forEach(pid -> threads.addAll(Proc.threads(pid)));
+    } else if (target instanceof Target.Command && command != 0) {
+      threads.addAll(heirs == Heirs.ALL ? Proc.family(command) : List.of(command));
+    }
+    return threads;
   }
 
   void adoptOrphans() {
@@ -138,6 +159,7 @@ final class StopSource implements Source {
   }
 
   void launched(int pid) {
+    command = pid;
     if (watchesAll && target instanceof Target.Command) {
       sampler.watch(pid, pid, true, heirs);
       hasTarget = true;
@@ -194,6 +216,13 @@ final class StopSource implements Source {
 
   @Override
   public void setSampling(boolean isOn) {
+    if (isOn && waits != null && waits.needsOneLook()) {
+      Set<Integer> threads = recordedThreads();
+      if (!threads.isEmpty()) {
+        watch(threads);
+        sampler.readWaitsOnce(waits);
+      }
+    }
     sampler.setSampling(isOn);
   }
 

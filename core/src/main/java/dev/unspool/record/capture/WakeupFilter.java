@@ -15,6 +15,7 @@ import dev.unspool.perfdata.Wakeups;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,20 +30,27 @@ final class WakeupFilter implements RecordSource {
   private final RecordSource source;
   private final Events events;
   private final Event event;
-  private final Wakeups format;
+  private final ToIntFunction<ByteBuffer> woken;
   private final int self = Host.processId();
   private final SampleRecord fields = new SampleRecord();
   private final RawRecord.Pool records = new RawRecord.Pool();
   private final IntHashSet recorded = new IntHashSet();
   private final IntHashSet blocked = new IntHashSet();
 
-  /** {@code threads} are those that were attached to, and may have been blocked all along. */
+  /**
+   * @param woken reads the woken thread's id from a sample's raw data
+   * @param threads those that were attached to, and may have been blocked all along
+   */
   WakeupFilter(
-      RecordSource source, Events events, Event event, Wakeups format, List<Integer> threads) {
+      RecordSource source,
+      Events events,
+      Event event,
+      ToIntFunction<ByteBuffer> woken,
+      List<Integer> threads) {
     this.source = source;
     this.events = events;
     this.event = event;
-    this.format = format;
+    this.woken = woken;
     threads.forEach(recorded::add);
     threads.forEach(blocked::add);
   }
@@ -61,7 +69,7 @@ final class WakeupFilter implements RecordSource {
       boolean isInterrupt = Wakeups.isByInterrupt(raw);
       boolean isRecorded = recorded.contains(fields.tid());
       boolean endsOurStop = !isInterrupt && !isRecorded && fields.pid() == self;
-      if (blocked.remove(format.woken(raw)) && !endsOurStop) {
+      if (blocked.remove(woken.applyAsInt(raw)) && !endsOurStop) {
         if (isRecorded && !isInterrupt) {
           return record;
         }
@@ -77,11 +85,11 @@ final class WakeupFilter implements RecordSource {
     switch (record.type()) {
       case RecordType.SWITCH -> {
         int tid = Trailer.of(record, events).tid();
+        recorded.add(tid); // a fork would not tell whether its child has our events
         int flags = record.misc() & (RawRecord.SWITCH_OUT | RawRecord.SWITCH_PREEMPTED);
         var _ = flags == RawRecord.SWITCH_OUT ? blocked.add(tid) : blocked.remove(tid);
       }
       case RecordType.COMM -> recorded.add(Trailer.of(record, events).tid());
-      case RecordType.FORK -> recorded.add(TaskRecord.of(record).tid());
       case RecordType.EXIT -> recorded.remove(TaskRecord.of(record).tid());
       default -> {}
     }

@@ -122,11 +122,17 @@ public final class Sampler implements ThreadCounts, AutoCloseable {
     }
   }
 
+  /** Has the first look after sampling is switched on read the waits that have begun. */
+  public synchronized void readWaitsOnce(Waits reader) {
+    waits = reader;
+  }
+
   public synchronized void setSampling(boolean isOn) {
     if (isOn != isSampling) {
       for (WatchedThread thread : tree.threads()) {
         if (!thread.isHeld) {
           var _ = thread.update(isSampling);
+          thread.isWaitRead = false; // a pause ends its wait, which then begins anew
           thread.forget();
         }
       }

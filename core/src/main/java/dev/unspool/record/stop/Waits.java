@@ -18,7 +18,7 @@ public final class Waits {
     NOTHING,
     /** The kernel tells when threads leave and get a CPU, but this user may not sample that. */
     SWITCHES,
-    /** It samples that too, so only the waits that began before the recording are missing. */
+    /** It samples that too, so only the waits that began while sampling was off are missing. */
     SAMPLES
   }
 
@@ -33,7 +33,8 @@ public final class Waits {
     this.outbox = outbox;
   }
 
-  boolean needsOneLook() {
+  /** Whether one look will do each time that sampling is switched on. */
+  public boolean needsOneLook() {
     return beside == Beside.SAMPLES;
   }
 

@@ -65,6 +65,14 @@ class OffCpuTest {
   }
 
   @Test
+  void aThreadThatIsFoundAsleepAfterAPauseWaitsAnew() {
+    switches(7, OUT, 100);
+    made.sample(1, 7, 500, 0x1000, 0L);
+    switches(7, 0, 800);
+    assertThat(waits(300L)).containsExactly("7 100-300 blocked", "7 500-800 blocked");
+  }
+
+  @Test
   void aPauseEndsAWaitWhereItIsAndNotWhenItsThreadIsNextSeen() {
     switches(7, OUT, 100);
     switches(7, 0, 800);
