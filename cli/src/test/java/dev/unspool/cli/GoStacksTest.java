@@ -50,14 +50,25 @@ class GoStacksTest {
 
   @Test
   void theSystemStackLeadsToItsGoroutine() throws IOException {
-    List<Sample> samples = record("./routes c back heap vdso");
+    List<Sample> samples = record("./routes c heap vdso");
     Routes.assertTrue(samples, 0.95);
     assertReaches("churn", "main.route_c_1 main.route_c_2 .*runtime.cgocall", samples);
-    assertReaches("main.route_back_2", "main.route_back_1 .*runtime.cgocallback\\S*", samples);
+
     assertThat(samples.stream().map(Routes::stackOf))
         .anyMatch(stack -> stack.matches(".*main.route_heap_2 .*runtime.systemstack.*"))
         .anyMatch(stack -> stack.matches(".* runtime.gcBgMarkWorker runtime.systemstack.*"))
         .anyMatch(stack -> stack.matches(".*main.route_vdso_2 time.Now time.now .*"));
+  }
+
+  @Test
+  void aCallbackWithoutItsCallersInCIsNotWhole() throws IOException {
+    List<Sample> samples = having("main.route_back_2", record("./routes back thread"));
+    assertThat(samples).isNotEmpty().noneMatch(sample -> sample.end() == End.ROOT);
+    assertThat(samples.stream().map(Routes::stackOf))
+        .anyMatch(stack -> stack.matches("runtime.goexit.* main.route_back_1 .*cgocallback.*"))
+        .anyMatch(stack -> stack.matches("runtime.goexit\\S* runtime.cgocallback.*"))
+        .noneMatch(stack -> stack.contains("systemstack_switch"));
+    assertThat(sh(folder, "unspool stacks")).contains("call back into Go").doesNotContain("JVM");
   }
 
   @Test

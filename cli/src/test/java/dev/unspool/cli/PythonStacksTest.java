@@ -4,6 +4,7 @@ import static dev.unspool.cli.Routes.PROGRAMS;
 import static dev.unspool.cli.Routes.having;
 import static dev.unspool.cli.Routes.stackOf;
 import static dev.unspool.cli.Subject.RECORD;
+import static dev.unspool.testing.Tools.require;
 import static dev.unspool.testing.Tools.sh;
 import static dev.unspool.testing.Tools.toolchain;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -110,12 +111,29 @@ class PythonStacksTest {
   }
 
   @Test
+  void aProgramThatLinksToPythonIsStoppedOnlyIfItRunsIt() throws IOException {
+    require("gcc");
+    Path home = toolchain("py3.12").getParent();
+    sh(
+        folder,
+        "gcc -o embedder $1 -L$2/lib -Wl,-rpath,$2/lib -lpython3.12",
+        PROGRAMS.resolve("embedder.c"),
+        home);
+    String recorder = RECORD + OFTEN + "-- ./embedder ";
+    assertThat(sh(folder, recorder + "2>&1")).contains("Captured").doesNotContain("A stop took");
+    sh(folder, "PYTHONHOME=$1 " + recorder + ROUTES + "deep perf.data", home);
+    assertThat(whole(having("route_key_3", Routes.samplesOf(folder.resolve("perf.data")))))
+        .isNotEmpty();
+  }
+
+  @Test
   void aThreadThatIsNotStoppedShowsWhatIsCertainAndSaysSo() throws IOException {
     List<Sample> samples = record("-g --sampler events", python(SYSTEM), "unstopped");
     assertThat(having("deflate", samples))
         .allMatch(sample -> sample.end() == End.FRAMES_MISSING)
         .noneMatch(sample -> stackOf(sample).matches(".*route_(?!native_2).*"));
     assertThat(having("route_native_2", samples)).isNotEmpty();
+    assertThat(sh(folder, "unspool stacks")).contains("frames of Python").doesNotContain("JVM");
   }
 
   @ParameterizedTest

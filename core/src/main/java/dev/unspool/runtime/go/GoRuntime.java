@@ -61,7 +61,9 @@ public final class GoRuntime implements LanguageRuntime {
         && cuts.incrementAndGet() >= Math.max(ENOUGH_CUTS, all / WORTH_STOPS)) {
       process.stops().request();
     }
-    return end;
+    // A thread of C's that calls Go is lent a goroutine, whose stack starts with that call.
+    GoSite first = end == End.ROOT ? below(walk, 1) : null;
+    return first != null && first.role() == Role.CALLBACK ? End.FRAMES_MISSING : end;
   }
 
   @Override
@@ -71,7 +73,7 @@ public final class GoRuntime implements LanguageRuntime {
       return false;
     }
     return switch (site.role()) {
-      case SWITCH, GROW, MOVE -> true;
+      case SWITCH, GROW, MOVE, STAND_IN -> true;
       case ROOT -> false;
       // A signal has interrupted it, and is handled on a stack of its own.
       default -> !isReturn && !walk.cursor().holds(sp) && sp != walk.cursor().sampledSp();
@@ -82,6 +84,9 @@ public final class GoRuntime implements LanguageRuntime {
   public @Nullable End walk(MixedWalk walk) {
     UnwindCursor cursor = walk.cursor();
     GoSite site = Objects.requireNonNull(code.at(cursor.pc(), cursor.isReturn()));
+    if (site.role() == Role.STAND_IN) {
+      return passOverC(walk, site);
+    }
     boolean isPreempted = site.role() == Role.GROW && isPreempting(walk);
     walk.add(cursor.pc(), cursor.isReturn(), cursor.sp(), cursor.origin());
     if (isPreempted) {
@@ -108,6 +113,22 @@ public final class GoRuntime implements LanguageRuntime {
         : followFramePointer(walk, site, slot);
   }
 
+  /**
+   * C has called back into Go. Its frames lie on the system stack, which the sample has not copied,
+   * and the goroutine's stack has in their place a function that never ran.
+   */
+  private static @Nullable End passOverC(MixedWalk walk, GoSite standIn) {
+    UnwindCursor cursor = walk.cursor();
+    long slot = cursor.sp() + standIn.frameSize();
+    walk.noteGap();
+    if (!cursor.holds(slot)) {
+      return End.FRAMES_MISSING;
+    }
+    long fp = standIn.frameSize() > 0 ? cursor.word(slot - WORD) : cursor.fp();
+    cursor.moveTo(cursor.word(slot), slot + WORD, fp, true, Origin.TABLE);
+    return null;
+  }
+
   private End addSaved(MixedWalk walk, Witness read, int from) {
     boolean isReturn = true;
     for (int index = from; index < read.length(); index++) {
@@ -118,6 +139,8 @@ public final class GoRuntime implements LanguageRuntime {
       walk.add(read.get(index), isReturn, 0, Origin.TABLE);
       if (site.role() == Role.ROOT) {
         return End.ROOT;
+      } else if (site.role() == Role.CALLBACK) {
+        walk.noteGap(); // the C frames
       }
       isReturn = site.role() != Role.INJECTED && site.role() != Role.CALLBACK;
     }

@@ -3,7 +3,9 @@ package dev.unspool.runtime.python;
 import com.carrotsearch.hppc.LongArrayList;
 import dev.unspool.base.Extent;
 import dev.unspool.base.Malformed;
+import dev.unspool.base.Text;
 import dev.unspool.isa.Architecture;
+import dev.unspool.linux.Proc;
 import dev.unspool.runtime.LanguageRuntime;
 import dev.unspool.runtime.LiveProcess;
 import dev.unspool.runtime.LoadedFile;
@@ -48,9 +50,14 @@ public final class CPython implements LanguageRuntime {
             : new RunningCode(process, layout, interpreter);
   }
 
-  /** Null if the file lacks what every CPython exports. It reads nothing from the process. */
+  /**
+   * Null if the file lacks what every CPython exports. Many programs link to Python and seldom run
+   * it. Those keep their events, and so their kernel frames, until they do.
+   */
   public static @Nullable LanguageRuntime of(LiveProcess process, LoadedFile file) {
-    process.stops().request(); // first of all, since each sample until then lacks its frames
+    if (Text.baseName(Proc.link("/proc/" + process.pid() + "/exe")).startsWith("python")) {
+      process.stops().request(); // first of all, since each sample until then lacks its frames
+    }
     Map<String, Extent> exports =
         file.exports(List.of("_PyRuntime", EVALUATOR, "PyCode_Type", "Py_Version"));
     Extent runtime = exports.get("_PyRuntime");
@@ -64,6 +71,8 @@ public final class CPython implements LanguageRuntime {
     PythonLayout layout = layoutOf(file, runtime, exports.get("Py_Version"));
     if (layout == null) {
       process.stops().release();
+    } else if (hasStarted(process, runtime, layout)) {
+      process.stops().request(); // one that only waits has no sample to tell of it
     }
     return new CPython(
         process,
@@ -74,6 +83,14 @@ public final class CPython implements LanguageRuntime {
             file.text(),
             architecture.decoder(file.file().code()).calleeSaved()),
         layout);
+  }
+
+  private static boolean hasStarted(LiveProcess process, Extent runtime, PythonLayout layout) {
+    try {
+      return process.memory().word(runtime.start() + layout.state().interpreters()) != 0;
+    } catch (Malformed _) {
+      return false;
+    }
   }
 
   /** 3.10 is the one release that has the section {@code .PyRuntime} and states no version. */
@@ -121,8 +138,9 @@ public final class CPython implements LanguageRuntime {
       return end;
     } else if (layout == null) {
       return evaluators > 0 ? End.UNKNOWN_RUNTIME : end;
+    } else if (evaluators > 0) {
+      process.stops().request();
     }
-    process.stops().request();
     Witness frames = walk.witnessOf(this);
     boolean isWhole = frames.length() > 0 ? merge(walk, frames, end) : evaluators == 0;
     if (!isWhole && frames.length() == 0 && running != null) {

@@ -8,6 +8,8 @@ import dev.unspool.elf.Section;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.StackHealth.Dumps;
 import dev.unspool.stack.End;
+import dev.unspool.stack.Language;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +23,12 @@ public record Advice(String cause, String remedy) {
   /** A compiler's call frame information is a tenth or more of the size of its code. */
   private static final int CODE_PER_TABLE_BYTE = 100;
 
-  /** {@code source} is the file of the code there, if debug information names it. */
-  static Advice of(End end, Location place, @Nullable String source, Dumps dumps) {
+  /**
+   * @param source the file of the code there, if debug information names it
+   * @param languages those that the recording has
+   */
+  static Advice of(
+      End end, Location place, @Nullable String source, Dumps dumps, Set<Language> languages) {
     Binary binary = place.binary();
     return switch (end) {
       case DUMP_EXHAUSTED -> new Advice(causeOf(dumps), remedyFor(dumps));
@@ -47,10 +53,7 @@ public record Advice(String cause, String remedy) {
           new Advice(
               "stop at an address where nothing is known to be mapped",
               "If mmap records were lost, record with a larger buffer (-m).");
-      case STACK_SWITCH ->
-          new Advice(
-              "stop where the thread switches to another stack",
-              "The callers were not copied; `--call-graph fp` may follow them.");
+      case STACK_SWITCH -> atSwitch(place);
       case NO_REGISTERS ->
           new Advice(
               "stop for want of a register",
@@ -59,12 +62,7 @@ public record Advice(String cause, String remedy) {
           new Advice(
               "are deeper than the 8,000 frames that a sample can store",
               "The innermost frames are kept; look for a runaway recursion.");
-      case FRAMES_MISSING ->
-          new Advice(
-              "lack frames of Java, Python or Go, which could not be read in time",
-              "A JVM describes inlining fully only in code that it compiles while it is recorded,"
-                  + " or with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints. A Python"
-                  + " thread must be stopped, which needs a clock event, no debugger and no probe.");
+      case FRAMES_MISSING -> withGaps(place, languages);
       case UNKNOWN_RUNTIME ->
           new Advice(
               "stop in a runtime that is unknown, or that could not be read",
@@ -73,6 +71,44 @@ public record Advice(String cause, String remedy) {
                   + " --no-jvm-map; give a newer Python -X perf.");
       case ROOT, MAX_STACK, CHAIN_END -> new Advice("are not cut", "");
     };
+  }
+
+  private static Advice atSwitch(Location place) {
+    if (place.binary().kind() == Binary.Kind.LANGUAGE) {
+      return new Advice(
+          "stop in a virtual thread whose older frames are on the heap",
+          "The JVM brings those back only as the thread returns to them. No option helps.");
+    }
+    return new Advice(
+        "stop where the thread switches to another stack",
+        isGo(place)
+            ? "On x86-64, `unspool record -g --sampler stops` follows Go there. Elsewhere"
+                + " `--call-graph fp` may."
+            : "The callers were not copied; `--call-graph fp` may follow them.");
+  }
+
+  /** The place is the stack's root, which tells the language only for Go. */
+  private static Advice withGaps(Location root, Set<Language> languages) {
+    String java =
+        "A JVM describes inlining fully only in code that it compiles while it is recorded, or with"
+            + " -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints.";
+    String python =
+        "Python's frames are read in a stop or a wait of some milliseconds. A stop needs a clock"
+            + " event, no debugger and no probe, and misses the first moments of a process.";
+    if (isGo(root)) {
+      return new Advice(
+          "lack the C frames that call back into Go, or a caller without a frame pointer",
+          "The frames that they have are true. No option adds those of C.");
+    } else if (languages.equals(Set.of(Language.JAVA))) {
+      return new Advice("lack frames of Java", java);
+    } else if (languages.equals(Set.of(Language.PYTHON))) {
+      return new Advice("lack frames of Python", python);
+    }
+    return new Advice("lack frames of Java or Python", java + " " + python);
+  }
+
+  private static boolean isGo(Location place) {
+    return place.function().startsWith("runtime.");
   }
 
   private static String causeOf(Dumps dumps) {

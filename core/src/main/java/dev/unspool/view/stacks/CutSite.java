@@ -1,15 +1,19 @@
 package dev.unspool.view.stacks;
 
+import dev.unspool.elf.Binary;
 import dev.unspool.profile.Location;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackHealth.Cut;
 import dev.unspool.stack.End;
+import dev.unspool.stack.Language;
 import dev.unspool.stack.SourceFrame;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * A function in which stacks are cut for one reason, with the cause and the remedy.
@@ -46,7 +50,19 @@ public record CutSite(End end, Location location, long stacks, Advice advice) {
   private static Advice adviceFor(Cut cut, StackHealth health, Names names) {
     List<SourceFrame> source = cut.end() == End.NO_TABLE ? names.source(cut.frame()) : List.of();
     String file = source.isEmpty() ? null : source.getLast().file();
-    return Advice.of(cut.end(), names.of(cut.frame()), file, health.dumps());
+    Set<Language> languages = cut.end() == End.FRAMES_MISSING ? languagesOf(names) : Set.of();
+    return Advice.of(cut.end(), names.of(cut.frame()), file, health.dumps(), languages);
+  }
+
+  private static Set<Language> languagesOf(Names names) {
+    Set<Language> languages = new HashSet<>();
+    for (Binary binary : names.frames().binaries().all()) {
+      Language language = Language.mappedAs(binary.name());
+      if (language != null) {
+        languages.add(language);
+      }
+    }
+    return languages;
   }
 
   /** As in {@code parse_expr, libparse.so}. */

@@ -65,9 +65,9 @@ public final class StackWarning {
             : " ")
         + (most.equals(cut) ? "" : "are cut; " + most + " ")
         + worst.advice().cause()
-        + " (most in "
-        + worst.where()
-        + ").\n"
+        // A stack with a gap goes on to its root, which says nothing of the gap.
+        + (end == End.FRAMES_MISSING ? "" : " (most in " + worst.where() + ")")
+        + ".\n"
         + worst.advice().remedy();
   }
 }

@@ -1,3 +1,5 @@
+#include <pthread.h>
+
 #include "_cgo_export.h"
 
 void churn(void) {
@@ -9,3 +11,13 @@ void churn_without_frame_pointer(void) {
 }
 
 void call_back(void) { route_back_2(); }
+
+static void *in_thread(void *nothing) {
+  route_back_2();
+  return nothing;
+}
+
+void call_back_from_thread(void) {
+  pthread_t thread;
+  if (pthread_create(&thread, NULL, in_thread, NULL) == 0) pthread_join(thread, NULL);
+}

@@ -5,6 +5,7 @@ package main
 void churn(void);
 void churn_without_frame_pointer(void);
 void call_back(void);
+void call_back_from_thread(void);
 */
 import "C"
 
@@ -23,7 +24,8 @@ func route_c_2() { C.churn() }
 func route_bare_1() { route_bare_2(); sink++ }
 func route_bare_2() { C.churn_without_frame_pointer() }
 
-func route_back_1() { C.call_back() }
+func route_back_1()   { C.call_back() }
+func route_thread_1() { C.call_back_from_thread() }
 
 //export route_back_2
 func route_back_2() {
@@ -64,7 +66,7 @@ func travel(route func(), done chan bool) {
 
 func main() {
 	routes := map[string]func(){"c": route_c_1, "bare": route_bare_1, "back": route_back_1,
-		"heap": route_heap_1, "vdso": route_vdso_1, "grow": route_grow_1}
+		"heap": route_heap_1, "vdso": route_vdso_1, "grow": route_grow_1, "thread": route_thread_1}
 	done := make(chan bool)
 	for cpuMillis() < 1000 {
 		for _, name := range os.Args[1:] {
