@@ -167,6 +167,22 @@ class JavaStacksTest {
   }
 
   @Test
+  void aFlagThatTheUserSetsAfterTheRecorderStaysSet() {
+    require("gcc");
+    String told =
+        sh(
+            folder,
+            "gcc -o late $1/late-host.c -I$JAVA_HOME/include{,/linux}"
+                + " {-L,-Wl\\,-rpath\\,}$JAVA_HOME/lib/server -ljvm;"
+                + " rm -f perf.data started ended; ./late & jvm=$!; "
+                + RECORD
+                + "-g -p $jvm & until [ -e ended ]; do sleep 0.05; done;"
+                + " kill $!; wait $!; rm ended; wait $jvm",
+            PROGRAMS);
+    assertThat(told).isEqualTo("before true\nduring true\nafter true\n");
+  }
+
+  @Test
   void anEmbeddedJvmGetsNoSignal() throws IOException {
     require("gcc");
     sh(

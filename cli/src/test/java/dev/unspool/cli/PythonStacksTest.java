@@ -94,6 +94,16 @@ class PythonStacksTest {
     assertThat(seen).hasSizeGreaterThan(10);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"py3.12", "py3.14"})
+  void framesThatLeadInACircleEndTheStack(String name) throws IOException {
+    List<Sample> samples = record(OFTEN, python(name), "damaged");
+    assertThat(having("looped", samples))
+        .noneMatch(sample -> sample.end() == End.ROOT && !stackOf(sample).contains(" damaged "));
+    assertThat(samples.subList(samples.size() / 2, samples.size()))
+        .anyMatch(sample -> sample.end() == End.FRAMES_MISSING);
+  }
+
   @Test
   void aStackThatOutrunsAnyDumpIsWhole() throws IOException {
     List<Sample> deep = whole(having("travel", record(OFTEN, python(SYSTEM), "deep")));

@@ -117,6 +117,20 @@ def reuse():
         scope.clear()
 
 
+def looped(_):
+    """For a while, has the entry frame above this one be its own caller. From 3.12."""
+    import ctypes
+    word = ctypes.c_void_p.from_address
+    entry = word(word(id(sys._getframe()) + 24).value + 8).value
+    link, end = word(entry + 8), time.thread_time() + 0.3
+    caller, link.value = link.value, entry
+    while time.thread_time() < end: pass
+    link.value = caller
+
+
+def damaged(): next(map(looped, [0]))
+
+
 def doze(): time.sleep(0.2)  # waits
 def waits(): until_recorded("doze", doze)
 

@@ -29,10 +29,12 @@ final class DebugFlag implements AutoCloseable {
 
   private final FileChannel memory;
   private final long address;
+  private final long originAt;
 
-  private DebugFlag(FileChannel memory, long address) {
+  private DebugFlag(FileChannel memory, long address, long originAt) {
     this.memory = memory;
     this.address = address;
+    this.originAt = originAt;
   }
 
   /** Null if it is on already, the user has turned it off, or we may not change it. */
@@ -41,8 +43,10 @@ final class DebugFlag implements AutoCloseable {
     try {
       // An open file stays with this very address space, whatever becomes of the pid.
       memory = FileChannel.open(Path.of("/proc/" + process.pid() + "/mem"), READ, WRITE);
-      long address = addressIfUnset(process.memory().cached(), structs);
-      DebugFlag flag = new DebugFlag(memory, address);
+      ProcessMemory tables = process.memory().cached();
+      long entry = entryIn(tables, structs);
+      long address = tables.word(entry + structs.offset("JVMFlag::_addr"));
+      DebugFlag flag = new DebugFlag(memory, address, entry + structs.offset("JVMFlag::_flags"));
       if (isVariable(jvm.file(), address - jvm.bias()) && flag.change(0, 1)) {
         return flag;
       }
@@ -53,18 +57,17 @@ final class DebugFlag implements AutoCloseable {
     return null;
   }
 
-  private static long addressIfUnset(ProcessMemory memory, VmStructs structs) {
+  private static long entryIn(ProcessMemory memory, VmStructs structs) {
     long flag = memory.word(structs.address("JVMFlag::flags"));
     long count = Math.min(memory.word(structs.address("JVMFlag::numFlags")), MAX_FLAGS);
     int size = structs.offset("JVMFlag");
     int name = structs.offset("JVMFlag::_name");
     for (long left = count - 1; left > 0; left--, flag += size) { // the last has no name
       if (VmStructs.nameAt(memory, flag + name).equals(NAME)) {
-        boolean isSet = (memory.s32(flag + structs.offset("JVMFlag::_flags")) & ORIGIN) != 0;
-        return isSet ? 0 : memory.word(flag + structs.offset("JVMFlag::_addr"));
+        return flag;
       }
     }
-    return 0;
+    throw new Malformed("it has no flag " + NAME);
   }
 
   private static boolean isVariable(ElfFile file, long address) {
@@ -78,9 +81,12 @@ final class DebugFlag implements AutoCloseable {
     return false;
   }
 
+  /** Who has set it is asked each time: a JVM may be found before it has read its options. */
   private boolean change(int from, int to) throws IOException {
     ByteBuffer value = ByteBuffer.allocate(1);
-    return memory.read(value, address) == 1
+    return memory.read(value, originAt) == 1
+        && (value.get(0) & ORIGIN) == 0
+        && memory.read(value.clear(), address) == 1
         && value.get(0) == from
         && memory.write(value.clear().put(0, (byte) to), address) == 1;
   }

@@ -28,6 +28,10 @@ final class ThreadFrames {
   static final long GAP = 0;
 
   private static final int MAX_FRAMES = 4000;
+
+  /** Each frame may have an entry frame. More links than this lead in a circle. */
+  private static final int MAX_LINKS = 2 * MAX_FRAMES;
+
   private static final int MAX_STATES = 1 << 14;
 
   /** A stack's frames mostly lie together, the callers below. */
@@ -46,6 +50,7 @@ final class ThreadFrames {
   private final IntLongHashMap stateOfThread = new IntLongHashMap();
   private final ByteBuffer window;
   private long windowStart;
+  private int links;
 
   // A column each for the frames that have been found, the innermost first.
   private final LongArrayList anchors = new LongArrayList();
@@ -116,6 +121,7 @@ final class ThreadFrames {
 
   /** Adds nothing unless the state is this thread's. */
   private void collect(long state, UnwindCursor thread) {
+    links = 0;
     try {
       if (states.cframe() == PythonLayout.ABSENT) {
         followEntryFrames(memory.word(state + states.frame()), thread);
@@ -141,7 +147,7 @@ final class ThreadFrames {
       } else {
         break;
       }
-      frame = word(frame, fields.previous());
+      frame = callerOf(frame);
     }
     addGap(thread.sp(), !anchors.isEmpty() && (frame != 0 || codes.size() > anchors.size()));
   }
@@ -171,7 +177,7 @@ final class ThreadFrames {
         if (!isEntry || layout.minor() == 11) {
           add(frame);
         }
-        frame = word(frame, fields.previous());
+        frame = callerOf(frame);
       }
     } catch (Malformed _) {
       return false;
@@ -191,7 +197,7 @@ final class ThreadFrames {
       at = thread.word(at + states.outerCframe());
     }
     long frame = calls.isEmpty() ? 0 : innermost;
-    for (; frame != 0 && codes.size() < MAX_FRAMES; frame = word(frame, fields.previous())) {
+    for (; frame != 0 && codes.size() < MAX_FRAMES; frame = callerOf(frame)) {
       if (frame != innermost || markOf(frame) == EXECUTING) {
         add(frame);
       }
@@ -242,6 +248,13 @@ final class ThreadFrames {
     instructions.elementsCount = size;
   }
 
+  private long callerOf(long frame) {
+    if (++links > MAX_LINKS) {
+      throw new Malformed("a Python frame is its own caller");
+    }
+    return word(frame, fields.previous());
+  }
+
   private int markOf(long frame) {
     return window.get(place(frame) + fields.mark());
   }
@@ -254,9 +267,9 @@ final class ThreadFrames {
   private int place(long frame) {
     int size = fields.size();
     if (frame < windowStart || frame - windowStart > window.limit() - size) {
-      window.limit(0);
-      windowStart = frame & -WINDOW;
-      ByteBuffer read = memory.view(windowStart, (int) (frame - windowStart) + size);
+      long start = frame & -WINDOW;
+      ByteBuffer read = memory.view(start, (int) (frame - start) + size);
+      windowStart = start;
       window.clear().put(read).flip();
     }
     return (int) (frame - windowStart);
