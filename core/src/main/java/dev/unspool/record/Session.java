@@ -27,7 +27,7 @@ import dev.unspool.record.capture.Target;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.Sampling;
 import dev.unspool.record.jit.JitNames;
-import dev.unspool.record.jit.LiveRuntimes;
+import dev.unspool.record.language.LiveRuntimes;
 import dev.unspool.record.mapping.MappingCorrector;
 import dev.unspool.record.store.Store;
 import dev.unspool.stack.End;

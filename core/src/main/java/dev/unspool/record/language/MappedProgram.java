@@ -1,4 +1,4 @@
-package dev.unspool.record.jit;
+package dev.unspool.record.language;
 
 import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;

@@ -1,4 +1,4 @@
-package dev.unspool.record.jit;
+package dev.unspool.record.language;
 
 import dev.unspool.isa.Architecture;
 import dev.unspool.isa.Architectures;

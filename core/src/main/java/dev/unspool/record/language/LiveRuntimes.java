@@ -1,4 +1,4 @@
-package dev.unspool.record.jit;
+package dev.unspool.record.language;
 
 import com.carrotsearch.hppc.IntObjectHashMap;
 import dev.unspool.base.Extent;
