@@ -172,6 +172,7 @@ test("200,000 stacks and one of 20,000 frames are all there", async () => {
     ["bottom", "descend", "f50"],
   );
   await user.press("i");
+  await user.drawn(); // which scrolls back to the root
   let top = -1;
   for (let now = 0; now > top; await user.drawn()) {
     top = now;
