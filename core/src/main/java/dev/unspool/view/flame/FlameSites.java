@@ -75,10 +75,11 @@ final class FlameSites {
 
   private int site(int function, Names names, int frame, int depth) {
     Origin origin = names.frames().origin(frame);
-    int marks = (origin.isInferred() ? INFERRED : 0) | (depth > 0 ? INLINED : 0);
+    boolean isInlined = depth > 0 && !names.functions().countsInlinedAsCalled(frame);
+    int marks = (origin.isInferred() ? INFERRED : 0) | (isInlined ? INLINED : 0);
     int line =
         lines == null ? SourceLines.NONE : lines.number(names.functions().source(frame, depth));
-    return intern(function << MARK_BITS | marks, depth > 0 ? NO_FRAME : origin.ordinal(), line);
+    return intern(function << MARK_BITS | marks, isInlined ? NO_FRAME : origin.ordinal(), line);
   }
 
   private int intern(int markedFunction, int origin, int line) {
