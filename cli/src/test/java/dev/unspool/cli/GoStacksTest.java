@@ -61,13 +61,19 @@ class GoStacksTest {
   }
 
   @Test
-  void aCallbackWithoutItsCallersInCIsNotWhole() throws IOException {
+  void aCallbackShowsWhereItsCallersInCAreUnknown() throws IOException {
     List<Sample> samples = having("main.route_back_2", record("./routes back thread"));
-    assertThat(samples).isNotEmpty().noneMatch(sample -> sample.end() == End.ROOT);
-    assertThat(samples.stream().map(Routes::stackOf))
-        .anyMatch(stack -> stack.matches("runtime.goexit.* main.route_back_1 .*cgocallback.*"))
-        .anyMatch(stack -> stack.matches("runtime.goexit\\S* runtime.cgocallback.*"))
-        .noneMatch(stack -> stack.contains("systemstack_switch"));
+    assertThat(having("main.route_back_1", samples))
+        .isNotEmpty()
+        .allMatch(
+            sample ->
+                Routes.stackOf(sample)
+                    .matches(".* runtime.cgocall \\[unknown] runtime.cgocallback.*"))
+        .anyMatch(sample -> sample.end() == End.ROOT);
+    assertThat(samples.stream().filter(sample -> !Routes.stackOf(sample).contains("route_back_1")))
+        .as("on a thread of C's")
+        .isNotEmpty()
+        .noneMatch(sample -> sample.end() == End.ROOT);
     assertThat(sh(folder, "unspool stacks")).contains("call back into Go").doesNotContain("JVM");
   }
 

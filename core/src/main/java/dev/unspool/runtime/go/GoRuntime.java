@@ -31,6 +31,12 @@ public final class GoRuntime implements LanguageRuntime {
   private static final int WORTH_STOPS = 10;
   private static final int ENOUGH_CUTS = 32;
 
+  /**
+   * An address in no mapping. Its frame is shown as unknown, where frames of C lie between two of
+   * Go.
+   */
+  private static final long FRAMES_OF_C = 0xc;
+
   private final LiveProcess process;
   private final GoCode code;
   private final Goroutines goroutines;
@@ -63,7 +69,11 @@ public final class GoRuntime implements LanguageRuntime {
     }
     // A thread of C's that calls Go is lent a goroutine, whose stack starts with that call.
     GoSite first = end == End.ROOT ? below(walk, 1) : null;
-    return first != null && first.role() == Role.CALLBACK ? End.FRAMES_MISSING : end;
+    boolean isLent =
+        first != null
+            ? first.role() == Role.CALLBACK
+            : end == End.ROOT && walk.depth() > 1 && walk.address(walk.depth() - 2) == FRAMES_OF_C;
+    return isLent ? End.FRAMES_MISSING : end;
   }
 
   @Override
@@ -120,9 +130,9 @@ public final class GoRuntime implements LanguageRuntime {
   private static @Nullable End passOverC(MixedWalk walk, GoSite standIn) {
     UnwindCursor cursor = walk.cursor();
     long slot = cursor.sp() + standIn.frameSize();
-    walk.noteGap();
-    if (!cursor.holds(slot)) {
-      return End.FRAMES_MISSING;
+    walk.add(FRAMES_OF_C, false, 0, Origin.TABLE);
+    if (walk.isFull() || !cursor.holds(slot)) {
+      return walk.isFull() ? End.MAX_STACK : End.FRAMES_MISSING;
     }
     long fp = standIn.frameSize() > 0 ? cursor.word(slot - WORD) : cursor.fp();
     cursor.moveTo(cursor.word(slot), slot + WORD, fp, true, Origin.TABLE);
@@ -139,8 +149,8 @@ public final class GoRuntime implements LanguageRuntime {
       walk.add(read.get(index), isReturn, 0, Origin.TABLE);
       if (site.role() == Role.ROOT) {
         return End.ROOT;
-      } else if (site.role() == Role.CALLBACK) {
-        walk.noteGap(); // the C frames
+      } else if (site.role() == Role.CALLBACK && !walk.isFull()) {
+        walk.add(FRAMES_OF_C, false, 0, Origin.TABLE);
       }
       isReturn = site.role() != Role.INJECTED && site.role() != Role.CALLBACK;
     }

@@ -1,4 +1,7 @@
-import playwright from "playwright-core";
+import { createRequire } from "node:module";
+
+// The driver for Firefox is not among the exports of its module.
+const playwright = createRequire(import.meta.url)("playwright-core");
 
 /** A fresh profile that talks to nobody. */
 const FIREFOX_PREFERENCES = {
