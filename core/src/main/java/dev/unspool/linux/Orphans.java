@@ -10,7 +10,7 @@ public final class Orphans implements AutoCloseable {
   private static final int SET_CHILD_SUBREAPER = 36;
 
   /** The kernel gives them to the first thread, which has no other children. */
-  private final ProcFile children = new ProcFile((int) ProcessHandle.current().pid(), "children");
+  private final ProcFile children = new ProcFile(Host.processId(), "children");
 
   public Orphans() {
     new Libc("prctl").call(SET_CHILD_SUBREAPER, 1, 0, 0);

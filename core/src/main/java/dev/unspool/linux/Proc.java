@@ -162,13 +162,7 @@ public final class Proc {
 
   /** The processes that a thread has started and not yet waited for. */
   public static List<Integer> children(int tid) {
-    List<Integer> children = new ArrayList<>();
-    for (String pid : text("/proc/" + tid + "/task/" + tid + "/children").split(" ", -1)) {
-      if (!pid.isEmpty()) {
-        children.add(Integer.parseInt(pid));
-      }
-    }
-    return children;
+    return idsIn(text("/proc/" + tid + "/task/" + tid + "/children"));
   }
 
   /** The threads of a process and of all its descendants. */

@@ -40,7 +40,6 @@ final class ChildGuard implements AutoCloseable {
   private final boolean couldWakeOthers;
 
   private final boolean maySeizeYoung;
-  private final List<Integer> children;
   private @Nullable Thread guard;
   private long setUpNanos;
   private volatile boolean isSafe = true;
@@ -60,9 +59,8 @@ final class ChildGuard implements AutoCloseable {
             && signals.ignores(SignalState.CHILD)
             && !SignalState.has(signals.blocked() | signals.ignored(), SignalState.CHILD);
     maySeizeYoung = !Hold.couldLosePrivileges(status);
-    children = couldWakeOthers ? Proc.idsIn(parent.children.read()) : List.of();
-    parent.hasForked |= !children.isEmpty();
-    if (!children.isEmpty() || (couldWakeOthers && parent.hasForked && maySeizeYoung)) {
+    boolean hasChild = couldWakeOthers && parentHasChild();
+    if (hasChild || (couldWakeOthers && parent.hasForked && maySeizeYoung)) {
       long begin = System.nanoTime();
       guard = Thread.ofPlatform().name("guard").daemon().start(this::guard);
       ready.acquireUninterruptibly();
@@ -132,9 +130,13 @@ final class ChildGuard implements AutoCloseable {
     if (!couldWakeOthers || isOn()) {
       return isSafe;
     }
+    return !parentHasChild();
+  }
+
+  private boolean parentHasChild() {
     boolean hasChild = !parent.children.read().isEmpty();
     parent.hasForked |= hasChild;
-    return !hasChild;
+    return hasChild;
   }
 
   boolean isOn() {

@@ -67,13 +67,16 @@ public final class GoRuntime implements LanguageRuntime {
         && cuts.incrementAndGet() >= Math.max(ENOUGH_CUTS, all / WORTH_STOPS)) {
       process.stops().request();
     }
-    // A thread of C's that calls Go is lent a goroutine, whose stack starts with that call.
-    GoSite first = end == End.ROOT ? below(walk, 1) : null;
-    boolean isLent =
-        first != null
-            ? first.role() == Role.CALLBACK
-            : end == End.ROOT && walk.depth() > 1 && walk.address(walk.depth() - 2) == FRAMES_OF_C;
-    return isLent ? End.FRAMES_MISSING : end;
+    return end == End.ROOT && isLentToC(walk) ? End.FRAMES_MISSING : end;
+  }
+
+  /** A thread of C's that calls Go is lent a goroutine, whose stack starts with that call. */
+  private boolean isLentToC(MixedWalk walk) {
+    GoSite first = below(walk, 1);
+    if (first != null) {
+      return first.role() == Role.CALLBACK;
+    }
+    return walk.depth() > 1 && walk.address(walk.depth() - 2) == FRAMES_OF_C;
   }
 
   @Override
