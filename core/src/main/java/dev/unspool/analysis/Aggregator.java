@@ -81,6 +81,11 @@ public final class Aggregator implements SampleSink {
   }
 
   @Override
+  public SampleSink forBatch() {
+    return detail != Detail.OUTLINE && otherLabels.equals(Labeller.NONE) ? new Lookups(this) : this;
+  }
+
+  @Override
   public void sample(Sample sample) {
     if (sample.wakes() != 0) {
       otherLabels.noteWakeup(sample);
@@ -98,25 +103,40 @@ public final class Aggregator implements SampleSink {
 
   /** Gives the row. */
   int add(Sample sample) {
-    if (!sample.isPlaceholder()) {
-      captures.sample(sample);
-    }
+    return add(sample, StackTree.EMPTY, 0);
+  }
+
+  /** The same where its {@code depth} outermost frames are known to be the stack {@code outer}. */
+  int add(Sample sample, int outer, int depth) {
     int known = stacks.size();
-    int row = detail == Detail.OUTLINE ? addOutline(sample) : addWhole(sample);
+    int row = detail == Detail.OUTLINE ? addOutline(sample) : addWhole(sample, outer, depth);
     noteGenerator(profile.leaf(row), sample);
     for (; known < stacks.size(); known++) {
       noteGenerator(stacks.frame(known), sample);
     }
-    if (detail == Detail.TIMELINE && sample.event().has(SampleType.TIME)) {
-      profile.timeline().add(sample.start(), sample.time(), row, sample.period());
-    }
+    note(row, sample);
     return row;
   }
 
-  private int addWhole(Sample sample) {
+  /** The same where its row is known. */
+  void addTo(int row, Sample sample) {
+    profile.addTo(row, 1, sample.period());
+    note(row, sample);
+  }
+
+  private void note(int row, Sample sample) {
+    if (!sample.isPlaceholder()) {
+      captures.sample(sample);
+    }
+    if (detail == Detail.TIMELINE && sample.event().has(SampleType.TIME)) {
+      profile.timeline().add(sample.start(), sample.time(), row, sample.period());
+    }
+  }
+
+  private int addWhole(Sample sample, int outer, int depth) {
     SampledStack sampled = sample.stack();
-    int stack = StackTree.EMPTY;
-    for (int frame = sampled.last(); frame >= 0; frame--) {
+    int stack = outer;
+    for (int frame = sampled.last() - depth; frame >= 0; frame--) {
       stack = stacks.push(stack, frames.intern(sampled, frame));
     }
     int labels = labelsOf(sample, sample.task(), sample.fields().cpu());

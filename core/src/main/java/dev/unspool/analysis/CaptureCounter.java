@@ -22,7 +22,7 @@ final class CaptureCounter {
   void sample(Sample sample) {
     SampledStack stack = sample.stack();
     if (sample.isUnwound()) {
-      hasDumps |= sample.fields().hasDump();
+      hasDumps = hasDumps || sample.fields().hasDump();
     } else if (sample.end() == End.CHAIN_END && stack.firstUser() <= stack.last()) {
       int caller = stack.firstUser() + 1;
       chains++;

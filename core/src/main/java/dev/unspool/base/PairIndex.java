@@ -5,7 +5,37 @@ import java.util.Arrays;
 
 /** Numbers each distinct pair of an int and a long, from 0 upward, without allocating for one. */
 public final class PairIndex {
+  public static final int ABSENT = -1;
+
   private static final int FREE = 0;
+
+  /**
+   * The pairs that an index had at one moment. Any thread can read it while the index grows, since
+   * a slot that is filled never changes, and a slot of a later pair reads as a free one.
+   */
+  public static final class Snapshot {
+    private final long[] slots;
+    private final int size;
+
+    private Snapshot(long[] slots, int size) {
+      this.slots = slots;
+      this.size = size;
+    }
+
+    /** The number of this pair, or {@link #ABSENT}. */
+    public int find(int first, long second) {
+      int mask = slots.length - 2;
+      for (int slot = hash(first, second) & mask; ; slot = (slot + 2) & mask) {
+        long tag = slots[slot + 1];
+        int number = (int) tag - 1;
+        if (number < 0 || number >= size) {
+          return ABSENT;
+        } else if (slots[slot] == second && (int) (tag >> 32) == first) {
+          return number;
+        }
+      }
+    }
+  }
 
   private int[] firsts = new int[256];
   private long[] seconds = new long[256];
@@ -33,7 +63,11 @@ public final class PairIndex {
     return slots[slot + 1] != FREE ? (int) slots[slot + 1] - 1 : add(slot, first, second);
   }
 
-  /** The number of this pair, or -1. */
+  public Snapshot snapshot() {
+    return new Snapshot(slots, size);
+  }
+
+  /** The number of this pair, or {@link #ABSENT}. */
   public int find(int first, long second) {
     return (int) slots[slotOf(first, second) + 1] - 1;
   }
@@ -52,13 +86,16 @@ public final class PairIndex {
   private int slotOf(int first, long second) {
     long[] words = slots;
     int mask = words.length - 2;
-    long hash = (second + first * 0xc2b2ae3d27d4eb4fL) * 0x9e3779b97f4a7c15L;
-    for (int slot = (int) (hash >>> 33) & mask; ; slot = (slot + 2) & mask) {
+    for (int slot = hash(first, second) & mask; ; slot = (slot + 2) & mask) {
       long tag = words[slot + 1];
       if (tag == FREE || (words[slot] == second && (int) (tag >> 32) == first)) {
         return slot;
       }
     }
+  }
+
+  private static int hash(int first, long second) {
+    return (int) ((second + first * 0xc2b2ae3d27d4eb4fL) * 0x9e3779b97f4a7c15L >>> 33);
   }
 
   private int add(int slot, int first, long second) {

@@ -18,6 +18,39 @@ public final class Trie {
   private static final int FIRST_CHILD = 2; // 0 for none, as that node is no one's child
   private static final int FIELDS = 3;
 
+  /** The nodes that a tree had at one moment. Any thread can read it while the tree grows. */
+  public static final class Snapshot {
+    private final PairIndex.Snapshot forks;
+    private final int[] nodeOfFork;
+    private final int[] nodes;
+    private final int size;
+
+    private Snapshot(Trie tree) {
+      forks = tree.forks.snapshot();
+      nodeOfFork = tree.nodeOfFork.buffer;
+      nodes = tree.nodes;
+      size = tree.size;
+    }
+
+    public int parent(int node) {
+      return nodes[node * FIELDS + PARENT];
+    }
+
+    /** The number of this child, or {@link PairIndex#ABSENT}. */
+    public int child(int parent, int label) {
+      if (parent != NONE) {
+        int first = nodes[parent * FIELDS + FIRST_CHILD];
+        if (first == 0 || first >= size) {
+          return PairIndex.ABSENT;
+        } else if (nodes[first * FIELDS + LABEL] == label) {
+          return first;
+        }
+      }
+      int fork = forks.find(parent, label);
+      return fork == PairIndex.ABSENT ? fork : nodeOfFork[fork];
+    }
+  }
+
   private final PairIndex forks = new PairIndex();
   private final IntArrayList nodeOfFork = new IntArrayList();
   private int[] nodes = new int[256 * FIELDS];
@@ -51,6 +84,10 @@ public final class Trie {
       nodeOfFork.add(add(parent, label));
     }
     return nodeOfFork.buffer[fork];
+  }
+
+  public Snapshot snapshot() {
+    return new Snapshot(this);
   }
 
   private int add(int parent, int label) {

@@ -7,6 +7,7 @@ import java.util.List;
 public final class Damage {
   private final List<String> warnings = new ArrayList<>();
   private String firstFault = "";
+  private long firstPosition;
   private long faults;
   private long skippedBytes;
 
@@ -16,7 +17,8 @@ public final class Damage {
 
   /** Notes bytes that were passed over. Only the first such place is described. */
   public void skipped(long position, long bytes, String cause) {
-    if (faults++ == 0) {
+    if (faults++ == 0 || position < firstPosition) {
+      firstPosition = position;
       firstFault = "at offset " + position + " (" + cause + ")";
     }
     skippedBytes += bytes;

@@ -28,6 +28,7 @@ public final class Event {
   private final Attr attr;
   private final long[] ids;
   private @Nullable String name;
+  private boolean isWakeup;
 
   // Decoded once, since every sample needs them.
   final long sampleType;
@@ -83,6 +84,7 @@ public final class Event {
 
   public void rename(String newName) {
     name = newName;
+    isWakeup = newName.equals(WAKEUP_NAME);
   }
 
   /** Whether its samples hold any of these {@link SampleType} fields. */
@@ -100,7 +102,7 @@ public final class Event {
   }
 
   public boolean isWakeup() {
-    return name().equals(WAKEUP_NAME);
+    return isWakeup;
   }
 
   /** Whether its periods are nanoseconds. */

@@ -98,16 +98,13 @@ public final class Events {
       return NO_TIME;
     }
     try {
-      long fields = of(record).sampleType;
-      if ((fields & SampleType.TIME) == 0) {
-        return NO_TIME;
+      if (record.type() == RecordType.SAMPLE) {
+        return Math.max(record.head(this).time(), NO_TIME);
       }
-      long before = SampleType.IDENTIFIER | SampleType.IP | SampleType.TID;
-      long time =
-          record.type() == RecordType.SAMPLE
-              ? record.word(Long.bitCount(fields & before))
-              : record.lastWord(Long.bitCount(fields & AFTER_TRAILER_TIME));
-      return Math.max(time, NO_TIME);
+      long fields = of(record).sampleType;
+      return (fields & SampleType.TIME) == 0
+          ? NO_TIME
+          : Math.max(record.lastWord(Long.bitCount(fields & AFTER_TRAILER_TIME)), NO_TIME);
     } catch (Malformed reportedWhenParsed) {
       return NO_TIME;
     }

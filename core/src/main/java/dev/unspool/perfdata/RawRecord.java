@@ -42,6 +42,7 @@ public final class RawRecord {
       record.type = chunk.bytes().getInt(at);
       record.misc = chunk.bytes().getShort(at + 4) & 0xffff;
       record.holders = 1;
+      record.hasHead = false;
       return record;
     }
 
@@ -60,6 +61,9 @@ public final class RawRecord {
   private int misc;
   private int holders;
   private long position;
+
+  private final SampleHead head = new SampleHead();
+  private boolean hasHead;
 
   // Its place in a TimeOrder.
   long time;
@@ -135,6 +139,20 @@ public final class RawRecord {
   /** The 64-bit word that has {@code before} others between it and the header. */
   long word(int before) {
     return bytes().getLong(at + HEADER_SIZE + within(before));
+  }
+
+  /** The first or second 32-bit field of that word. */
+  int half(int before, int which) {
+    return bytes().getInt(at + HEADER_SIZE + within(before) + Integer.BYTES * which);
+  }
+
+  /** That of a sample. Throws {@link Malformed} if it has none. */
+  public SampleHead head(Events events) {
+    if (!hasHead) {
+      head.read(this, events.of(this));
+      hasHead = true;
+    }
+    return head;
   }
 
   /** The 64-bit word that has {@code after} others between it and the record's end. */

@@ -1,19 +1,32 @@
 package dev.unspool.pipeline;
 
-import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.perfdata.RawRecord;
 import dev.unspool.unwind.Frames;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Consecutive records on their way through a worker. It is filled, built, delivered and reused. */
 final class Batch {
-  private static final int CAPACITY = 256;
+  private static final int CAPACITY = Sample.PER_BATCH;
   private static final int FETCHED_TOGETHER = 16;
-  private static final int FETCHED_BYTES = 1024;
+  private static final int FETCHED_BYTES = 1280;
   private static final int CACHE_LINE = 64;
+  private static final int THREADS_TOLD_APART = 128;
 
   private final Frames frames = new Frames();
   private final @Nullable Sample[] entries = new Sample[CAPACITY];
+  private final @Nullable Sample[] latest = new Sample[THREADS_TOLD_APART];
+  private final SampleSink sink;
   private int size;
+
+  Batch(SampleSink sink) {
+    this.sink = sink;
+  }
+
+  SampleSink sink() {
+    return sink;
+  }
 
   /** The entry that {@link #keep} will add. One that is no sample has only a record and a task. */
   Sample spare() {
@@ -27,7 +40,7 @@ final class Batch {
   Sample get(int index) {
     Sample entry = entries[index];
     if (entry == null) {
-      entry = new Sample(frames);
+      entry = new Sample(frames, index);
       entries[index] = entry;
     }
     return entry;
@@ -42,14 +55,33 @@ final class Batch {
   }
 
   void build(StackBuilder builder) {
-    for (int i = 0; i < size; i++) {
-      if (i % FETCHED_TOGETHER == 0 && builder.makesStacks()) {
-        fetchDumps(i, Math.min(i + FETCHED_TOGETHER, size));
+    Arrays.fill(latest, null);
+    for (int from = 0; from < size; from += FETCHED_TOGETHER) {
+      int to = Math.min(from + FETCHED_TOGETHER, size);
+      fetch(from, to, builder.makesStacks() ? FETCHED_BYTES : 0);
+      for (int i = from; i < to; i++) {
+        Sample entry = get(i);
+        if (entry.isSample() && entry.parses()) {
+          builder.build(entry);
+          entry.isPrepared = !entry.lasts();
+          if (entry.isPrepared) {
+            compareWithPrevious(entry);
+            sink.prepare(entry);
+          }
+        }
       }
-      Sample entry = get(i);
-      if (entry.isSample()) {
-        builder.build(entry);
-      }
+    }
+  }
+
+  private void compareWithPrevious(Sample sample) {
+    int thread = sample.task.number() & (THREADS_TOLD_APART - 1);
+    Sample previous = latest[thread];
+    latest[thread] = sample;
+    sample.sharedDepth = 0;
+    if (previous != null) {
+      int most = Math.min(sample.depth, previous.depth);
+      sample.previous = previous.index();
+      sample.sharedDepth = frames.sharedCallers(sample.last(), previous.last(), most);
     }
   }
 
@@ -57,14 +89,16 @@ final class Batch {
    * An unwinder waits for one cache miss after another. Java has no prefetch, but the processor
    * overlaps reads that nothing waits for.
    */
-  private void fetchDumps(int from, int to) {
+  private void fetch(int from, int to, int most) {
     for (int i = from; i < to; i++) {
-      SampleRecord fields = get(i).fields();
-      if (get(i).isSample() && fields.hasDump()) {
-        int end = fields.stackAt() + Math.min(fields.stackSize(), FETCHED_BYTES);
-        for (int line = fields.registersAt(); line < end; line += CACHE_LINE) {
-          var _ = fields.bytes().get(line);
-        }
+      RawRecord record = get(i).record;
+      ByteBuffer bytes = record.bytes();
+      int last = record.end() - 1; // where a dump says how full it is
+      var _ = bytes.get(last);
+      for (int line = record.at(), end = Math.min(last, line + most);
+          line <= end;
+          line += CACHE_LINE) {
+        var _ = bytes.get(line);
       }
     }
   }

@@ -103,7 +103,7 @@ final class Joiner implements AutoCloseable {
   private static long intervalOf(Sample sample) {
     Attr attr = sample.event.attr();
     if (sample.event.isTime()) {
-      return sample.event.isOffCpu() ? 0 : sample.period;
+      return sample.event.isOffCpu() ? 0 : sample.period();
     }
     boolean isSteady =
         attr.get(Attr.Field.TYPE) == Event.HARDWARE && attr.get(Attr.Field.FREQ) != 0;

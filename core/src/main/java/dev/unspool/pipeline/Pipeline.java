@@ -15,7 +15,9 @@ import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
+import dev.unspool.perfdata.SampleHead;
 import dev.unspool.perfdata.SampleRecord;
+import dev.unspool.perfdata.SampleType;
 import dev.unspool.perfdata.Trailer;
 import dev.unspool.pipeline.join.StackWatcher;
 import dev.unspool.process.Machine;
@@ -53,7 +55,9 @@ public final class Pipeline {
   private final CounterReadings readings = new CounterReadings();
   private final LostSamples losses = new LostSamples();
   private final ArrayDeque<Batch> spare = new ArrayDeque<>();
-  private Batch filling = new Batch();
+
+  private Batch filling;
+  private Damage damage = new Damage();
   private @Nullable Runtimes runtimes;
 
   public Pipeline(
@@ -87,6 +91,8 @@ public final class Pipeline {
     stitcher =
         options.stitch() && !options.strict() ? new Stitcher(header, options.maxDepth()) : null;
     cutsBranches = options.cutsBranches();
+
+    filling = new Batch(sink.forBatch());
   }
 
   private static int clockOf(Header header) {
@@ -120,7 +126,8 @@ public final class Pipeline {
   }
 
   /** Reads {@code records}, which are in order of time, to their end. */
-  public void run(RecordSource records, Damage damage) {
+  public void run(RecordSource records, Damage found) {
+    damage = found;
     try (workers;
         joiner) {
       for (RawRecord record; (record = records.next()) != null; record.release()) {
@@ -128,7 +135,7 @@ public final class Pipeline {
           losses.count(record);
           accept(record);
         } catch (Malformed problem) {
-          damage.skipped(record.position(), record.size(), problem.message());
+          skip(record, problem);
         }
         if (isLive && record.type() == RecordType.FINISHED_ROUND) {
           drain();
@@ -154,18 +161,19 @@ public final class Pipeline {
       acceptOther(record);
       return;
     }
-    Event event = events.of(record);
-    SampleRecord fields = filling.spare().fields();
-    fields.parse(record, event);
-    if (fields.counterCount() == 0) {
-      var _ = acceptSample(record, event, fields.period(), false);
+    SampleHead head = record.head(events);
+    Sample sample = filling.spare();
+    sample.reset(record, head);
+    if (head.event().has(SampleType.READ) && sample.fields().counterCount() > 0) {
+      acceptReadings(record, head);
     } else {
-      acceptReadings(record, event);
+      var _ = acceptSample(sample);
     }
   }
 
   /** With sample-read, one record is a sample of each counter that has moved. */
-  private void acceptReadings(RawRecord record, Event leader) {
+  private void acceptReadings(RawRecord record, SampleHead head) {
+    Event leader = head.event();
     group.parse(record, leader);
     boolean isTaken = false;
     for (int i = 0; i < group.counterCount(); i++) {
@@ -173,35 +181,34 @@ public final class Pipeline {
       long change =
           readings.advance(leader, group.counterId(i), group.tid(), group.counterValue(i));
       if (member != null && change != 0) {
-        filling.spare().fields().parse(record, leader);
-        isTaken |= acceptSample(record, member, change, isTaken);
+        Sample sample = filling.spare();
+        sample.reset(record, head);
+        sample.narrowTo(member, change);
+        sample.sharesRecord = isTaken;
+        isTaken |= acceptSample(sample);
       }
     }
   }
 
   /** False if the filter refuses it. */
-  private boolean acceptSample(RawRecord record, Event event, long period, boolean sharesRecord) {
-    Sample sample = filling.spare();
+  private boolean acceptSample(Sample sample) {
+    SampleHead head = sample.head();
     Machine machine = tracker.machine();
-    Machine.ThreadState thread = machine.thread(sample.fields().pid(), sample.fields().tid());
-    sample.record = record;
-    sample.event = event;
-    sample.period = period;
-    sample.sharesRecord = sharesRecord;
+    Machine.ThreadState thread = machine.thread(head.pid(), head.tid());
     sample.task = thread.task();
-    sample.space = thread.spaceAt(sample.fields().time());
+    sample.space = thread.spaceAt(head.time());
     sample.kernel = machine.kernel();
     sample.runtimes = runtimes == null ? null : runtimes.of(sample.task.pid());
-    if (isLive && events.of(record).hasDumps() && !events.of(record).hasBranchCallStack()) {
+    if (isLive && head.event().hasDumps() && !head.event().hasBranchCallStack()) {
       sample.fields().hideUserChain(); // only a runtime may make use of it
     }
     if (cutsBranches) {
-      sample.fields().keepBranches(branchDepth(events.of(record)));
+      sample.fields().keepBranches(branchDepth(head.event()));
     }
     scheduling.place(sample);
     boolean isAccepted = filter.accepts(sample);
     if (isAccepted) {
-      keep(record);
+      keep(sample.record);
     }
     return isAccepted;
   }
@@ -218,7 +225,7 @@ public final class Pipeline {
     tracker.apply(record);
     Trailer trailer = Trailer.of(record, events);
     Sample entry = filling.spare();
-    entry.record = record;
+    entry.carry(record);
     entry.task = tracker.subjectOf(record, trailer);
     scheduling.apply(record, trailer, entry.task.tid());
     filter.other(record, entry.task);
@@ -234,8 +241,9 @@ public final class Pipeline {
   }
 
   private void submit() {
+    filling.sink().beforePreparing();
     workers.submit(filling);
-    filling = spare.isEmpty() ? new Batch() : spare.removeLast();
+    filling = spare.isEmpty() ? new Batch(sink.forBatch()) : spare.removeLast();
   }
 
   private void drain() {
@@ -266,16 +274,23 @@ public final class Pipeline {
       if (stitcher != null) {
         stitcher.accept(entry);
       }
-      if (!entry.isSample()) {
-        sink.other(entry.record, entry.task);
+      Malformed fault = entry.fault();
+      if (fault != null) {
+        skip(entry.record, fault);
+      } else if (!entry.isSample()) {
+        batch.sink().other(entry.record, entry.task);
       } else if (entry.lasts()) {
-        filter.passParts(entry, sink);
+        filter.passParts(entry, batch.sink());
       } else {
-        sink.sample(entry);
+        batch.sink().sample(entry);
       }
       entry.record.release();
     }
     batch.clear();
     spare.add(batch);
+  }
+
+  private void skip(RawRecord record, Malformed problem) {
+    damage.skipped(record.position(), record.size(), problem.message());
   }
 }

@@ -1,9 +1,10 @@
 package dev.unspool.pipeline;
 
+import dev.unspool.base.Malformed;
 import dev.unspool.elf.Binary;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.RawRecord;
-import dev.unspool.perfdata.RecordType;
+import dev.unspool.perfdata.SampleHead;
 import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.pipeline.join.CutStack;
 import dev.unspool.process.AddressSpace;
@@ -26,13 +27,21 @@ public final class Sample {
   /** Later than any time. */
   public static final long NOT_WOKEN = Long.MAX_VALUE;
 
+  /** No {@link #index} is as high as this. */
+  public static final int PER_BATCH = 256;
+
   private final SampleRecord fields = new SampleRecord();
+  private final int index;
   private final Frames frames;
   private final SampledStack stack = new Window();
 
   RawRecord record;
+  private SampleHead head;
+  private boolean isSample;
+  private boolean isParsed;
+  private @Nullable Malformed fault;
+  private long period;
   Event event;
-  long period;
   long start;
   long time;
   ThreadState state;
@@ -54,19 +63,95 @@ public final class Sample {
   End end;
   boolean unwound;
   boolean sharesRecord;
+  boolean isPrepared;
+  int previous;
+  int sharedDepth;
 
   /** While the joiner holds a stack that outran its dump. */
   @Nullable CutStack cut;
 
-  Sample(Frames frames) {
+  Sample(Frames frames, int index) {
     this.frames = frames;
+    this.index = index;
+  }
+
+  /** Becomes an entry that only takes another record past the workers. */
+  void carry(RawRecord other) {
+    record = other;
+    isSample = false;
+    fault = null;
+  }
+
+  /** Becomes the sample in a record. The rest of its fields are parsed when they are first used. */
+  void reset(RawRecord of, SampleHead start) {
+    record = of;
+    head = start;
+    event = start.event();
+    isSample = true;
+    isParsed = false;
+    fault = null;
+    sharesRecord = false;
+  }
+
+  /** Becomes the sample of one of the counters that its record has read. */
+  void narrowTo(Event member, long change) {
+    var _ = fields();
+    event = member;
+    period = change;
+  }
+
+  /** False if its fields do not fit its record. It is then no sample, and has a {@link #fault}. */
+  boolean parses() {
+    try {
+      var _ = fields();
+    } catch (Malformed problem) {
+      fault = problem;
+      isSample = false;
+    }
+    return isSample;
+  }
+
+  @Nullable Malformed fault() {
+    return fault;
+  }
+
+  /** Its place in its batch. */
+  public int index() {
+    return index;
+  }
+
+  /**
+   * How many of its outermost frames are those of the {@link #previous} sample. Successive samples
+   * of a thread share most of theirs. This holds only while it {@link #isPrepared}.
+   */
+  public int sharedDepth() {
+    return sharedDepth;
+  }
+
+  /** The index of an earlier sample that was prepared with it, if they share any frames. */
+  public int previous() {
+    return previous;
+  }
+
+  /** Whether {@link SampleSink#prepare} has seen it just as it is now. */
+  public boolean isPrepared() {
+    return isPrepared;
   }
 
   public RawRecord record() {
     return record;
   }
 
+  SampleHead head() {
+    return head;
+  }
+
   public SampleRecord fields() {
+    if (!isParsed) {
+      fields.parse(record, head.event());
+      period = fields.period();
+      isParsed = true;
+    }
     return fields;
   }
 
@@ -76,6 +161,7 @@ public final class Sample {
 
   /** Its weight. For a counter that was read with it, the change since the last reading. */
   public long period() {
+    var _ = fields();
     return period;
   }
 
@@ -102,7 +188,7 @@ public final class Sample {
   public void split(LongUnaryOperator nextCut, SampleSink sink) {
     long wholeStart = start;
     long wholeEnd = time;
-    long whole = period;
+    long whole = period();
     long passed = 0;
     do {
       time = Math.min(wholeEnd, nextCut.applyAsLong(start));
@@ -150,6 +236,7 @@ public final class Sample {
 
   /** Copies its stack to the end of the columns, where callers can be added to it. */
   void moveToEnd() {
+    isPrepared = false;
     int copy = frames.size();
     frames.addCopy(first, depth);
     firstUser += copy - first;
@@ -166,9 +253,8 @@ public final class Sample {
     return first + depth - 1;
   }
 
-  /** False for an entry of a batch that only carries another record past the workers. */
   boolean isSample() {
-    return record.type() == RecordType.SAMPLE;
+    return isSample;
   }
 
   public End end() {
@@ -182,10 +268,10 @@ public final class Sample {
 
   /** Whether it only carries time that was {@link Binary#NOT_SAMPLED not sampled}. */
   public boolean isPlaceholder() {
-    if (fields.ip() != Binary.NOT_SAMPLED_AT) {
+    if (head.ip() != Binary.NOT_SAMPLED_AT) {
       return false;
     }
-    Mapping mapping = space.at(fields.ip());
+    Mapping mapping = space.at(head.ip());
     return mapping != null && mapping.binary().isNotSampled();
   }
 

@@ -85,8 +85,8 @@ final class Scheduling {
     if (!examinedEvents.get(event.index())) {
       examine(event);
     }
-    int tid = sample.fields().tid();
-    long time = sample.fields().time();
+    int tid = sample.head().tid();
+    long time = sample.head().time();
     firstTime = firstTime > 0 ? firstTime : time;
     sample.time = time;
     sample.start = time;
@@ -119,7 +119,7 @@ final class Scheduling {
   /** perf gives the waits that it has added up a time beyond all others, which is negative here. */
   private void placeWait(Sample wait, int tid) {
     int flags = wait.record.misc();
-    wait.start = wait.time > 0 ? Math.clamp(wait.time - wait.period, 1, wait.time) : wait.time;
+    wait.start = wait.time > 0 ? Math.clamp(wait.time - wait.period(), 1, wait.time) : wait.time;
     if ((flags & WaitFlags.PREEMPTED) != 0) {
       wait.state = ThreadState.RUNNABLE;
       return;
@@ -140,7 +140,7 @@ final class Scheduling {
     if (sample.time <= 0) {
       return sample.time;
     }
-    long latest = sample.time - (sample.event.isTime() ? Math.max(0, sample.period) : 0);
+    long latest = sample.time - (sample.event.isTime() ? Math.max(0, sample.period()) : 0);
     long since = throttledAt.get(tid) == latest ? latest : Math.min(latest, forkedAt.get(tid));
     return Math.min(sample.time, Math.max(since, firstTime));
   }

@@ -3,35 +3,61 @@ package dev.unspool.pipeline;
 import dev.unspool.base.Failure;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds batches on the other cores, and gives them back in order. The thread that waits for one
- * builds others meanwhile, so a short recording needs no further thread at all.
+ * Builds batches on the other cores, and gives them back in order. A batch wakes one worker, and a
+ * worker wakes only the thread that waits for its batch.
  */
 final class Workers implements AutoCloseable {
   /** For so long one core is left to the JIT compiler, which the others are waiting for. */
   private static final int WARM_UP_BATCHES = 30;
 
+  /**
+   * Fewer workers than this are slower than the pipeline's thread, so it builds batches too while
+   * it waits. A short recording thus needs no further thread at all.
+   */
+  private static final int ENOUGH_THREADS = 4;
+
+  private static final class Job {
+    final Batch batch;
+    final CountDownLatch done = new CountDownLatch(1);
+    @Nullable Throwable failure;
+
+    Job(Batch batch) {
+      this.batch = batch;
+    }
+
+    void run(StackBuilder builder) {
+      try {
+        batch.build(builder);
+      } catch (RuntimeException | Error problem) {
+        failure = problem;
+      }
+      done.countDown();
+    }
+
+    boolean isDone() {
+      return done.getCount() == 0;
+    }
+  }
+
   private final int maxThreads;
   private final Supplier<StackBuilder> builders;
   private final StackBuilder own;
   private final List<Thread> threads = new ArrayList<>();
-  private final ArrayDeque<Batch> submitted = new ArrayDeque<>();
+  private final ArrayDeque<Job> submitted = new ArrayDeque<>();
+  private final BlockingQueue<Job> waiting = new LinkedBlockingQueue<>();
+
+  /** Ends the worker that takes it. An interrupt would close the file that one is reading. */
+  private final Job stop = new Job(new Batch(_ -> {}));
+
   private long batches;
-
-  // Made in every run, so that the start-up cache has it ready.
-  private final Runnable work = this::work;
-
-  // Guarded by this object's lock.
-  private final ArrayDeque<Batch> waiting = new ArrayDeque<>();
-  private final Set<Batch> built = new HashSet<>();
-  private @Nullable Throwable failure;
-  private boolean closed;
 
   Workers(int maxThreads, Supplier<StackBuilder> builders) {
     this.maxThreads = maxThreads;
@@ -41,7 +67,7 @@ final class Workers implements AutoCloseable {
 
   /** Whether enough batches are under way to keep every core busy. */
   boolean isSaturated() {
-    return submitted.size() >= 8 * maxThreads + 1;
+    return submitted.size() > (maxThreads == 0 ? 0 : 2 * maxThreads + 6);
   }
 
   boolean isIdle() {
@@ -49,82 +75,69 @@ final class Workers implements AutoCloseable {
   }
 
   void submit(Batch batch) {
-    submitted.add(batch);
-    synchronized (this) {
-      waiting.add(batch);
-      notifyAll();
-    }
+    Job job = new Job(batch);
+    submitted.add(job);
+    waiting.add(job);
     int allowed = ++batches > WARM_UP_BATCHES ? maxThreads : maxThreads - 1;
     if (batch.isFull() && threads.size() < Math.min(allowed, submitted.size())) {
-      threads.add(Thread.ofPlatform().name("unwind").daemon().start(work));
+      threads.add(Thread.ofPlatform().name("unwind").daemon().start(new Worker(builders.get())));
     }
   }
 
   /** The oldest batch, built. */
   Batch take() {
-    Batch oldest = submitted.remove();
-    for (Batch batch; (batch = nextUnless(oldest)) != null; ) {
-      batch.build(own);
-      finished(batch);
+    Job oldest = submitted.remove();
+    boolean helps = threads.size() < ENOUGH_THREADS;
+    for (Job job; helps && !oldest.isDone() && (job = waiting.poll()) != null; ) {
+      job.run(own);
     }
-    return oldest;
-  }
-
-  private void work() {
     try {
-      StackBuilder builder = builders.get();
-      for (Batch batch; (batch = nextUnless(null)) != null; ) {
-        batch.build(builder);
-        finished(batch);
+      if (!oldest.isDone()) {
+        oldest.done.await();
       }
-    } catch (RuntimeException | Error problem) {
-      failed(problem);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw new Failure("interrupted");
     }
-  }
-
-  /** Waits for a batch to build. Null once {@code awaited} is built, or there is no more work. */
-  private synchronized @Nullable Batch nextUnless(@Nullable Batch awaited) {
-    while (!closed && (awaited == null || !built.remove(awaited))) {
-      if (failure instanceof Error error) {
-        throw error;
-      } else if (failure instanceof RuntimeException exception) {
-        throw exception;
-      } else if (!waiting.isEmpty()) {
-        return waiting.remove();
-      }
-      try {
-        wait();
-      } catch (InterruptedException _) {
-        Thread.currentThread().interrupt();
-        throw new Failure("interrupted");
-      }
+    if (oldest.failure instanceof Error error) {
+      throw error;
+    } else if (oldest.failure instanceof RuntimeException exception) {
+      throw exception;
     }
-    return null;
-  }
-
-  private synchronized void finished(Batch batch) {
-    built.add(batch);
-    notifyAll();
-  }
-
-  private synchronized void failed(Throwable problem) {
-    failure = problem;
-    notifyAll();
+    return oldest.batch;
   }
 
   /** Waits for the batches that are being built, since their files may be unmapped next. */
   @Override
   public void close() {
-    synchronized (this) {
-      closed = true;
-      notifyAll();
-    }
+    waiting.clear();
+    threads.forEach(_ -> waiting.add(stop));
     try {
       for (Thread thread : threads) {
         thread.join();
       }
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  private final class Worker implements Runnable {
+    private final StackBuilder builder;
+
+    Worker(StackBuilder builder) {
+      this.builder = builder;
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // there is one stop
+    public void run() {
+      try {
+        for (Job job; (job = waiting.take()) != stop; ) {
+          job.run(builder);
+        }
+      } catch (InterruptedException _) {
+        // No one else knows this thread.
+      }
     }
   }
 }

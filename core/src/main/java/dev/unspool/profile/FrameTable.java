@@ -40,8 +40,17 @@ public final class FrameTable {
   }
 
   public int intern(SampledStack stack, int frame) {
+    return index.intern(kindOf(stack, frame), stack.relative(frame));
+  }
+
+  /** All that tells a frame from others at its address. */
+  static int kindOf(SampledStack stack, int frame) {
     int marks = stack.origin(frame).ordinal() | (stack.isReturn(frame) ? IS_RETURN : 0);
-    return index.intern(stack.binary(frame) << BINARY_SHIFT | marks, stack.relative(frame));
+    return stack.binary(frame) << BINARY_SHIFT | marks;
+  }
+
+  PairIndex.Snapshot snapshot() {
+    return index.snapshot();
   }
 
   /** The frame for a lone address, such as one end of a branch. */

@@ -79,24 +79,41 @@ public final class Profile {
 
   /** The same for labels that have a number. */
   public int add(int labelsNumber, int leaf, int stack, long count, long period) {
-    int row = rows.intern(labelsNumber, (long) leaf << 32 | Integer.toUnsignedLong(stack));
+    int row = rows.intern(labelsNumber, pairOf(leaf, stack));
     if (row == samples.size()) {
       samples.add(0);
       periods.add(0);
       squares.add(0);
     }
+    addTo(row, count, period);
+    return row;
+  }
+
+  public void addTo(int row, long count, long period) {
     samples.buffer[row] += count;
     periods.buffer[row] += period;
     squares.buffer[row] += (double) period * (double) period / (double) Math.max(1, count);
-    return row;
+  }
+
+  /** What it has now, for other threads to read. */
+  public KnownStacks known() {
+    return new KnownStacks(
+        frames.snapshot(), stacks.snapshot(), labelIndex.snapshot(), rows.snapshot());
+  }
+
+  static long pairOf(int leaf, int stack) {
+    return (long) leaf << 32 | Integer.toUnsignedLong(stack);
+  }
+
+  static long kindOf(int metric, int cpu, End end, boolean unwound) {
+    return (long) cpu << 32 | metric << 8 | end.ordinal() << 1 | (unwound ? 1 : 0);
   }
 
   /** Numbers the labels of a row that is about to be added, without making an object each time. */
   public int numberOf(
       Metric metric, Task task, int cpu, End end, boolean unwound, Map<String, String> others) {
     int who = others.isEmpty() ? task.number() : ~labelledTasks.of(List.of(task.number(), others));
-    int kind = metric.index() << 8 | end.ordinal() << 1 | (unwound ? 1 : 0);
-    int number = labelIndex.intern(who, (long) cpu << 32 | kind);
+    int number = labelIndex.intern(who, kindOf(metric.index(), cpu, end, unwound));
     if (number == labels.size()) {
       labels.add(new Labels(metric, task, cpu, end, unwound, others));
     }

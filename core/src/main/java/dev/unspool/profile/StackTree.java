@@ -40,6 +40,10 @@ public final class StackTree {
     return all;
   }
 
+  Trie.Snapshot snapshot() {
+    return nodes.snapshot();
+  }
+
   public int caller(int stack) {
     return nodes.parent(stack);
   }

@@ -78,6 +78,18 @@ public final class Frames {
     System.arraycopy(marks, from, marks, to, count);
   }
 
+  /** How many frames are alike in two stacks, counted inward from their outermost ones. */
+  public int sharedCallers(int last, int otherLast, int most) {
+    int count = 0;
+    while (count < most
+        && relatives[last - count] == relatives[otherLast - count]
+        && binaries[last - count] == binaries[otherLast - count]
+        && marks[last - count] == marks[otherLast - count]) {
+      count++;
+    }
+    return count;
+  }
+
   public long address(int frame) {
     return addresses[frame];
   }

@@ -29,7 +29,7 @@ class StoredChainTest {
     List<String> written = new ArrayList<>();
     for (int time = 1; time <= 1000; time++) {
       Frames frames = new Frames();
-      Sample sample = new Sample(frames);
+      Sample sample = new Sample(frames, 0);
       List<String> stack = new ArrayList<>();
       for (int frame = 0, depth = 1 + random.nextInt(9); frame < depth; frame++) {
         Origin origin = Origin.values()[frame == 0 ? 0 : random.nextInt(1, Origin.values().length)];
