@@ -8,6 +8,8 @@ import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Section;
 import dev.unspool.elf.Segment;
 import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The call frame information of one section, by virtual address. Threads may share it. */
@@ -16,7 +18,9 @@ public final class CfiTable {
 
   private final FrameSection section;
   private final @Nullable SearchHeader header;
+  private final Map<Integer, Checkpoints> checkpoints = new ConcurrentHashMap<>();
   private @Nullable Boolean headerIsSorted;
+
   private @Nullable ScannedIndex scanned;
 
   private CfiTable(FrameSection section, @Nullable SearchHeader header) {
@@ -49,7 +53,17 @@ public final class CfiTable {
   /** The row of an instruction, if the table covers it. Throws {@link Malformed} for a bad one. */
   public @Nullable Row rowAt(long address) {
     Fde fde = find(address);
-    return fde == null ? null : FrameProgram.rowAt(section, fde, address);
+    if (fde == null) {
+      return null;
+    } else if (fde.programSize() < Checkpoints.LONG_PROGRAM) {
+      return new FrameProgram(section, fde).rowAt(address);
+    }
+    Checkpoints known = checkpoints.get(fde.programStart());
+    if (known == null) {
+      known = new Checkpoints(section, fde);
+      checkpoints.put(fde.programStart(), known);
+    }
+    return known.rowAt(address);
   }
 
   /** The code that the entry for an address describes: a function, or a part split off from one. */

@@ -4,11 +4,12 @@ import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
 import dev.unspool.dwarf.frame.FrameSection.Cie;
 import dev.unspool.dwarf.frame.FrameSection.Fde;
-import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a function's call frame instructions as far as one address. */
 final class FrameProgram {
   private static final int MAX_REMEMBERED = 256;
+  private static final long ANYWHERE = -1;
 
   // These three have their operand in the low six bits.
   private static final int ADVANCE = 0x40;
@@ -47,28 +48,69 @@ final class FrameProgram {
 
   private final FrameSection section;
   private final Cie cie;
-  private final ArrayDeque<Row.Builder> remembered = new ArrayDeque<>(2);
-  private Row.Builder row = new Row.Builder();
-  private Row.Builder initial = row;
-  private long location;
+  private final Cursor instructions;
+  private Row.Builder row;
 
-  private FrameProgram(FrameSection section, Fde fde) {
+  // These rows never change, so copies of a program share them.
+  private Row.Builder initial;
+  private @Nullable Remembered remembered;
+
+  private long location;
+  private long furthest;
+
+  /** The top of the stack of rows. */
+  private record Remembered(Row.Builder row, int depth, @Nullable Remembered below) {}
+
+  /** Stands at the start of a function's own instructions. */
+  FrameProgram(FrameSection section, Fde fde) {
     this.section = section;
     cie = fde.cie();
+    instructions = section.between(fde.programStart(), fde.programEnd());
+    row = new Row.Builder();
+    initial = row;
     location = fde.start();
+    furthest = location;
+    Cursor common = section.between(cie.programStart(), cie.programEnd());
+    run(common, common.limit(), ANYWHERE);
+    initial = row.copy();
   }
 
-  static Row rowAt(FrameSection section, Fde fde, long address) {
-    Cie cie = fde.cie();
-    FrameProgram program = new FrameProgram(section, fde);
-    program.run(section.between(cie.programStart(), cie.programEnd()), address);
-    program.initial = program.row.copy();
-    program.run(section.between(fde.programStart(), fde.programEnd()), address);
-    return program.row.returningBy(cie.returnRegister(), cie.isSignalFrame());
+  private FrameProgram(FrameProgram other) {
+    section = other.section;
+    cie = other.cie;
+    instructions = section.between(other.instructions.position(), other.instructions.limit());
+    row = other.row.copy();
+    initial = other.initial;
+    remembered = other.remembered;
+    location = other.location;
+    furthest = other.furthest;
   }
 
-  private void run(Cursor in, long address) {
-    while (in.hasRemaining() && Long.compareUnsigned(location, address) <= 0) {
+  FrameProgram copy() {
+    return new FrameProgram(this);
+  }
+
+  /** Runs about so many bytes. False if there are no more. */
+  boolean runsOn(int bytes) {
+    run(
+        instructions,
+        instructions.position() + Math.min(bytes, instructions.remaining()),
+        ANYWHERE);
+    return instructions.hasRemaining();
+  }
+
+  /** Whether it has yet to pass the row of this address. */
+  boolean isBefore(long address) {
+    return furthest + Long.MIN_VALUE <= address + Long.MIN_VALUE; // without their signs
+  }
+
+  Row rowAt(long address) {
+    run(instructions, instructions.limit(), address);
+    return row.returningBy(cie.returnRegister(), cie.isSignalFrame());
+  }
+
+  private void run(Cursor in, int end, long address) {
+    while (in.position() < end && isBefore(address)) {
       int code = in.u8();
       int operand = code & OPERAND;
       switch (code & ~OPERAND) {
@@ -76,6 +118,9 @@ final class FrameProgram {
         case OFFSET -> row.rule(operand, RegisterRule.atCfa(in.uleb() * cie.dataFactor()));
         case RESTORE -> restore(operand);
         default -> execute(code, in);
+      }
+      if (isBefore(location)) {
+        furthest = location; // DW_CFA_set_loc can go back
       }
     }
   }
@@ -122,17 +167,19 @@ final class FrameProgram {
   }
 
   private void remember() {
-    if (remembered.size() == MAX_REMEMBERED) {
+    int depth = remembered == null ? 0 : remembered.depth();
+    if (depth == MAX_REMEMBERED) {
       throw new Malformed("more than " + MAX_REMEMBERED + " remembered rows");
     }
-    remembered.push(row.copy());
+    remembered = new Remembered(row.copy(), depth + 1, remembered);
   }
 
   private void recall() {
-    if (remembered.isEmpty()) {
+    if (remembered == null) {
       throw new Malformed("a row is restored that was never remembered");
     }
-    row = remembered.pop();
+    row = remembered.row().copy();
+    remembered = remembered.below();
   }
 
   private void defineCfa(int register, long offset) {

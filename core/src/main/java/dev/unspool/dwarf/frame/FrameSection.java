@@ -23,6 +23,10 @@ final class FrameSection {
 
   /** The description of one function. */
   record Fde(Cie cie, long start, long size, int programStart, int programEnd) {
+    int programSize() {
+      return programEnd - programStart;
+    }
+
     boolean covers(long address) {
       return Long.compareUnsigned(address - start, size) < 0;
     }

@@ -1,6 +1,5 @@
 package dev.unspool.dwarf.frame;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +61,10 @@ public final class Row {
   public static final class Builder {
     private RegisterRule cfa = RegisterRule.UNDEFINED;
     private int ruled;
-    private RegisterRule[] rules = new RegisterRule[REGISTERS];
+    private RegisterRule[] rules = {};
+
+    /** Most copies change only the CFA, so they share the rules until one of those changes. */
+    private boolean ownsRules;
 
     public RegisterRule cfa() {
       return cfa;
@@ -80,6 +82,12 @@ public final class Row {
     /** Without a location, the register keeps its value. */
     public Builder rule(long register, @Nullable RegisterRule location) {
       if (isKept(register) && location != null) {
+        if (!ownsRules) {
+          RegisterRule[] own = new RegisterRule[REGISTERS];
+          System.arraycopy(rules, 0, own, 0, rules.length);
+          rules = own;
+          ownsRules = true;
+        }
         rules[(int) register] = location;
         ruled |= 1 << register;
       } else if (isKept(register)) {
@@ -102,7 +110,8 @@ public final class Row {
       Builder copy = new Builder();
       copy.cfa = cfa;
       copy.ruled = ruled;
-      copy.rules = Arrays.copyOf(rules, REGISTERS);
+      copy.rules = rules;
+      ownsRules = false;
       return copy;
     }
 
