@@ -139,7 +139,7 @@ public final class Aggregator implements SampleSink {
     for (int frame = sampled.last() - depth; frame >= 0; frame--) {
       stack = stacks.push(stack, frames.intern(sampled, frame));
     }
-    int labels = labelsOf(sample, sample.task(), sample.fields().cpu());
+    int labels = labelsOf(sample, sample.task(), sample.head().cpu());
     return profile.add(
         labels, frames.intern(sampled, SampledStack.LEAF), stack, 1, sample.period());
   }

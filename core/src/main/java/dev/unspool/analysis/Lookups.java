@@ -55,7 +55,7 @@ final class Lookups implements SampleSink {
   }
 
   private int rowOf(Sample sample, int stack) {
-    int cpu = sample.fields().cpu();
+    int cpu = sample.head().cpu();
     int labels =
         known.labels(sample.event().index(), sample.task(), cpu, sample.end(), sample.isUnwound());
     return known.row(labels, known.frame(sample.stack(), SampledStack.LEAF), stack);

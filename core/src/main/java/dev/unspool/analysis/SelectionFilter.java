@@ -57,7 +57,7 @@ public final class SelectionFilter implements SampleFilter {
       return true;
     }
     return events.get(sample.event().index())
-        && selection.accepts(sample.task(), sample.fields().cpu())
+        && selection.accepts(sample.task(), sample.head().cpu())
         && (ranges == null || ranges.meets(sample.start(), sample.time()));
   }
 

@@ -35,6 +35,7 @@ public final class Event {
   final long readFormat;
   final long branchType;
   final long fixedPeriod;
+  final int wordsBeforeCpu; // from a sample's time on
   private final long userRegisters;
   private final long interruptRegisters;
   private final int maxStack;
@@ -48,6 +49,8 @@ public final class Event {
     readFormat = attr.get(Field.READ_FORMAT);
     branchType = attr.get(Field.BRANCH_SAMPLE_TYPE);
     fixedPeriod = attr.get(Field.SAMPLE_PERIOD);
+    wordsBeforeCpu =
+        Long.bitCount(sampleType & (SampleType.ADDR | SampleType.ID | SampleType.STREAM_ID));
     userRegisters = attr.get(Field.SAMPLE_REGS_USER);
     interruptRegisters = attr.get(Field.SAMPLE_REGS_INTR);
     maxStack = (int) attr.get(Field.SAMPLE_MAX_STACK);

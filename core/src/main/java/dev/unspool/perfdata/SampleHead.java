@@ -11,6 +11,8 @@ public final class SampleHead {
   private int pid;
   private int tid;
   private long time;
+  private int cpu;
+  private long period;
 
   void read(RawRecord record, Event of) {
     int word = of.has(SampleType.IDENTIFIER) ? 1 : 0;
@@ -18,7 +20,10 @@ public final class SampleHead {
     ip = of.has(SampleType.IP) ? record.word(word++) : 0;
     pid = of.has(SampleType.TID) ? record.half(word, 0) : -1;
     tid = of.has(SampleType.TID) ? record.half(word++, 1) : -1;
-    time = of.has(SampleType.TIME) ? record.word(word) : 0;
+    time = of.has(SampleType.TIME) ? record.word(word++) : 0;
+    word += of.wordsBeforeCpu;
+    cpu = of.has(SampleType.CPU) ? record.half(word++, 0) : -1;
+    period = of.has(SampleType.PERIOD) ? record.word(word) : of.fixedPeriod;
   }
 
   public Event event() {
@@ -35,6 +40,15 @@ public final class SampleHead {
 
   public int tid() {
     return tid;
+  }
+
+  /** -1 if it was not recorded. */
+  public int cpu() {
+    return cpu;
+  }
+
+  public long period() {
+    return period;
   }
 
   public long time() {

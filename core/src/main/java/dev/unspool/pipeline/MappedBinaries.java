@@ -47,7 +47,7 @@ public final class MappedBinaries {
       return known.binary();
     }
     Binary binary = identify(mmap, sighting);
-    if (binary.kind() == Kind.FILE) {
+    if (binary.kind() == Kind.FILE || mmap.isAnonymous()) {
       files.put(mmap.name(), new KnownFile(mmap.file(), binary));
     }
     return binary;

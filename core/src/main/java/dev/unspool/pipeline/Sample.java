@@ -87,6 +87,7 @@ public final class Sample {
     record = of;
     head = start;
     event = start.event();
+    period = start.period();
     isSample = true;
     isParsed = false;
     fault = null;
@@ -95,7 +96,6 @@ public final class Sample {
 
   /** Becomes the sample of one of the counters that its record has read. */
   void narrowTo(Event member, long change) {
-    var _ = fields();
     event = member;
     period = change;
   }
@@ -142,14 +142,15 @@ public final class Sample {
     return record;
   }
 
-  SampleHead head() {
+  /** A filter should use these, so that the rest are parsed by a worker. */
+  public SampleHead head() {
     return head;
   }
 
   public SampleRecord fields() {
     if (!isParsed) {
       fields.parse(record, head.event());
-      period = fields.period();
+
       isParsed = true;
     }
     return fields;
@@ -161,7 +162,6 @@ public final class Sample {
 
   /** Its weight. For a counter that was read with it, the change since the last reading. */
   public long period() {
-    var _ = fields();
     return period;
   }
 

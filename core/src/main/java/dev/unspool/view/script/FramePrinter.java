@@ -18,6 +18,9 @@ import java.util.Set;
 
 /** Prints frames with one choice of fields. Each is formatted once; after that it is copied. */
 final class FramePrinter {
+  private static final byte[] INLINED = Text.encode(" (inlined)\n");
+  private static final byte[] PLUS = Text.encode("+0x");
+
   private final Output out;
   private final Names names;
   private final FrameTable frames;
@@ -72,7 +75,7 @@ final class FramePrinter {
       out.put('\t').hex(frames.shownAddress(frame), 16).put(' ').bytes(spelled(inlined.get(level)));
       offset(frame, fields.contains(Field.SYMOFF));
       sourceLine(frame, level);
-      out.text(" (inlined)\n");
+      out.bytes(INLINED);
     }
     out.put('\t').hex(frames.shownAddress(frame), 16);
     symbolAndBinary(frame);
@@ -102,7 +105,7 @@ final class FramePrinter {
   void binary(int frame) {
     out.put('(').bytes(spelled(showsKernelPath ? names.path(frame) : frames.binary(frame).name()));
     if (fields.contains(Field.DSOFF) && frames.binary(frame).number() != Binaries.UNKNOWN) {
-      out.text("+0x").hex(linkedAddress(frame), 0);
+      out.bytes(PLUS).hex(linkedAddress(frame), 0);
     }
     out.put(')');
   }
@@ -128,7 +131,7 @@ final class FramePrinter {
   private void offset(int frame, boolean wanted) {
     Symbol symbol = names.of(frame).symbol();
     if (wanted && symbol != null) {
-      out.text("+0x").hex(frames.shownAddress(frame) - symbol.start(), 0);
+      out.bytes(PLUS).hex(frames.shownAddress(frame) - symbol.start(), 0);
     }
   }
 

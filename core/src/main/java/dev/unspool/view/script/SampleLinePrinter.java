@@ -47,7 +47,7 @@ final class SampleLinePrinter {
       lastText = out.since(mark);
       lastTask = task.number();
     }
-    printMoment(sample.record(), sample.fields().cpu(), sample.time());
+    printMoment(sample.record(), sample.head().cpu(), sample.time());
   }
 
   /** As in perf, the name is that of the record's subject, and the ids are those of its maker. */
