@@ -3,10 +3,17 @@
 # shellcheck disable=SC2034 # the launcher uses them
 
 # docs/performance.md gives the reasons.
-unspool_flags=(-XX:+UseSerialGC -Xmn16m -XX:MaxTenuringThreshold=1 -XX:PretenureSizeThreshold=256k -XX:MaxRAMPercentage=75
+unspool_flags=(-XX:+UseSerialGC -XX:PretenureSizeThreshold=256k -XX:MaxRAMPercentage=75
   -XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=5000
   -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining -XX:ArchiveRelocationMode=0 -XX:-UsePerfData
   -Djdk.reflect.useNativeAccessorOnly=true -Xlog:disable -XX:-PrintWarnings)
+
+# The garbage of a long recording, or of many inputs, must not pile up before it is collected.
+unspool_lasting_heap=(-Xms32m -Xmn16m -XX:MaxTenuringThreshold=1)
+
+# A reader is done within seconds, and what outlives one collection are its tables.
+unspool_brief_heap=(-XX:MaxNewSize=48m -XX:SurvivorRatio=100 -XX:MaxTenuringThreshold=0 -XX:+UseTransparentHugePages
+  -XX:InitialRAMPercentage=4 -XX:MinRAMPercentage=75)
 
 # The cache must suit other machines. So it holds no machine code, which the JVM would run on any
 # processor unchecked, and the size of a pointer does not follow the size of the memory.

@@ -20,7 +20,7 @@ final class Training {
       List.of(
           "record -N -g -o chains.data",
           "record -N -z --call-graph dwarf,8192 --keep-stacks -o packed.data",
-          "record -N -F 5000 --call-graph dwarf --keep-stacks -o dumps.data",
+
           // A thread is held while the classes of its first sample load.
           "record -N --sampler stops --off-cpu -o stopped.data",
           "record -N -b --software-branches --overhead 1000 -o stepped.data",
@@ -42,7 +42,7 @@ final class Training {
 
   /** What these meet depends on the binaries, and a class from outside the cache costs 5 ms. */
   private static final List<String> WHOLE_PACKAGES =
-      List.of("analysis/", "dwarf/", "elf/", "pipeline/", "profile/", "symbol/", "unwind/");
+      List.of("analysis/", "dwarf/", "elf/", "isa/", "pipeline/", "profile/", "symbol/", "unwind/");
 
   private Training() {}
 
@@ -67,6 +67,11 @@ final class Training {
     for (String recording : RECORDINGS) {
       run(recording, "--", "/bin/sh", "-c", workload + "; exit");
     }
+    // On any machine this is large enough for several batches, and for its pages to be read ahead.
+    String repeated = "while " + workload + "; do :; done";
+    run(
+        "record -N -F 2000 --call-graph dwarf --keep-stacks -o dumps.data -- timeout 1 sh -c",
+        repeated);
   }
 
   private static void read() {
