@@ -3,7 +3,7 @@
 # shellcheck disable=SC2034 # the launcher uses them
 
 # docs/performance.md gives the reasons.
-unspool_flags=(-XX:+UseSerialGC -XX:PretenureSizeThreshold=256k -XX:MaxRAMPercentage=75
+unspool_flags=(-XX:+UseSerialGC -XX:MaxRAMPercentage=75
   -XX:TieredStopAtLevel=1 -XX:Tier3BackEdgeThreshold=5000
   -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining -XX:ArchiveRelocationMode=0 -XX:-UsePerfData
   -Djdk.reflect.useNativeAccessorOnly=true -Xlog:disable -XX:-PrintWarnings)

@@ -1,6 +1,7 @@
 package dev.unspool.pipeline;
 
 import dev.unspool.base.Failure;
+import dev.unspool.base.Lazy;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Builds batches on the other cores, and gives them back in order. A batch wakes one worker, and a
- * worker wakes only the thread that waits for its batch.
+ * worker wakes only the thread that waits for its batch. Workers are added while batches queue up.
  */
 final class Workers implements AutoCloseable {
   /** For so long one core is left to the JIT compiler, which the others are waiting for. */
@@ -33,9 +34,9 @@ final class Workers implements AutoCloseable {
       this.batch = batch;
     }
 
-    void run(StackBuilder builder) {
+    void run(Lazy<StackBuilder> builder) {
       try {
-        batch.build(builder);
+        batch.build(builder.get());
       } catch (RuntimeException | Error problem) {
         failure = problem;
       }
@@ -49,7 +50,7 @@ final class Workers implements AutoCloseable {
 
   private final int maxThreads;
   private final Supplier<StackBuilder> builders;
-  private final StackBuilder own;
+  private final Lazy<StackBuilder> own;
   private final List<Thread> threads = new ArrayList<>();
   private final ArrayDeque<Job> submitted = new ArrayDeque<>();
   private final BlockingQueue<Job> waiting = new LinkedBlockingQueue<>();
@@ -62,7 +63,7 @@ final class Workers implements AutoCloseable {
   Workers(int maxThreads, Supplier<StackBuilder> builders) {
     this.maxThreads = maxThreads;
     this.builders = builders;
-    own = builders.get();
+    own = new Lazy<>(builders);
   }
 
   /** Whether enough batches are under way to keep every core busy. */
@@ -79,8 +80,8 @@ final class Workers implements AutoCloseable {
     submitted.add(job);
     waiting.add(job);
     int allowed = ++batches > WARM_UP_BATCHES ? maxThreads : maxThreads - 1;
-    if (batch.isFull() && threads.size() < Math.min(allowed, submitted.size())) {
-      threads.add(Thread.ofPlatform().name("unwind").daemon().start(new Worker(builders.get())));
+    if (batch.isFull() && threads.size() < allowed && waiting.size() > 1) {
+      threads.add(Thread.ofPlatform().name("unwind").daemon().start(new Worker()));
     }
   }
 
@@ -122,11 +123,7 @@ final class Workers implements AutoCloseable {
   }
 
   private final class Worker implements Runnable {
-    private final StackBuilder builder;
-
-    Worker(StackBuilder builder) {
-      this.builder = builder;
-    }
+    private final Lazy<StackBuilder> builder = new Lazy<>(builders);
 
     @Override
     @SuppressWarnings("ReferenceEquality") // there is one stop

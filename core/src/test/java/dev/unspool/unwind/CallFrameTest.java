@@ -2,7 +2,9 @@ package dev.unspool.unwind;
 
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.unspool.base.Malformed;
 import dev.unspool.dwarf.frame.CfiTable;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Segment;
@@ -11,8 +13,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +50,44 @@ class CallFrameTest {
     Built program = program(directives);
     assertThat(UnwindTrace.describe(CfiTable.ehFrame(program.file).rowAt(program.address("here"))))
         .isEqualTo(row);
+  }
+
+  /** Its rows are found from checkpoints, in any order, and up to a damaged instruction. */
+  @Test
+  void aLongFunctionHasTheRowOfEachInstruction() {
+    Random random = new Random(20);
+    StringBuilder directives = new StringBuilder();
+    List<String> rows = new ArrayList<>();
+    ArrayDeque<int[]> remembered = new ArrayDeque<>();
+    int[] state = {8, 0}; // the CFA's offset, and the slot of r3
+    for (int i = 0; i < 3000; i++) {
+      int offset = 8 * random.nextInt(2, 99);
+      int choice = random.nextInt(5);
+      if (choice == 0 && remembered.size() < 9) {
+        remembered.push(state);
+        directives.append(".cfi_remember_state");
+      } else if (choice == 1 && !remembered.isEmpty()) {
+        state = remembered.pop();
+        directives.append(".cfi_restore_state");
+      } else if (choice == 2) {
+        state = new int[] {state[0], state[1] == 0 ? offset : 0};
+        directives.append(state[1] == 0 ? ".cfi_restore 3" : ".cfi_offset 3,-" + offset);
+      } else {
+        state = new int[] {offset, state[1]};
+        directives.append(".cfi_def_cfa_offset ").append(offset);
+      }
+      directives.append("; nop; ");
+      String saved = state[1] == 0 ? "" : " r3=[cfa-" + state[1] + "]";
+      rows.add("cfa=r7+" + state[0] + " return=[cfa-8]" + saved);
+    }
+    Built program = program(directives + ".cfi_escape 0x3f");
+    CfiTable table = CfiTable.ehFrame(program.file);
+    long here = program.address("here");
+    for (int tries = 0; tries < 9000; tries++) {
+      int i = random.nextInt(rows.size());
+      assertThat(UnwindTrace.describe(table.rowAt(here - rows.size() + i))).isEqualTo(rows.get(i));
+    }
+    assertThatThrownBy(() -> table.rowAt(here)).isInstanceOf(Malformed.class);
   }
 
   /** Each sound expression puts the CFA 16 bytes above the stack pointer, where the word is 5. */
