@@ -128,8 +128,7 @@ public final class Profile {
    * [hidden]}.
    */
   public Profile hide(Pattern pattern) {
-    Pruning pruning = new Pruning(Set.of(), null, null, pattern, null, Pruning.Recursion.KEPT);
-    return derived(names -> pruning.of(rows(), names));
+    return derived(names -> Pruning.hiding(pattern).of(rows(), names));
   }
 
   /** Returns a profile without addresses, files and lines, so that stacks differ by function. */

@@ -95,7 +95,12 @@ class StatTest {
     requireRoot(folder);
     String line =
         " stat -e task-clock,faults,cs:u,software/config=99/ " + options + " ./steps 100 2>&1";
-    assertThat(shape(sh(folder, "unspool" + line))).isEqualTo(shape(sh(folder, "perf" + line)));
+    String perfs = sh(folder, "perf" + line);
+    // Now and then perf's summary misses a command that ends at once.
+    for (int tries = 0; tries < 5 && perfs.contains("<not counted>"); tries++) {
+      perfs = sh(folder, "perf" + line);
+    }
+    assertThat(shape(sh(folder, "unspool" + line))).isEqualTo(shape(perfs));
   }
 
   @Test

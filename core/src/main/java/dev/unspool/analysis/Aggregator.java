@@ -17,6 +17,7 @@ import dev.unspool.profile.MissingFiles.Generator;
 import dev.unspool.profile.Profile;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.profile.StackTree;
+import dev.unspool.stack.Language;
 import dev.unspool.stack.Origin;
 import dev.unspool.stack.SampledStack;
 import dev.unspool.symbol.Symbolizer;
@@ -188,7 +189,7 @@ public final class Aggregator implements SampleSink {
         return Generator.JVM;
       } else if (name.equals("node") || name.equals("nodejs") || name.startsWith("libnode.so")) {
         return Generator.NODE;
-      } else if (name.startsWith("python") || name.startsWith("libpython")) {
+      } else if (Language.isPython(name)) {
         found = Generator.PYTHON; // unless it has one of the others loaded
       }
     }

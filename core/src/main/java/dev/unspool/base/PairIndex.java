@@ -95,7 +95,7 @@ public final class PairIndex {
   }
 
   private static int hash(int first, long second) {
-    return (int) ((second + first * 0xc2b2ae3d27d4eb4fL) * 0x9e3779b97f4a7c15L >>> 33);
+    return (int) (((second + first * 0xc2b2ae3d27d4eb4fL) * 0x9e3779b97f4a7c15L) >>> 33);
   }
 
   private int add(int slot, int first, long second) {

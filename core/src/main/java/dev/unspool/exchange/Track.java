@@ -123,6 +123,6 @@ public final class Track {
   public int[] inTimeOrder() {
     Timeline timeline = profile.timeline();
     return IndirectSort.mergesort(
-        timed.toArray(), (a, b) -> Long.compare(timeline.time(a), timeline.time(b)));
+        timed.toArray(), (a, b) -> Long.compare(timeline.end(a), timeline.end(b)));
   }
 }

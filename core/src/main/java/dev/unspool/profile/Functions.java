@@ -117,6 +117,22 @@ public final class Functions {
     return names.frames().binary(frame).kind() == Binary.Kind.LANGUAGE;
   }
 
+  /** Whether even a view without stacks needs the inlined functions, for their selves. */
+  public static boolean countsAnyInlinedAsCalled(FrameTable frames) {
+    for (Binary binary : frames.binaries().all()) {
+      if (binary.kind() == Binary.Kind.LANGUAGE) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Those of {@link #of} that count as called. */
+  public int[] called(int frame) {
+    int[] levels = of(frame);
+    return levels.length == 1 || countsInlinedAsCalled(frame) ? levels : new int[] {levels[0]};
+  }
+
   /** The function whose self a sample at this frame is. */
   public int owner(int frame) {
     int[] levels = of(frame);

@@ -1,7 +1,5 @@
 package dev.unspool.profile;
 
-import dev.unspool.base.Text;
-import dev.unspool.elf.Binary;
 import dev.unspool.stack.Language;
 import java.util.BitSet;
 
@@ -33,14 +31,9 @@ public final class InterpreterFrames {
       return profile;
     }
     for (int frame = 0; frame < frames.size(); frame++) {
-      interpreter.set(frame, isInterpreter(frames.binary(frame)));
+      interpreter.set(frame, Language.isPython(frames.binary(frame).name()));
     }
     return profile.rewritten(this::fold, folded);
-  }
-
-  private static boolean isInterpreter(Binary binary) {
-    String name = Text.baseName(binary.name());
-    return name.startsWith("python") || name.startsWith("libpython");
   }
 
   private Profile.Row fold(int row) {

@@ -166,16 +166,15 @@ public final class Profile {
     Profile result = new Profile(frames, stacks);
     for (int i = 0; i < timeline.size(); i++) {
       int row = timeline.row(i);
-      long from = timeline.start(i);
-      do {
-        long to = Math.min(timeline.end(i), times.nextEdge(from));
-        if (times.meets(from, to)) {
-          long period = from == to ? timeline.period(i) : timeline.periodBetween(i, from, to);
-          int kept = result.add(labels(row), leaf(row), stack(row), 1, period);
-          result.timeline.add(from, to, kept, period);
-        }
-        from = to;
-      } while (from < timeline.end(i));
+      timeline.split(
+          i,
+          times::nextEdge,
+          (from, to, period) -> {
+            if (times.meets(from, to)) {
+              int kept = result.add(labels(row), leaf(row), stack(row), 1, period);
+              result.timeline.add(from, to, kept, period);
+            }
+          });
     }
     return result;
   }

@@ -69,7 +69,7 @@ final class Pruner {
       path.add(leaf);
     }
     // A chain need not reach the sampled function, as with --user-callchains.
-    int marks = pruning.needsStacks() ? keepLevels() | marksOf(leaf) : 0;
+    int marks = pruning.looksAtLevels() ? keepLevels() | marksOf(leaf) : 0;
     if ((marks & IGNORED) != 0 || (pruning.focus() != null && (marks & FOCUSED) == 0)) {
       return null;
     } else if (!pruning.rewritesStacks()) {

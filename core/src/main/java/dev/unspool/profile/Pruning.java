@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param ignore what none may match
  * @param hide the levels to take out
  * @param ignoreCallees the functions that are given the cost of all that they call
+ * @param foldsInterpreter see {@link InterpreterFrames}
  */
 public record Pruning(
     Set<String> binaries,
@@ -20,8 +21,9 @@ public record Pruning(
     @Nullable Pattern ignore,
     @Nullable Pattern hide,
     @Nullable Pattern ignoreCallees,
-    Recursion recursion) {
-  public static final Pruning NONE = new Pruning(Set.of(), null, null, null, null, Recursion.KEPT);
+    Recursion recursion,
+    boolean foldsInterpreter) {
+  public static final Pruning NONE = hiding(null);
 
   public enum Recursion {
     KEPT,
@@ -31,11 +33,19 @@ public record Pruning(
     ALL
   }
 
+  public static Pruning hiding(@Nullable Pattern hide) {
+    return new Pruning(Set.of(), null, null, hide, null, Recursion.KEPT, false);
+  }
+
   public Pruning inAnyBinary() {
-    return new Pruning(Set.of(), focus, ignore, hide, ignoreCallees, recursion);
+    return new Pruning(Set.of(), focus, ignore, hide, ignoreCallees, recursion, foldsInterpreter);
   }
 
   public boolean needsStacks() {
+    return looksAtLevels() || foldsInterpreter;
+  }
+
+  boolean looksAtLevels() {
     return focus != null || ignore != null || rewritesStacks();
   }
 
@@ -45,6 +55,8 @@ public record Pruning(
 
   /** {@code names} are the ones that the patterns are meant for. */
   public Profile of(Profile profile, Names names) {
-    return needsStacks() || !binaries.isEmpty() ? new Pruner(this, profile, names).run() : profile;
+    Profile pruned =
+        looksAtLevels() || !binaries.isEmpty() ? new Pruner(this, profile, names).run() : profile;
+    return foldsInterpreter ? InterpreterFrames.folded(pruned) : pruned;
   }
 }

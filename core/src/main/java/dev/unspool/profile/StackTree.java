@@ -18,6 +18,11 @@ public final class StackTree {
     return nodes.child(caller, frame);
   }
 
+  /** The same, unless that frame is on top already, as in a recursion. */
+  public int pushOnce(int caller, int frame) {
+    return caller != EMPTY && frame(caller) == frame ? caller : push(caller, frame);
+  }
+
   /** {@code frames} has the outermost first. */
   public int push(int caller, int[] frames) {
     int stack = caller;

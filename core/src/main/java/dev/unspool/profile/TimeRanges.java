@@ -23,13 +23,7 @@ public final class TimeRanges {
     if (timeline.size() == 0) {
       throw new Failure("--time " + text + ": the samples have no times");
     }
-    long first = Long.MAX_VALUE;
-    long last = Long.MIN_VALUE;
-    for (int i = 0; i < timeline.size(); i++) {
-      first = Math.min(first, timeline.start(i));
-      last = Math.max(last, timeline.end(i));
-    }
-    return new TimeRanges(text, new Span(first, last));
+    return new TimeRanges(text, new Span(timeline.first(), timeline.last()));
   }
 
   /** {@code whole} is the span of the recording, if that is known. */

@@ -2,6 +2,7 @@ package dev.unspool.profile;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,14 @@ public final class Timeline {
   private final LongArrayList ends = new LongArrayList();
   private final IntArrayList rows = new IntArrayList();
   private final LongArrayList periods = new LongArrayList();
+  private long first = Long.MAX_VALUE;
+  private long last = Long.MIN_VALUE;
   private @Nullable ThreadLog threads;
+
+  /** Takes a stretch of a sample, and its share of the period. */
+  public interface Parts {
+    void accept(long from, long to, long period);
+  }
 
   /** An instant. */
   public void add(long time, int row, long period) {
@@ -24,6 +32,8 @@ public final class Timeline {
   }
 
   public void add(long start, long end, int row, long period) {
+    first = Math.min(first, start);
+    last = Math.max(last, end);
     starts.add(start);
     ends.add(end);
     rows.add(row);
@@ -52,13 +62,19 @@ public final class Timeline {
     return starts.get(sample);
   }
 
+  /** This is the time that a recording gives it. */
   public long end(int sample) {
     return ends.get(sample);
   }
 
-  /** The time that a recording gives it, which is its end. */
-  public long time(int sample) {
-    return end(sample);
+  /** The earliest start; {@link Long#MAX_VALUE} if there are no samples. */
+  public long first() {
+    return first;
+  }
+
+  /** The latest end; {@link Long#MIN_VALUE} if there are no samples. */
+  public long last() {
+    return last;
   }
 
   public int row(int sample) {
@@ -78,6 +94,16 @@ public final class Timeline {
       return from <= end && end < to ? period : 0;
     }
     return partBefore(to, start, end, period) - partBefore(from, start, end, period);
+  }
+
+  /** {@code nextCut} takes the start of a part to a later time, at which it ends. */
+  public void split(int sample, LongUnaryOperator nextCut, Parts parts) {
+    long from = start(sample);
+    do {
+      long to = Math.min(end(sample), nextCut.applyAsLong(from));
+      parts.accept(from, to, from == to ? period(sample) : periodBetween(sample, from, to));
+      from = to;
+    } while (from < end(sample));
   }
 
   /** What {@link ThreadStates} is made from, if the input had more than samples. */

@@ -1,5 +1,6 @@
 package dev.unspool.stack;
 
+import dev.unspool.base.Text;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,12 @@ public enum Language {
   /** Whether an address stands for a frame of some language. */
   public static boolean isFrame(long address) {
     return address >>> 40 == FIRST_MAPPING >>> 40;
+  }
+
+  /** Whether a program or a library is Python's interpreter, to judge by its path. */
+  public static boolean isPython(String path) {
+    String name = Text.baseName(path);
+    return name.startsWith("python") || name.startsWith("libpython");
   }
 
   public static int frameAt(long address) {

@@ -46,6 +46,10 @@ class ManyCoresTest {
     return made.asFile(8);
   }
 
+  private static SampleSink unprepared(Aggregator sink) {
+    return sample -> sink.sample(sample);
+  }
+
   private static StackOptions on(int cores) {
     return new StackOptions(StackOptions.UNLIMITED, Set.of(), cores);
   }
@@ -73,7 +77,7 @@ class ManyCoresTest {
   void aProfileIsAsIfOneThreadHadAddedEachSample(int cores) {
     Reader alone = new Reader(RECORDING);
     Aggregator plain = new Aggregator(alone.analysis().frames(), Aggregator.Detail.TIMELINE);
-    alone.analysis().run(on(1), SampleFilter.ALL, plain::sample, _ -> {});
+    alone.analysis().run(on(1), SampleFilter.ALL, unprepared(plain), _ -> {});
     Reader shared = new Reader(RECORDING);
     Aggregator helped = new Aggregator(shared.analysis().frames(), Aggregator.Detail.TIMELINE);
     shared.analysis().run(on(cores), SampleFilter.ALL, helped, _ -> {});

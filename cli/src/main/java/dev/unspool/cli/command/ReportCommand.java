@@ -11,13 +11,13 @@ import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.reading.ToolOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.cli.terminal.Pager;
-import dev.unspool.elf.Binary;
 import dev.unspool.input.AggregateOptions;
 import dev.unspool.input.Input;
 import dev.unspool.input.Recorded;
 import dev.unspool.perfdata.EventGroup;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
+import dev.unspool.profile.Functions;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Pruning;
 import dev.unspool.symbol.demangle.Demangler;
@@ -112,7 +112,6 @@ final class ReportCommand implements Command {
     boolean needsStacks =
         showsStacks
             || pruning.needsStacks()
-            || arguments.has(Filters.FOLD_INTERPRETER)
             || options.columns().labels().contains(SampleLabels.WAKER_STACK);
     AggregateOptions request =
         new AggregateOptions(
@@ -132,12 +131,8 @@ final class ReportCommand implements Command {
     if (aggregate.profile().rowCount() == 0 && !options.has(Report.Flag.QUIET)) {
       console.tell("there are no samples to report");
     }
-    // An inlined method has a self of its own.
-    boolean hasMethods = false;
-    for (Binary binary : aggregate.frames().binaries().all()) {
-      hasMethods |= binary.kind() == Binary.Kind.LANGUAGE;
-    }
-    Names names = reading.names(aggregate, Demangler.Form.NAME, showsStacks || hasMethods);
+    boolean needsInlines = showsStacks || Functions.countsAnyInlinedAsCalled(aggregate.frames());
+    Names names = reading.names(aggregate, Demangler.Form.NAME, needsInlines);
     names.nameAhead();
     List<EventGroup> groups =
         reading.input() instanceof Recorded recorded

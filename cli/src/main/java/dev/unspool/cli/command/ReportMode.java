@@ -79,9 +79,7 @@ final class ReportMode {
   }
 
   private static boolean isAboutStacks(Arguments arguments) {
-    return Filters.pruning(arguments).needsStacks()
-        || arguments.has(Filters.FOLD_INTERPRETER)
-        || arguments.has(ReportOptions.SHOW_CUTS);
+    return Filters.pruning(arguments).needsStacks() || arguments.has(ReportOptions.SHOW_CUTS);
   }
 
   private static boolean isOfBranches(Arguments arguments, Recorded recording) {

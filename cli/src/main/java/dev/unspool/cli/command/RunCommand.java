@@ -23,7 +23,6 @@ import dev.unspool.profile.Aggregate;
 import dev.unspool.profile.Metric;
 import dev.unspool.profile.Names;
 import dev.unspool.profile.Profile;
-import dev.unspool.profile.Pruning;
 import dev.unspool.profile.Selection;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.record.Recorder;
@@ -117,7 +116,7 @@ final class RunCommand implements Command {
   private static int summarise(
       Result result, String command, Arguments arguments, Console console) {
 
-    Reading reading = new Reading(Filters.folding(arguments), console, result.path());
+    Reading reading = new Reading(arguments, console, result.path());
     StackOptions stacks = StackOptions.WHOLE.joining(!arguments.has(RecordOptions.NO_JOIN));
     Labeller labels =
         arguments.has(RecordOptions.OFF_CPU)
@@ -127,7 +126,7 @@ final class RunCommand implements Command {
         reading.load(
             new AggregateOptions(
                 stacks, Selection.ALL, Set.of(AggregateOptions.Extra.TIMELINE), labels),
-            Pruning.NONE);
+            Filters.pruning(Filters.folding(arguments)));
     Profile profile = aggregate.profile();
     StackHealth health = aggregate.health();
 

@@ -110,9 +110,8 @@ public final class Filters {
         pattern(arguments, IGNORE),
         pattern(arguments, HIDE),
         pattern(arguments, IGNORE_CALLEES),
-        collapsed == null
-            ? Recursion.KEPT
-            : collapsed.isEmpty() ? Recursion.DIRECT : Recursion.ALL);
+        collapsed == null ? Recursion.KEPT : collapsed.isEmpty() ? Recursion.DIRECT : Recursion.ALL,
+        arguments.has(FOLD_INTERPRETER));
   }
 
   /** An option that is repeated matches what any of its uses does. */

@@ -15,9 +15,7 @@ import dev.unspool.pipeline.SampleFilter;
 import dev.unspool.pipeline.SampleSink;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Aggregate;
-import dev.unspool.profile.InterpreterFrames;
 import dev.unspool.profile.Names;
-import dev.unspool.profile.Profile;
 import dev.unspool.profile.Pruning;
 import dev.unspool.profile.StackHealth;
 import dev.unspool.symbol.demangle.Demangler;
@@ -100,9 +98,7 @@ public final class Reading {
     }
     Aggregate whole = watched(true, progress -> input.read(request, progress));
     try {
-      Profile pruned = pruning.of(whole.profile(), names(whole, Demangler.Form.NAME));
-      return whole.with(
-          arguments.has(Filters.FOLD_INTERPRETER) ? InterpreterFrames.folded(pruned) : pruned);
+      return whole.with(pruning.of(whole.profile(), names(whole, Demangler.Form.NAME)));
     } catch (StackOverflowError _) {
       throw new Failure(
           "a pattern repeats a group too often for a long name; write [ab]* for (a|b)*");

@@ -143,7 +143,7 @@ public final class Firefox {
     int[] entries =
         hasTimes
             ? IndirectSort.mergesort(
-                0, timeline.size(), (a, b) -> Long.compare(timeline.time(a), timeline.time(b)))
+                0, timeline.size(), (a, b) -> Long.compare(timeline.end(a), timeline.end(b)))
             : track.rows();
     json.object("samples").member("length", entries.length).array("stack");
     for (int entry : entries) {
@@ -152,9 +152,7 @@ public final class Firefox {
     json.end().array("time");
     for (int i = 0; i < entries.length; i++) {
       json.value(
-          hasTimes
-              ? (double) (timeline.time(entries[i]) - startNanos) / MILLISECOND
-              : i * interval);
+          hasTimes ? (double) (timeline.end(entries[i]) - startNanos) / MILLISECOND : i * interval);
     }
     json.end().array("weight");
     boolean isTime = track.metric().isTime();
@@ -173,14 +171,10 @@ public final class Firefox {
     Timeline timeline = profile.timeline();
     Timeline instants = new Timeline();
     for (int sample : track.inTimeOrder()) {
-      long from = timeline.start(sample);
-      do {
-        long to = from + Math.min(partNanos, timeline.end(sample) - from);
-        long period =
-            from == to ? timeline.period(sample) : timeline.periodBetween(sample, from, to);
-        instants.add(from, timeline.row(sample), period);
-        from = to;
-      } while (from < timeline.end(sample));
+      timeline.split(
+          sample,
+          from -> from + Math.min(partNanos, timeline.end(sample) - from),
+          (from, _, period) -> instants.add(from, timeline.row(sample), period));
     }
     return instants;
   }

@@ -14,12 +14,8 @@ record TimeScale(long first, long span, long tick) {
 
   static TimeScale of(Timeline timeline, ThreadStates states) {
     boolean hasThreads = !states.threads().isEmpty();
-    long first = hasThreads ? states.start() : Long.MAX_VALUE;
-    long last = hasThreads ? states.end() : Long.MIN_VALUE;
-    for (int i = 0; i < timeline.size(); i++) {
-      first = Math.min(first, timeline.start(i));
-      last = Math.max(last, timeline.end(i));
-    }
+    long first = hasThreads ? Math.min(states.start(), timeline.first()) : timeline.first();
+    long last = hasThreads ? Math.max(states.end(), timeline.last()) : timeline.last();
     return last - first < FINEST_TICK ? NONE : new TimeScale(first, last - first, FINEST_TICK);
   }
 

@@ -55,13 +55,12 @@ public final class StackWarning {
     String cut = Figures.percent(health.cut(), stacks);
     String most = Figures.percent(total.stacks(end), stacks);
     // A sample from a stop stands for much more time than one from an event.
-    boolean areLight = 2 * health.cutWeight() * (double) stacks < (double) health.cut();
+    double weight = health.cutWeight();
+    boolean areLight = 2 * weight * (double) stacks < (double) health.cut();
     return cut
         + " of the stacks"
         + (areLight
-            ? ", with "
-                + Figures.percent((long) (health.cutWeight() * PARTS), PARTS)
-                + " of the weight, "
+            ? ", with " + Figures.percent((long) (weight * PARTS), PARTS) + " of the weight, "
             : " ")
         + (most.equals(cut) ? "" : "are cut; " + most + " ")
         + worst.advice().cause()

@@ -87,13 +87,9 @@ final class HotPaths {
 
   /** A recursion is one step. */
   private int step(int path, int frame) {
-    int[] levels = functions.of(frame);
     int longer = path;
-    for (int depth = 0;
-        depth < (functions.countsInlinedAsCalled(frame) ? levels.length : 1);
-        depth++) {
-      boolean recurs = longer != StackTree.EMPTY && tree.frame(longer) == levels[depth];
-      longer = recurs ? longer : tree.push(longer, levels[depth]);
+    for (int function : functions.called(frame)) {
+      longer = tree.pushOnce(longer, function);
     }
     return longer;
   }

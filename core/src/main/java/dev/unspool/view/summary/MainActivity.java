@@ -32,12 +32,13 @@ final class MainActivity {
 
   /** Only the program's own functions, and a recursion once. */
   private int step(int path, int frame) {
-    int function = functions.physical(frame);
-    boolean isTelling =
-        functions.hasSymbol(function)
-            && OwnFrames.isOwn(functions, function)
-            && (path == StackTree.EMPTY || tree.frame(path) != function);
-    return isTelling ? tree.push(path, function) : path;
+    int longer = path;
+    for (int function : functions.called(frame)) {
+      if (functions.hasSymbol(function) && OwnFrames.isOwn(functions, function)) {
+        longer = tree.pushOnce(longer, function);
+      }
+    }
+    return longer;
   }
 
   /**
@@ -52,7 +53,7 @@ final class MainActivity {
     LongArrayList weights = new LongArrayList();
     long whole = 0;
     for (int i = 0; i < timeline.size(); i++) {
-      long time = timeline.time(i);
+      long time = timeline.end(i);
       Map.Entry<Long, Stretch> around = byStart.floorEntry(time);
       if (around != null
           && time < around.getValue().end()

@@ -150,7 +150,7 @@ class ScriptTextTest {
                 + sample.formatted("501.12"));
     assertThat(folded(read)).isEqualTo("my shop 42/42;main;read 3000\n");
     assertThat(read.warnings()).isEmpty();
-    assertThat(read.profile().timeline().time(2)).isEqualTo(501_000_012_000L);
+    assertThat(read.profile().timeline().end(2)).isEqualTo(501_000_012_000L);
   }
 
   @ParameterizedTest
