@@ -45,6 +45,14 @@ public record FileStat(
     }
   }
 
+  public static @Nullable FileStat at(Path path) {
+    try {
+      return of(path);
+    } catch (IOException gone) {
+      return null;
+    }
+  }
+
   private static long number(Map<String, Object> attributes, String name) {
     Object value = Objects.requireNonNull(attributes.get(name));
     return value instanceof FileTime time ? time.to(TimeUnit.NANOSECONDS) : (Long) value;

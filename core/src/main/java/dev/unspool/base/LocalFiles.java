@@ -46,6 +46,13 @@ public final class LocalFiles implements FileTree {
 
   /** Up to {@code most} bytes of a stream, in a temporary file that goes with its mapping. */
   public MappedFile spool(InputStream in, long most) throws IOException {
+    try (FileChannel file = temporaryFile()) {
+      return map(file, file.transferFrom(Channels.newChannel(in), 0, most));
+    }
+  }
+
+  /** It has no name, and goes when it is closed and unmapped. */
+  static FileChannel temporaryFile() throws IOException {
     String folder = System.getProperty("java.io.tmpdir");
     Path path;
     try {
@@ -53,9 +60,7 @@ public final class LocalFiles implements FileTree {
     } catch (IOException problem) {
       throw new Failure("cannot make a temporary file in " + folder + " (TMPDIR)", problem);
     }
-    try (FileChannel file = FileChannel.open(path, READ, WRITE, DELETE_ON_CLOSE)) {
-      return map(file, file.transferFrom(Channels.newChannel(in), 0, most));
-    }
+    return FileChannel.open(path, READ, WRITE, DELETE_ON_CLOSE);
   }
 
   /** For what is unpacked from one of its files. */
@@ -63,7 +68,7 @@ public final class LocalFiles implements FileTree {
     return arena == null ? ByteBuffer.allocateDirect(size) : arena.allocate(size).asByteBuffer();
   }
 
-  private MappedFile map(FileChannel file, long size) throws IOException {
+  MappedFile map(FileChannel file, long size) throws IOException {
     if (arena == null && size <= MappedFile.MAX_WINDOW) {
       return MappedFile.of(file.map(READ_ONLY, 0, size));
     }

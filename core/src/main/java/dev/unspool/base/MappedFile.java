@@ -111,9 +111,11 @@ public final class MappedFile {
   }
 
   public void addTo(Checksum crc) {
+    byte[] piece = new byte[(int) Math.min(PIECE, size)]; // see stream
     for (long at = 0; at < size; at += PIECE) {
-      long length = Math.min(PIECE, size - at);
-      crc.update(new Cursor(window(at, length, ByteOrder.BIG_ENDIAN)).copy(length)); // see stream
+      int length = (int) Math.min(PIECE, size - at);
+      window(at, length, ByteOrder.BIG_ENDIAN).get(piece, 0, length);
+      crc.update(piece, 0, length);
     }
   }
 

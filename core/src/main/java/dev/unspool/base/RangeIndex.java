@@ -1,6 +1,7 @@
 package dev.unspool.base;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ranges of unsigned addresses, each with a value. They may overlap. A range is known by its slot:
@@ -13,6 +14,9 @@ public final class RangeIndex {
   // Addresses are kept with the top bit flipped, so that signed comparisons order them.
   private static final long FLIP = Long.MIN_VALUE;
 
+  private static final int MIN_DIGIT_BITS = 4;
+  private static final int MAX_DIGIT_BITS = 13;
+
   private final long[] starts;
   private final long[] ends;
   private final long[] values;
@@ -20,10 +24,22 @@ public final class RangeIndex {
 
   /** Collects ranges in any order. */
   public static final class Builder {
-    private long[] starts = new long[16];
-    private long[] ends = new long[16];
-    private long[] values = new long[16];
+    private long[] starts;
+    private long[] ends;
+    private long[] values;
     private int size;
+    private boolean isSorted = true;
+    private long varyingBits; // of the starts
+
+    public Builder() {
+      this(8);
+    }
+
+    public Builder(int expected) {
+      starts = new long[Math.max(1, expected)];
+      ends = new long[starts.length];
+      values = new long[starts.length];
+    }
 
     public void add(long start, long end, long value) {
       if (size == starts.length) {
@@ -32,6 +48,8 @@ public final class RangeIndex {
         values = Arrays.copyOf(values, 2 * size);
       }
       starts[size] = start ^ FLIP;
+      isSorted &= size == 0 || starts[size - 1] <= starts[size];
+      varyingBits |= starts[0] ^ starts[size];
       ends[size] = end ^ FLIP;
       values[size++] = value;
     }
@@ -46,23 +64,11 @@ public final class RangeIndex {
   }
 
   private RangeIndex(Builder ranges) {
-    int[] order = new int[ranges.size];
-    for (int i = 0; i < order.length; i++) {
-      order[i] = i;
-    }
-    sort(order, ranges.starts, 0, order.length, new int[order.length / 2 + 1]);
-    starts = new long[order.length];
-    ends = new long[order.length];
-    values = new long[order.length];
-    reach = new long[order.length];
-    long highest = Long.MIN_VALUE;
-    for (int slot = 0; slot < order.length; slot++) {
-      starts[slot] = ranges.starts[order[slot]];
-      ends[slot] = ranges.ends[order[slot]];
-      values[slot] = ranges.values[order[slot]];
-      highest = Math.max(highest, ends[slot]);
-      reach[slot] = highest;
-    }
+    int[] order = ranges.isSorted ? null : order(ranges);
+    starts = pick(ranges.starts, order, ranges.size);
+    ends = pick(ranges.ends, order, ranges.size);
+    values = pick(ranges.values, order, ranges.size);
+    reach = runningMaximum(ends);
   }
 
   public int size() {
@@ -119,22 +125,71 @@ public final class RangeIndex {
     return best;
   }
 
-  /** A merge sort: stable, linear on sorted input, and small enough to be compiled at once. */
-  private static void sort(int[] order, long[] starts, int from, int to, int[] spare) {
-    if (to - from < 2) {
-      return;
+  /**
+   * A radix sort of the ranges' numbers by their starts, which is stable. Each loop is a method of
+   * its own, so that the JIT compiles little, and only once.
+   */
+  private static int[] order(Builder ranges) {
+    int log = Integer.SIZE - Integer.numberOfLeadingZeros(ranges.size);
+    int bits = Math.clamp(log - 1, MIN_DIGIT_BITS, MAX_DIGIT_BITS);
+    int[] order = null;
+    int[] spare = null;
+    long left = ranges.varyingBits;
+    do {
+      int shift = Long.numberOfTrailingZeros(left);
+      int[] places = new int[1 << bits];
+      count(ranges.starts, ranges.size, shift, places);
+      accumulate(places);
+      int[] sorted = spare != null ? spare : new int[ranges.size];
+      distribute(ranges.starts, order, shift, places, sorted);
+      spare = order;
+      order = sorted;
+      left &= ~((places.length - 1L) << shift);
+    } while (left != 0);
+    return order;
+  }
+
+  private static void count(long[] starts, int size, int shift, int[] counts) {
+    for (int i = 0; i < size; i++) {
+      counts[(int) ((starts[i] ^ FLIP) >>> shift) & (counts.length - 1)]++;
     }
-    int middle = (from + to) >>> 1;
-    sort(order, starts, from, middle, spare);
-    sort(order, starts, middle, to, spare);
-    if (starts[order[middle - 1]] <= starts[order[middle]]) {
-      return;
+  }
+
+  private static void accumulate(int[] counts) {
+    for (int digit = 1; digit < counts.length; digit++) {
+      counts[digit] += counts[digit - 1];
     }
-    int count = middle - from;
-    System.arraycopy(order, from, spare, 0, count);
-    for (int left = 0, right = middle, out = from; left < count; out++) {
-      boolean takeRight = right < to && starts[order[right]] < starts[spare[left]];
-      order[out] = takeRight ? order[right++] : spare[left++];
+  }
+
+  private static void distribute(
+      long[] starts, int @Nullable [] order, int shift, int[] ends, int[] sorted) {
+    for (int i = sorted.length - 1; i >= 0; i--) {
+      int range = order == null ? i : order[i];
+      sorted[--ends[(int) ((starts[range] ^ FLIP) >>> shift) & (ends.length - 1)]] = range;
     }
+  }
+
+  private static long[] pick(long[] column, int @Nullable [] order, int size) {
+    if (order == null) {
+      return Arrays.copyOf(column, size);
+    }
+    long[] picked = new long[size];
+    for (int slot = 0; slot < size; slot++) {
+      picked[slot] = column[order[slot]];
+    }
+    return picked;
+  }
+
+  /** The same array where it only rises, as it does unless ranges are nested. */
+  private static long[] runningMaximum(long[] ends) {
+    int slot = 1;
+    while (slot < ends.length && ends[slot - 1] <= ends[slot]) {
+      slot++;
+    }
+    long[] highest = slot < ends.length ? ends.clone() : ends;
+    for (; slot < ends.length; slot++) {
+      highest[slot] = Math.max(highest[slot - 1], highest[slot]);
+    }
+    return highest;
   }
 }

@@ -1,5 +1,6 @@
 package dev.unspool.base;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -120,13 +121,14 @@ public final class Text {
       throw new Malformed("a path holds a NUL byte: " + printable(name));
     }
     byte[] bytes = encode(name);
+    if (new String(bytes, US_ASCII).equals(name)) {
+      return Path.of(name);
+    }
     StringBuilder uri = new StringBuilder("file://");
-    boolean ascii = true;
     for (byte b : bytes) {
-      ascii &= b > 0;
       uri.append(b == '/' ? "/" : "%" + HexFormat.of().toHexDigits(b));
     }
-    return ascii ? Path.of(name) : Path.of(URI.create(uri.toString()));
+    return Path.of(URI.create(uri.toString()));
   }
 
   /** The inverse of {@link #path}. */

@@ -9,6 +9,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Judges the files that the user has not named: those of a recording's paths, and caches. */
 public final class Trust {
@@ -19,6 +20,9 @@ public final class Trust {
   private static final int GROUP_MAY_WRITE = 1 << 4;
   private static final int ALL_MAY_WRITE = 1 << 1;
   private static final int STICKY = 1 << 9;
+
+  /** The device of /sys, where that is mounted. */
+  private static final @Nullable Object SYSFS = deviceOf(Path.of("/sys/devices"));
 
   private Trust() {}
 
@@ -35,32 +39,43 @@ public final class Trust {
   }
 
   private static boolean isInSysfs(Path path) {
+    return SYSFS != null && SYSFS.equals(deviceOf(path));
+  }
+
+  private static @Nullable Object deviceOf(Path path) {
     try {
-      return Files.getAttribute(path, "unix:dev")
-          .equals(Files.getAttribute(Path.of("/sys/devices"), "unix:dev"));
-    } catch (IOException unmounted) {
-      return false;
+      return Files.getAttribute(path, "unix:dev");
+    } catch (IOException absent) {
+      return null;
     }
   }
 
   /** False if we are root, and another user may change this folder or the way to it. */
   public static boolean allowsCache(String folder) {
+    return !isRoot() || isOursAlone(folder);
+  }
+
+  /** Whether no one but this user and root can change a folder or the way to it, or make it. */
+  public static boolean isOursAlone(String folder) {
     try {
       Path path = Text.path(folder);
       // Whoever may write to the last folder that exists can be the first to make the rest.
       while (!Files.exists(path, NOFOLLOW_LINKS)) {
         path = Objects.requireNonNull(path.getParent());
       }
-      return !isRoot() || (!isShared(path) && isRootsWay(path) && isRootsWay(path.toRealPath()));
+      int user = ownerOf("self");
+      Path real = path.toRealPath();
+      return !isShared(path) && isOwnWay(path, user) && (real.equals(path) || isOwnWay(real, user));
     } catch (IOException brokenLink) {
       return false;
     }
   }
 
-  /** In a sticky folder such as /tmp, no one can replace what is root's. */
-  private static boolean isRootsWay(Path path) throws IOException {
+  /** In a sticky folder such as /tmp, no one can replace what is another's. */
+  private static boolean isOwnWay(Path path, int user) throws IOException {
     for (Path step = path; step != null; step = step.getParent()) {
-      if (number(step, "uid", NOFOLLOW_LINKS) != ROOT
+      int owner = number(step, "uid", NOFOLLOW_LINKS);
+      if ((owner != ROOT && owner != user)
           || (isShared(step) && (number(step, "mode") & STICKY) == 0)) {
         return false;
       }

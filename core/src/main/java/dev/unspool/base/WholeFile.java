@@ -67,7 +67,7 @@ public final class WholeFile {
     }
   }
 
-  private static void discard(Path partial) {
+  static void discard(Path partial) {
     try {
       Files.deleteIfExists(partial);
     } catch (IOException _) {

@@ -1,6 +1,8 @@
 package dev.unspool.elf;
 
 import dev.unspool.base.Cursor;
+import dev.unspool.base.DiskCache;
+import dev.unspool.base.FileStat;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
 import dev.unspool.base.Text;
@@ -31,6 +33,9 @@ public final class ElfFile {
   private static final int EXECUTABLE = 2;
   private static final int SHARED = 3;
 
+  /** A smaller compressed section is unpacked as soon as its copy is opened. */
+  private static final int MIN_CACHED_SIZE = 16 << 10;
+
   private final MappedFile file;
   private final @Nullable Path path;
   private final ByteOrder order;
@@ -39,6 +44,7 @@ public final class ElfFile {
   private final @Nullable Architecture architecture;
   private final long entry;
   private final List<Segment> segments;
+  private final Segment[] loaded;
   private final List<Section> sections;
   private final @Nullable BuildId buildId;
   private final IdentityHashMap<Section, SectionData> contents = new IdentityHashMap<>();
@@ -86,6 +92,7 @@ public final class ElfFile {
     long sectionTable = header.unsigned(wordSize);
     HeaderTables tables = new HeaderTables(file, order, wordSize);
     segments = tables.segments(segmentTable, header.skip(6).u16(), header.u16());
+    loaded = loadedOf(segments);
     List<Section> listed = tables.sections(sectionTable, header.u16(), header.u16(), header.u16());
     sections = isRelocatable() ? ModuleLoader.layOut(listed) : listed;
     buildId = tables.buildId(sections, segments);
@@ -102,7 +109,18 @@ public final class ElfFile {
     type = SHARED;
     entry = NO_ADDRESS;
     segments = List.of(code);
+    loaded = loadedOf(segments);
     buildId = null;
+  }
+
+  private static Segment[] loadedOf(List<Segment> segments) {
+    List<Segment> loaded = new ArrayList<>();
+    for (Segment segment : segments) {
+      if (segment.type() == Segment.LOAD) {
+        loaded.add(segment);
+      }
+    }
+    return loaded.toArray(new Segment[0]);
   }
 
   /** Where the file lies, unless it came from memory. */
@@ -226,6 +244,32 @@ public final class ElfFile {
     return section == null ? new SectionData(file.part(0, 0), order) : data(section);
   }
 
+  /** The same through a cache, which spares later runs the unpacking of a compressed section. */
+  public SectionData data(String sectionName, DiskCache cache) {
+    Section section = section(sectionName);
+    boolean isSlow = section != null && isPacked(section) && section.size() >= MIN_CACHED_SIZE;
+    FileStat stat = isSlow && path != null && !isRelocatable() ? FileStat.at(path) : null;
+    if (section == null || stat == null || buildId == null) {
+      return data(sectionName);
+    }
+    // Anyone can give a file another's build id, but not its inode and times.
+    String source = stat.version() + " " + section.offset() + " " + section.size();
+    String name = buildId.hex() + sectionName;
+    MappedFile kept = cache.get(name, source, file.owner());
+    if (kept != null) {
+      return new SectionData(kept, order);
+    }
+    SectionData data = data(section);
+    try {
+      if (cache.hasRoomFor(data.size())) {
+        cache.put(name, source, data.whole());
+      }
+    } catch (Malformed _) {
+      // Those who read as far as the damage will meet it.
+    }
+    return data;
+  }
+
   public synchronized SectionData data(Section section) {
     SectionData data = contents.get(section);
     if (data == null) {
@@ -240,15 +284,19 @@ public final class ElfFile {
   }
 
   private SectionData unpack(Section section) {
-    if (!section.isCompressed() && !section.name().startsWith(".zdebug_")) {
-      return new SectionData(file.part(section.offset(), section.size()), order);
+    MappedFile stored = file.part(section.offset(), section.size());
+    if (!isPacked(section)) {
+      return new SectionData(stored, order);
     }
-    ByteBuffer stored = file.window(section.offset(), section.size(), order);
     return new SectionData(
         section.isCompressed()
-            ? Inflation.ofSection(stored, wordSize, file.owner())
-            : Inflation.ofLegacySection(stored, file.owner()),
+            ? Inflation.ofSection(stored, wordSize, order)
+            : Inflation.ofLegacySection(stored),
         order);
+  }
+
+  private static boolean isPacked(Section section) {
+    return section.isCompressed() || section.name().startsWith(".zdebug_");
   }
 
   /** The file of function names that is packed into this one as MiniDebugInfo, if there is one. */
@@ -269,8 +317,8 @@ public final class ElfFile {
 
   /** The loaded segment that holds a virtual address. */
   public @Nullable Segment segmentAt(long address) {
-    for (Segment segment : segments) {
-      if (segment.type() == Segment.LOAD && segment.contains(address)) {
+    for (Segment segment : loaded) {
+      if (segment.contains(address)) {
         return segment;
       }
     }
@@ -279,8 +327,8 @@ public final class ElfFile {
 
   /** The virtual address of a file offset. Each segment has its own distance between the two. */
   public long addressOf(long fileOffset) {
-    for (Segment segment : segments) {
-      if (segment.type() == Segment.LOAD && segment.holdsOffset(fileOffset)) {
+    for (Segment segment : loaded) {
+      if (segment.holdsOffset(fileOffset)) {
         return fileOffset - segment.offset() + segment.address();
       }
     }

@@ -1,5 +1,6 @@
 package dev.unspool.elf;
 
+import dev.unspool.base.DiskCache;
 import dev.unspool.base.TreePath;
 import dev.unspool.base.Zip;
 import java.util.List;
@@ -32,4 +33,9 @@ public interface FileSearch {
 
   /** The folders that the user has named. */
   List<TreePath> folders();
+
+  /** For what is slow to get out of the files. */
+  default DiskCache diskCache() {
+    return DiskCache.NONE;
+  }
 }

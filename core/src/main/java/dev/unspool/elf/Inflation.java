@@ -1,21 +1,19 @@
 package dev.unspool.elf;
 
-import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdException;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.unspool.base.Cursor;
-import dev.unspool.base.LocalFiles;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.MappedFile;
-import java.nio.ByteBuffer;
+import dev.unspool.base.Scratch;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteOrder;
-import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Unpacks a compressed section from its start, as far as its readers have come. The decoders get
- * copies, since the JVM does not survive native code that reads a mapped file as it shrinks.
- */
+/** Unpacks a compressed section from its start, as far as its readers have come. */
 final class Inflation {
   private static final int ZLIB = 1;
   private static final int ZSTD = 2;
@@ -23,100 +21,97 @@ final class Inflation {
   /** Debug sections shrink up to some tens of times; deflate cannot pass 1,032. */
   private static final int MAX_RATIO = 1100;
 
+  private static final long MAX_SIZE = 64L << 30;
   private static final int STEP = 64 << 10;
 
   private final int method;
-  private final ByteBuffer packed;
-  private final ByteBuffer plain;
-  private final MappedFile output;
-  private @Nullable Inflater inflater;
-  private volatile int done;
+  private final MappedFile packed;
+  private final Scratch plain;
+  private final Inflater inflater = new Inflater();
+  private @Nullable InputStream stream;
+  private @Nullable String fault;
 
-  static Inflation ofSection(ByteBuffer stored, int wordSize, LocalFiles owner) {
-    Cursor in = new Cursor(stored);
-    int method = in.s32();
-    long size = in.seek(wordSize).unsigned(wordSize);
-    return new Inflation(method, in.skip(wordSize).slice(in.remaining()), size, owner);
+  static Inflation ofSection(MappedFile stored, int wordSize, ByteOrder order) {
+    Cursor in = new Cursor(stored.window(0, 3L * wordSize, order));
+    return new Inflation(in.s32(), stored, in.limit(), in.seek(wordSize).unsigned(wordSize));
   }
 
   /** A {@code .zdebug_} section: "ZLIB", a big-endian size, and the stream. */
-  static Inflation ofLegacySection(ByteBuffer stored, LocalFiles owner) {
-    long size = Cursor.at(stored.duplicate().order(ByteOrder.BIG_ENDIAN), 4).u64();
-    Cursor in = Cursor.at(stored, 12);
-    return new Inflation(ZLIB, in.slice(in.remaining()), size, owner);
+  static Inflation ofLegacySection(MappedFile stored) {
+    Cursor in = new Cursor(stored.window(0, 12, ByteOrder.BIG_ENDIAN));
+    return new Inflation(ZLIB, stored, in.limit(), in.skip(4).u64());
   }
 
-  private Inflation(int method, ByteBuffer packed, long size, LocalFiles owner) {
+  private Inflation(int method, MappedFile stored, int headerSize, long size) {
+    this.method = method;
+    packed = stored.part(headerSize, stored.size() - headerSize);
     if (method != ZLIB && method != ZSTD) {
       throw new Malformed("a section is compressed by unknown method " + method);
     }
-    if (size < 0 || size > Math.min(MappedFile.MAX_WINDOW, (long) MAX_RATIO * packed.limit())) {
+    if (size < 0 || size > Math.min(MAX_SIZE, MAX_RATIO * packed.size())) {
       throw new Malformed("a compressed section claims to hold " + size + " bytes");
     }
-    this.method = method;
-    this.packed = packed;
     try {
-      plain = owner.allocate((int) size);
-    } catch (OutOfMemoryError refused) {
-      throw new Malformed("there is no memory for a compressed section of " + size + " bytes");
+      plain = Scratch.of(size, stored.owner());
+    } catch (IOException problem) {
+      throw new Malformed("a compressed section cannot be unpacked: " + problem.getMessage());
     }
-    output = MappedFile.of(plain);
   }
 
   /** The whole section, of which only what {@link #reach} has passed is filled in. */
   MappedFile output() {
-    return output;
+    return plain.content();
   }
 
   void reach(long end) {
-    if (end > done) {
+    if (end > plain.filled()) {
       advance(end);
     }
   }
 
   private synchronized void advance(long end) {
-    if (end > done) {
-      done = method == ZLIB ? zlib((int) Math.min(end + STEP, plain.capacity())) : zstd();
+    if (end > plain.filled() && fault == null) {
+      try {
+        fill(end);
+      } catch (EOFException _) {
+        fault = "a compressed section ends after " + plain.filled() + " bytes";
+      } catch (IOException problem) {
+        String kind = method == ZLIB ? "zlib" : "zstd";
+        fault = "a " + kind + " section cannot be unpacked: " + problem.getMessage();
+      }
     }
-    if (end > done) {
-      throw new Malformed("a compressed section ends after " + done + " bytes");
-    }
-  }
-
-  private int zlib(int end) {
-    if (inflater == null) {
-      inflater = new Inflater();
-    }
-    try {
-      plain.limit(Math.max(end, plain.position()));
-      while (plain.hasRemaining() && (inflater.inflate(plain) > 0 || feed(inflater))) {}
-    } catch (DataFormatException problem) {
-      throw new Malformed("a zlib section is damaged: " + problem.getMessage());
-    }
-    if (plain.position() == plain.capacity()) {
+    if (fault != null || plain.filled() == output().size()) {
       inflater.close();
     }
-    return plain.position();
+    if (end > plain.filled()) {
+      throw new Malformed(String.valueOf(fault));
+    }
   }
 
-  private boolean feed(Inflater hungry) {
-    if (!hungry.needsInput() || !packed.hasRemaining()) {
-      return false;
+  /** zstd is quick, and nothing would free the memory of a decoder that was left half way. */
+  private void fill(long end) throws IOException {
+    if (method == ZSTD) {
+      try (InputStream in = zstd(packed.stream())) {
+        copy(in, output().size());
+      }
+    } else {
+      stream = stream != null ? stream : new InflaterInputStream(packed.stream(), inflater, STEP);
+      copy(stream, end);
     }
-    byte[] piece = new byte[Math.min(STEP, packed.remaining())];
-    packed.get(piece);
-    hungry.setInput(piece);
-    return true;
   }
 
-  private int zstd() {
-    if (!packed.hasRemaining()) {
-      return done;
-    }
-    try {
-      return Zstd.decompress(plain, ByteBuffer.allocateDirect(packed.limit()).put(packed).flip());
-    } catch (ZstdException problem) {
-      throw new Malformed("a zstd section is damaged: " + problem.getMessage());
+  private static InputStream zstd(InputStream packed) throws IOException {
+    return new ZstdInputStreamNoFinalizer(packed);
+  }
+
+  private void copy(InputStream in, long end) throws IOException {
+    byte[] piece = new byte[(int) Math.min(STEP, output().size())];
+    while (plain.filled() < end) {
+      int count = in.read(piece, 0, (int) Math.min(piece.length, output().size() - plain.filled()));
+      if (count < 0) {
+        throw new EOFException();
+      }
+      plain.append(piece, count);
     }
   }
 }

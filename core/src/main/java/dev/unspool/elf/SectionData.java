@@ -59,6 +59,11 @@ public final class SectionData {
     return new SectionData(content.part(offset, length), order, inflation, start + offset);
   }
 
+  MappedFile whole() {
+    need(size());
+    return content;
+  }
+
   private void need(long end) {
     if (inflation != null) {
       inflation.reach(start + end);

@@ -22,7 +22,8 @@ public final class SymbolTable {
   private static final int HIDDEN = 2;
   private static final int FIRST_RESERVED_SECTION = 0xff00;
 
-  private final ElfFile file;
+  private final boolean isRelocatable;
+  private final Section[] sections;
   private final ByteBuffer entries;
   private final ByteBuffer names;
   private final boolean wide;
@@ -32,7 +33,8 @@ public final class SymbolTable {
 
   /** Throws {@link Malformed} if the file does not hold the section or its names. */
   public SymbolTable(ElfFile file, Section section) {
-    this.file = file;
+    isRelocatable = file.isRelocatable();
+    sections = file.sections().toArray(new Section[0]);
     entries = file.bytes(section);
     names = file.bytes(file.section(section.link()));
     wide = file.wordSize() == 8;
@@ -65,7 +67,7 @@ public final class SymbolTable {
     if (modeBit != 0 && (type(symbol) == FUNC || type(symbol) == IFUNC)) {
       value &= ~modeBit;
     }
-    Section home = file.isRelocatable() ? section(symbol) : null;
+    Section home = isRelocatable ? section(symbol) : null;
     return home == null ? value : home.address() + value;
   }
 
@@ -94,8 +96,8 @@ public final class SymbolTable {
   /** Where the symbol is defined; null for an undefined or an absolute one. */
   public @Nullable Section section(int symbol) {
     int index = entries.getChar(symbol * entrySize + infoOffset + 2);
-    boolean real = index > 0 && index < FIRST_RESERVED_SECTION && index < file.sections().size();
-    return real ? file.sections().get(index) : null;
+    boolean real = index > 0 && index < FIRST_RESERVED_SECTION && index < sections.length;
+    return real ? sections[index] : null;
   }
 
   private long word(int symbol, int field) {

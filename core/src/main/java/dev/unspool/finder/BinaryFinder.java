@@ -1,6 +1,7 @@
 package dev.unspool.finder;
 
 import dev.unspool.base.Cursor;
+import dev.unspool.base.DiskCache;
 import dev.unspool.base.FileStat;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.Text;
@@ -29,18 +30,20 @@ import org.jspecify.annotations.Nullable;
  * @param sameKernel whether the recording may come from the kernel that is running
  * @param debugFolders further places, searched when the usual ones fail
  * @param servers asked last
+ * @param diskCache keeps for later runs what is slow to get out of the files
  */
 public record BinaryFinder(
     TreePath root,
     List<TreePath> caches,
     boolean sameKernel,
     DebugFolders debugFolders,
-    @Nullable Debuginfod servers)
+    @Nullable Debuginfod servers,
+    DiskCache diskCache)
     implements FileSearch {
   private static final String DEBUG_FOLDER = "/usr/lib/debug";
 
   public BinaryFinder(TreePath root, List<TreePath> caches, boolean sameKernel) {
-    this(root, caches, sameKernel, new DebugFolders(List.of()), null);
+    this(root, caches, sameKernel, new DebugFolders(List.of()), null, DiskCache.NONE);
   }
 
   /** Looks on this machine alone, and in no cache. */
@@ -50,7 +53,12 @@ public record BinaryFinder(
 
   /** This finder, with further places to look. */
   public BinaryFinder with(List<TreePath> folders, @Nullable Debuginfod debuginfod) {
-    return new BinaryFinder(root, caches, sameKernel, new DebugFolders(folders), debuginfod);
+    return new BinaryFinder(
+        root, caches, sameKernel, new DebugFolders(folders), debuginfod, diskCache);
+  }
+
+  public BinaryFinder with(DiskCache cache) {
+    return new BinaryFinder(root, caches, sameKernel, debugFolders, servers, cache);
   }
 
   /** Whether recorded paths are taken for this machine's own. */

@@ -1,5 +1,6 @@
 package dev.unspool.finder;
 
+import dev.unspool.base.DiskCache;
 import dev.unspool.base.Text;
 import dev.unspool.base.TreePath;
 import dev.unspool.base.Trust;
@@ -172,8 +173,6 @@ public final class Debuginfod {
   }
 
   private @Nullable String cacheHome() {
-    String named = environment.getOrDefault("XDG_CACHE_HOME", "");
-    String home = environment.getOrDefault("HOME", "");
-    return !named.isEmpty() ? named : !home.isEmpty() ? home + "/.cache" : null;
+    return DiskCache.home(environment::get);
   }
 }

@@ -2,6 +2,7 @@ package dev.unspool.input;
 
 import dev.unspool.analysis.Analysis;
 import dev.unspool.archive.Archive;
+import dev.unspool.base.DiskCache;
 import dev.unspool.base.FileTree;
 import dev.unspool.base.LocalFiles;
 import dev.unspool.base.TreePath;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param symfs the folder that stands for the recorded machine's root
  * @param cache this machine's build-id cache, in perf's layout
  * @param files maps the input itself, and the binaries at their recorded paths
+ * @param diskCache keeps for later runs what is slow to get out of the files
  */
 public record SearchPaths(
     @Nullable TreePath symfs,
@@ -32,7 +34,8 @@ public record SearchPaths(
     @Nullable TreePath kallsyms,
     @Nullable TreePath vmlinux,
     @Nullable Debuginfod servers,
-    LocalFiles files) {
+    LocalFiles files,
+    DiskCache diskCache) {
   public SearchPaths(
       @Nullable TreePath symfs,
       List<TreePath> debugFolders,
@@ -40,7 +43,11 @@ public record SearchPaths(
       @Nullable TreePath kallsyms,
       @Nullable TreePath vmlinux,
       @Nullable Debuginfod servers) {
-    this(symfs, debugFolders, cache, kallsyms, vmlinux, servers, FileTree.LOCAL);
+    this(symfs, debugFolders, cache, kallsyms, vmlinux, servers, FileTree.LOCAL, DiskCache.NONE);
+  }
+
+  public SearchPaths with(DiskCache kept) {
+    return new SearchPaths(symfs, debugFolders, cache, kallsyms, vmlinux, servers, files, kept);
   }
 
   /** The same places for one input of many, whose files are unmapped when the arena is closed. */
@@ -54,7 +61,8 @@ public record SearchPaths(
         kallsyms,
         vmlinux == null ? null : moved.apply(vmlinux),
         servers,
-        own);
+        own,
+        diskCache);
   }
 
   /** Places that are all on this machine. */
@@ -97,7 +105,8 @@ public record SearchPaths(
         kallsyms != null || vmlinux != null ? kallsyms : archive.kallsyms(),
         vmlinux != null ? vmlinux : archive.vmlinux(),
         servers,
-        files);
+        files,
+        diskCache);
   }
 
   Analysis analysisOf(PerfData data) {
@@ -124,6 +133,7 @@ public record SearchPaths(
             symfs == null ? new TreePath(files, "") : symfs,
             cached == null ? List.of() : List.of(cached),
             sameKernel)
-        .with(debugFolders, servers);
+        .with(debugFolders, servers)
+        .with(diskCache);
   }
 }

@@ -3,17 +3,18 @@ package dev.unspool.pipeline;
 import dev.unspool.elf.Binary;
 import dev.unspool.process.Mapping;
 import dev.unspool.symbol.Symbolizer;
-import org.jspecify.annotations.Nullable;
+import java.util.EnumSet;
+import java.util.Set;
 
 /**
- * Loads the kernel's names on another core as soon as a sample falls in it. The kernel takes a
- * tenth of a second to list them, which is as long as all the rest of a short recording takes. It
- * is a filter that refuses nothing, so as to hear of samples early.
+ * Loads the kernel's names on another core as soon as a sample falls in it, and its modules'
+ * likewise. The kernel takes a tenth of a second to list them, which is as long as all the rest of
+ * a short recording takes. It is a filter that refuses nothing, so as to hear of samples early.
  */
 public final class Prefetcher implements SampleFilter {
   private final Symbolizer symbolizer;
 
-  private @Nullable Thread loader;
+  private final Set<Binary.Kind> loaded = EnumSet.noneOf(Binary.Kind.class);
 
   public Prefetcher(Symbolizer symbolizer) {
     this.symbolizer = symbolizer;
@@ -21,12 +22,12 @@ public final class Prefetcher implements SampleFilter {
 
   @Override
   public boolean accepts(Sample sample) {
-    if (loader == null && sample.record.isInKernel()) {
+    if (sample.record.isInKernel() && !loaded.contains(Binary.Kind.MODULE)) {
       long address = sample.fields().ip();
       Mapping mapping = sample.kernel.at(address);
-      if (mapping != null) {
+      if (mapping != null && loaded.add(mapping.binary().kind())) {
         Binary code = mapping.binary();
-        loader = Thread.ofPlatform().name("names").daemon().start(() -> load(code, address));
+        Thread.ofPlatform().name("names").daemon().start(() -> load(code, address));
       }
     }
     return true;

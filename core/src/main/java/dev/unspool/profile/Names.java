@@ -29,7 +29,7 @@ public final class Names {
   private final Demangler.@Nullable Form form;
   private final boolean withInlines;
   private final Map<String, String> demangled = new ConcurrentHashMap<>();
-  private @Nullable Location[] locations = new Location[1024];
+  private volatile @Nullable Location[] locations = new Location[1024];
   private @Nullable Functions functions;
 
   /** {@code form} is null for names as the binaries spell them. */
@@ -73,16 +73,27 @@ public final class Names {
     return functions;
   }
 
+  /** Threads may call it at once. A location is immutable, so at worst two make the same one. */
   public Location of(int frame) {
+    @Nullable Location[] known = locations;
+    Location location = frame < known.length ? known[frame] : null;
+    if (location == null) {
+      location = locate(frame);
+      roomFor(frame)[frame] = location;
+    }
+    return location;
+  }
+
+  private @Nullable Location[] roomFor(int frame) {
+    @Nullable Location[] known = locations;
+    return frame < known.length ? known : grow(frame);
+  }
+
+  private synchronized @Nullable Location[] grow(int frame) {
     if (frame >= locations.length) {
       locations = Arrays.copyOf(locations, 2 * frame);
     }
-    Location location = locations[frame];
-    if (location == null) {
-      location = locate(frame);
-      locations[frame] = location;
-    }
-    return location;
+    return locations;
   }
 
   /**
@@ -91,7 +102,7 @@ public final class Names {
    */
   public void nameAhead() {
     int count = frames.size();
-    locations = Arrays.copyOf(locations, Math.max(count, locations.length));
+    var _ = roomFor(count);
     AtomicInteger left = new AtomicInteger(count);
     int cores = Runtime.getRuntime().availableProcessors();
     for (int i = 0; i < Math.min(cores - 1, count / FRAMES_PER_THREAD); i++) {
@@ -99,7 +110,6 @@ public final class Names {
     }
   }
 
-  /** A location is immutable, so at worst two threads make the same one. */
   private void nameDownward(AtomicInteger left) {
     try {
       for (int frame; (frame = left.decrementAndGet()) >= 0; ) {

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * and aliases weighed, when an address is asked for.
  */
 final class ElfSymbols {
-  private static final int FILE = 4; // a symbol's type
 
   /** One of the symbols at an address. {@code file} is as a {@link Symbol} has it. */
   record Alias(String name, @Nullable String file, boolean isWeak) {}
@@ -49,27 +48,41 @@ final class ElfSymbols {
       addMiniDebugInfo(file);
     }
     addTable(file, Section.DYNSYM);
-    RangeIndex.Builder ranges = new RangeIndex.Builder();
+    int count = 0;
+    for (SymbolTable table : tables) {
+      count += table.count();
+    }
+    RangeIndex.Builder ranges = new RangeIndex.Builder(count);
     Architecture architecture = file.architecture();
     boolean arm = architecture != null && architecture.elf().hasMappingSymbols();
     for (int number = 0; number < tables.size(); number++) {
-      SymbolTable table = tables.get(number);
-      for (int symbol = 0, count = table.count(); symbol < count; symbol++) {
-        if (namesAPlace(table, symbol, arm)) {
-          long start = table.address(symbol);
-          ranges.add(start, start + table.size(symbol), (long) number << 32 | symbol);
-          hasLocalCode =
-              hasLocalCode
-                  || (table.binding(symbol) == SymbolTable.LOCAL
-                      && table.type(symbol) != SymbolTable.OBJECT
-                      && Objects.requireNonNull(table.section(symbol)).isCode());
-        } else if (number == 0 && table.type(symbol) == FILE) {
-          files.add(symbol);
-        }
-      }
+      addSymbols(number, arm, ranges);
     }
     index = ranges.build();
     chosen = new Symbol[index.size()];
+  }
+
+  private void addSymbols(int number, boolean arm, RangeIndex.Builder ranges) {
+    SymbolTable table = tables.get(number);
+    for (int symbol = 0, count = table.count(); symbol < count; symbol++) {
+      addSymbol(table, (long) number << 32 | symbol, arm, ranges);
+    }
+  }
+
+  /** A method of its own, since a loop is compiled much later than what it calls. */
+  private void addSymbol(SymbolTable table, long value, boolean arm, RangeIndex.Builder ranges) {
+    int symbol = (int) value;
+    int type = table.type(symbol);
+    Section section = table.section(symbol);
+    if (section != null && section.isLoaded() && namesAPlace(table, symbol, type, arm)) {
+      long start = table.address(symbol);
+      ranges.add(start, start + table.size(symbol), value);
+      if (!hasLocalCode && type != SymbolTable.OBJECT && section.isCode()) {
+        hasLocalCode = table.binding(symbol) == SymbolTable.LOCAL;
+      }
+    } else if (type == SymbolTable.FILE && value == symbol) {
+      files.add(symbol);
+    }
   }
 
   private boolean addTable(ElfFile file, int type) {
@@ -94,23 +107,21 @@ final class ElfSymbols {
     }
   }
 
-  private static boolean namesAPlace(SymbolTable table, int symbol, boolean arm) {
-    Section section = table.section(symbol);
+  private static boolean namesAPlace(SymbolTable table, int symbol, int type, boolean arm) {
     int initial = table.initial(symbol);
-    if (section == null || !section.isLoaded() || initial == 0) {
-      return false;
-    }
-    return switch (table.type(symbol)) {
-      case SymbolTable.FUNC, SymbolTable.IFUNC, SymbolTable.OBJECT -> true;
-      // Hidden labels are the marks of build tools. On Arm, $a, $t, $x and $d mark kinds of code.
-      case SymbolTable.NOTYPE -> !table.isHidden(symbol) && !(arm && initial == '$');
-      default -> false;
-    };
+    return initial != 0
+        && switch (type) {
+          case SymbolTable.FUNC, SymbolTable.IFUNC, SymbolTable.OBJECT -> true;
+          // Hidden labels are the marks of build tools. On Arm, $a, $t, $x and $d mark kinds of
+          // code.
+          case SymbolTable.NOTYPE -> !table.isHidden(symbol) && !(arm && initial == '$');
+          default -> false;
+        };
   }
 
   @Nullable Symbol at(long address) {
     int nearest = index.floor(address);
-    int around = index.find(address);
+    int around = index.findBefore(nearest + 1, address);
     if (nearest == RangeIndex.NONE) {
       return null;
     }
@@ -135,10 +146,12 @@ final class ElfSymbols {
    * The functions with the start and size of this one, the likeliest first; none if it is alone.
    */
   List<Alias> aliases(Symbol function) {
+    int last = index.floor(function.start());
+    if (last < 1 || index.start(last - 1) != function.start()) {
+      return List.of();
+    }
     List<Integer> slots = new ArrayList<>();
-    for (int slot = index.floor(function.start());
-        slot >= 0 && index.start(slot) == function.start();
-        slot--) {
+    for (int slot = last; slot >= 0 && index.start(slot) == function.start(); slot--) {
       if (isFunction(slot) && index.end(slot) - index.start(slot) == function.size()) {
         slots.addFirst(slot);
       }
@@ -175,7 +188,7 @@ final class ElfSymbols {
   }
 
   /**
-   * * The address of the symbol with this name, or {@link ElfFile#NO_ADDRESS}. It reads every name.
+   * The address of the symbol with this name, or {@link ElfFile#NO_ADDRESS}. It reads every name.
    */
   long addressOf(String name) {
     for (int slot = 0; slot < index.size(); slot++) {

@@ -1,5 +1,6 @@
 package dev.unspool.symbol;
 
+import com.carrotsearch.hppc.BitMixer;
 import dev.unspool.base.Lazy;
 import dev.unspool.dwarf.info.DebugInfo;
 import dev.unspool.elf.ElfFile;
@@ -92,11 +93,13 @@ final class FoldedCode {
   }
 
   private Twins twinsOf(Symbol symbol) {
-    Twins twins = known.get(symbol.start());
+    // Aligned addresses would all fall into a few of the map's buckets.
+    Long key = BitMixer.mix64(symbol.start());
+    Twins twins = known.get(key);
     if (twins == null) {
       List<String> names = find(symbol);
       twins = names.size() < 2 ? NONE : new Twins(joined(names), areOfOneTemplate(names));
-      known.put(symbol.start(), twins);
+      known.put(key, twins);
     }
     return twins;
   }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ImageNames {
   final Image image;
-  private final List<Section> stubSections = new ArrayList<>();
+  private final Section[] stubSections;
   private final Lazy<ElfSymbols> symbols;
   private final Lazy<PltStubs> stubs;
   private final Lazy<Optional<DebugInfo>> debugInfo;
@@ -30,11 +30,13 @@ public final class ImageNames {
 
   public ImageNames(Image image) {
     this.image = image;
+    List<Section> withStubs = new ArrayList<>();
     for (Section section : image.file().sections()) {
       if (section.holdsStubs()) {
-        stubSections.add(section);
+        withStubs.add(section);
       }
     }
+    stubSections = withStubs.toArray(new Section[0]);
     Architecture architecture = image.file().architecture();
     bounds = architecture == null ? null : new FunctionBounds(image, architecture);
     symbols = new Lazy<>(() -> new ElfSymbols(image, bounds));

@@ -41,12 +41,11 @@ final class Kallsyms {
   }
 
   private void readLine(RangeIndex.Builder core, Map<String, RangeIndex.Builder> found) {
-    long address = text.hex(); // 0 for a reader from whom the kernel hides addresses
-    int type = text.byteAt(text.position()) | 0x20;
+    long address = text.hex();
+    int type = text.byteAt(text.position());
     int name = text.position() + 2;
     text.skipTo(OPEN);
-    boolean codeOrData = type == 't' || type == 'w' || type == 'd' || type == 'b';
-    if (address != 0 && codeOrData && name < text.position() && text.byteAt(name) != '$') {
+    if (name < text.position() && namesAPlace(address, type, text.byteAt(name))) {
       RangeIndex.Builder module = core;
       if (text.byteAt(text.position()) == OPEN) {
         String tag = text.text(text.position(), ' ');
@@ -55,6 +54,13 @@ final class Kallsyms {
       module.add(address, address, name);
     }
     text.nextLine();
+  }
+
+  /** The address is 0 for a reader from whom the kernel hides it. On Arm, $ starts a mark. */
+  static boolean namesAPlace(long address, int type, int initial) {
+    int kind = type | 0x20;
+    boolean isCodeOrData = kind == 't' || kind == 'w' || kind == 'd' || kind == 'b';
+    return address != 0 && isCodeOrData && initial != '$';
   }
 
   boolean isEmpty() {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Where the kernel, its modules and its BPF programs lay. Threads may share it. */
@@ -20,10 +21,10 @@ public final class KernelMap {
 
   private final BinaryFinder finder;
   private final Map<Binary, List<Symbol>> loads = new HashMap<>();
-  private final Map<Binary, KernelNames> portableKernels = new HashMap<>();
+  private final Map<Binary, KernelNames> portableKernels = new ConcurrentHashMap<>();
   private KernelSource source;
   private @Nullable Binary kernel;
-  private @Nullable KernelNames names;
+  private volatile @Nullable KernelNames names;
 
   KernelMap(BinaryFinder finder, @Nullable TreePath kallsyms, @Nullable TreePath vmlinux) {
     this.finder = finder;
@@ -84,16 +85,23 @@ public final class KernelMap {
   }
 
   /** A merged profile may have many kernels; a recording has one. */
-  synchronized KernelNames namesOf(Binary binary) {
+  KernelNames namesOf(Binary binary) {
     KernelNames portable = portableKernels.get(binary);
     return portable != null ? portable : names();
   }
 
-  synchronized KernelNames names() {
-    if (names == null) {
-      names = new KernelNames(source, kernel, finder);
+  KernelNames names() {
+    KernelNames known = names;
+    return known != null ? known : makeNames();
+  }
+
+  private synchronized KernelNames makeNames() {
+    KernelNames known = names;
+    if (known == null) {
+      known = new KernelNames(source, kernel, finder);
+      names = known;
     }
-    return names;
+    return known;
   }
 
   /** The latest load of a module or a program that holds the address. */

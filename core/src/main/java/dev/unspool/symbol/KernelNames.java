@@ -8,7 +8,6 @@ import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.Notes;
 import dev.unspool.finder.BinaryFinder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,24 +17,38 @@ final class KernelNames {
   /** {@code shift} takes an address of the list to the recording's. */
   private record Listed(Kallsyms symbols, long shift) {}
 
+  /** The same for the running kernel's list, which is read in parts. */
+  private record Running(KernelCode code, Lazy<Kallsyms> modules, long shift) {}
+
   private final KernelSource source;
   private final @Nullable BuildId buildId;
   private final BinaryFinder finder;
-  private final Lazy<Optional<Listed>> kallsyms;
+  private final Lazy<Optional<Listed>> saved = new Lazy<>(this::findSaved);
+  private final Lazy<Optional<Listed>> kallsyms = new Lazy<>(this::findKallsyms);
   private final Lazy<Optional<Placed>> vmlinux;
+  private final Lazy<Optional<Running>> running = new Lazy<>(this::readRunning);
 
   /** {@code kernel} is null where the recording has not named it. */
   KernelNames(KernelSource source, @Nullable Binary kernel, BinaryFinder finder) {
     this.source = source;
     this.finder = finder;
     buildId = kernel == null ? null : kernel.buildId();
-    kallsyms = new Lazy<>(() -> Optional.ofNullable(findKallsyms()));
+
     vmlinux = new Lazy<>(() -> Optional.ofNullable(findVmlinux(kernel)));
   }
 
   @Nullable Symbol symbol(long address) {
     boolean vmlinuxFirst = source.kallsyms() == null && source.vmlinux() != null;
-    Listed listed = vmlinuxFirst && vmlinux() != null ? null : kallsyms.get().orElse(null);
+    Placed named = vmlinuxFirst ? vmlinux() : null;
+    if (named != null) {
+      return named.symbol(address);
+    }
+    Running own = running.get().orElse(null);
+    Symbol function = own == null ? null : own.code().at(address - own.shift());
+    if (own != null && function != null) {
+      return function.movedBy(own.shift());
+    }
+    Listed listed = kallsyms.get().orElse(null);
     if (listed != null) {
       Symbol symbol = listed.symbols().at(Kallsyms.CORE, address - listed.shift());
       // Programs come and go, so only a list that the user vouches for can tell which lay where.
@@ -50,6 +63,10 @@ final class KernelNames {
 
   /** A list from another boot says nothing of where modules lay. */
   @Nullable Symbol moduleSymbol(String module, long address) {
+    Running own = running.get().orElse(null);
+    if (own != null && !isOfRecordedBoot(saved.get())) {
+      return own.shift() == 0 ? own.modules().get().at(module, address) : null;
+    }
     Listed listed = kallsyms.get().orElse(null);
     return listed == null || listed.shift() != 0 ? null : listed.symbols().at(module, address);
   }
@@ -60,7 +77,8 @@ final class KernelNames {
 
   /** The list, if one has been needed and was found. */
   @Nullable Kallsyms listInUse() {
-    Listed listed = kallsyms.peek() == null ? null : kallsyms.get().orElse(null);
+    boolean isNeeded = kallsyms.peek() != null || running.peek() != null;
+    Listed listed = isNeeded ? kallsyms.get().orElse(null) : null;
     return listed == null ? null : listed.symbols();
   }
 
@@ -69,38 +87,56 @@ final class KernelNames {
     return placed == null ? null : placed.names().image;
   }
 
+  /** The same as having a {@link #listInUse}, for which all of it may have to be read. */
+  boolean usesList() {
+    return (running.peek() != null && running.get().isPresent())
+        || (kallsyms.peek() != null && kallsyms.get().isPresent());
+  }
+
   boolean soughtInVain() {
-    return kallsyms.peek() != null && listInUse() == null && vmlinuxInUse() == null;
+    return kallsyms.peek() != null && !usesList() && vmlinuxInUse() == null;
+  }
+
+  /** Every boot of one build has the same code, wherever KASLR has put it. */
+  private Optional<Running> readRunning() {
+    boolean applies = source.kallsyms() == null && source.referenceAddress() != 0 && isRunning();
+    RunningKernel kernel = new RunningKernel("", finder.diskCache());
+    KernelCode code = applies ? kernel.code() : null;
+    long reference = code == null ? ElfFile.NO_ADDRESS : code.addressOf(source.referenceSymbol());
+    return code == null || reference == ElfFile.NO_ADDRESS
+        ? Optional.empty()
+        : Optional.of(new Running(code, new Lazy<>(kernel::modules), shiftFrom(reference)));
   }
 
   /** The first list that was taken during the recorded boot, or else the first of any. */
-  private @Nullable Listed findKallsyms() {
-    Listed otherBoot = null;
-    for (TreePath place : kallsymsPlaces()) {
-      Kallsyms symbols = new Kallsyms(TextTable.read(place));
-      if (!symbols.isEmpty()) {
-        Listed listed = new Listed(symbols, shiftFrom(symbols.addressOf(source.referenceSymbol())));
-        if (listed.shift() == 0) {
-          return listed;
-        }
-        otherBoot = otherBoot == null ? listed : otherBoot;
-      }
-    }
-    return otherBoot;
+  private Optional<Listed> findKallsyms() {
+    boolean mayAskKernel = source.kallsyms() == null && isRunning();
+    return mayAskKernel ? better(saved.get(), TreePath.local("/proc/kallsyms")) : saved.get();
   }
 
-  private List<TreePath> kallsymsPlaces() {
+  private Optional<Listed> findSaved() {
     if (source.kallsyms() != null) {
-      return List.of(source.kallsyms());
+      return better(Optional.empty(), source.kallsyms());
     }
-    List<TreePath> places = new ArrayList<>();
-    if (buildId != null) {
-      places.addAll(finder.cached(buildId, "kallsyms"));
+    Optional<Listed> best = Optional.empty();
+    for (TreePath place :
+        buildId == null ? List.<TreePath>of() : finder.cached(buildId, "kallsyms")) {
+      best = better(best, place);
     }
-    if (isRunning()) {
-      places.add(TreePath.local("/proc/kallsyms"));
+    return best;
+  }
+
+  private Optional<Listed> better(Optional<Listed> best, TreePath place) {
+    Kallsyms symbols = isOfRecordedBoot(best) ? null : new Kallsyms(TextTable.read(place));
+    if (symbols == null || symbols.isEmpty()) {
+      return best;
     }
-    return places;
+    long shift = shiftFrom(symbols.addressOf(source.referenceSymbol()));
+    return shift == 0 || best.isEmpty() ? Optional.of(new Listed(symbols, shift)) : best;
+  }
+
+  private static boolean isOfRecordedBoot(Optional<Listed> list) {
+    return list.isPresent() && list.get().shift() == 0;
   }
 
   private boolean isRunning() {

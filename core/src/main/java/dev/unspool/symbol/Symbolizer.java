@@ -170,7 +170,7 @@ public final class Symbolizer {
     return switch (binary.kind()) {
       case FILE, VDSO -> lacksImage;
       case KERNEL -> kernel.namesOf(binary).soughtInVain();
-      case MODULE -> lacksImage && binary.name().startsWith("/") && listInUse(binary) == null;
+      case MODULE -> lacksImage && binary.name().startsWith("/") && !kernel.names().usesList();
       case JIT -> perfMaps.containsKey(binary) && listInUse(binary) == null;
       case JIT_LOAD, LANGUAGE, MEMORY -> false;
     };
@@ -210,7 +210,8 @@ public final class Symbolizer {
     if (image == null) {
       return null;
     }
-    ImageNames names = images.computeIfAbsent(image, ImageNames::new);
+    ImageNames names = images.get(image);
+    names = names != null ? names : images.computeIfAbsent(image, ImageNames::new);
     if (binary.kind() == Binary.Kind.MODULE) {
       return kernel.placeModule(names, binary, relative);
     }

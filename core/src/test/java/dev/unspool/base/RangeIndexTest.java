@@ -6,10 +6,30 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class RangeIndexTest {
+  @Test
+  void sortsByAllBitsAndKeepsTheOrderOfEqualStarts() {
+    Random random = new Random(1);
+    for (int count : new int[] {2, 33, 1000, 20_000}) {
+      long mask = random.nextLong() | Long.MIN_VALUE;
+      long[] choices = random.longs(count / 2 + 1).map(bits -> bits & mask).toArray();
+      long[] starts = random.ints(count, 0, choices.length).mapToLong(i -> choices[i]).toArray();
+      RangeIndex.Builder builder = new RangeIndex.Builder(count);
+      IntStream.range(0, count).forEach(i -> builder.add(starts[i], starts[i], i));
+      RangeIndex index = builder.build();
+      assertThat(IntStream.range(0, count).map(slot -> (int) index.value(slot)).boxed().toList())
+          .isEqualTo(
+              IntStream.range(0, count)
+                  .boxed()
+                  .sorted((a, b) -> Long.compareUnsigned(starts[a], starts[b]))
+                  .toList());
+    }
+  }
+
   @Test
   void findsWhatAScanFindsInnermostFirstAcrossTheSignBit() {
     Random random = new Random(1);

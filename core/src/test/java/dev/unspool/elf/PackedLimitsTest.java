@@ -4,11 +4,12 @@ import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.unspool.base.FileTree;
 import dev.unspool.base.Malformed;
+import dev.unspool.base.MappedFile;
 import dev.unspool.base.TreePath;
 import dev.unspool.testing.Tools;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,7 +22,9 @@ class PackedLimitsTest {
   void aSectionMayClaimOnlySoMuch() {
     assertThat(section(10, 11_000).output().size()).isEqualTo(11_000);
     assertThatThrownBy(() -> section(10, 11_001)).isInstanceOf(Malformed.class);
-    assertThatThrownBy(() -> section(2 << 20, 1L << 31)).hasMessageContaining("claims to hold");
+    assertThat(section(2 << 20, 1L << 31).output().size()).isEqualTo(1L << 31);
+    assertThatThrownBy(() -> section(60 << 20, (64L << 30) + 1))
+        .hasMessageContaining("claims to hold");
   }
 
   @Test
@@ -40,7 +43,7 @@ class PackedLimitsTest {
   }
 
   private static Inflation section(int packed, long plain) {
-    return Inflation.ofSection(
-        ByteBuffer.allocate(24 + packed).putInt(0, 1).putLong(8, plain), 8, FileTree.LOCAL);
+    ByteBuffer stored = ByteBuffer.allocate(24 + packed).putInt(0, 1).putLong(8, plain);
+    return Inflation.ofSection(MappedFile.of(stored), 8, ByteOrder.BIG_ENDIAN);
   }
 }

@@ -1,6 +1,7 @@
 package dev.unspool.fuzz;
 
 import com.sun.management.ThreadMXBean;
+import dev.unspool.symbol.CachedLists;
 import java.lang.management.ManagementFactory;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -21,6 +22,7 @@ public enum Target {
   SFRAME(Programs::rows),
   PCLNTAB(Programs::rowsAndGo),
   JIT(Programs::generated),
+  CACHE(CachedLists::read),
   DEMANGLE(Words::symbol),
   EVENTS(Words::events);
 

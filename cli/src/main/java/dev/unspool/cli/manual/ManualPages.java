@@ -24,6 +24,9 @@ public final class ManualPages {
       Options for unspool's own JVM, such as \\-Xmx16g.
       JAVA_TOOL_OPTIONS and its kin reach only the recorded command.
       .TP 4
+      .B UNSPOOL_CACHE_SIZE
+      The MiB that \\(ti/.cache/unspool/names may hold (1024). 0 turns that cache off.
+      .TP 4
       .B PERF_BUILDID_DIR
       The folder with copies of recorded binaries, in place of \\(ti/.debug.
       .SH EXIT STATUS

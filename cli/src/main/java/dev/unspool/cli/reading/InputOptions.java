@@ -2,6 +2,7 @@ package dev.unspool.cli.reading;
 
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
+import dev.unspool.base.DiskCache;
 import dev.unspool.base.Failure;
 import dev.unspool.base.Text;
 import dev.unspool.cli.options.Arguments;
@@ -106,12 +107,13 @@ public final class InputOptions {
 
   public static SearchPaths places(Arguments arguments, Console console) {
     return SearchPaths.local(
-        path(arguments, SYMFS),
-        paths(arguments, DEBUG_DIR),
-        Environment.buildIdCache(),
-        path(arguments, KALLSYMS),
-        path(arguments, VMLINUX),
-        Downloads.servers(console));
+            path(arguments, SYMFS),
+            paths(arguments, DEBUG_DIR),
+            Environment.buildIdCache(),
+            path(arguments, KALLSYMS),
+            path(arguments, VMLINUX),
+            Downloads.servers(console))
+        .with(DiskCache.of(Environment::variable));
   }
 
   /** What the uses of an option name, as absolute paths that exist. */

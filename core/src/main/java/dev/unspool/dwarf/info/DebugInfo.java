@@ -135,7 +135,11 @@ public final class DebugInfo {
   }
 
   private @Nullable UnitCode unit(long offset) {
-    return units.computeIfAbsent(offset, _ -> new Lazy<>(() -> parse(offset))).get().orElse(null);
+    Lazy<Optional<UnitCode>> unit = units.get(offset);
+    if (unit == null) {
+      unit = units.computeIfAbsent(offset, _ -> new Lazy<>(() -> parse(offset)));
+    }
+    return unit.get().orElse(null);
   }
 
   private Optional<UnitCode> parse(long offset) {

@@ -1,7 +1,7 @@
 package dev.unspool.dwarf.info;
 
+import com.carrotsearch.hppc.BitMixer;
 import com.carrotsearch.hppc.LongArrayList;
-import com.carrotsearch.hppc.LongObjectHashMap;
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Malformed;
 import dev.unspool.elf.ElfFile;
@@ -11,6 +11,7 @@ import dev.unspool.elf.SectionData;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +29,17 @@ final class DwarfFile {
   static final String STR = ".debug_str";
   static final String STR_OFFSETS = ".debug_str_offsets";
 
+  private static final int SHARED_ABBREVIATIONS = 1 << 14;
+
   private final ElfFile elf;
   private final Image image;
   private final @Nullable Unit skeleton;
   private final long firstCode;
   private final Map<String, SectionData> sections;
   private final Lazy<Optional<DwarfFile>> supplement;
-  private final LongObjectHashMap<Unit> units = new LongObjectHashMap<>();
-  private final LongArrayList unitStarts = LongArrayList.from(0); // as far as anyone has asked
+  private final Map<Long, Unit> units = new ConcurrentHashMap<>();
+  private final @Nullable Abbreviation[] abbreviations; // by hash; threads may race
+  private volatile long[] unitStarts = {0}; // a little further than anyone has asked
 
   /** A linked program, its debug file, or the supplement that several of those share. */
   static DwarfFile linked(ElfFile elf, Image image) {
@@ -53,6 +57,8 @@ final class DwarfFile {
     this.elf = elf;
     this.skeleton = skeleton;
     firstCode = skeleton == null ? firstCode(elf) : skeleton.file().firstCode;
+    abbreviations =
+        skeleton == null ? new Abbreviation[SHARED_ABBREVIATIONS] : skeleton.file().abbreviations;
     sections = new ConcurrentHashMap<>(parts);
     supplement =
         new Lazy<>(
@@ -72,11 +78,22 @@ final class DwarfFile {
 
   SectionData section(String name) {
     SectionData data = sections.get(name);
-    if (data == null) {
-      data = elf.data(skeleton == null ? name : name + ".dwo");
-      sections.put(name, data);
+    return data != null ? data : sections.computeIfAbsent(name, this::open);
+  }
+
+  private SectionData open(String name) {
+    return skeleton == null ? elf.data(name, image.finder().diskCache()) : elf.data(name + ".dwo");
+  }
+
+  /** An equal one that is in use. Thousands of units repeat a few, which would fill the heap. */
+  Abbreviation shared(Abbreviation layout) {
+    int slot = BitMixer.mixPhi(layout.hashCode()) & (SHARED_ABBREVIATIONS - 1);
+    Abbreviation known = abbreviations[slot];
+    if (known == null || !known.equals(layout)) {
+      known = layout;
+      abbreviations[slot] = known;
     }
-    return data;
+    return known;
   }
 
   /** The unit in the linked file that leads here, if this is a split file. */
@@ -99,11 +116,11 @@ final class DwarfFile {
   }
 
   /** Throws {@link Malformed} unless a unit starts here. */
-  synchronized Unit unit(long offset) {
+  Unit unit(long offset) {
     Unit unit = units.get(offset);
     if (unit == null) {
-      unit = new Unit(this, section(INFO).window(offset, after(offset) - offset));
-      units.put(offset, unit);
+      Unit made = new Unit(this, section(INFO).window(offset, after(offset) - offset));
+      unit = Objects.requireNonNullElse(units.putIfAbsent(offset, made), made);
     }
     return unit;
   }
@@ -114,15 +131,33 @@ final class DwarfFile {
     return unit(start).entry(offset - start);
   }
 
-  private synchronized long unitAround(long offset) {
+  private long unitAround(long offset) {
     if (offset < 0) {
       throw new Malformed("a reference points outside " + INFO);
     }
-    while (unitStarts.get(unitStarts.size() - 1) <= offset) {
-      unitStarts.add(after(unitStarts.get(unitStarts.size() - 1)));
+    long[] starts = unitStarts;
+    starts = starts[starts.length - 1] > offset ? starts : startsPast(offset);
+    int found = Arrays.binarySearch(starts, offset);
+    return starts[found >= 0 ? found : -found - 2];
+  }
+
+  /** It finds half as many again, so that copying the list stays linear. */
+  private synchronized long[] startsPast(long offset) {
+    LongArrayList starts = LongArrayList.from(unitStarts);
+    long last = starts.get(starts.size() - 1);
+    try {
+      for (int wanted = starts.size() * 3 / 2; last <= offset || starts.size() < wanted; ) {
+        last = after(last);
+        starts.add(last);
+      }
+    } catch (Malformed end) {
+      if (last <= offset) {
+        throw end;
+      }
+    } finally {
+      unitStarts = starts.toArray();
     }
-    int found = Arrays.binarySearch(unitStarts.buffer, 0, unitStarts.size(), offset);
-    return unitStarts.get(found >= 0 ? found : -found - 2);
+    return unitStarts;
   }
 
   private static long firstCode(ElfFile elf) {

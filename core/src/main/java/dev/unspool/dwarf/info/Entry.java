@@ -1,7 +1,6 @@
 package dev.unspool.dwarf.info;
 
 import dev.unspool.base.Cursor;
-import dev.unspool.base.Malformed;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +10,12 @@ import org.jspecify.annotations.Nullable;
 final class Entry {
   static final int INLINED_SUBROUTINE = 0x1d;
   static final int SUBPROGRAM = 0x2e;
+  private static final int ARRAY = 0x01;
   private static final int CLASS = 0x02;
+  private static final int ENUMERATION = 0x04;
   private static final int STRUCTURE = 0x13;
+  private static final int SUBROUTINE_TYPE = 0x15;
+  private static final int UNION = 0x17;
 
   private static final int OP_CONST4U = 0x0c;
   private static final int OP_PLUS = 0x22;
@@ -20,7 +23,7 @@ final class Entry {
 
   private final Unit unit;
   private final Cursor in;
-  private final @Nullable Abbreviation[] abbreviations;
+  private final Abbreviations abbreviations;
   private final long[] values = new long[Attribute.COUNT];
   private final int[] forms = new int[Attribute.COUNT];
   private Abbreviation layout;
@@ -28,26 +31,57 @@ final class Entry {
   private int depth;
   private boolean decoded;
 
-  Entry(Unit unit, Cursor in, @Nullable Abbreviation[] abbreviations) {
+  Entry(Unit unit, Cursor in, Abbreviations abbreviations) {
     this.unit = unit;
     this.in = in;
     this.abbreviations = abbreviations;
     offset = in.position();
-    layout = layout(in.uleb());
+    layout = abbreviations.get(in.uleb());
   }
 
   /** Moves on, depth first. Gives false once the first entry's descendants are used up. */
   boolean next() {
-    if (!decoded && layout.size != Form.VARIABLE) {
-      in.skip(layout.size);
-    } else {
-      decode();
+    passValues();
+    depth += layout.hasChildren ? 1 : 0;
+    return readCode();
+  }
+
+  /** The same, but it leaves out this entry's descendants if the compiler says where they end. */
+  boolean nextSibling() {
+    if (!layout.endsWithSibling) {
+      return next();
     }
-    for (depth += layout.hasChildren ? 1 : 0; depth > 0 && in.hasRemaining(); depth--) {
+    passValues();
+    in.skip((long) in.bytes().getInt(in.position() - Integer.BYTES) - in.position());
+    return readCode();
+  }
+
+  private void passValues() {
+    if (decoded) {
+      return;
+    } else if (layout.size != Form.VARIABLE) {
+      in.skip(layout.size);
+      return;
+    }
+    int fixed = 0;
+    for (long field : layout.fields) {
+      if (Abbreviation.size(field) != Form.VARIABLE) {
+        fixed += Abbreviation.size(field);
+      } else {
+        in.skip(fixed);
+        fixed = 0;
+        Form.read(formOf(field), in, unit.encoding());
+      }
+    }
+    in.skip(fixed);
+  }
+
+  private boolean readCode() {
+    for (; depth > 0 && in.hasRemaining(); depth--) {
       offset = in.position();
       long code = in.uleb();
       if (code != 0) {
-        layout = layout(code);
+        layout = abbreviations.get(code);
         decoded = false;
         return true;
       }
@@ -75,6 +109,14 @@ final class Entry {
 
   boolean isClass() {
     return layout.tag == CLASS || layout.tag == STRUCTURE;
+  }
+
+  /** Whether it is a type that can have children. */
+  boolean isCompoundType() {
+    return switch (layout.tag) {
+      case ARRAY, CLASS, ENUMERATION, STRUCTURE, SUBROUTINE_TYPE, UNION -> true;
+      default -> false;
+    };
   }
 
   boolean has(int attribute) {
@@ -131,39 +173,45 @@ final class Entry {
   @Nullable Entry follow(int attribute) {
     long target = value(attribute);
     return switch (form(attribute)) {
-      case Form.REF1, Form.REF2, Form.REF4, Form.REF8, Form.REF_UDATA -> unit.entry(target);
       case Form.REF_ADDR -> unit.file().entry(target);
       case Form.REF_SUP4, Form.REF_SUP8, Form.GNU_REF_ALT -> {
         DwarfFile shared = unit.file().supplement();
         yield shared == null ? null : shared.entry(target);
       }
-      default -> null;
+      default -> Form.isUnitReference(form(attribute)) ? unit.entry(target) : null;
     };
   }
 
   /** After this, threads may share the entry, as long as none moves it. */
   void decode() {
-    if (decoded) {
-      return;
+    if (!decoded) {
+      readValues();
     }
-    for (int i = 0; i < layout.forms.length; i++) {
-      int form = layout.forms[i];
-      while (form == Form.INDIRECT) {
-        form = (int) in.uleb();
+  }
+
+  private void readValues() {
+    long[] fields = layout.fields;
+    for (int i = 0; i < fields.length; i++) {
+      int attribute = Abbreviation.attribute(fields[i]);
+      if (attribute == Attribute.IGNORED && Abbreviation.size(fields[i]) != Form.VARIABLE) {
+        in.skip(Abbreviation.size(fields[i]));
+      } else {
+        int form = formOf(fields[i]);
+        forms[attribute] = form;
+        values[attribute] =
+            Abbreviation.form(fields[i]) == Form.IMPLICIT_CONST
+                ? layout.constants[i]
+                : Form.read(form, in, unit.encoding());
       }
-      int attribute = layout.attributes[i];
-      forms[attribute] = form;
-      values[attribute] =
-          form == Form.IMPLICIT_CONST ? layout.constants[i] : Form.read(form, in, unit.encoding());
     }
     decoded = true;
   }
 
-  private Abbreviation layout(long code) {
-    Abbreviation found = code > 0 && code < abbreviations.length ? abbreviations[(int) code] : null;
-    if (found == null) {
-      throw new Malformed("an entry has the unknown abbreviation " + code);
+  private int formOf(long field) {
+    int form = Abbreviation.form(field);
+    while (form == Form.INDIRECT) {
+      form = (int) in.uleb();
     }
-    return found;
+    return form;
   }
 }

@@ -102,6 +102,11 @@ final class Form {
     return start;
   }
 
+  /** Whether it is the offset of an entry in the same unit. */
+  static boolean isUnitReference(int form) {
+    return form >= REF1 && form <= REF_UDATA;
+  }
+
   static boolean isAddress(int form) {
     return form == ADDR || form == EXPRLOC || form == LLVM_ADDRX_OFFSET || isAddressIndex(form);
   }

@@ -1,47 +1,69 @@
 package dev.unspool.dwarf.info;
 
+import com.carrotsearch.hppc.IntArrayList;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Malformed;
-import java.util.ArrayList;
-import java.util.List;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** The folders and files in the header of a line program. */
+/**
+ * The folders and files in the header of a line program. A unit may list thousands and need a few,
+ * so only their positions are kept.
+ */
 final class SourceFiles {
   private static final int PATH = 1;
   private static final int DIRECTORY_INDEX = 2;
 
-  /** A name that is not decoded yet: its form and value, and the number of its folder. */
-  private record Item(int form, long value, long folder) {}
+  // Before DWARF 5 the layouts are fixed, and a file has its time and its size last.
+  private static final int[] OLD_FOLDER = {PATH, Form.STRING};
+  private static final int[] OLD_FILE = {
+    PATH, Form.STRING, DIRECTORY_INDEX, Form.UDATA, 0, Form.UDATA, 0, Form.UDATA
+  };
+
+  /** {@code layout} has, for each value of an item, what it means and then its form. */
+  private static final class Table {
+    final int[] layout;
+    final int[] positions;
+
+    Table(int[] layout, int[] positions) {
+      this.layout = layout;
+      this.positions = positions;
+    }
+  }
+
+  /** {@code folder} is a number. */
+  private record Item(@Nullable String name, long folder) {}
 
   private final Unit unit;
-  private final Cursor in;
-  private final int version;
-  private final List<Item> folders;
-  private final List<Item> files;
-  private final @Nullable String[] paths;
+  private final ByteBuffer bytes;
+  private final UnitEncoding encoding;
+  private final Table folders;
+  private final Table files;
+  private final @Nullable String[] paths; // at worst two threads make the same one
 
   SourceFiles(Unit unit, Cursor in, UnitEncoding encoding) {
     this.unit = unit;
-    this.in = in;
-    version = encoding.version();
-    folders = version < 5 ? readOld(in, false) : read(in, encoding);
-    files = version < 5 ? readOld(in, true) : read(in, encoding);
-    paths = new String[files.size()];
+    this.encoding = encoding;
+    bytes = in.bytes();
+    folders = encoding.version() < 5 ? readOld(in, OLD_FOLDER) : read(in);
+    files = encoding.version() < 5 ? readOld(in, OLD_FILE) : read(in);
+    paths = new String[files.positions.length];
   }
 
   /** The path of a file by its number, which before DWARF 5 counts from 1. */
   @Nullable String path(long number) {
-    long index = version < 5 ? number - 1 : number;
+    long index = encoding.version() < 5 ? number - 1 : number;
     if (index < 0 || index >= paths.length) {
       return null;
     }
     try {
-      if (paths[(int) index] == null) {
-        Item file = files.get((int) index);
-        paths[(int) index] = join(folder(file.folder()), text(file));
+      String path = paths[(int) index];
+      if (path == null) {
+        Item file = item(files, (int) index);
+        path = join(folder(file.folder()), file.name());
+        paths[(int) index] = path;
       }
-      return paths[(int) index];
+      return path;
     } catch (Malformed badString) {
       unit.file().report(badString);
       return null;
@@ -50,8 +72,9 @@ final class SourceFiles {
 
   /** Folder 0 is the compiler's working directory, and the others may be relative to it. */
   private @Nullable String folder(long number) {
-    long index = version < 5 ? number - 1 : number;
-    String own = index >= 0 && index < folders.size() ? text(folders.get((int) index)) : null;
+    long index = encoding.version() < 5 ? number - 1 : number;
+    boolean isListed = index >= 0 && index < folders.positions.length;
+    String own = isListed ? item(folders, (int) index).name() : null;
     return own != null && number == 0 ? own : join(unit.root().string(Attribute.COMP_DIR), own);
   }
 
@@ -62,50 +85,51 @@ final class SourceFiles {
     return folder.endsWith("/") ? folder + name : folder + "/" + name;
   }
 
-  private @Nullable String text(Item item) {
-    return unit.string(item.form(), item.value(), in.bytes());
-  }
-
-  private static List<Item> readOld(Cursor in, boolean areFiles) {
-    List<Item> items = new ArrayList<>();
-    for (int start = in.position(); in.u8() != 0; start = in.position()) {
-      in.skipString();
-      items.add(new Item(Form.STRING, start, areFiles ? in.uleb() : 0));
-      if (areFiles) {
-        in.uleb(); // the time
-        in.uleb(); // the size
+  private Item item(Table table, int index) {
+    Cursor in = Cursor.at(bytes, table.positions[index]);
+    int[] layout = table.layout;
+    String name = null;
+    long folder = 0;
+    for (int i = 0; i < layout.length; i += 2) {
+      long value = Form.read(layout[i + 1], in, encoding);
+      if (layout[i] == PATH) {
+        name = unit.string(layout[i + 1], value, bytes);
+      } else if (layout[i] == DIRECTORY_INDEX) {
+        folder = value;
       }
     }
-    return items;
+    return new Item(name, folder);
   }
 
-  private static List<Item> read(Cursor in, UnitEncoding encoding) {
-    int[] contents = new int[in.u8()];
-    int[] forms = new int[contents.length];
-    for (int i = 0; i < contents.length; i++) {
-      contents[i] = (int) in.uleb();
-      forms[i] = (int) in.uleb();
+  private Table readOld(Cursor in, int[] layout) {
+    IntArrayList positions = new IntArrayList();
+    for (int start = in.position(); in.u8() != 0; start = in.position()) {
+      positions.add(start);
+      pass(in.seek(start), layout);
+    }
+    return new Table(layout, positions.toArray());
+  }
+
+  private Table read(Cursor in) {
+    int[] layout = new int[2 * in.u8()];
+    for (int i = 0; i < layout.length; i++) {
+      layout[i] = (int) in.uleb();
     }
     long count = in.uleb();
-    if (count > in.remaining()) {
+    if (count < 0 || count > in.remaining()) {
       throw new Malformed("a line table claims " + count + " names");
     }
-    List<Item> items = new ArrayList<>();
-    while (items.size() < count) {
-      int form = 0;
-      long name = 0;
-      long folder = 0;
-      for (int i = 0; i < contents.length; i++) {
-        long value = Form.read(forms[i], in, encoding);
-        if (contents[i] == PATH) {
-          form = forms[i];
-          name = value;
-        } else if (contents[i] == DIRECTORY_INDEX) {
-          folder = value;
-        }
-      }
-      items.add(new Item(form, name, folder));
+    int[] positions = new int[(int) count];
+    for (int i = 0; i < positions.length; i++) {
+      positions[i] = in.position();
+      pass(in, layout);
     }
-    return items;
+    return new Table(layout, positions);
+  }
+
+  private void pass(Cursor in, int[] layout) {
+    for (int i = 1; i < layout.length; i += 2) {
+      Form.read(layout[i], in, encoding);
+    }
   }
 }

@@ -4,7 +4,9 @@ import dev.unspool.base.Cursor;
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Malformed;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A unit of {@code .debug_info}: its header, its root entry, and the tables that those name. */
@@ -20,7 +22,8 @@ final class Unit {
   private final UnitEncoding encoding;
   private final Entry root;
   private final long splitId;
-  private final Lazy<@Nullable Abbreviation[]> abbreviations;
+  private final Lazy<Abbreviations> abbreviations;
+  private final Map<Integer, Declaration> declarations = new ConcurrentHashMap<>(4); // by offset
   private final Lazy<UnitFunctions> functions = new Lazy<>(() -> new UnitFunctions(this));
   private final Lazy<Optional<SourceFiles>> files = new Lazy<>(() -> LineTable.filesOf(this));
 
@@ -39,16 +42,11 @@ final class Unit {
     long id = type == SKELETON || type == SPLIT_COMPILE ? in.u64() : 0;
     in.skip(type == TYPE || type == SPLIT_TYPE ? 8 + offsetSize : 0);
     encoding = sizes;
-    abbreviations = new Lazy<>(() -> readAbbreviations(file, table, sizes, 0));
+    abbreviations = new Lazy<>(() -> new Abbreviations(file, table, sizes, 0));
     long rootCode = Cursor.at(bytes, in.position()).uleb();
-    root = new Entry(this, in, readAbbreviations(file, table, sizes, rootCode));
+    root = new Entry(this, in, new Abbreviations(file, table, sizes, rootCode));
     root.decode();
     splitId = version >= 5 ? id : root.value(Attribute.GNU_DWO_ID);
-  }
-
-  private static @Nullable Abbreviation[] readAbbreviations(
-      DwarfFile file, long offset, UnitEncoding encoding, long lastCode) {
-    return Abbreviation.readTable(file.section(DwarfFile.ABBREV).from(offset), encoding, lastCode);
   }
 
   DwarfFile file() {
@@ -66,6 +64,15 @@ final class Unit {
 
   Entry entry(long offset) {
     return new Entry(this, Cursor.at(bytes, offset), abbreviations.get());
+  }
+
+  Declaration declaration(int offset) {
+    Declaration known = declarations.get(offset);
+    if (known == null) {
+      known = Declaration.read(this, offset);
+      declarations.put(offset, known);
+    }
+    return known;
   }
 
   UnitFunctions functions() {

@@ -1,6 +1,6 @@
 package dev.unspool.dwarf.info;
 
-import com.carrotsearch.hppc.LongObjectHashMap;
+import dev.unspool.base.Lazy;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.RangeIndex;
 import dev.unspool.stack.SourceFrame;
@@ -11,26 +11,30 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Answers for the addresses of one unit. It parses its functions, then only those that are hit. */
+/**
+ * Answers for the addresses of one unit. It parses its functions, then only those that are hit.
+ * Threads may work in it at once, since one unit may be most of a program.
+ */
 final class UnitCode {
   private static final String LTO_UNIT = "<artificial>";
 
   private static final int ASSEMBLY = 0x8001;
 
   private final Unit unit;
-  private final Unit linked;
+
   private final RangeIndex functions; // each value is the offset of an entry
-  private final LongObjectHashMap<InlineTree> trees = new LongObjectHashMap<>();
-  private @Nullable LineTable lines;
+  private final @Nullable InlineTree[] trees; // by slot; at worst two threads make the same one
+  private final Lazy<LineTable> lines;
   private @Nullable Set<String> defined;
 
   UnitCode(Unit unit) {
     this.unit = unit;
-    linked = unit.linked();
     functions = unit.functions().byAddress;
+    trees = new InlineTree[functions.size()];
+    lines = new Lazy<>(() -> new LineTable(unit.linked()));
   }
 
-  synchronized List<SourceFrame> inlines(long address) {
+  List<SourceFrame> inlines(long address) {
     List<SourceFrame> frames = new ArrayList<>();
     for (Scope scope = innermost(address); scope != null; scope = scope.caller) {
       frames.add(scope.frame(null, 0, 0));
@@ -38,19 +42,12 @@ final class UnitCode {
     return frames;
   }
 
-  private LineTable lines() {
-    if (lines == null) {
-      lines = new LineTable(linked);
-    }
-    return lines;
+  List<SourceFrame> statementsAt(long address) {
+    return lines.get().statementsAt(address);
   }
 
-  synchronized List<SourceFrame> statementsAt(long address) {
-    return lines().statementsAt(address);
-  }
-
-  synchronized List<SourceFrame> source(long address) {
-    SourceFrame row = lines().at(address);
+  List<SourceFrame> source(long address) {
+    SourceFrame row = lines.get().at(address);
     Scope scope = innermost(address);
     if (scope == null) {
       return row == null ? List.of() : List.of(row);
@@ -68,11 +65,11 @@ final class UnitCode {
     return frames;
   }
 
-  synchronized List<SourceFrame> sourceWithStarts(long address) {
+  List<SourceFrame> sourceWithStarts(long address) {
     List<SourceFrame> frames = source(address);
     int level = 0;
     for (Scope scope = innermost(address); scope != null; scope = scope.caller, level++) {
-      int line = scope.entryLine(lines());
+      int line = scope.entryLine(lines.get());
       if (line != 0) {
         frames.set(level, frames.get(level).startingAt(line));
       }
@@ -120,7 +117,7 @@ final class UnitCode {
 
   /** An assembler describes each alias as a function, so its word counts for nothing. */
   private void addName(long offset, Collection<String> names) {
-    String name = new Scope(unit.entry(offset), null).frame(null, 0, 0).function();
+    String name = Declaration.read(unit, (int) offset).name();
     if (name != null && unit.root().value(Attribute.LANGUAGE) != ASSEMBLY) {
       names.add(name);
     }
@@ -131,11 +128,10 @@ final class UnitCode {
     if (slot == RangeIndex.NONE) {
       return null;
     }
-    long offset = functions.value(slot);
-    InlineTree tree = trees.get(offset);
+    InlineTree tree = trees[slot];
     if (tree == null) {
-      tree = new InlineTree(unit.entry(offset));
-      trees.put(offset, tree);
+      tree = new InlineTree(unit.entry(functions.value(slot)));
+      trees[slot] = tree;
     }
     return tree.at(address);
   }

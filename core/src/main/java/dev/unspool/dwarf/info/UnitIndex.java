@@ -38,8 +38,12 @@ final class UnitIndex {
 
   /** The offset of the unit, or {@link #NONE}. */
   long unitAt(long address) {
-    RangeIndex index = listed.find(address) != RangeIndex.NONE ? listed : unlisted.get();
+    RangeIndex index = listed;
     int slot = index.findHighest(address);
+    if (slot == RangeIndex.NONE) {
+      index = unlisted.get();
+      slot = index.findHighest(address);
+    }
     return slot == RangeIndex.NONE ? NONE : -index.value(slot);
   }
 

@@ -37,7 +37,7 @@ class DwarfLimitsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"15, f", "16,"})
+  @CsvSource({"16, f", "17,"})
   void referencesLeadToAName(int references, String name) throws IOException {
     String kinds =
         ".byte 3,0x2e,0, 0x11,7,0x12,11,0x31,0x11,0,0, 4,0x2e,0, 0x31,0x11,0,0, 5,0x2e,0, 3,8,0,0";

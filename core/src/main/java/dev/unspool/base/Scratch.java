@@ -1,0 +1,76 @@
+package dev.unspool.base;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Room for unpacked bytes, which is filled from its start while that much is read. A large one is a
+ * sparse temporary file, so that it takes only what is filled and the kernel can page that out.
+ */
+public final class Scratch {
+  private static final int MAX_IN_MEMORY = 256 << 20;
+
+  private final MappedFile content;
+  private final @Nullable ByteBuffer memory;
+  private final @Nullable FileChannel file;
+  private volatile long filled;
+
+  private Scratch(MappedFile content, @Nullable ByteBuffer memory, @Nullable FileChannel file) {
+    this.content = content;
+    this.memory = memory;
+    this.file = file;
+  }
+
+  public static Scratch of(long size, LocalFiles owner) throws IOException {
+    if (size > MappedFile.MAX_WINDOW || (size > MAX_IN_MEMORY && hasDiskFor(size))) {
+      return onDisk(size, owner);
+    }
+    try {
+      ByteBuffer memory = owner.allocate((int) size);
+      return new Scratch(MappedFile.of(memory), memory, null);
+    } catch (OutOfMemoryError refused) {
+      throw new IOException("there is no memory for " + size + " bytes", refused);
+    }
+  }
+
+  private static Scratch onDisk(long size, LocalFiles owner) throws IOException {
+    if (!hasDiskFor(size)) {
+      throw new IOException("there is no room for " + size + " bytes in TMPDIR");
+    }
+    FileChannel file = LocalFiles.temporaryFile();
+    return new Scratch(owner.map(file, size), null, file);
+  }
+
+  private static boolean hasDiskFor(long size) {
+    File folder = new File(System.getProperty("java.io.tmpdir"));
+    return folder.canWrite() && size < folder.getUsableSpace() / 2;
+  }
+
+  /** All of it. Only what is {@link #filled} may be read. */
+  public MappedFile content() {
+    return content;
+  }
+
+  public long filled() {
+    return filled;
+  }
+
+  /** For one thread at a time. */
+  public void append(byte[] bytes, int count) throws IOException {
+    long end = filled + count;
+    if (memory != null) {
+      memory.put(bytes, 0, count);
+    } else if (file != null) {
+      for (ByteBuffer left = ByteBuffer.wrap(bytes, 0, count); left.hasRemaining(); ) {
+        file.write(left);
+      }
+      if (end == content.size()) {
+        file.close();
+      }
+    }
+    filled = end;
+  }
+}
