@@ -169,6 +169,7 @@ class RecordOutputTest {
                 + " 2>&1");
     List<String> files = sh(folder, "ls part*").lines().toList();
     assertThat(said.lines().filter(line -> line.contains("wrote part.")).count()).isGreaterThan(2);
+    assertThat(said).containsPattern("MB part\\.<timestamp> \\(\\d+ samples\\), in \\d+ files, ");
     assertThat(files).hasSize(3);
     holdsWholeStacks("perf script -i " + files.getFirst(), 1);
   }

@@ -152,13 +152,16 @@ public final class Aggregator implements SampleSink {
       stack = stacks.push(stack, frames.intern(sampled, sampled.last()));
     }
     binariesMet.elementsCount = 0;
-    for (int frame = sampled.last(), previous = -1; frame >= SampledStack.LEAF; frame--) {
-      int binary = sampled.binary(frame);
-      if (binary != previous && !binariesMet.contains(binary)) {
-        binariesMet.add(binary);
+    for (int frame = SampledStack.LEAF;
+        frame < sampled.depth();
+        frame = sampled.nextBinary(frame)) {
+      binariesMet.add(sampled.binary(frame));
+    }
+    for (int i = binariesMet.size() - 1; i >= 0; i--) {
+      int binary = binariesMet.get(i);
+      if (binariesMet.lastIndexOf(binary) == i) {
         stack = stacks.push(stack, frames.intern(frames.binaries().get(binary), 0, Origin.SAMPLED));
       }
-      previous = binary;
     }
     return profile.add(
         labelsOf(sample, ANY_TASK, -1), stacks.frame(stack), stack, 1, sample.period());

@@ -1,5 +1,6 @@
 package dev.unspool.linux;
 
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,23 @@ public final class Poll implements AutoCloseable {
 
   public void await(int millis) {
     POLL.call(entries.address(), slots + 1L, millis, 0);
+  }
+
+  /**
+   * The same so many times, but it also ends once one of the rings has any record. The kernel tells
+   * of that only at the price of an interrupt for each sample, so they are looked at.
+   */
+  public void awaitAny(Ring[] rings, int pauseMillis, int pauses, BooleanSupplier isOver) {
+    long address = entries.address();
+    while (POLL.call(address, slots + 1L, pauseMillis, 0) == 0
+        && --pauses > 0
+        && !isOver.getAsBoolean()) {
+      for (Ring ring : rings) {
+        if (ring.head() != ring.tail()) {
+          return;
+        }
+      }
+    }
   }
 
   /** Whether the last wait found that an event's thread and all its heirs are gone. */

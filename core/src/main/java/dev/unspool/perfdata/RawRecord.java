@@ -100,7 +100,9 @@ public final class RawRecord {
 
   /** Puts the part between two places of {@link #bytes}. */
   public void copyTo(ByteBuffer out, int from, int to) {
-    out.put(out.position(), bytes(), from, to - from).position(out.position() + to - from);
+    if (to != from) {
+      out.put(out.position(), bytes(), from, to - from).position(out.position() + to - from);
+    }
   }
 
   public int size() {

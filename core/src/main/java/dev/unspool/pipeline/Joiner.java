@@ -26,7 +26,7 @@ final class Joiner implements AutoCloseable {
   private static final long SECOND = 1_000_000_000;
   private static final int MAX_DEEP_THREADS = 1024;
 
-  private record Held(Batch batch, long since, boolean hasCuts) {}
+  private record Held(Batch batch, long since, long bytes, boolean hasCuts) {}
 
   private final ArrayDeque<Held> held = new ArrayDeque<>();
   private final IntObjectHashMap<DeepThread> deepThreads = new IntObjectHashMap<>();
@@ -34,14 +34,18 @@ final class Joiner implements AutoCloseable {
   private final SampleUnwinder unwinder;
   private final @Nullable StackReader reader;
   private final int maxDepth;
+  private final long mostBytes;
   private CallerHistory history = new CallerHistory();
   private int heldRecords;
+  private long heldBytes;
 
   /** {@code reader} is null for a stored recording. */
   Joiner(SampleUnwinder unwinder, @Nullable StackReader reader, int maxDepth) {
     this.unwinder = unwinder;
     this.reader = reader;
     this.maxDepth = maxDepth;
+    // From half of the limit dumps are shortened, and then there would be ever more to hold.
+    mostBytes = reader == null ? Long.MAX_VALUE : BacklogLimit.bytes() / 4;
   }
 
   void add(Batch batch) {
@@ -50,9 +54,11 @@ final class Joiner implements AutoCloseable {
       deepThreads.clear();
     }
     boolean hasCuts = false;
+    long bytes = 0;
     for (int i = 0; i < batch.size(); i++) {
       Sample sample = batch.get(i);
       sample.cut = null;
+      bytes += sample.record.size();
       if (!sample.isSample()) {
         if (sample.record.type() == RecordType.EXIT) {
           deepThreads.remove(sample.task.tid());
@@ -63,7 +69,8 @@ final class Joiner implements AutoCloseable {
       }
     }
     heldRecords += batch.size();
-    held.add(new Held(batch, System.nanoTime(), hasCuts));
+    heldBytes += bytes;
+    held.add(new Held(batch, System.nanoTime(), bytes, hasCuts));
   }
 
   private void add(Sample sample) {
@@ -119,12 +126,15 @@ final class Joiner implements AutoCloseable {
     boolean isDue =
         reader == null
             ? heldRecords > HELD_RECORDS
-            : heldRecords > HELD_LIVE_RECORDS || System.nanoTime() - oldest.since() > HELD_NANOS;
+            : heldRecords > HELD_LIVE_RECORDS
+                || heldBytes > mostBytes
+                || System.nanoTime() - oldest.since() > HELD_NANOS;
     if (oldest.hasCuts() && !isDue && !isEnd) {
       return null;
     }
     Batch batch = held.remove().batch();
     heldRecords -= batch.size();
+    heldBytes -= oldest.bytes();
     for (int i = 0; oldest.hasCuts() && i < batch.size(); i++) {
       Sample sample = batch.get(i);
       if (sample.cut != null) {

@@ -163,12 +163,17 @@ public final class Pipeline {
     }
     SampleHead head = record.head(events);
     Sample sample = filling.spare();
-    sample.reset(record, head);
+    sample.reset(record, head, hidesUserChain(head.event()));
     if (head.event().has(SampleType.READ) && sample.fields().counterCount() > 0) {
       acceptReadings(record, head);
     } else {
       var _ = acceptSample(sample);
     }
+  }
+
+  /** Beside a live dump, only a runtime may make use of the chain of frame pointers. */
+  private boolean hidesUserChain(Event event) {
+    return isLive && event.hasDumps() && !event.hasBranchCallStack();
   }
 
   /** With sample-read, one record is a sample of each counter that has moved. */
@@ -182,7 +187,7 @@ public final class Pipeline {
           readings.advance(leader, group.counterId(i), group.tid(), group.counterValue(i));
       if (member != null && change != 0) {
         Sample sample = filling.spare();
-        sample.reset(record, head);
+        sample.reset(record, head, hidesUserChain(leader));
         sample.narrowTo(member, change);
         sample.sharesRecord = isTaken;
         isTaken |= acceptSample(sample);
@@ -199,9 +204,6 @@ public final class Pipeline {
     sample.space = thread.spaceAt(head.time());
     sample.kernel = machine.kernel();
     sample.runtimes = runtimes == null ? null : runtimes.of(sample.task.pid());
-    if (isLive && head.event().hasDumps() && !head.event().hasBranchCallStack()) {
-      sample.fields().hideUserChain(); // only a runtime may make use of it
-    }
     if (cutsBranches) {
       sample.fields().keepBranches(branchDepth(head.event()));
     }

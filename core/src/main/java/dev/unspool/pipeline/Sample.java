@@ -39,6 +39,7 @@ public final class Sample {
   private SampleHead head;
   private boolean isSample;
   private boolean isParsed;
+  private boolean hidesUserChain;
   private @Nullable Malformed fault;
   private long period;
   Event event;
@@ -83,7 +84,8 @@ public final class Sample {
   }
 
   /** Becomes the sample in a record. The rest of its fields are parsed when they are first used. */
-  void reset(RawRecord of, SampleHead start) {
+  void reset(RawRecord of, SampleHead start, boolean withoutUserChain) {
+    hidesUserChain = withoutUserChain;
     record = of;
     head = start;
     event = start.event();
@@ -150,7 +152,9 @@ public final class Sample {
   public SampleRecord fields() {
     if (!isParsed) {
       fields.parse(record, head.event());
-
+      if (hidesUserChain) {
+        fields.hideUserChain();
+      }
       isParsed = true;
     }
     return fields;
@@ -316,6 +320,11 @@ public final class Sample {
     @Override
     public int binary(int frame) {
       return frames.binary(place(frame));
+    }
+
+    @Override
+    public int nextBinary(int frame) {
+      return frames.endOfBinary(binary(frame), first + frame + 1, first + depth) - first;
     }
 
     @Override

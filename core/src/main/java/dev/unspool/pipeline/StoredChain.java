@@ -55,9 +55,10 @@ public final class StoredChain {
    * Puts the user part of a chain, markers included, for the frames from {@code from} up to {@code
    * to}, as far as {@code out} has room. Gives the index of the first frame that was left out.
    */
-  public static int putUserFrames(SampledStack frames, int from, int to, ByteBuffer out) {
+  public static int putUserFrames(Sample sample, int from, int to, ByteBuffer out) {
+    SampledStack frames = sample.stack();
     Origin current = Origin.TABLE;
-    for (int frame = from; frame < to; frame++) {
+    for (int frame = from; frame < to; ) {
       int markers = 1;
       if (frame > from) {
         Origin origin = frames.origin(frame);
@@ -71,7 +72,10 @@ public final class StoredChain {
       for (int i = 0; i < markers; i++) {
         out.putLong(Context.USER);
       }
-      out.putLong(frames.address(frame));
+      // The callers that were found in the same way need no markers between them.
+      int most = frame > from && frames.isReturn(frame) ? out.remaining() / 8 : 1;
+      int end = sample.first + Math.min(to, frame + most);
+      frame = sample.frames().putAlike(sample.first + frame, end, out) - sample.first;
     }
     return to;
   }

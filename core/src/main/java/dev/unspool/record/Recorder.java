@@ -41,6 +41,10 @@ public final class Recorder implements AutoCloseable {
     control.close();
   }
 
+  public Settings settings() {
+    return settings;
+  }
+
   /** Binaries for a recorder, which supplies the files that it sees mapped. */
   public static Binaries liveBinaries() {
     return new Binaries(BinaryFinder.local());
@@ -81,7 +85,10 @@ public final class Recorder implements AutoCloseable {
             settings.storage().window().isRecording()
                 ? OutputFile.create(settings.storage(), name)
                 : null) {
-      Store.Place place = new Store.Place(name, file, new SwitchRequests(capture::rounds));
+      if (!settings.storage().window().isRecording()) {
+        capture.stayPrompt(); // someone is watching
+      }
+      Store.Place place = new Store.Place(name, file, new SwitchRequests(capture::hurry));
       return new Session(settings, capture, workload, place, warnings)
           .run(command, control, observer, monitor, binaries, stop);
     }

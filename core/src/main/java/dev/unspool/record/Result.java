@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status the command's, as a shell reports it; 0 without one, or if its time was up
  * @param path the file that was written last
+ * @param files how many were written; the names of several differ only after their last dot
  * @param bytes in all files
  * @param stops null unless threads were stopped
  * @param stepping null unless branches were recorded in software
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record Result(
     int status,
     String path,
+    int files,
     long bytes,
     StoredCounts tally,
     Losses losses,

@@ -215,8 +215,7 @@ final class Session implements Control.Listener {
   }
 
   private boolean isWanted(Sample sample) {
-    return isWantedThread(sample.fields().tid())
-        && !(excludesSelf && sample.fields().pid() == self);
+    return isWantedThread(sample.head().tid()) && !(excludesSelf && sample.head().pid() == self);
   }
 
   /** A command gets its events by inheritance, so here it can be had without only by choosing. */
@@ -269,6 +268,7 @@ final class Session implements Control.Listener {
     return new Result(
         endedAsPlanned ? 0 : status,
         store.path(),
+        store.files(),
         store.size(),
         store.tally(),
         losses,

@@ -31,6 +31,9 @@ public interface SampledStack {
 
   Origin origin(int frame);
 
+  /** The first frame further out that lies in another binary than this one, or the depth. */
+  int nextBinary(int frame);
+
   /** The outermost frame, which is {@link #LEAF} if there is no other. */
   default int last() {
     return depth() - 1;

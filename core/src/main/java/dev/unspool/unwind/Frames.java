@@ -3,6 +3,7 @@ package dev.unspool.unwind;
 import dev.unspool.elf.Binaries;
 import dev.unspool.process.Mapping;
 import dev.unspool.stack.Origin;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +89,30 @@ public final class Frames {
       count++;
     }
     return count;
+  }
+
+  /** The first frame from {@code from} on that is not in this binary, or else {@code end}. */
+  public int endOfBinary(int binary, int from, int end) {
+    int[] column = binaries;
+    int frame = from;
+    while (frame < end && column[frame] == binary) {
+      frame++;
+    }
+    return frame;
+  }
+
+  /**
+   * Puts the addresses of this frame and of those after it that have its origin and, like it, are
+   * return addresses or not. Gives the first frame that it has left out, at most {@code end}.
+   */
+  public int putAlike(int from, int end, ByteBuffer out) {
+    int frame = from;
+    int at = out.position();
+    for (byte mark = marks[from]; frame < end && marks[frame] == mark; at += Long.BYTES) {
+      out.putLong(at, addresses[frame++]);
+    }
+    out.position(at);
+    return frame;
   }
 
   public long address(int frame) {

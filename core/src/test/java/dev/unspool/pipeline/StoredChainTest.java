@@ -38,7 +38,7 @@ class StoredChainTest {
       }
       End end = End.values()[random.nextInt(End.values().length)];
       ByteBuffer chain = ByteBuffer.allocate(2048).order(ByteOrder.LITTLE_ENDIAN);
-      assertThat(StoredChain.putUserFrames(sample.stack(), 0, frames.size(), chain))
+      assertThat(StoredChain.putUserFrames(sample, 0, frames.size(), chain))
           .isEqualTo(frames.size());
       byte[] entries = Arrays.copyOf(chain.array(), chain.position());
       made.sample(1, 5, time, 1, entries.length / 8L, entries, StoredChain.note(end));

@@ -89,7 +89,7 @@ final class RunCommand implements Command {
     try (Recorder recorder = RecordCommand.recorder(arguments, CallGraph.DWARF, console)) {
       Launch command = Inheritance.launch(arguments.operands());
       Result result = recorder.run(command, _ -> {}, Recorder.liveBinaries());
-      return summarise(result, title, arguments, console);
+      return summarise(result, recorder.settings(), title, arguments, console);
     }
   }
 
@@ -114,7 +114,7 @@ final class RunCommand implements Command {
   }
 
   private static int summarise(
-      Result result, String command, Arguments arguments, Console console) {
+      Result result, Settings settings, String command, Arguments arguments, Console console) {
 
     Reading reading = new Reading(arguments, console, result.path());
     StackOptions stacks = StackOptions.WHOLE.joining(!arguments.has(RecordOptions.NO_JOIN));
@@ -141,7 +141,7 @@ final class RunCommand implements Command {
             && arguments.has(RecordOptions.OFF_CPU)
             && result.cpuNanos() >= 0
             && result.cpuNanos() < result.wallNanos() / HANGING_PART;
-    if (!hangs && showsWallTime(arguments, metrics.getFirst())) {
+    if (!hangs && showsWallTime(settings, metrics.getFirst())) {
       summary.printWallTime(aggregate, metrics.getFirst(), names);
     }
     for (Metric metric : hangs ? metrics.reversed() : metrics) {
@@ -173,8 +173,7 @@ final class RunCommand implements Command {
   }
 
   /** Only if the samples tell of all the time that the threads ran. */
-  private static boolean showsWallTime(Arguments arguments, Metric first) {
-    Settings settings = RecordOptions.settings(arguments, CallGraph.DWARF);
+  private static boolean showsWallTime(Settings settings, Metric first) {
     return (first.isTime() || settings.sampling().events().isEmpty())
         && settings.schedule().hasNoGap()
         && settings.inherits()

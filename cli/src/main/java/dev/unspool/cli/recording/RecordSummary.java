@@ -21,8 +21,11 @@ public final class RecordSummary {
   public static String of(Result result) {
     StoredCounts tally = result.tally();
     StringBuilder text = new StringBuilder("Captured and wrote ");
-    text.append(decimal(result.bytes(), 1 << 20, 3)).append(" MB ").append(result.path());
+    text.append(decimal(result.bytes(), 1 << 20, 3)).append(" MB ").append(nameOf(result));
     text.append(" (").append(tally.samples() - tally.overwritten()).append(" samples), ");
+    if (result.files() > 1) {
+      text.append("in ").append(result.files()).append(" files, ");
+    }
     if (tally.overwritten() > 0) {
       text.append(tally.overwritten()).append(" overwritten, ");
     }
@@ -36,6 +39,12 @@ public final class RecordSummary {
       addCost(text, result.events().get(i), result.costs().get(i));
     }
     return text.append(remarks(result)).toString();
+  }
+
+  /** As with perf, the totals of a series go under a name that stands for all of its files. */
+  private static String nameOf(Result result) {
+    String last = result.path();
+    return result.files() > 1 ? last.substring(0, last.lastIndexOf('.')) + ".<timestamp>" : last;
   }
 
   /** What stepping and overload have cost. Each line comes after a newline. */

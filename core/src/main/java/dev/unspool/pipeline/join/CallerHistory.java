@@ -69,15 +69,15 @@ public final class CallerHistory {
 
   /** The frames of a thread's last stack, from its root. */
   private static final class LastStack {
-    private final List<Sightings> frames = new ArrayList<>();
+    private Sightings[] frames = new Sightings[0];
+    private int depth;
     private int task = -1;
 
-    List<Sightings> of(int asker) {
-      if (task != asker) {
-        task = asker;
-        frames.clear();
+    void add(Sightings frame) {
+      if (depth == frames.length) {
+        frames = Arrays.copyOf(frames, 2 * depth + 16);
       }
-      return frames;
+      frames[depth++] = frame;
     }
   }
 
@@ -101,32 +101,42 @@ public final class CallerHistory {
   }
 
   private int add(Task task, UserStack stack, int inner, boolean isSample) {
-    // A thread's stack mostly starts as its last one did, and that part needs no look-up.
-    List<Sightings> last = lastStacks[task.number() % lastStacks.length].of(task.number());
-    int path = ROOT;
+    LastStack last = lastStacks[task.number() % lastStacks.length];
     int known = paths.size();
-    for (int frame = stack.depth() - 1, depth = 0; frame >= inner; frame--, depth++) {
+    int shared = last.task == task.number() ? addShared(last, stack, inner, isSample) : 0;
+    int path = shared == 0 ? ROOT : last.frames[shared - 1].path;
+    last.task = task.number();
+    last.depth = shared;
+    for (int frame = stack.depth() - 1 - shared; frame >= inner; frame--) {
       long place = stack.place(frame);
-      if (depth < last.size() && last.get(depth).place == place) {
-        path = last.get(depth).path;
-      } else {
-        while (last.size() > depth) {
-          last.removeLast();
-        }
-        path = paths.intern(path, stack.step(frame));
-        int number = places.intern(task.number(), place);
-        if (number == sightings.size()) {
-          sightings.add(new Sightings(place, path));
-        }
-        last.add(sightings.get(number));
+      path = paths.intern(path, stack.step(frame));
+      int number = places.intern(task.number(), place);
+      if (number == sightings.size()) {
+        sightings.add(new Sightings(place, path));
       }
-      last.get(depth).add(path);
-      last.get(depth).stacks += isSample ? 1 : 0;
+      Sightings seen = sightings.get(number);
+      seen.add(path);
+      seen.stacks += isSample ? 1 : 0;
+      last.add(seen);
     }
-    for (int depth = 0; isSample && paths.size() > known && depth < stack.depth(); depth++) {
-      last.get(depth).novelStacks++;
+    for (int depth = 0; isSample && paths.size() > known && depth < last.depth; depth++) {
+      last.frames[depth].novelStacks++;
     }
     return path;
+  }
+
+  /** A stack mostly starts as its thread's last did, and that part needs no look-up. */
+  private static int addShared(LastStack last, UserStack stack, int inner, boolean isSample) {
+    Sightings[] frames = last.frames;
+    int root = stack.depth() - 1;
+    int most = Math.min(last.depth, root + 1 - inner);
+    int stacks = isSample ? 1 : 0;
+    int depth = 0;
+    for (; depth < most && frames[depth].place == stack.place(root - depth); depth++) {
+      frames[depth].count++;
+      frames[depth].stacks += stacks;
+    }
+    return depth;
   }
 
   /** Notes that a cut stack has been seen with this path for its outermost frame. */

@@ -12,7 +12,6 @@ import dev.unspool.perfdata.MmapRecord;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
-import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.perfdata.SampleType;
 import dev.unspool.perfdata.SyntheticRecords;
 import dev.unspool.perfdata.SyntheticSample;
@@ -51,7 +50,7 @@ public final class NotSampled implements RecordSource {
   private final Root root;
   private final Ledger ledger;
   private final SyntheticRecords added;
-  private final SampleRecord fields = new SampleRecord();
+
   private final IntObjectHashMap<Living> threads = new IntObjectHashMap<>();
   private final IntHashSet mapped = new IntHashSet();
   private final LongLongHashMap throttledSince = new LongLongHashMap();
@@ -99,8 +98,7 @@ public final class NotSampled implements RecordSource {
     switch (record.type()) {
       case RecordType.SAMPLE -> {
         if (isOurs(record)) {
-          fields.parse(record, account.event());
-          ledger.sampled(fields.tid(), fields.period());
+          ledger.sampled(record.head(events).tid(), record.head(events).period());
         }
       }
       case RecordType.COMM -> {

@@ -8,11 +8,14 @@ import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The records that have left the kernel and wait for the pipeline. One thread adds, one takes. */
+/**
+ * The records that have left the kernel and wait for the pipeline. One thread adds, one takes. They
+ * share no lock, since the taking one may lose its CPU for long.
+ */
 final class Backlog implements RecordSource {
   static final int CHUNK_SIZE = 1 << 20;
 
@@ -22,19 +25,19 @@ final class Backlog implements RecordSource {
   /** In the same place: the next record has an array of its own, and may be of any size. */
   private static final long IN_ARRAY = -1;
 
-  private final LinkedBlockingDeque<Chunk> free = new LinkedBlockingDeque<>();
+  private final Queue<Chunk> begun = new ConcurrentLinkedQueue<>();
+  private final Queue<Chunk> returned = new ConcurrentLinkedQueue<>();
   private final Queue<byte[]> arrays = new ConcurrentLinkedQueue<>();
   private final AtomicLong arrayBytes = new AtomicLong();
+  private volatile long published;
+  private volatile boolean ended;
+  private volatile @Nullable Thread taker;
 
   // The adding thread's.
+  private final ArrayDeque<Chunk> free = new ArrayDeque<>();
   private ByteBuffer filling;
   private int chunks;
   private long added;
-
-  // Guarded by this object's lock.
-  private final ArrayDeque<Chunk> begun = new ArrayDeque<>();
-  private long published;
-  private boolean ended;
 
   // The taking thread's.
   private final RawRecord.Pool records = new RawRecord.Pool();
@@ -50,7 +53,14 @@ final class Backlog implements RecordSource {
 
   /** The memory that holds records which the pipeline has not finished with. */
   long bytesHeld() {
+    takeBack();
     return (long) (chunks - free.size()) * CHUNK_SIZE + arrayBytes.get();
+  }
+
+  private void takeBack() {
+    for (Chunk chunk; (chunk = returned.poll()) != null; ) {
+      free.add(chunk);
+    }
   }
 
   void add(byte[] record) {
@@ -63,12 +73,11 @@ final class Backlog implements RecordSource {
   ByteBuffer add(int size) {
     if (filling.remaining() < size + Long.BYTES) {
       filling.putLong(END_OF_CHUNK);
-      Chunk next = free.pollLast(); // the one that is most likely still in the cache
-      next = next == null ? newChunk() : next;
+      takeBack();
+      // The last one is the most likely to be still in the cache.
+      Chunk next = free.isEmpty() ? newChunk() : free.removeLast();
       filling = next.bytes().clear();
-      synchronized (this) {
-        begun.add(next);
-      }
+      begun.add(next);
     }
     added++;
     return filling;
@@ -76,19 +85,20 @@ final class Backlog implements RecordSource {
 
   private Chunk newChunk() {
     chunks++;
-    return new Chunk(ByteBuffer.allocateDirect(CHUNK_SIZE).order(ByteOrder.nativeOrder()), free);
+    return new Chunk(
+        ByteBuffer.allocateDirect(CHUNK_SIZE).order(ByteOrder.nativeOrder()), returned);
   }
 
   /** Lets the other thread see what has been added. */
-  synchronized void publish() {
+  void publish() {
     published = added;
-    notifyAll();
+    LockSupport.unpark(taker);
   }
 
   /** Nothing more will be published. */
-  synchronized void end() {
+  void end() {
     ended = true;
-    notifyAll();
+    LockSupport.unpark(taker);
   }
 
   @Override
@@ -96,14 +106,14 @@ final class Backlog implements RecordSource {
     if (taken == available && !awaitMore()) {
       return null;
     }
-    if (reading.bytes().getLong(readAt) == END_OF_CHUNK) {
+    long header = reading.bytes().getLong(readAt);
+    if (header == END_OF_CHUNK) {
       reading.release();
-      synchronized (this) {
-        reading = begun.remove().retain();
-      }
+      reading = begun.remove().retain();
       readAt = 0;
+      header = reading.bytes().getLong(readAt);
     }
-    if (reading.bytes().getLong(readAt) == IN_ARRAY) {
+    if (header == IN_ARRAY) {
       readAt += Long.BYTES;
       arrayBytes.addAndGet(-arrays.element().length);
       return records.take(arrays.remove(), ++taken);
@@ -114,12 +124,12 @@ final class Backlog implements RecordSource {
     return record;
   }
 
-  private synchronized boolean awaitMore() {
-    while (published == taken && !ended) {
-      try {
-        wait();
-      } catch (InterruptedException problem) {
-        throw new IllegalStateException(problem);
+  private boolean awaitMore() {
+    taker = Thread.currentThread();
+    while (!ended && published == taken) {
+      LockSupport.park();
+      if (Thread.interrupted()) {
+        throw new IllegalStateException("interrupted");
       }
     }
     available = published;

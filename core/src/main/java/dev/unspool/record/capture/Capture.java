@@ -1,7 +1,6 @@
 package dev.unspool.record.capture;
 
 import dev.unspool.linux.Host;
-import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.Header;
@@ -9,8 +8,8 @@ import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.TimeOrder;
 import dev.unspool.perfdata.WaitFlags;
 import dev.unspool.perfdata.Wakeups;
+import dev.unspool.pipeline.BacklogLimit;
 import dev.unspool.record.account.Account;
-import dev.unspool.record.event.EventSources;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.PlannedEvent.Role;
 import dev.unspool.record.step.SteppingCost;
@@ -37,11 +36,6 @@ public final class Capture implements AutoCloseable {
   /** Short, so that the pipeline finds a process and its files still there. */
   private static final int PAUSE_MILLIS = 20;
 
-  /** Even without records the pipeline hears of so many pauses, and can write what it holds. */
-  private static final int IDLE_PAUSES = 8;
-
-  private static final long LEAST_BACKLOG = 256 << 20;
-  private static final long BACKLOG_PER_CPU = 32 << 20;
   private static final long MILLISECOND = 1_000_000;
   private static final long NEVER = Long.MAX_VALUE;
 
@@ -78,11 +72,14 @@ public final class Capture implements AutoCloseable {
   private final List<Source> sources = new CopyOnWriteArrayList<>();
   private final Backlog backlog = new Backlog();
   private final Copier copier;
+  private final Handover handover = new Handover();
   private final Semaphore ready = new Semaphore(0);
   private volatile @Nullable StopSource stops;
   private boolean isSampling; // guarded by this object's lock
   private @Nullable Thread drain;
   private @Nullable Throwable failure;
+  private long begin;
+  private long nowMillis; // since then
   private long stoppedAt;
   private volatile boolean stopping;
   private final AtomicLong rounds = new AtomicLong();
@@ -131,16 +128,18 @@ public final class Capture implements AutoCloseable {
         rings != null && scope.target() instanceof Target.Tasks
             ? rings.threads()
             : scope.target().runningThreads();
-    long wanted = Math.max(LEAST_BACKLOG, BACKLOG_PER_CPU * Proc.onlineCpus().cardinality());
-    copier =
-        new Copier(
-            header.events(), backlog, Math.min(wanted, Runtime.getRuntime().maxMemory() / 2));
+    copier = new Copier(header.events(), backlog, BacklogLimit.bytes());
     if (rings != null) {
-      sources.add(rings);
+      add(rings);
     }
     if (rings == null || StopSource.isNeeded(planned, scope.target())) {
       var _ = addStops();
     }
+  }
+
+  /** The drain waits for the first of them, and empties all. */
+  void add(Source source) {
+    sources.add(source);
   }
 
   private synchronized StopSource addStops() {
@@ -150,7 +149,7 @@ public final class Capture implements AutoCloseable {
             planned, header.events(), scope.target(), heirs, rings == null, scope.overhead());
     added.setSampling(isSampling);
     copier.dropReplaced(added.takeovers());
-    sources.add(added);
+    add(added);
     stops = added;
     return added;
   }
@@ -258,6 +257,7 @@ public final class Capture implements AutoCloseable {
 
   /** Hears that a thread's stack was larger than its copy. */
   public void outran(int tid) {
+    copier.outran(tid);
     if (stops != null) {
       stops.readMoreOf(tid);
     }
@@ -284,8 +284,14 @@ public final class Capture implements AutoCloseable {
     return isKnown;
   }
 
-  /** The number of FINISHED_ROUND records that have been made. */
-  public long rounds() {
+  /** From now on no sample waits for others before it goes to the pipeline. */
+  public void stayPrompt() {
+    handover.stayPrompt();
+  }
+
+  /** Has more FINISHED_ROUND records made soon, and gives the number of those so far. */
+  public long hurry() {
+    handover.hurry();
     return rounds.get();
   }
 
@@ -308,8 +314,8 @@ public final class Capture implements AutoCloseable {
     RecordSource ordered = new TimeOrder(backlog, header.events());
     RecordSource records = rings == null ? ordered : rings.refine(ordered);
     for (Event event : header.events().all()) {
-      if (planned.get(event.index()).role() == Role.WAKEUPS) {
-        Wakeups format = Objects.requireNonNull(EventSources.ofThisMachine().wakeups());
+      Wakeups format = planned.get(event.index()).wakeups();
+      if (format != null) {
         records = new WakeupFilter(records, header.events(), event, format::woken, threads);
       }
     }
@@ -367,39 +373,58 @@ public final class Capture implements AutoCloseable {
   }
 
   private void drainUntilStopped(Schedule schedule) {
-    long begin = System.nanoTime();
+    begin = System.nanoTime();
     long delay = Math.max(0, schedule.delayMillis());
     long start = delay == 0 ? NEVER : delay;
     long end = schedule.durationMillis() == 0 ? NEVER : delay + schedule.durationMillis();
-    int idle = 0;
-    for (long now = 0; !stopping && now < end; now = (System.nanoTime() - begin) / MILLISECOND) {
-      if (now >= start) {
+    while (!stopping && nowMillis < end) {
+      if (nowMillis >= start) {
         setSampling(true, null);
         start = NEVER;
       }
-      if (!sources.getFirst().await((int) Math.min(PAUSE_MILLIS, Math.min(start, end) - now))) {
+      if (!drainOnce(Math.min(start, end) - nowMillis)) {
         return;
-      }
-      idle = emptySources() ? 0 : idle + 1;
-      if (idle % IDLE_PAUSES <= 1) {
-        // A record is put in order one round after its own, and delivered in the round after that.
-        // Two quick rounds now spare it two pauses.
-        endRound();
-        emptySources();
-        endRound();
-        emptySources();
-        endRound();
-        backlog.publish();
       }
     }
   }
 
-  private boolean emptySources() {
-    boolean found = false;
-    for (Source source : sources) {
-      found |= source.moveTo(copier);
+  /** False once every recorded thread has ended. Unlike the loop around it, it is soon compiled. */
+  private boolean drainOnce(long mostMillis) {
+    if (!pause(mostMillis)) {
+      return false;
     }
-    return found;
+    nowMillis = (System.nanoTime() - begin) / MILLISECOND;
+    emptySources();
+    if (copier.isDue(handover, nowMillis)) {
+      handOver();
+    }
+    return true;
+  }
+
+  private boolean pause(long mostMillis) {
+    if (handover.isIdle() && rings != null && stops == null) {
+      return rings.awaitAny((int) Math.min(handover.interval(), mostMillis), handover::isHurried);
+    }
+    return sources.getFirst().await((int) Math.min(PAUSE_MILLIS, mostMillis));
+  }
+
+  /**
+   * A record is put in order one round after its own, and delivered in the round after that. Two
+   * quick rounds now spare it two pauses.
+   */
+  private void handOver() {
+    endRound();
+    emptySources();
+    endRound();
+    emptySources();
+    endRound();
+    backlog.publish();
+  }
+
+  private void emptySources() {
+    for (Source source : sources) {
+      source.moveTo(copier);
+    }
   }
 
   /** Once the records have ended: the {@link System#nanoTime} at which sampling did. */

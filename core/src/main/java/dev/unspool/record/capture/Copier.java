@@ -1,5 +1,7 @@
 package dev.unspool.record.capture;
 
+import dev.unspool.isa.Architecture;
+import dev.unspool.isa.Architectures;
 import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.Chunk;
 import dev.unspool.perfdata.Event;
@@ -12,7 +14,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -37,6 +38,10 @@ final class Copier {
   private final Chunk seam =
       new Chunk(ByteBuffer.allocateDirect(1 << 16).order(ByteOrder.nativeOrder()), null);
   private final long[] ringBytes;
+  private final Architecture host = (Architecture) Architectures.host();
+  private final DumpEnds dumpEnds = new DumpEnds();
+  private long freshBytes;
+  private boolean hasUrgent;
   private @Nullable Set<Integer> sampled;
   private volatile @Nullable Takeovers takeovers;
   private boolean readsCommandLines;
@@ -64,6 +69,7 @@ final class Copier {
     if (record.type() == RecordType.SAMPLE) {
       copySample(record);
     } else {
+      hasUrgent = true;
       count(record);
       record.copyTo(backlog.add(size), record.at(), record.end());
       addCommandLine(record);
@@ -86,6 +92,7 @@ final class Copier {
 
   /** Passes on a record that the recorder has made. */
   void add(byte[] made) {
+    hasUrgent = true;
     RawRecord record = records.take(made, 0);
     boolean isSample = record.type() == RecordType.SAMPLE;
     if (isSample) {
@@ -138,12 +145,16 @@ final class Copier {
     int dumpAt = fields.stackAt();
     int reserved = event.has(SampleType.STACK_USER) ? (int) record.bytes().getLong(dumpAt - 8) : 0;
     int kept = fields.stackSize();
+    if (fields.hasDump()) {
+      hasUrgent |= dumpEnds.mayBeCut(fields.tid(), stackPointer(event) + kept, kept == reserved);
+    }
     if (held >= limit / 2 && kept > SHORT_DUMP) {
       kept = SHORT_DUMP;
       shortened++;
     }
     int room = Math.min(reserved, Math.max(8, (kept + 7) & ~7));
     ByteBuffer out = backlog.add(record.size() - reserved + room);
+    freshBytes += record.size() - reserved + room;
     int start = out.position();
     if (reserved == 0) {
       record.copyTo(out, record.at(), record.end());
@@ -153,6 +164,27 @@ final class Copier {
     out.putLong(out.position() - room - 8, room).putLong(kept);
     record.copyTo(out, dumpAt + reserved + 8, record.end());
     RawRecord.endAtPosition(out, start);
+  }
+
+  private long stackPointer(Event event) {
+    long below = (1L << host.sampleBit(host.sp(), host, event.userRegisters())) - 1;
+    int word = Long.bitCount(event.userRegisters() & below);
+    return fields.bytes().getLong(fields.registersAt() + Long.BYTES * word);
+  }
+
+  /** Any thread may call this: see {@link DumpEnds#outran}. */
+  void outran(int tid) {
+    dumpEnds.outran(tid);
+  }
+
+  /** Asks whether it is time to pass on the records so far. If so, it counts anew from here. */
+  boolean isDue(Handover handover, long nowMillis) {
+    boolean isDue = handover.isDue(nowMillis, freshBytes, hasUrgent);
+    if (isDue) {
+      freshBytes = 0;
+      hasUrgent = false;
+    }
+    return isDue;
   }
 
   void endRound() {
@@ -175,16 +207,15 @@ final class Copier {
   private void note(RawRecord record, Set<Integer> processes) {
     lastTime = events.timeOf(record);
     if (record.type() == RecordType.SAMPLE && processes.size() < MOST_PROCESSES) {
-      processes.add(
-          record.body().skip(events.of(record).has(SampleType.IDENTIFIER) ? 16 : 8).s32());
+      processes.add(record.head(events).pid());
     }
   }
 
   /** The maps are read here, since the pipeline may be behind by more than a process's life. */
   Overflow endOverflow() {
-    Map<Integer, List<String>> maps = new HashMap<>();
+    Map<Integer, byte[]> maps = new HashMap<>();
     for (int pid : Objects.requireNonNull(sampled)) {
-      maps.put(pid, Proc.lines("/proc/" + pid + "/maps"));
+      maps.put(pid, Proc.bytes("/proc/" + pid + "/maps", Integer.MAX_VALUE));
     }
     sampled = null;
     return new Overflow(lastTime, maps);

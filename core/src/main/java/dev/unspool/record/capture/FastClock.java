@@ -4,11 +4,10 @@ import dev.unspool.linux.PerfEvent;
 import dev.unspool.linux.SystemError;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
-import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Events;
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.perfdata.RecordSource;
 import dev.unspool.perfdata.RecordType;
-import dev.unspool.perfdata.SampleRecord;
 import dev.unspool.record.event.PlannedEvent;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,12 +85,12 @@ final class FastClock implements AutoCloseable {
    * The records of a recording that has this one event, without the slow samples after the first
    * fast one.
    */
-  RecordSource filter(RecordSource source, Event event) {
+  RecordSource filter(RecordSource source, Events events) {
     if (instances.isEmpty()) {
       return source;
     }
     return new RecordSource() {
-      private final SampleRecord fields = new SampleRecord();
+
       private boolean isFast;
 
       @Override
@@ -107,9 +106,9 @@ final class FastClock implements AutoCloseable {
         if (record.type() != RecordType.SAMPLE) {
           return false;
         }
-        fields.parse(record, event);
-        isFast |= fields.period() == period;
-        return isFast && fields.period() == slowPeriod;
+        long own = record.head(events).period();
+        isFast |= own == period;
+        return isFast && own == slowPeriod;
       }
     };
   }

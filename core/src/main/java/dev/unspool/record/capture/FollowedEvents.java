@@ -151,16 +151,15 @@ final class FollowedEvents implements TaskFollower.Listener, AutoCloseable {
     }
   }
 
-  /** Empties the rings, and lets go of the threads that have ended. False if they had nothing. */
-  synchronized boolean copyTo(Copier copier) {
-    boolean found = false;
+  /** Empties the rings, and lets go of the threads that have ended. */
+  synchronized void copyTo(Copier copier) {
     for (int i = living.size() - 1; i >= 0; i--) {
       Followed thread = living.get(i);
       Ring ring = thread.ring();
       long head = ring.head();
       long size = ring.data().capacity();
       wasFull |= size - (head - ring.tail()) <= Math.min(copy.bytes().capacity(), size / 2);
-      for (long tail = ring.tail(); tail != head; found = true) {
+      for (long tail = ring.tail(); tail != head; ) {
         renumber(thread, tail);
         tail += copier.copy(copy, 0);
         ring.release(tail);
@@ -173,7 +172,6 @@ final class FollowedEvents implements TaskFollower.Listener, AutoCloseable {
       }
     }
     ended.clear();
-    return found;
   }
 
   /** Copies a record out of a ring, which cannot be written to, and gives it its probe's id. */

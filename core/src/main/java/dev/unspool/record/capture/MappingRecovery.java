@@ -1,6 +1,7 @@
 package dev.unspool.record.capture;
 
 import com.carrotsearch.hppc.IntHashSet;
+import dev.unspool.base.Text;
 import dev.unspool.linux.Proc;
 import dev.unspool.perfdata.CommRecord;
 import dev.unspool.perfdata.Events;
@@ -32,7 +33,7 @@ final class MappingRecovery implements RecordSource {
   private final Queue<Overflow> overflows;
   private final PriorityQueue<Overflow> ahead =
       new PriorityQueue<>((a, b) -> Long.compare(a.time(), b.time()));
-  private final Map<Integer, List<String>> maps = new HashMap<>();
+  private final Map<Integer, byte[]> maps = new HashMap<>();
   private final Synthesizer synthesizer;
   private final SampleRecord fields = new SampleRecord();
   // Those that are known for certain since the last overflow.
@@ -104,8 +105,11 @@ final class MappingRecovery implements RecordSource {
       synthesizer.records().madeBy(pid, tid, time);
       synthesizer.addName(pid, tid);
       if (processes.add(pid)) {
-        List<String> lines = maps.remove(pid);
-        lines = lines == null || lines.isEmpty() ? Proc.lines("/proc/" + tid + "/maps") : lines;
+        byte[] read = maps.remove(pid);
+        List<String> lines =
+            read == null || read.length == 0
+                ? Proc.lines("/proc/" + tid + "/maps")
+                : List.of(Text.decode(read).split("\n", 0));
         if (lines.isEmpty()) {
           synthesizer.records().add(MmapRecord.ofNoFile(pid, 0, USER_SPACE, UNKNOWN));
         }

@@ -1,6 +1,5 @@
 package dev.unspool.record.capture;
 
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -9,4 +8,4 @@ import java.util.Map;
  * @param time of the last record that it took
  * @param maps of the processes that it had samples of, by pid, as they were once it had room again
  */
-record Overflow(long time, Map<Integer, List<String>> maps) {}
+record Overflow(long time, Map<Integer, byte[]> maps) {}

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -103,7 +104,7 @@ final class RingSource implements Source {
   /** Adds the stages that its records need, once they are in order of time. */
   RecordSource refine(RecordSource ordered) {
     RecordSource records = new MappingRecovery(ordered, described, overflows);
-    return fastClock == null ? records : fastClock.filter(records, described.all().getFirst());
+    return fastClock == null ? records : fastClock.filter(records, described);
   }
 
   void startTracking() {
@@ -136,33 +137,45 @@ final class RingSource implements Source {
     return rings.await(probes.isEmpty() ? millis : Math.min(millis, 1)); // their rings wake no one
   }
 
+  /** For a target that is asleep: see {@link Rings#awaitAny}. */
+  boolean awaitAny(int millis, BooleanSupplier isOver) {
+    return probes.isEmpty() ? rings.awaitAny(millis, isOver) : await(millis);
+  }
+
   @Override
   public void wake() {
     rings.wake();
   }
 
   @Override
-  public boolean moveTo(Copier copier) {
-    boolean found = !probes.isEmpty() && probes.copyTo(copier);
+  public void moveTo(Copier copier) {
+    if (!probes.isEmpty()) {
+      probes.copyTo(copier);
+    }
     for (int i = 0; i < chunks.length; i++) {
       Ring ring = rings.all().get(i);
-      long tail = ring.tail();
       long head = ring.head();
-      long room = ringSize() - (head - tail);
-      boolean hasOverflowed = room < Math.min(LEAST_ROOM, ringSize() / 2);
-      if (hasOverflowed) {
-        copier.beginOverflow();
-      }
-      for (; tail != head; found = true) {
-        tail += copier.copy(chunks[i], tail);
-        ring.release(tail);
-      }
-      wasFull |= room <= Math.min(PerfDataWriter.MAX_RECORD_SIZE, ringSize() / 2);
-      if (hasOverflowed) {
-        overflows.add(copier.endOverflow());
+      if (head != ring.tail()) {
+        move(ring, chunks[i], head, copier);
       }
     }
-    return found;
+  }
+
+  private void move(Ring ring, Chunk data, long head, Copier copier) {
+    long tail = ring.tail();
+    long room = ringSize() - (head - tail);
+    boolean hasOverflowed = room < Math.min(LEAST_ROOM, ringSize() / 2);
+    if (hasOverflowed) {
+      copier.beginOverflow();
+    }
+    while (tail != head) {
+      tail += copier.copy(data, tail);
+      ring.release(tail);
+    }
+    wasFull |= room <= Math.min(PerfDataWriter.MAX_RECORD_SIZE, ringSize() / 2);
+    if (hasOverflowed) {
+      overflows.add(copier.endOverflow());
+    }
   }
 
   @Override

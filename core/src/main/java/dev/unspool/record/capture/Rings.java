@@ -14,11 +14,14 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** One ring for each CPU, which all events of that CPU write to. */
 final class Rings implements AutoCloseable {
   /** A ring is sized to outlast a stall of the drain for this part of a second. */
   private static final int STALLS_PER_SECOND = 4;
+
+  private static final int IDLE_PAUSE_MILLIS = 30;
 
   private static final long SMALLEST = 1 << 20;
   private static final long LARGEST = 32 << 20;
@@ -33,11 +36,13 @@ final class Rings implements AutoCloseable {
 
   private final List<Ring> rings = new ArrayList<>();
   private final List<ArrayDeque<PerfEvent>> living = new ArrayList<>();
+
   private final Poll poll;
 
   /** With a {@code size} of 0 they suit the events, or are as near to that as is allowed. */
   Rings(Collection<List<PerfEvent>> byCpu, List<PlannedEvent> events, int size) {
     map(byCpu, size == 0 ? sizeFor(events, byCpu.size()) : size, size == 0);
+
     try {
       poll = new Poll(rings.size());
       for (List<PerfEvent> instances : byCpu) {
@@ -95,6 +100,17 @@ final class Rings implements AutoCloseable {
   /** Waits for a ring to fill. False once every recorded thread has ended. */
   boolean await(int millis) {
     poll.await(millis);
+    return isAlive();
+  }
+
+  /** The same, but any record ends the wait soon, and so does {@code isOver}. */
+  boolean awaitAny(int millis, BooleanSupplier isOver) {
+    int pause = Math.min(millis, IDLE_PAUSE_MILLIS);
+    poll.awaitAny(rings.toArray(new Ring[0]), pause, millis / IDLE_PAUSE_MILLIS, isOver);
+    return isAlive();
+  }
+
+  private boolean isAlive() {
     boolean isAlive = false;
     for (int slot = 0; slot < living.size(); slot++) {
       ArrayDeque<PerfEvent> instances = living.get(slot);

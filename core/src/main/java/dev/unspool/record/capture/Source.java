@@ -12,8 +12,7 @@ interface Source extends AutoCloseable {
   /** Ends this wait and every later one. */
   void wake();
 
-  /** False if there was nothing. */
-  boolean moveTo(Copier copier);
+  void moveTo(Copier copier);
 
   /** Makes no more records. */
   void finish();

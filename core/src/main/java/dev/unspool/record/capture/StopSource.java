@@ -242,12 +242,10 @@ final class StopSource implements Source {
   }
 
   @Override
-  public boolean moveTo(Copier copier) {
-    boolean found = false;
-    for (byte[] record; (record = outbox.poll()) != null; found = true) {
+  public void moveTo(Copier copier) {
+    for (byte[] record; (record = outbox.poll()) != null; ) {
       copier.add(record);
     }
-    return found;
   }
 
   @Override

@@ -60,7 +60,7 @@ public final class EventSources {
   }
 
   /** How to read the kernel's wake-ups; null unless this process may sample them. */
-  public @Nullable Wakeups wakeups() {
+  @Nullable Wakeups wakeups() {
     try {
       long id = tracepointId(Wakeups.TRACEPOINT);
       // Namespaces take the same privilege as a tracepoint's fields, and are far quicker to close.

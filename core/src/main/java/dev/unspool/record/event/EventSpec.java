@@ -4,6 +4,7 @@ import dev.unspool.base.Failure;
 import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
+import dev.unspool.perfdata.Wakeups;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,6 +31,9 @@ final class EventSpec {
 
   /** As in "sched:sched_switch", if it is one. */
   @Nullable String tracepoint;
+
+  /** The layout of its samples, if they are the wake-ups that end waits. */
+  @Nullable Wakeups wakeups;
 
   @Nullable TracepointFilter filter;
   @Nullable ProbeSites probe;

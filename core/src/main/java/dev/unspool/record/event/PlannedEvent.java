@@ -7,6 +7,7 @@ import dev.unspool.perfdata.Attr;
 import dev.unspool.perfdata.Attr.Field;
 import dev.unspool.perfdata.Event;
 import dev.unspool.perfdata.SampleType;
+import dev.unspool.perfdata.Wakeups;
 import dev.unspool.record.event.FallbackLadder.Concession;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -123,6 +124,11 @@ public final class PlannedEvent {
 
   public @Nullable String tracepoint() {
     return spec.tracepoint;
+  }
+
+  /** How to read its samples, if they are the {@link Role#WAKEUPS}. */
+  public @Nullable Wakeups wakeups() {
+    return spec.wakeups;
   }
 
   /** The most frames of a stack, or 0 for no limit. */

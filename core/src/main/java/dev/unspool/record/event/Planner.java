@@ -88,8 +88,10 @@ public final class Planner {
     if (sampling.offCpu()) {
       add("context-switches/period=1,name=" + Event.OFF_CPU_NAME + "/", Role.OFF_CPU);
       specs.getLast().set(Field.CONTEXT_SWITCH, 1);
-      if (opening.is(Way.WITH_WAKERS) && sources.wakeups() != null) {
+      Wakeups wakeups = opening.is(Way.WITH_WAKERS) ? sources.wakeups() : null;
+      if (wakeups != null) {
         add(Wakeups.TRACEPOINT + "/period=1,name=" + Event.WAKEUP_NAME + "/", Role.WAKEUPS);
+        specs.getLast().wakeups = wakeups;
       }
     }
     EventSpec tracker = specs.getFirst();

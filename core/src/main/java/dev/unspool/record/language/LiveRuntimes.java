@@ -33,6 +33,7 @@ import dev.unspool.runtime.hotspot.HotSpot;
 import dev.unspool.runtime.python.CPython;
 import dev.unspool.stack.Language;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -61,6 +62,7 @@ public final class LiveRuntimes implements RecordSource, Pipeline.Runtimes, Auto
   private final boolean namesJvmCode;
   private final IntObjectHashMap<RuntimeProcess> byProcess = new IntObjectHashMap<>();
   private final ArrayDeque<Integer> exited = new ArrayDeque<>();
+  private final BitSet plainFiles = new BitSet(); // the binaries that hold no runtime
   private RecordSource source = () -> null;
   private @Nullable RawRecord pending;
 
@@ -200,15 +202,20 @@ public final class LiveRuntimes implements RecordSource, Pipeline.Runtimes, Auto
   }
 
   private void see(MmapRecord mmap, RawRecord record) {
+    if (mmap.isGeneratedCode()) {
+      capture.stayPrompt(); // the unwinder reads it from the process
+    }
     if (JitDump.isNamed(mmap.name())) {
       for (LanguageRuntime runtime : runtimesOf(mmap.pid())) {
         runtime.keepAddresses();
       }
     } else if (mmap.isExecutable() && mmap.hasFile()) {
       Binary binary = mapped.of(mmap, Sighting.in(mmap.pid()));
-      ElfFile file = binary.supplied();
+      ElfFile file = plainFiles.get(binary.number()) ? null : binary.supplied();
       RuntimeKind kind = file == null ? null : RuntimeKind.of(binary.name(), file);
-      if (file != null && kind != null) {
+      if (file != null && kind == null) {
+        plainFiles.set(binary.number());
+      } else if (file != null && kind != null) {
         start(kind, new MappedProgram(mmap, file));
         pending =
             kind.language == null
@@ -233,6 +240,7 @@ public final class LiveRuntimes implements RecordSource, Pipeline.Runtimes, Auto
           case GO -> GoRuntime.of(process, file);
         };
     if (runtime != null) {
+      capture.stayPrompt(); // it reads the process at each sample
       process(mmap.pid()).add(runtime);
     }
   }

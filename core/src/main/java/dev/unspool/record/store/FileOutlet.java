@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes records as they come. */
 final class FileOutlet implements Outlet {
   /** A recorder that is killed loses no more than about this much. */
-  private static final long FLUSH_NANOS = 200_000_000;
+  private static final long FLUSH_NANOS = 180_000_000;
 
   private final OutputParts parts;
   private final @Nullable LiveTasks living;
@@ -50,7 +50,7 @@ final class FileOutlet implements Outlet {
   @Override
   public boolean endRound() throws IOException {
     long now = System.nanoTime();
-    if (now - flushed >= FLUSH_NANOS) {
+    if (now - flushed >= FLUSH_NANOS && room().position() > 0) {
       part.writer().flush();
       flushed = now;
     }

@@ -23,6 +23,7 @@ final class OutputParts {
   private String path = "";
   private long bytes;
   private long samples;
+  private int files;
 
   /** {@code ready} is the first file, if that has been made. */
   OutputParts(
@@ -61,6 +62,7 @@ final class OutputParts {
     part.finish(late);
     bytes += part.writer().size();
     samples += part.samples();
+    files++;
     path = series == null ? name.get() : series.add(name.get());
   }
 
@@ -72,6 +74,10 @@ final class OutputParts {
   /** In the finished files. */
   long bytes() {
     return bytes;
+  }
+
+  int files() {
+    return files;
   }
 
   long samples() {

@@ -18,13 +18,12 @@ final class PartContents {
     long start = sample.event().isOffCpu() ? sample.start() : lastTime;
     firstTime = samples++ == 0 ? start : Math.min(firstTime, start);
     SampledStack frames = sample.stack();
-    for (int frame = SampledStack.LEAF, previous = -1; frame < frames.depth(); frame++) {
+    for (int frame = SampledStack.LEAF; frame < frames.depth(); frame = frames.nextBinary(frame)) {
       int binary = frames.binary(frame);
-      if (binary != previous && !binaries.get(binary)) {
+      if (!binaries.get(binary)) {
         binaries.set(binary);
         listener.accept(binary);
       }
-      previous = binary;
     }
   }
 

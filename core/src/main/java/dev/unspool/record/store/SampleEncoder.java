@@ -146,7 +146,7 @@ public final class SampleEncoder {
     if (remakesUserPart) {
       int reached =
           takesNote
-              ? StoredChain.putUserFrames(sample.stack(), from, to, out)
+              ? StoredChain.putUserFrames(sample, from, to, out)
               : putPlainly(sample.stack(), from, to, out);
       end = reached < to ? End.RECORD_FULL : to < last ? End.MAX_STACK : end;
     }

@@ -83,6 +83,9 @@ public final class Store implements SampleSink {
       encoders.add(new SampleEncoder(event, plan.storedAttr(), plan.branchDepth()));
       triggers.set(event.index(), plan.role() == Role.TRIGGER);
     }
+    if (!triggers.isEmpty() || storage.rotation().bytes() + storage.rotation().millis() > 0) {
+      capture.stayPrompt(); // or files would end late
+    }
     tally = new StoredCounts(planned.size());
     Features known = Description.of(storage, planned);
     BuildIdCache cache = new BuildIdCache(storage.cache(), warnings);
@@ -225,6 +228,11 @@ public final class Store implements SampleSink {
   /** The file that was finished last. */
   public String path() {
     return parts.path();
+  }
+
+  /** How many have been finished. */
+  public int files() {
+    return parts.files();
   }
 
   public List<EventCost> costs() {

@@ -20,6 +20,7 @@ public final class SwitchRequests {
   private final Queue<Request> waiting = new ConcurrentLinkedQueue<>();
   private long roundsDelivered;
 
+  /** {@code roundsMade} is asked at each request, and sees to it that more rounds follow. */
   public SwitchRequests(LongSupplier roundsMade) {
     this.roundsMade = roundsMade;
   }
