@@ -1,6 +1,7 @@
 package dev.unspool.fuzz;
 
 import com.sun.management.ThreadMXBean;
+import dev.unspool.perfdata.trace.FuzzedFormat;
 import dev.unspool.symbol.CachedLists;
 import java.lang.management.ManagementFactory;
 import java.util.Locale;
@@ -23,6 +24,9 @@ public enum Target {
   PCLNTAB(Programs::rowsAndGo),
   JIT(Programs::generated),
   CACHE(CachedLists::read),
+  PROBES(SideTables::ofCompilers),
+  RUNTIMES(SideTables::ofRuntimes),
+  TRACEPOINT(FuzzedFormat::read),
   DEMANGLE(Words::symbol),
   EVENTS(Words::events);
 
