@@ -1,4 +1,4 @@
-import { moment } from "./format.js";
+import { clamp, moment } from "./format.js";
 
 const TICK_SPACING = 90;
 
@@ -33,13 +33,13 @@ export class Axis {
   }
 
   timeAt(x) {
-    return this.from + Math.min(this.width, Math.max(0, x - this.left)) * this.nanosPerPixel;
+    return this.from + clamp(x - this.left, 0, this.width) * this.nanosPerPixel;
   }
 
   /** As near to that as the recording allows. */
   showWindow(from, to) {
     const length = Math.min(this.span, Math.max(SHORTEST_WINDOW, to - from));
-    this.from = Math.max(0, Math.min(this.span - length, (from + to - length) / 2));
+    this.from = clamp((from + to - length) / 2, 0, this.span - length);
     this.to = this.from + length;
   }
 

@@ -1,5 +1,5 @@
 import { LAYERS } from "./activity.js";
-import { amount, grouped } from "./format.js";
+import { amount, clamp, grouped } from "./format.js";
 import { STATES } from "./track.js";
 
 /** The width of the lanes' names. */
@@ -202,7 +202,7 @@ export class Chart {
   }
 
   #x(time) {
-    return Math.round(Math.max(this.axis.left, Math.min(this.right, this.axis.xOf(time))));
+    return Math.round(clamp(this.axis.xOf(time), this.axis.left, this.right));
   }
 
   #fill(colour, x, y, width, height) {

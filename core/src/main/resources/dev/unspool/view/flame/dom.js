@@ -31,3 +31,8 @@ export function freshContext(canvas, width, height) {
   context.clearRect(0, 0, width, height);
   return context;
 }
+
+/** Such a key belongs to the browser. */
+export function isModified(event) {
+  return event.ctrlKey || event.metaKey || event.altKey;
+}

@@ -87,3 +87,8 @@ export function spellings(name) {
   }
   return [name, brief, ...starts.slice(-2).map((start) => bare.slice(start))];
 }
+
+/** If the two bounds cross, `least` holds. */
+export function clamp(value, least, most) {
+  return Math.max(least, Math.min(most, value));
+}

@@ -1,4 +1,4 @@
-import { byId } from "./dom.js";
+import { byId, isModified } from "./dom.js";
 import { focusIn } from "./rows.js";
 
 /** What Esc clears, the first that is set. */
@@ -33,8 +33,7 @@ export function listenToKeys(view, graph, isDark) {
 
   addEventListener("keydown", (event) => {
     const { key, target } = event;
-    const isModified = event.ctrlKey || event.metaKey || event.altKey;
-    if (event.defaultPrevented || isModified || byId("keys").open) {
+    if (event.defaultPrevented || isModified(event) || byId("keys").open) {
       return;
     }
     const isArrow = key.startsWith("Arrow");

@@ -1,3 +1,4 @@
+import { clamp } from "./format.js";
 import { NO_ID } from "./run.js";
 import { Track } from "./track.js";
 
@@ -88,7 +89,7 @@ export function lanesOf(run, field) {
  * brief ones get thin, so that a build of many steps still shows at a glance which ones took long.
  */
 export function layOut(lanes, { from, to }, room, isKept) {
-  const place = (time) => Math.min(1, Math.max(0, (time - from) / (to - from)));
+  const place = (time) => clamp((time - from) / (to - from), 0, 1);
   const rows = lanes
     .filter(({ start, end }) => start <= to && end >= from)
     .map((lane) => ({ lane, start: place(lane.start), end: place(lane.end) }));

@@ -1,4 +1,5 @@
 import { make } from "./dom.js";
+import { clamp } from "./format.js";
 
 const PAGE_OF_ROWS = 10;
 
@@ -30,7 +31,7 @@ export function moveAmongRows(pane) {
       event.target.click();
       event.preventDefault();
     } else if (next !== undefined && rows.length > 0) {
-      rows[Math.max(0, Math.min(rows.length - 1, next))].focus();
+      rows[clamp(next, 0, rows.length - 1)].focus();
       event.preventDefault();
     }
   });

@@ -1,8 +1,8 @@
 import { Activity } from "./activity.js";
 import { Axis } from "./axis.js";
 import { Chart, GUTTER, HEAD } from "./chart.js";
-import { byId, freshContext } from "./dom.js";
-import { moment } from "./format.js";
+import { byId, freshContext, isModified } from "./dom.js";
+import { clamp, moment } from "./format.js";
 import { LANE, lanesOf, layOut } from "./lanes.js";
 import { showBarTip, showLaneTip, showStateLegend } from "./lanetip.js";
 import { parseRange } from "./selection.js";
@@ -269,7 +269,7 @@ export class Timeline {
       "=": () => this.#zoomIn(),
       "-": () => this.#zoomOut(),
     }[event.key];
-    if (action && !event.altKey && !event.ctrlKey && !event.metaKey) {
+    if (action && !isModified(event)) {
       action();
       event.preventDefault();
     }
@@ -283,7 +283,7 @@ export class Timeline {
     if (this.selection.range) {
       const [from, to] = this.selection.range;
       const least = isOnlyItsEnd ? Math.min(0, from + step - to) : -from;
-      const move = Math.max(least, Math.min(axis.span - to, direction * step));
+      const move = clamp(direction * step, least, axis.span - to);
       range = [isOnlyItsEnd ? from : from + move, to + move];
       const edge = direction > 0 || isOnlyItsEnd ? range[1] : range[0];
       axis.pan(Math.max(0, edge - axis.to) + Math.min(0, edge - axis.from));
@@ -294,11 +294,11 @@ export class Timeline {
   #moveCursor(step) {
     const rows = this.#rows;
     const at = rows.findIndex(({ lane }) => lane === this.#cursor) + step;
-    const row = rows[Math.max(0, Math.min(rows.length - 1, at))];
+    const row = rows[clamp(at, 0, rows.length - 1)];
     if (row) {
       const scroller = this.#scroller;
       const lowest = row.top + row.height + HEAD - scroller.clientHeight;
-      scroller.scrollTop = Math.max(Math.min(scroller.scrollTop, row.top), lowest);
+      scroller.scrollTop = clamp(scroller.scrollTop, lowest, row.top);
       const { left, top } = this.#canvas.getBoundingClientRect();
       const y = top + HEAD + row.top - scroller.scrollTop + row.height / 2;
       this.#point(row.lane, null, left + GUTTER, y);

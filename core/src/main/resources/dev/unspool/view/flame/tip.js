@@ -1,5 +1,5 @@
 import { aside, byId, make } from "./dom.js";
-import { amount, counted, percent } from "./format.js";
+import { amount, clamp, counted, percent } from "./format.js";
 
 const GAP = 14;
 const LONGEST_NAME = 400;
@@ -35,7 +35,7 @@ export function showTip(x, y, ...contents) {
   tip.replaceChildren(...contents.filter(Boolean));
   tip.hidden = false;
   const fitsBelow = y + GAP + tip.offsetHeight < innerHeight;
-  tip.style.left = `${Math.max(0, Math.min(x + GAP, byId("picture").offsetWidth - tip.offsetWidth - GAP))}px`;
+  tip.style.left = `${clamp(x + GAP, 0, byId("picture").offsetWidth - tip.offsetWidth - GAP)}px`;
   tip.style.top = `${Math.max(0, fitsBelow ? y + GAP : y - 2 * GAP - tip.offsetHeight)}px`;
 }
 

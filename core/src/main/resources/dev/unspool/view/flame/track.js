@@ -1,3 +1,5 @@
+import { clamp } from "./format.js";
+
 /** In the order in which they count for a process: it runs if any of its threads does. */
 export const STATES = ["running", "runnable", "blocked", "not running"];
 
@@ -39,7 +41,7 @@ export class Track {
         high = middle;
       }
     }
-    const part = Math.min(1, Math.max(0, (time - times[low]) / (times[high] - times[low]) || 0));
+    const part = clamp((time - times[low]) / (times[high] - times[low]) || 0, 0, 1);
     for (let state = 0; state < STATES.length; state++) {
       const of = this.sums[state];
       sums[state] = high < 0 ? 0 : of[low] + (of[high] - of[low]) * part;
