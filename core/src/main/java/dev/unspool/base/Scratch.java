@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * sparse temporary file, so that it takes only what is filled and the kernel can page that out.
  */
 public final class Scratch {
-  private static final int MAX_IN_MEMORY = 256 << 20;
+  private static final int MAX_IN_MEMORY = 32 << 20;
 
   private final MappedFile content;
   private final @Nullable ByteBuffer memory;

@@ -23,7 +23,7 @@ public final class Prefetcher implements SampleFilter {
   @Override
   public boolean accepts(Sample sample) {
     if (sample.record.isInKernel() && !loaded.contains(Binary.Kind.MODULE)) {
-      long address = sample.fields().ip();
+      long address = sample.head().ip();
       Mapping mapping = sample.kernel.at(address);
       if (mapping != null && loaded.add(mapping.binary().kind())) {
         Binary code = mapping.binary();
