@@ -2,7 +2,6 @@ package dev.unspool.pipeline;
 
 import dev.unspool.perfdata.RawRecord;
 import dev.unspool.unwind.Frames;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Batch {
   private static final int CAPACITY = Sample.PER_BATCH;
   private static final int FETCHED_TOGETHER = 16;
-  private static final int FETCHED_BYTES = 1280;
-  private static final int CACHE_LINE = 64;
+
   private static final int THREADS_TOLD_APART = 128;
 
   private final Frames frames = new Frames();
@@ -58,7 +56,7 @@ final class Batch {
     Arrays.fill(latest, null);
     for (int from = 0; from < size; from += FETCHED_TOGETHER) {
       int to = Math.min(from + FETCHED_TOGETHER, size);
-      fetch(from, to, builder.makesStacks() ? FETCHED_BYTES : 0);
+      fetch(from, to);
       for (int i = from; i < to; i++) {
         Sample entry = get(i);
         if (entry.isSample() && entry.parses()) {
@@ -86,20 +84,13 @@ final class Batch {
   }
 
   /**
-   * An unwinder waits for one cache miss after another. Java has no prefetch, but the processor
-   * overlaps reads that nothing waits for.
+   * Both ends of a record are needed to parse it, and each is a miss of the caches and the TLB.
+   * Java has no prefetch, but the processor overlaps reads that nothing waits for.
    */
-  private void fetch(int from, int to, int most) {
+  private void fetch(int from, int to) {
     for (int i = from; i < to; i++) {
       RawRecord record = get(i).record;
-      ByteBuffer bytes = record.bytes();
-      int last = record.end() - 1; // where a dump says how full it is
-      var _ = bytes.get(last);
-      for (int line = record.at(), end = Math.min(last, line + most);
-          line <= end;
-          line += CACHE_LINE) {
-        var _ = bytes.get(line);
-      }
+      var _ = record.bytes().get(record.at()) + record.bytes().get(record.end() - 1);
     }
   }
 

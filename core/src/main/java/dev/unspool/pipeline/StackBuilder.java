@@ -25,11 +25,6 @@ final class StackBuilder {
     return event.maxStack() == 0 ? maxDepth : Math.min(event.maxStack(), maxDepth);
   }
 
-  /** False where only the sampled instruction is wanted. */
-  boolean makesStacks() {
-    return maxDepth > 0;
-  }
-
   void build(Sample sample) {
     Frames frames = sample.frames();
     long ip = sample.fields().ip();
@@ -41,7 +36,7 @@ final class StackBuilder {
     sample.first = frames.size();
     sample.firstUser = sample.first;
     sample.unwound = false;
-    sample.end = makesStacks() && sample.event.hasStacks() ? addStack(sample) : End.CHAIN_END;
+    sample.end = maxDepth > 0 && sample.event.hasStacks() ? addStack(sample) : End.CHAIN_END;
     sample.depth = frames.size() - sample.first;
     if (sample.runtimes != null) {
       LanguageAddresses.replaceLeaf(sample, sample.runtimes);
