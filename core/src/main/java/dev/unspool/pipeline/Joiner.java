@@ -9,6 +9,7 @@ import dev.unspool.pipeline.join.CutStack;
 import dev.unspool.pipeline.join.DeepThread;
 import dev.unspool.pipeline.join.StackReader;
 import dev.unspool.pipeline.join.UserStack;
+import dev.unspool.process.AddressSpace;
 import dev.unspool.stack.End;
 import dev.unspool.stack.Origin;
 import dev.unspool.unwind.Frames;
@@ -28,6 +29,9 @@ final class Joiner implements AutoCloseable {
 
   private record Held(Batch batch, long since, long bytes, boolean hasCuts) {}
 
+  private record Leaf(AddressSpace space, long pc, long function) {}
+
+  private final @Nullable Leaf[] leaves = new Leaf[1024];
   private final ArrayDeque<Held> held = new ArrayDeque<>();
   private final IntObjectHashMap<DeepThread> deepThreads = new IntObjectHashMap<>();
   private final UserStack whole = new UserStack(new Frames(), 0, 0, 0);
@@ -81,7 +85,7 @@ final class Joiner implements AutoCloseable {
     }
     long time = sample.fields().time();
     long pc = sample.frames().address(sample.firstUser);
-    long leaf = thread == null ? pc : unwinder.functionOf(sample, pc);
+    long leaf = thread == null ? pc : functionOf(sample, pc);
     if (sample.end == End.DUMP_EXHAUSTED) {
       UserStack stack = new UserStack(sample.frames(), sample.firstUser, sample.last(), leaf);
       sample.cut = new CutStack(sample.task, time, stack, history);
@@ -104,6 +108,20 @@ final class Joiner implements AutoCloseable {
         thread.endRun();
       }
     }
+  }
+
+  /**
+   * To find a function takes longer than to unwind a sample, and most samples hit few addresses.
+   */
+  @SuppressWarnings("ReferenceEquality") // a space never changes
+  private long functionOf(Sample sample, long pc) {
+    int slot = (int) pc & (leaves.length - 1);
+    Leaf known = leaves[slot];
+    if (known == null || known.pc() != pc || known.space() != sample.space) {
+      known = new Leaf(sample.space, pc, unwinder.functionOf(sample, pc));
+      leaves[slot] = known;
+    }
+    return known.function();
   }
 
   /** The running time from one sample to the next, or 0 for an event that comes when it will. */
