@@ -157,6 +157,7 @@ final class Joiner implements AutoCloseable {
       Sample sample = batch.get(i);
       if (sample.cut != null) {
         complete(sample, sample.cut);
+        sample.cut = null; // or a batch that is not in use would keep its history alive
       }
     }
     return batch;

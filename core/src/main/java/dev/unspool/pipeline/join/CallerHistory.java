@@ -1,12 +1,8 @@
 package dev.unspool.pipeline.join;
 
-import com.carrotsearch.hppc.IntHashSet;
 import dev.unspool.base.PairIndex;
 import dev.unspool.process.Task;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Which callers each frame of each thread has been seen with. A frame is known by its address and
@@ -21,70 +17,27 @@ public final class CallerHistory {
   /** Past this many frames and paths a new history is begun, which bounds a long run's memory. */
   private static final int CAPACITY = 1 << 17;
 
-  /** A frame with more candidates than this is joined only by proof. */
-  static final int MAX_CANDIDATES = 4;
-
-  /** Stacks are repetitive if fewer than one in so many is new. */
-  static final int REPETITIONS = 20;
-
-  /** What has been seen of one frame. */
-  static final class Sightings {
-    private final long place;
-    private int path; // that of the latest
-    private int count;
-    private @Nullable IntHashSet candidates; // once there is more than one
-
-    // The samples with it that were whole or proven, and those of them whose stacks were new.
-    private int stacks;
-    private int novelStacks;
-
-    private Sightings(long place, int path) {
-      this.place = place;
-      this.path = path;
-    }
-
-    int count() {
-      return count;
-    }
-
-    /** The paths that it has been seen with, or more than {@link #MAX_CANDIDATES} of them. */
-    int[] candidates() {
-      return candidates == null ? new int[] {path} : candidates.toArray();
-    }
-
-    /** Whether so few stacks above it are new that a new one hints at another caller. */
-    boolean isRepetitive() {
-      return stacks > REPETITIONS * novelStacks;
-    }
-
-    private void add(int seen) {
-      if (seen != path && (candidates == null || candidates.size() <= MAX_CANDIDATES)) {
-        candidates = candidates == null ? IntHashSet.from(path) : candidates;
-        candidates.add(seen);
-      }
-      path = seen;
-      count++;
-    }
-  }
-
   /** The frames of a thread's last stack, from its root. */
   private static final class LastStack {
-    private Sightings[] frames = new Sightings[0];
+    private int[] frames = new int[0];
+    private long[] places = new long[0];
     private int depth;
     private int task = -1;
 
-    void add(Sightings frame) {
+    void add(int frame, long place) {
       if (depth == frames.length) {
         frames = Arrays.copyOf(frames, 2 * depth + 16);
+        places = Arrays.copyOf(places, frames.length);
       }
-      frames[depth++] = frame;
+      frames[depth] = frame;
+      places[depth++] = place;
     }
   }
 
-  private final LastStack[] lastStacks = new LastStack[64];
+  private final LastStack[] lastStacks = new LastStack[256];
   private final PairIndex paths = new PairIndex(); // (the caller's path, a step)
-  private final PairIndex places = new PairIndex(); // (task, place)
-  private final List<Sightings> sightings = new ArrayList<>(); // in the order of the places
+  private final PairIndex places = new PairIndex(); // (task, place), which numbers the frames
+  final Sightings sightings = new Sightings();
 
   public CallerHistory() {
     Arrays.setAll(lastStacks, _ -> new LastStack());
@@ -104,47 +57,41 @@ public final class CallerHistory {
     LastStack last = lastStacks[task.number() % lastStacks.length];
     int known = paths.size();
     int shared = last.task == task.number() ? addShared(last, stack, inner, isSample) : 0;
-    int path = shared == 0 ? ROOT : last.frames[shared - 1].path;
+    int path = shared == 0 ? ROOT : sightings.latestPath(last.frames[shared - 1]);
     last.task = task.number();
     last.depth = shared;
     for (int frame = stack.depth() - 1 - shared; frame >= inner; frame--) {
       long place = stack.place(frame);
       path = paths.intern(path, stack.step(frame));
       int number = places.intern(task.number(), place);
-      if (number == sightings.size()) {
-        sightings.add(new Sightings(place, path));
-      }
-      Sightings seen = sightings.get(number);
-      seen.add(path);
-      seen.stacks += isSample ? 1 : 0;
-      last.add(seen);
+      sightings.add(number, path, isSample);
+      last.add(number, place);
     }
     for (int depth = 0; isSample && paths.size() > known && depth < last.depth; depth++) {
-      last.frames[depth].novelStacks++;
+      sightings.addNovelty(last.frames[depth]);
     }
     return path;
   }
 
   /** A stack mostly starts as its thread's last did, and that part needs no look-up. */
-  private static int addShared(LastStack last, UserStack stack, int inner, boolean isSample) {
-    Sightings[] frames = last.frames;
+  private int addShared(LastStack last, UserStack stack, int inner, boolean isSample) {
     int root = stack.depth() - 1;
     int most = Math.min(last.depth, root + 1 - inner);
-    int stacks = isSample ? 1 : 0;
     int depth = 0;
-    for (; depth < most && frames[depth].place == stack.place(root - depth); depth++) {
-      frames[depth].count++;
-      frames[depth].stacks += stacks;
+    for (; depth < most && last.places[depth] == stack.place(root - depth); depth++) {
+      sightings.repeat(last.frames[depth], isSample);
     }
     return depth;
   }
 
   /** Notes that a cut stack has been seen with this path for its outermost frame. */
   void confirm(Task task, UserStack cut, int path) {
-    Sightings outermost = ofOutermost(task, cut);
-    if (outermost != null) {
-      outermost.stacks++;
-      outermost.novelStacks += isConfirmed(cut, path) ? 0 : 1;
+    int outermost = outermostOf(task, cut);
+    if (outermost != PairIndex.ABSENT) {
+      sightings.addStack(outermost);
+      if (!isConfirmed(cut, path)) {
+        sightings.addNovelty(outermost);
+      }
     }
     for (int frame = cut.depth() - 2, callers = path; frame >= 0; frame--) {
       callers = paths.intern(callers, cut.step(frame));
@@ -160,9 +107,9 @@ public final class CallerHistory {
     return path >= 0;
   }
 
-  @Nullable Sightings ofOutermost(Task task, UserStack cut) {
-    int number = places.find(task.number(), cut.place(cut.depth() - 1));
-    return number < 0 ? null : sightings.get(number);
+  /** The number of its outermost frame in the sightings, or {@link PairIndex#ABSENT}. */
+  int outermostOf(Task task, UserStack cut) {
+    return places.find(task.number(), cut.place(cut.depth() - 1));
   }
 
   public long address(int path) {

@@ -1,6 +1,6 @@
 package dev.unspool.pipeline.join;
 
-import dev.unspool.pipeline.join.CallerHistory.Sightings;
+import dev.unspool.base.PairIndex;
 import dev.unspool.process.Task;
 import dev.unspool.stack.End;
 import dev.unspool.unwind.Frames;
@@ -63,18 +63,19 @@ public final class CutStack {
 
   /** The path of its outermost frame while recording, or {@link CallerHistory#UNKNOWN}. */
   public int pathByReadings() {
-    Sightings seen = history.ofOutermost(task, stack);
-    if (isProven() || seen == null || seen.count() < SIGHTINGS_OF_READINGS) {
+    Sightings seen = history.sightings;
+    int frame = history.outermostOf(task, stack);
+    if (isProven() || frame == PairIndex.ABSENT || seen.count(frame) < SIGHTINGS_OF_READINGS) {
       return proven;
     }
-    int[] candidates = seen.candidates();
+    int[] candidates = seen.candidates(frame);
     if (candidates.length == 1) {
       boolean isLikeOthers =
-          !(seen.isRepetitive() || isUnusual) || history.isConfirmed(stack, candidates[0]);
+          !(seen.isRepetitive(frame) || isUnusual) || history.isConfirmed(stack, candidates[0]);
       return isLikeOthers ? candidates[0] : CallerHistory.UNKNOWN;
     }
     // Once the watch has begun, a sample without a proof is just where a brief caller would be.
-    return wasWatched || candidates.length > CallerHistory.MAX_CANDIDATES
+    return wasWatched || candidates.length > Sightings.MAX_CANDIDATES
         ? CallerHistory.UNKNOWN
         : soleConfirmed(candidates);
   }
@@ -87,9 +88,11 @@ public final class CutStack {
 
   /** The same in a stored recording, where only the thread's whole stacks can tell. */
   public int pathBySamples() {
-    Sightings seen = history.ofOutermost(task, stack);
-    return seen != null && seen.count() >= SIGHTINGS_OF_SAMPLES && seen.candidates().length == 1
-        ? seen.candidates()[0]
-        : CallerHistory.UNKNOWN;
+    int frame = history.outermostOf(task, stack);
+    if (frame == PairIndex.ABSENT || history.sightings.count(frame) < SIGHTINGS_OF_SAMPLES) {
+      return CallerHistory.UNKNOWN;
+    }
+    int[] candidates = history.sightings.candidates(frame);
+    return candidates.length == 1 ? candidates[0] : CallerHistory.UNKNOWN;
   }
 }

@@ -28,7 +28,7 @@ final class StackShapes {
 
   /** Whether the thread has few shapes, and this one has not had its chance to be read. */
   boolean isUnusual(UserStack stack) {
-    return samples > CallerHistory.REPETITIONS * readings.size()
+    return samples > Sightings.REPETITIONS * readings.size()
         && readings.get(stack.shape()) < CutStack.SIGHTINGS_OF_READINGS;
   }
 }
