@@ -92,12 +92,16 @@ public final class Cursor {
   }
 
   public int u8() {
-    int at = position;
-    if (at >= wordEnd) {
+    int at = step();
+    return (int) (word >>> (8 * at)) & 0xff;
+  }
+
+  /** Apart from {@link #u8}, so that each is small enough for the first compiler to inline. */
+  private int step() {
+    if (position >= wordEnd) {
       loadWord();
     }
-    position = at + 1;
-    return (int) (word >>> (8 * at)) & 0xff;
+    return position++;
   }
 
   private void loadWord() {

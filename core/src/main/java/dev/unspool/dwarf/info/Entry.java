@@ -10,12 +10,10 @@ import org.jspecify.annotations.Nullable;
 final class Entry {
   static final int INLINED_SUBROUTINE = 0x1d;
   static final int SUBPROGRAM = 0x2e;
-  private static final int ARRAY = 0x01;
   private static final int CLASS = 0x02;
-  private static final int ENUMERATION = 0x04;
   private static final int STRUCTURE = 0x13;
-  private static final int SUBROUTINE_TYPE = 0x15;
-  private static final int UNION = 0x17;
+  private static final int MODULE = 0x1e;
+  private static final int NAMESPACE = 0x39;
 
   private static final int OP_CONST4U = 0x0c;
   private static final int OP_PLUS = 0x22;
@@ -46,11 +44,13 @@ final class Entry {
     return readCode();
   }
 
-  /** The same, but it leaves out this entry's descendants if the compiler says where they end. */
+  /** Whether it has descendants, and the compiler says where they end. */
+  boolean knowsSibling() {
+    return layout.endsWithSibling;
+  }
+
+  /** As {@link #next}, but past the descendants of an entry that {@link #knowsSibling}. */
   boolean nextSibling() {
-    if (!layout.endsWithSibling) {
-      return next();
-    }
     passValues();
     in.skip((long) in.bytes().getInt(in.position() - Integer.BYTES) - in.position());
     return readCode();
@@ -111,12 +111,8 @@ final class Entry {
     return layout.tag == CLASS || layout.tag == STRUCTURE;
   }
 
-  /** Whether it is a type that can have children. */
-  boolean isCompoundType() {
-    return switch (layout.tag) {
-      case ARRAY, CLASS, ENUMERATION, STRUCTURE, SUBROUTINE_TYPE, UNION -> true;
-      default -> false;
-    };
+  boolean isNamespace() {
+    return layout.tag == NAMESPACE || layout.tag == MODULE;
   }
 
   boolean has(int attribute) {

@@ -3,6 +3,7 @@ package dev.unspool.dwarf.info;
 import dev.unspool.base.Cursor;
 import dev.unspool.base.Lazy;
 import dev.unspool.base.Malformed;
+import dev.unspool.base.RangeIndex;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +25,9 @@ final class Unit {
   private final long splitId;
   private final Lazy<Abbreviations> abbreviations;
   private final Map<Integer, Declaration> declarations = new ConcurrentHashMap<>(4); // by offset
-  private final Lazy<UnitFunctions> functions = new Lazy<>(() -> new UnitFunctions(this));
+  private final Lazy<UnitFunctions> outerFunctions =
+      new Lazy<>(() -> new UnitFunctions(this, UnitFunctions.Pass.OUTER));
+  private final Lazy<UnitFunctions> functions = new Lazy<>(this::readAllFunctions);
   private final Lazy<Optional<SourceFiles>> files = new Lazy<>(() -> LineTable.filesOf(this));
 
   /** Reads no more than the root, since indexing may have to open every unit of a file. */
@@ -77,6 +80,17 @@ final class Unit {
 
   UnitFunctions functions() {
     return functions.get();
+  }
+
+  /** Those among which to look for an address. Mostly a quick pass finds it. */
+  UnitFunctions functionsFor(long address) {
+    UnitFunctions outer = outerFunctions.get();
+    return outer.byAddress.find(address) != RangeIndex.NONE ? outer : functions.get();
+  }
+
+  private UnitFunctions readAllFunctions() {
+    UnitFunctions outer = outerFunctions.get();
+    return outer.isComplete() ? outer : new UnitFunctions(this, UnitFunctions.Pass.ALL);
   }
 
   /** By its number in the line table's header. */

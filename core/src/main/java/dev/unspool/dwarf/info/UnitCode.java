@@ -22,15 +22,12 @@ final class UnitCode {
 
   private final Unit unit;
 
-  private final RangeIndex functions; // each value is the offset of an entry
-  private final @Nullable InlineTree[] trees; // by slot; at worst two threads make the same one
   private final Lazy<LineTable> lines;
   private @Nullable Set<String> defined;
 
   UnitCode(Unit unit) {
     this.unit = unit;
-    functions = unit.functions().byAddress;
-    trees = new InlineTree[functions.size()];
+
     lines = new Lazy<>(() -> new LineTable(unit.linked()));
   }
 
@@ -78,11 +75,9 @@ final class UnitCode {
   }
 
   long[] partStarts(long address) {
-    int slot = functions.findHighest(address);
     try {
-      return slot == RangeIndex.NONE
-          ? new long[0]
-          : Ranges.startsOf(unit.entry(functions.value(slot)));
+      Entry function = unit.functionsFor(address).entryAt(address);
+      return function == null ? new long[0] : Ranges.startsOf(function);
     } catch (Malformed damaged) {
       return new long[0];
     }
@@ -91,6 +86,7 @@ final class UnitCode {
   /** All of its functions that claim an address. */
   List<String> functionsAt(long address) {
     List<String> names = new ArrayList<>();
+    RangeIndex functions = unit.functions().byAddress;
     for (int slot = functions.find(address);
         slot != RangeIndex.NONE;
         slot = functions.findBefore(slot, address)) {
@@ -124,15 +120,6 @@ final class UnitCode {
   }
 
   private @Nullable Scope innermost(long address) {
-    int slot = functions.findHighest(address);
-    if (slot == RangeIndex.NONE) {
-      return null;
-    }
-    InlineTree tree = trees[slot];
-    if (tree == null) {
-      tree = new InlineTree(unit.entry(functions.value(slot)));
-      trees[slot] = tree;
-    }
-    return tree.at(address);
+    return unit.functionsFor(address).scopeAt(address);
   }
 }

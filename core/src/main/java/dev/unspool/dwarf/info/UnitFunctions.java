@@ -5,15 +5,20 @@ import com.carrotsearch.hppc.IntIntHashMap;
 import dev.unspool.base.Malformed;
 import dev.unspool.base.RangeIndex;
 import java.util.Arrays;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one pass over a unit's entries shows of its functions. */
 final class UnitFunctions {
-  private static final int NO_CLASS = 0;
+  enum Pass {
+    /**
+     * It leaves out what lies within types and functions, where the compiler says how far that
+     * reaches. Those are most entries, but few functions: nested ones, and a local class's.
+     */
+    OUTER,
+    ALL
+  }
 
-  /** The values of {@code DW_AT_language} for the standards of C. */
-  private static final Set<Long> C = Set.of(0x01L, 0x02L, 0x0cL, 0x1dL, 0x2cL, 0x3eL);
+  private static final int NO_CLASS = 0;
 
   /** Each value is the offset of an entry. */
   final RangeIndex byAddress;
@@ -22,33 +27,37 @@ final class UnitFunctions {
   final IntArrayList definitions = new IntArrayList();
 
   private final Unit unit;
+  private final @Nullable InlineTree[] trees; // by slot; at worst two threads make the same one
 
   /** From the offset of a member function that has no line to that of its class. */
   private final IntIntHashMap classes = new IntIntHashMap();
 
-  UnitFunctions(Unit unit) {
+  private boolean isComplete = true;
+
+  UnitFunctions(Unit unit, Pass pass) {
     this.unit = unit;
     Ranges ranges = new Ranges(unit.file());
     try {
-      readEntries(ranges);
+      readEntries(pass, ranges);
     } catch (Malformed damaged) {
       unit.file().report(damaged); // The functions before the damage are still true.
     }
     byAddress = ranges.index();
+    trees = new InlineTree[byAddress.size()];
   }
 
-  private void readEntries(Ranges ranges) {
-    // Most entries describe types. Only in C can no function lie within one.
-    boolean skipsTypes = C.contains(unit.root().value(Attribute.LANGUAGE));
+  private void readEntries(Pass pass, Ranges ranges) {
     int[] open = new int[16]; // the classes around an entry, by depth
     Entry entry = unit.entry(unit.root().offset());
-    while ((skipsTypes && entry.isCompoundType()) ? entry.nextSibling() : entry.next()) {
+    for (boolean skips = false; skips ? entry.nextSibling() : entry.next(); ) {
       int depth = entry.depth();
       open = depth < open.length ? open : Arrays.copyOf(open, 2 * depth);
       open[depth] = entry.isClass() ? entry.offset() : NO_CLASS;
       if (entry.tag() == Entry.SUBPROGRAM) {
         add(entry, open[depth - 1], ranges);
       }
+      skips = pass == Pass.OUTER && entry.knowsSibling() && !entry.isNamespace();
+      isComplete &= !skips;
     }
   }
 
@@ -62,6 +71,31 @@ final class UnitFunctions {
     if (owner != NO_CLASS && !function.has(Attribute.DECL_LINE)) {
       classes.put(function.offset(), owner);
     }
+  }
+
+  /** Whether no entry was left out. */
+  boolean isComplete() {
+    return isComplete;
+  }
+
+  /** The function that has an address. */
+  @Nullable Entry entryAt(long address) {
+    int slot = byAddress.findHighest(address);
+    return slot == RangeIndex.NONE ? null : unit.entry(byAddress.value(slot));
+  }
+
+  /** The innermost inlined call at an address, or else its function. */
+  @Nullable Scope scopeAt(long address) {
+    int slot = byAddress.findHighest(address);
+    if (slot == RangeIndex.NONE) {
+      return null;
+    }
+    InlineTree tree = trees[slot];
+    if (tree == null) {
+      tree = new InlineTree(unit.entry(byAddress.value(slot)));
+      trees[slot] = tree;
+    }
+    return tree.at(address);
   }
 
   /** The class of a member function that states no line of its own. */
