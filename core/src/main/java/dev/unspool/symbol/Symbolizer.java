@@ -7,6 +7,7 @@ import dev.unspool.elf.BuildId;
 import dev.unspool.elf.ElfFile;
 import dev.unspool.elf.Image;
 import dev.unspool.elf.JitLoad;
+import dev.unspool.elf.Section;
 import dev.unspool.finder.BinaryFinder;
 import dev.unspool.stack.Language;
 import dev.unspool.stack.SourceFrame;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * by one, so that it lies within the call.
  */
 public final class Symbolizer {
+  /** Reading this many bytes of DWARF can take longer than all the rest of a run. */
+  private static final int LARGE_DEBUG_INFO = 16 << 20;
+
   private final BinaryFinder finder;
   private final Map<Image, ImageNames> images = new ConcurrentHashMap<>();
   private final Map<Binary, PerfMap> perfMaps = new ConcurrentHashMap<>();
@@ -110,6 +114,19 @@ public final class Symbolizer {
     }
     Placed placed = place(binary, relative);
     return placed == null ? List.of() : placed.names().levels(relative - placed.shift(), withLines);
+  }
+
+  /** By the sizes of its sections, none of which is read. */
+  public boolean hasLargeDebugInfo(Binary binary) {
+    Image image = binary.kind() == Binary.Kind.FILE ? binary.image() : null;
+    Placed vmlinux = binary.kind() == Binary.Kind.KERNEL ? kernel.namesOf(binary).vmlinux() : null;
+    image = vmlinux != null ? vmlinux.names().image : image;
+    ElfFile file = image == null ? null : image.withSection(".debug_info");
+    long size = 0;
+    for (Section section : file == null ? List.<Section>of() : file.sections()) {
+      size += section.name().contains("debug_") ? section.size() : 0;
+    }
+    return size >= LARGE_DEBUG_INFO;
   }
 
   /**

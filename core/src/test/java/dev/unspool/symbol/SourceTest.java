@@ -123,6 +123,19 @@ class SourceTest {
     assertThat(chains()).containsExactlyElementsOf(expected);
   }
 
+  @Test
+  void threadsThatShareAUnitGetWhatOneAloneGets() throws IOException {
+    Tools.require("gcc");
+    build("gcc", "-flto", "gcc", "-flto");
+    long[] addresses = addresses();
+    var alone = LongStream.of(addresses).mapToObj(new Program(dir.resolve("p"))::source).toList();
+    for (int round = 0; round < 20; round++) {
+      Program shared = new Program(dir.resolve("p"));
+      assertThat(LongStream.of(addresses).parallel().mapToObj(shared::source).toList())
+          .isEqualTo(alone);
+    }
+  }
+
   /** llvm-symbolizer reads neither, so it is given the same code with the usual information. */
   @Test
   void readsAddressesAsExpressionsAndTheDraftOfDwarf6() throws IOException {

@@ -2,6 +2,7 @@ package dev.unspool.cli.command;
 
 import static dev.unspool.cli.options.Option.LONG_ONLY;
 
+import dev.unspool.analysis.Analysis;
 import dev.unspool.analysis.SelectionFilter;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
@@ -13,12 +14,15 @@ import dev.unspool.cli.reading.ToolOptions;
 import dev.unspool.cli.terminal.Console;
 import dev.unspool.perfdata.Header;
 import dev.unspool.perfdata.RecordType;
+import dev.unspool.pipeline.DebugPrefetcher;
 import dev.unspool.pipeline.SampleFilter;
+import dev.unspool.pipeline.SampleSink;
 import dev.unspool.pipeline.StackOptions;
 import dev.unspool.profile.Names;
 import dev.unspool.symbol.demangle.Demangler;
 import dev.unspool.view.script.Clock;
 import dev.unspool.view.script.EventSwitch;
+import dev.unspool.view.script.Field;
 import dev.unspool.view.script.FieldChoice;
 import dev.unspool.view.script.FrameSet;
 import dev.unspool.view.script.Script;
@@ -170,12 +174,20 @@ final class ScriptCommand implements Command {
     Script script = new Script(console.out(), header, names, style, others(arguments));
     SampleFilter filter = filter(arguments, header, names);
     StackOptions stacks = reading.stackOptions();
+    SampleSink sink = withPrefetcher(script, names, reading.analysis());
     var _ =
-        reading.run(script.needsStacks() ? stacks : stacks.withoutCallers(), filter, script, true);
+        reading.run(script.needsStacks() ? stacks : stacks.withoutCallers(), filter, sink, true);
     if (script.needsFiles()) {
       reading.warnOfMissingFiles();
     }
     return 0;
+  }
+
+  private static SampleSink withPrefetcher(Script script, Names names, Analysis analysis) {
+    boolean withLines = script.stacksShow(Field.SRCLINE);
+    return withLines || (names.hasInlines() && script.stacksShow(Field.SYM))
+        ? script.and(new DebugPrefetcher(analysis.symbolizer(), analysis.binaries(), withLines))
+        : script;
   }
 
   private static Script.Others others(Arguments arguments) {

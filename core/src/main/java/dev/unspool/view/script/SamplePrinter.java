@@ -60,6 +60,10 @@ final class SamplePrinter {
     return showsStacks || fields.contains(Field.END);
   }
 
+  boolean stacksShow(Field field) {
+    return showsStacks && outermost == null && fields.contains(field);
+  }
+
   boolean needsFiles() {
     return (hasDumps && needsStacks())
         || fields.contains(Field.BRSTACKSYM)

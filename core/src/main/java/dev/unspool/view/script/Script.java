@@ -79,6 +79,16 @@ public final class Script implements SampleSink {
     return false;
   }
 
+  /** Whether any event's stacks are printed whole, and with this field. */
+  public boolean stacksShow(Field field) {
+    for (SamplePrinter printer : printers) {
+      if (printer.stacksShow(field)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   @Override
   public void sample(Sample sample) {
     printerOf(sample.event()).print(sample);
