@@ -64,17 +64,18 @@ final class FramePrinter {
     } else {
       int mark = out.mark();
       symbolAndBinary(frame);
-      sourceLine(frame, 0);
+      sourceLine(frame, sourceOf(frame), 0);
       alone[frame] = out.since(mark);
     }
   }
 
   private void formatInChain(int frame) {
     List<String> inlined = fields.contains(Field.SYM) ? names.of(frame).inlined() : List.of();
+    List<SourceFrame> source = sourceOf(frame);
     for (int level = 0; level < inlined.size(); level++) {
       out.put('\t').hex(frames.shownAddress(frame), 16).put(' ').bytes(spelled(inlined.get(level)));
       offset(frame, fields.contains(Field.SYMOFF));
-      sourceLine(frame, level);
+      sourceLine(frame, source, level);
       out.bytes(INLINED);
     }
     out.put('\t').hex(frames.shownAddress(frame), 16);
@@ -82,7 +83,7 @@ final class FramePrinter {
     if (fields.contains(Field.ORIGIN)) {
       out.put(' ').text(frames.origin(frame).label());
     }
-    sourceLine(frame, inlined.size());
+    sourceLine(frame, source, inlined.size());
     out.put('\n');
   }
 
@@ -135,12 +136,15 @@ final class FramePrinter {
     }
   }
 
-  private void sourceLine(int frame, int level) {
+  private List<SourceFrame> sourceOf(int frame) {
+    return fields.contains(Field.SRCLINE) ? names.source(frame) : List.of();
+  }
+
+  private void sourceLine(int frame, List<SourceFrame> source, int level) {
     Binary binary = frames.binary(frame);
     if (!fields.contains(Field.SRCLINE) || binary.number() == Binaries.UNKNOWN) {
       return;
     }
-    List<SourceFrame> source = names.source(frame);
     String file = level < source.size() ? source.get(level).file() : null;
     out.text("\n  ");
     if (file != null) {
