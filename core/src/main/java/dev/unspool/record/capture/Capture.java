@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * be.
  */
 public final class Capture implements AutoCloseable {
+  /** In the misc field of a FINISHED_ROUND record: it is time to write the records before it. */
+  public static final int FLUSH = 1;
+
   /** Short, so that the pipeline finds a process and its files still there. */
   private static final int PAUSE_MILLIS = 20;
 
@@ -295,8 +298,8 @@ public final class Capture implements AutoCloseable {
     return rounds.get();
   }
 
-  private void endRound() {
-    copier.endRound();
+  private void endRound(int misc) {
+    copier.endRound(misc);
     rounds.incrementAndGet();
   }
 
@@ -365,7 +368,7 @@ public final class Capture implements AutoCloseable {
     try {
       Host.favourThisThread();
       var _ = sources.getFirst().await(0);
-      endRound();
+      endRound(0);
       backlog.publish();
     } finally {
       ready.release();
@@ -413,11 +416,11 @@ public final class Capture implements AutoCloseable {
    * quick rounds now spare it two pauses.
    */
   private void handOver() {
-    endRound();
+    endRound(0);
     emptySources();
-    endRound();
+    endRound(0);
     emptySources();
-    endRound();
+    endRound(handover.endsInterval() ? FLUSH : 0);
     backlog.publish();
   }
 

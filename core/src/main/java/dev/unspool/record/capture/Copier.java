@@ -187,11 +187,11 @@ final class Copier {
     return isDue;
   }
 
-  void endRound() {
+  void endRound(int misc) {
     backlog
         .add(RawRecord.HEADER_SIZE)
         .putInt(RecordType.FINISHED_ROUND)
-        .putShort((short) 0)
+        .putShort((short) misc)
         .putShort((short) RawRecord.HEADER_SIZE);
   }
 

@@ -5,6 +5,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 /**
  * Decides when the drain wakes the pipeline. That costs as much as unwinding dozens of samples, so
  * ordinary ones gather first. Whatever has the pipeline look at a live process does not wait.
+ *
+ * <p>One handover comes at the end of each interval, whatever others there were. The output is
+ * written after that one, so that a sample does not wait here and then again for the write.
  */
 final class Handover {
   static final long LONGEST_MILLIS = 200;
@@ -20,9 +23,10 @@ final class Handover {
 
   private volatile boolean isAlwaysPrompt;
   private final AtomicInteger hurried = new AtomicInteger();
-  private long last;
+  private long intervalStart;
   private long lastRecord;
   private boolean isIdle;
+  private boolean endsInterval;
 
   /** From now on no record waits. Any thread may call this. */
   void stayPrompt() {
@@ -48,6 +52,11 @@ final class Handover {
     return isIdle;
   }
 
+  /** Whether the handover that was last found due is the one after which the output is written. */
+  boolean endsInterval() {
+    return endsInterval;
+  }
+
   /**
    * Is asked after each pause.
    *
@@ -58,12 +67,8 @@ final class Handover {
     boolean isHurried = isHurried() && hurried.getAndDecrement() > 0;
     lastRecord = bytes > 0 || isUrgent ? nowMillis : lastRecord;
     isIdle = !isHurried && nowMillis - lastRecord > IDLE_MILLIS;
-    boolean isDue =
-        isHurried
-            || isUrgent
-            || bytes > (isAlwaysPrompt ? 0 : MOST_BYTES)
-            || nowMillis - last >= interval();
-    last = isDue ? nowMillis : last;
-    return isDue;
+    endsInterval = nowMillis - intervalStart >= interval();
+    intervalStart = endsInterval ? nowMillis : intervalStart;
+    return endsInterval || isHurried || isUrgent || bytes > (isAlwaysPrompt ? 0 : MOST_BYTES);
   }
 }

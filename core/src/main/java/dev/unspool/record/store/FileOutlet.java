@@ -10,14 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes records as they come. */
 final class FileOutlet implements Outlet {
-  /** A recorder that is killed loses no more than about this much. */
-  private static final long FLUSH_NANOS = 180_000_000;
-
   private final OutputParts parts;
   private final @Nullable LiveTasks living;
   private OutputPart part;
   private int stretch;
-  private long flushed = System.nanoTime();
 
   FileOutlet(OutputParts parts, Storage.Rotation rotation) throws IOException {
     this.parts = parts;
@@ -48,12 +44,12 @@ final class FileOutlet implements Outlet {
   }
 
   @Override
-  public boolean endRound() throws IOException {
-    long now = System.nanoTime();
-    if (now - flushed >= FLUSH_NANOS && room().position() > 0) {
-      part.writer().flush();
-      flushed = now;
-    }
+  public void flush() throws IOException {
+    part.writer().flush();
+  }
+
+  @Override
+  public boolean isDue() {
     return part.isDue();
   }
 

@@ -121,7 +121,7 @@ final class FlightRecorder implements Outlet {
   }
 
   @Override
-  public boolean endRound() {
+  public boolean isDue() {
     return storage.rotation().isDue(held + filling.position(), System.nanoTime() - written);
   }
 

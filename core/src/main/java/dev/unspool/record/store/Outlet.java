@@ -20,8 +20,11 @@ interface Outlet {
   /** Counts up whenever the records so far may come to lie in another file than the next ones. */
   int stretch();
 
-  /** True if it is time for another file. */
-  boolean endRound() throws IOException;
+  /** Writes what waits in a buffer, so that it outlasts a recorder that is killed. */
+  default void flush() throws IOException {}
+
+  /** Whether it is time for another file. */
+  boolean isDue();
 
   /** Whether the files have reached a size in all. */
   boolean reaches(long bytes) throws IOException;

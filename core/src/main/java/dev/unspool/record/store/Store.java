@@ -143,7 +143,7 @@ public final class Store implements SampleSink {
     if (isFull) {
       return;
     } else if (record.type() == RecordType.FINISHED_ROUND) {
-      endRound();
+      endRound(record);
     } else {
       put(record);
     }
@@ -158,10 +158,13 @@ public final class Store implements SampleSink {
     outlet.note(record);
   }
 
-  private void endRound() {
+  private void endRound(RawRecord round) {
     CompletableFuture<String> request = requests.endRound();
     try {
-      if (outlet.endRound() || request != null) {
+      if (round.misc() == Capture.FLUSH) {
+        outlet.flush();
+      }
+      if (outlet.isDue() || request != null) {
         switchOutput(request != null ? request : new CompletableFuture<>());
       }
     } catch (IOException problem) {

@@ -39,6 +39,15 @@ class HandoverTest {
   }
 
   @Test
+  void anUrgentRecordDoesNotPutOffTheWrite() {
+    assertThat(handover.isDue(160, 1000, true)).isTrue();
+    assertThat(handover.endsInterval()).isFalse();
+    assertThat(handover.isDue(180, 1000, false)).isFalse();
+    assertThat(handover.isDue(200, 2000, false)).isTrue();
+    assertThat(handover.endsInterval()).isTrue();
+  }
+
+  @Test
   void heldSamplesGetTheirRoundsBeforeItGoesIdle() {
     assertThat(wakeUps(1, false) + wakeUps(0, false)).isEqualTo(10);
     assertThat(handover.isIdle()).isFalse();
@@ -46,7 +55,9 @@ class HandoverTest {
     assertThat(handover.isIdle()).isTrue();
 
     handover.hurry();
-    assertThat(wakeUps(0, false)).isEqualTo(Handover.HURRIED_PAUSES);
+    assertThat(wakeUps(0, false))
+        .as("and that of the interval")
+        .isEqualTo(Handover.HURRIED_PAUSES + 1);
   }
 
   @Test
