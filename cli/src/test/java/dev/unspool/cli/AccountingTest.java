@@ -5,8 +5,10 @@ import static dev.unspool.testing.Tools.run;
 import static dev.unspool.testing.Tools.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.unspool.testing.Tools;
 import dev.unspool.testing.Tools.Result;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -163,5 +165,23 @@ echo >go; wait
     assertThat(run(folder, "ulimit -n 24; unspool record true").err())
         .contains("`ulimit -n` allows 24")
         .doesNotContain("Exception");
+  }
+
+  @Test
+  void aLargeSectionIsUnpackedInMemoryWhereNoFileCanBeMade() {
+    require("gcc", "objcopy");
+    Tools.write(
+        folder,
+        "a.c",
+        """
+        asm(".pushsection .debug_line, 1; .fill 34000000; .popsection");
+        int main(void) { for (volatile int i = 0; i < 100000000; i++) {} }
+        """);
+    sh(folder, "gcc -g a.c && objcopy --compress-debug-sections a.out");
+    sh(folder, "unspool record -N -e cpu-clock:u ./a.out");
+    for (String obstacle : List.of("ulimit -f 20000;", "TMPDIR=$PWD/a.c")) {
+      assertThat(sh(folder, obstacle + " UNSPOOL_CACHE_SIZE=0 unspool script -F ip,sym,srcline"))
+          .contains("a.c:2");
+    }
   }
 }

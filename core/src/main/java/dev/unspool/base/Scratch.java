@@ -25,8 +25,14 @@ public final class Scratch {
   }
 
   public static Scratch of(long size, LocalFiles owner) throws IOException {
-    if (size > MappedFile.MAX_WINDOW || (size > MAX_IN_MEMORY && hasDiskFor(size))) {
-      return onDisk(size, owner);
+    if (size > MAX_IN_MEMORY) {
+      try {
+        return onDisk(size, owner);
+      } catch (IOException | Failure refused) {
+        if (size > MappedFile.MAX_WINDOW) {
+          throw new IOException("there is no room for " + size + " bytes in TMPDIR", refused);
+        }
+      }
     }
     try {
       ByteBuffer memory = owner.allocate((int) size);
@@ -37,16 +43,16 @@ public final class Scratch {
   }
 
   private static Scratch onDisk(long size, LocalFiles owner) throws IOException {
-    if (!hasDiskFor(size)) {
-      throw new IOException("there is no room for " + size + " bytes in TMPDIR");
+    if (size >= new File(System.getProperty("java.io.tmpdir")).getUsableSpace() / 2) {
+      throw new IOException("it would take half of the free space");
     }
     FileChannel file = LocalFiles.temporaryFile();
-    return new Scratch(owner.map(file, size), null, file);
-  }
-
-  private static boolean hasDiskFor(long size) {
-    File folder = new File(System.getProperty("java.io.tmpdir"));
-    return folder.canWrite() && size < folder.getUsableSpace() / 2;
+    try {
+      return new Scratch(owner.map(file, size), null, file);
+    } catch (IOException tooLarge) {
+      file.close();
+      throw tooLarge;
+    }
   }
 
   /** All of it. Only what is {@link #filled} may be read. */
