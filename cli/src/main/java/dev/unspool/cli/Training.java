@@ -20,7 +20,6 @@ final class Training {
       List.of(
           "record -N -g -o chains.data",
           "record -N -z --call-graph dwarf,8192 --keep-stacks -o packed.data",
-
           // A thread is held while the classes of its first sample load.
           "record -N --sampler stops --off-cpu -o stopped.data",
           "record -N -b --software-branches --overhead 1000 -o stepped.data",

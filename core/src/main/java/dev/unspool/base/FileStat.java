@@ -39,15 +39,15 @@ public record FileStat(
   /** Null if there is no such file, or we may not know. */
   public static @Nullable FileStat at(String path, LinkOption... options) {
     try {
-      return of(Text.path(path), options);
-    } catch (IOException | Malformed gone) {
+      return at(Text.path(path), options);
+    } catch (Malformed notAPath) {
       return null;
     }
   }
 
-  public static @Nullable FileStat at(Path path) {
+  public static @Nullable FileStat at(Path path, LinkOption... options) {
     try {
-      return of(path);
+      return of(path, options);
     } catch (IOException gone) {
       return null;
     }

@@ -33,7 +33,7 @@ public final class ElfFile {
   private static final int EXECUTABLE = 2;
   private static final int SHARED = 3;
 
-  /** A smaller compressed section is unpacked as soon as its copy is opened. */
+  /** To unpack a smaller section takes no longer than to open a copy in the cache. */
   private static final int MIN_CACHED_SIZE = 16 << 10;
 
   private final MappedFile file;

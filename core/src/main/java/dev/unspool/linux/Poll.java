@@ -58,8 +58,9 @@ public final class Poll implements AutoCloseable {
   }
 
   /**
-   * The same so many times, but it also ends once one of the rings has any record. The kernel tells
-   * of that only at the price of an interrupt for each sample, so they are looked at.
+   * Waits for up to so many pauses, and also ends once one of the rings has any record. The kernel
+   * would need an interrupt for each sample to tell of that, so the rings are read after each
+   * pause.
    */
   public void awaitAny(Ring[] rings, int pauseMillis, int pauses, BooleanSupplier isOver) {
     long address = entries.address();

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 final class Batch {
   private static final int CAPACITY = Sample.PER_BATCH;
   private static final int FETCHED_TOGETHER = 16;
-
   private static final int THREADS_TOLD_APART = 128;
 
   private final Frames frames = new Frames();

@@ -55,7 +55,6 @@ public final class Pipeline {
   private final CounterReadings readings = new CounterReadings();
   private final LostSamples losses = new LostSamples();
   private final ArrayDeque<Batch> spare = new ArrayDeque<>();
-
   private Batch filling;
   private Damage damage = new Damage();
   private @Nullable Runtimes runtimes;
@@ -91,7 +90,6 @@ public final class Pipeline {
     stitcher =
         options.stitch() && !options.strict() ? new Stitcher(header, options.maxDepth()) : null;
     cutsBranches = options.cutsBranches();
-
     filling = new Batch(sink.forBatch());
   }
 

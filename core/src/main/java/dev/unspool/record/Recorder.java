@@ -86,7 +86,7 @@ public final class Recorder implements AutoCloseable {
                 ? OutputFile.create(settings.storage(), name)
                 : null) {
       if (!settings.storage().window().isRecording()) {
-        capture.stayPrompt(); // someone is watching
+        capture.stayPrompt(); // top shows the samples as they come
       }
       Store.Place place = new Store.Place(name, file, new SwitchRequests(capture::hurry));
       return new Session(settings, capture, workload, place, warnings)

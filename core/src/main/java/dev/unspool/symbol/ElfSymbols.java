@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * and aliases weighed, when an address is asked for.
  */
 final class ElfSymbols {
-
   /** One of the symbols at an address. {@code file} is as a {@link Symbol} has it. */
   record Alias(String name, @Nullable String file, boolean isWeak) {}
 
@@ -112,8 +111,8 @@ final class ElfSymbols {
     return initial != 0
         && switch (type) {
           case SymbolTable.FUNC, SymbolTable.IFUNC, SymbolTable.OBJECT -> true;
-          // Hidden labels are the marks of build tools. On Arm, $a, $t, $x and $d mark kinds of
-          // code.
+          // Hidden labels are the marks of build tools.
+          // On Arm, $a, $t, $x and $d mark kinds of code.
           case SymbolTable.NOTYPE -> !table.isHidden(symbol) && !(arm && initial == '$');
           default -> false;
         };

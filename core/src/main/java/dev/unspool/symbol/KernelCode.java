@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * searched as it is.
  */
 final class KernelCode {
-
   private final ByteBuffer text;
 
   KernelCode(ByteBuffer text) {

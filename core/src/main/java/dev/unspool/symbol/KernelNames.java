@@ -33,7 +33,6 @@ final class KernelNames {
     this.source = source;
     this.finder = finder;
     buildId = kernel == null ? null : kernel.buildId();
-
     vmlinux = new Lazy<>(() -> Optional.ofNullable(findVmlinux(kernel)));
   }
 
@@ -87,7 +86,7 @@ final class KernelNames {
     return placed == null ? null : placed.names().image;
   }
 
-  /** The same as having a {@link #listInUse}, for which all of it may have to be read. */
+  /** Whether there is a {@link #listInUse}. Unlike that, it never reads the whole list. */
   boolean usesList() {
     return (running.peek() != null && running.get().isPresent())
         || (kallsyms.peek() != null && kallsyms.get().isPresent());

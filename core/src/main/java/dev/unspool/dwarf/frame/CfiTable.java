@@ -20,7 +20,6 @@ public final class CfiTable {
   private final @Nullable SearchHeader header;
   private final Map<Integer, Checkpoints> checkpoints = new ConcurrentHashMap<>();
   private @Nullable Boolean headerIsSorted;
-
   private @Nullable ScannedIndex scanned;
 
   private CfiTable(FrameSection section, @Nullable SearchHeader header) {

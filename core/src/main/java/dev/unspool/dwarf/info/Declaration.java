@@ -51,8 +51,7 @@ record Declaration(
         }
         boolean isInstance = entry.has(Attribute.ABSTRACT_ORIGIN);
         if (line == 0 && !isInstance && !entry.has(Attribute.SPECIFICATION)) {
-          // GCC gives no line to a lambda or an implicit member, which start where their class
-          // does.
+          // GCC gives no line to a lambda or an implicit member: they start at their class.
           lacksLine = entry.has(Attribute.ARTIFICIAL);
           Entry owner = entry.unit().functions().classOf(entry);
           line = owner == null ? 0 : (int) owner.value(Attribute.DECL_LINE);

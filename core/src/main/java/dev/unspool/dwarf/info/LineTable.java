@@ -22,8 +22,9 @@ final class LineTable {
   private final LineProgram.@Nullable Header header;
   private final long[] addresses; // by checkpoint
   private final int[] states;
-  private final RangeIndex
-      sequences; // each value is a first checkpoint, then the one past the last
+
+  /** Each value is a first checkpoint, then the one past the last. */
+  private final RangeIndex sequences;
 
   LineTable(Unit unit) {
     this.unit = unit;

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A function, or a call that was inlined into one. */
 final class Scope {
-
   /** The scope that this one was inlined into. */
   final @Nullable Scope caller;
 

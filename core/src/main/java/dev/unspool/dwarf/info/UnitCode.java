@@ -21,13 +21,11 @@ final class UnitCode {
   private static final int ASSEMBLY = 0x8001;
 
   private final Unit unit;
-
   private final Lazy<LineTable> lines;
   private @Nullable Set<String> defined;
 
   UnitCode(Unit unit) {
     this.unit = unit;
-
     lines = new Lazy<>(() -> new LineTable(unit.linked()));
   }
 

@@ -50,7 +50,6 @@ public final class NotSampled implements RecordSource {
   private final Root root;
   private final Ledger ledger;
   private final SyntheticRecords added;
-
   private final IntObjectHashMap<Living> threads = new IntObjectHashMap<>();
   private final IntHashSet mapped = new IntHashSet();
   private final LongLongHashMap throttledSince = new LongLongHashMap();

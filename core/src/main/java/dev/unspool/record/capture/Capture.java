@@ -391,7 +391,7 @@ public final class Capture implements AutoCloseable {
     }
   }
 
-  /** False once every recorded thread has ended. Unlike the loop around it, it is soon compiled. */
+  /** False once every recorded thread has ended. The JIT compiles a method sooner than a loop. */
   private boolean drainOnce(long mostMillis) {
     if (!pause(mostMillis)) {
       return false;

@@ -90,7 +90,6 @@ final class FastClock implements AutoCloseable {
       return source;
     }
     return new RecordSource() {
-
       private boolean isFast;
 
       @Override

@@ -36,13 +36,11 @@ final class Rings implements AutoCloseable {
 
   private final List<Ring> rings = new ArrayList<>();
   private final List<ArrayDeque<PerfEvent>> living = new ArrayList<>();
-
   private final Poll poll;
 
   /** With a {@code size} of 0 they suit the events, or are as near to that as is allowed. */
   Rings(Collection<List<PerfEvent>> byCpu, List<PlannedEvent> events, int size) {
     map(byCpu, size == 0 ? sizeFor(events, byCpu.size()) : size, size == 0);
-
     try {
       poll = new Poll(rings.size());
       for (List<PerfEvent> instances : byCpu) {
