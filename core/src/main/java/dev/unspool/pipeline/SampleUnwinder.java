@@ -40,7 +40,7 @@ final class SampleUnwinder {
     SampleRecord fields = sample.fields();
     int hidden = fields.chainAt() + Long.BYTES * (fields.chainLength() + 1); // after the marker
     mixed
-        .witness()
+        .sampledWords()
         .set(fields.bytes(), hidden, Math.max(0, fields.afterChain() - hidden) / Long.BYTES);
     return mixed.unwind(snapshot, room, out);
   }

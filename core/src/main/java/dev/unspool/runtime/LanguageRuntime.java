@@ -28,7 +28,7 @@ public interface LanguageRuntime extends AutoCloseable {
 
   /**
    * Reads what only a thread that holds still can tell, and adds it to {@code out}. The walk of
-   * that sample gets it back as its {@link MixedWalk#witnessOf witness}. The program waits
+   * that sample gets it back as its {@link MixedWalk#wordsOf sampled words}. The program waits
    * meanwhile.
    */
   default void atStop(int tid, UnwindCursor thread, LongArrayList out) {}

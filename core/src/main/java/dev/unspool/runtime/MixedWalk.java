@@ -23,8 +23,8 @@ public final class MixedWalk {
 
   private final Unwinder unwinder;
   private final UnwindCursor cursor = new UnwindCursor(this::isOwned);
-  private final Witness witness = new Witness();
-  private final Witness part = new Witness();
+  private final SampledWords sampledWords = new SampledWords();
+  private final SampledWords part = new SampledWords();
   private List<LanguageRuntime> runtimes;
   private LanguageRuntime owner;
   private AddressSpace space;
@@ -81,20 +81,20 @@ public final class MixedWalk {
     return cursor;
   }
 
-  public Witness witness() {
-    return witness;
+  public SampledWords sampledWords() {
+    return sampledWords;
   }
 
   /** What a runtime has read {@link LanguageRuntime#atStop at the stop}; else empty. */
-  public Witness witnessOf(LanguageRuntime runtime) {
-    part.setToPart(witness, runtimes.indexOf(runtime));
+  public SampledWords wordsOf(LanguageRuntime runtime) {
+    part.setToPart(sampledWords, runtimes.indexOf(runtime));
     return part;
   }
 
   /** The kernel's chain of frame pointers; empty at a stop. */
-  public Witness chain() {
-    part.setToPart(witness, runtimes.size());
-    return witness.isOfStop() ? part : witness;
+  public SampledWords chain() {
+    part.setToPart(sampledWords, runtimes.size());
+    return sampledWords.isOfStop() ? part : sampledWords;
   }
 
   /** The number of frames so far. */

@@ -13,7 +13,7 @@ import dev.unspool.record.account.Account;
 import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.PlannedEvent.Role;
 import dev.unspool.record.step.SteppingCost;
-import dev.unspool.record.stop.Heirs;
+import dev.unspool.record.stop.FollowedChildren;
 import dev.unspool.record.stop.PtraceAccess;
 import dev.unspool.record.stop.StackSampler;
 import dev.unspool.record.stop.StopCost;
@@ -146,7 +146,7 @@ public final class Capture implements AutoCloseable {
   }
 
   private synchronized StopSource addStops() {
-    Heirs heirs = scope.inherits() ? Heirs.ALL : Heirs.NONE;
+    FollowedChildren heirs = scope.inherits() ? FollowedChildren.ALL : FollowedChildren.NONE;
     StopSource added =
         new StopSource(
             planned, header.events(), scope.target(), heirs, rings == null, scope.overhead());

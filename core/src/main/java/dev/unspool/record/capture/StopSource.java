@@ -8,7 +8,7 @@ import dev.unspool.record.event.PlannedEvent;
 import dev.unspool.record.event.PlannedEvent.Role;
 import dev.unspool.record.step.SoftwareBranches;
 import dev.unspool.record.step.SteppingCost;
-import dev.unspool.record.stop.Heirs;
+import dev.unspool.record.stop.FollowedChildren;
 import dev.unspool.record.stop.Outbox;
 import dev.unspool.record.stop.PtraceAccess;
 import dev.unspool.record.stop.Sampler;
@@ -39,7 +39,7 @@ final class StopSource implements Source {
   private static final long WAITS_INTERVAL_NANOS = 2_000_000;
 
   private final Target target;
-  private final Heirs heirs;
+  private final FollowedChildren heirs;
   private final List<Event> clocks = new ArrayList<>();
   private final Outbox outbox;
   private final Sampler sampler;
@@ -60,7 +60,7 @@ final class StopSource implements Source {
       List<PlannedEvent> planned,
       Events events,
       Target target,
-      Heirs heirs,
+      FollowedChildren heirs,
       boolean isAlone,
       double overhead) {
     this.target = target;
@@ -144,10 +144,10 @@ final class StopSource implements Source {
   /** Those that are known to have our events. */
   private Set<Integer> recordedThreads() {
     Set<Integer> threads = new LinkedHashSet<>(attached);
-    if (target instanceof Target.Tasks tasks && heirs == Heirs.ALL) {
+    if (target instanceof Target.Tasks tasks && heirs == FollowedChildren.ALL) {
       tasks.processes().forEach(pid -> threads.addAll(Proc.threads(pid)));
     } else if (target instanceof Target.Command && command != 0) {
-      threads.addAll(heirs == Heirs.ALL ? Proc.family(command) : List.of(command));
+      threads.addAll(heirs == FollowedChildren.ALL ? Proc.family(command) : List.of(command));
     }
     return threads;
   }
@@ -168,7 +168,7 @@ final class StopSource implements Source {
 
   boolean takeOver(int pid, Hook hook) {
     boolean isPossible =
-        isAlone || (heirs == Heirs.ALL && PtraceAccess.refusal(List.of(pid)).isEmpty());
+        isAlone || (heirs == FollowedChildren.ALL && PtraceAccess.refusal(List.of(pid)).isEmpty());
     if (clocks.isEmpty() || stepping != null || !isPossible) {
       return false;
     }
@@ -176,7 +176,7 @@ final class StopSource implements Source {
         pid,
         new StackSampler(clocks, outbox, hook, isAlone ? nanos -> nanos : takeovers::periodOf));
     if (!isAlone) {
-      sampler.takeOver(pid, Heirs.THREADS);
+      sampler.takeOver(pid, FollowedChildren.THREADS);
       takeovers.add(pid);
     }
     if (waits != null) {

@@ -8,7 +8,7 @@ import dev.unspool.record.stop.StackSampler;
 import dev.unspool.runtime.LanguageRuntime;
 import dev.unspool.runtime.LiveProcess;
 import dev.unspool.runtime.LoadedFile;
-import dev.unspool.runtime.Witness;
+import dev.unspool.runtime.SampledWords;
 import dev.unspool.unwind.Snapshot;
 import dev.unspool.unwind.UnwindCursor;
 import java.nio.ByteBuffer;
@@ -96,7 +96,7 @@ final class RuntimeProcess implements LiveProcess.Stops, StackSampler.Hook {
       Snapshot snapshot = new Snapshot();
       snapshot.setRegisters(HOST, true, dump, mask, 0);
       snapshot.setStack(stackAt, dump.limit() - stackAt);
-      sample.withChain(Witness.take(runtimes, sample.tid(), UnwindCursor.at(snapshot)));
+      sample.withChain(SampledWords.take(runtimes, sample.tid(), UnwindCursor.at(snapshot)));
     }
   }
 

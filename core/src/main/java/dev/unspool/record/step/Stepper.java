@@ -16,11 +16,11 @@ final class Stepper {
 
   private final TracedThread thread;
   private final BranchTrace trace;
-  private final Cue cue;
+  private final BreakpointSignal cue;
   private final Breakpoint stop;
   private final Breakpoint otherStop;
 
-  private Stepper(TracedThread thread, BranchTrace trace, Cue cue) {
+  private Stepper(TracedThread thread, BranchTrace trace, BreakpointSignal cue) {
     this.thread = thread;
     this.trace = trace;
     this.cue = cue;
@@ -38,7 +38,7 @@ final class Stepper {
     if (held.thread().owesStep()) {
       trace.beginUnseen();
     }
-    try (Cue cue = new Cue(held.thread(), held.signals())) {
+    try (BreakpointSignal cue = new BreakpointSignal(held.thread(), held.signals())) {
       return new Stepper(held.thread(), trace, cue).walk(level) ? trace : null;
     } catch (SystemError error) {
       if (error.errno() == SystemError.ESRCH) {

@@ -50,7 +50,7 @@ final class ProcessTree implements AutoCloseable {
    *
    * @param heirs what is followed of all that it starts
    */
-  void add(int pid, int tid, boolean isNew, Heirs heirs) {
+  void add(int pid, int tid, boolean isNew, FollowedChildren heirs) {
     if (!processes.containsKey(pid)) {
       processes.put(pid, new WatchedProcess(pid, outbox, isNew, heirs));
     }
@@ -161,10 +161,10 @@ final class ProcessTree implements AutoCloseable {
       thread.name = status.name();
       outbox.addName(thread, Proc.text("/proc/" + thread.tid + "/task/" + thread.tid + "/comm"));
     }
-    if (process.heirs != Heirs.NONE && status.threads() != process.listedThreads) {
+    if (process.heirs != FollowedChildren.NONE && status.threads() != process.listedThreads) {
       listThreads(thread);
     }
-    if (process.heirs == Heirs.ALL) {
+    if (process.heirs == FollowedChildren.ALL) {
       listChildren(thread);
     }
   }
@@ -202,7 +202,7 @@ final class ProcessTree implements AutoCloseable {
   }
 
   private void startedProcess(int pid, WatchedThread parent) {
-    processes.put(pid, new WatchedProcess(pid, outbox, true, Heirs.ALL));
+    processes.put(pid, new WatchedProcess(pid, outbox, true, FollowedChildren.ALL));
     started(watch(processes.get(pid), pid), parent);
   }
 
@@ -221,7 +221,7 @@ final class ProcessTree implements AutoCloseable {
     byId.remove(thread.tid);
     WatchedProcess process = thread.process;
     process.listedThreads = 0;
-    if (process.livingThreads == 1 && process.heirs != Heirs.NONE) {
+    if (process.livingThreads == 1 && process.heirs != FollowedChildren.NONE) {
       listThreads(thread); // its last known thread may have started another
     }
     if (--process.livingThreads == 0) {

@@ -89,7 +89,7 @@ public final class Sampler implements ThreadCounts, AutoCloseable {
   }
 
   /** {@code isNew} if it began with the recording. */
-  public synchronized void watch(int pid, int tid, boolean isNew, Heirs heirs) {
+  public synchronized void watch(int pid, int tid, boolean isNew, FollowedChildren heirs) {
     tree.add(pid, tid, isNew, heirs);
     if (leader == null) {
       appoint();
@@ -103,8 +103,8 @@ public final class Sampler implements ThreadCounts, AutoCloseable {
   }
 
   /** Watches a running process, whose time so far has other samples. */
-  public synchronized void takeOver(int pid, Heirs heirs) {
-    for (int tid : heirs == Heirs.NONE ? List.of(pid) : Proc.threads(pid)) {
+  public synchronized void takeOver(int pid, FollowedChildren heirs) {
+    for (int tid : heirs == FollowedChildren.NONE ? List.of(pid) : Proc.threads(pid)) {
       watch(pid, tid, false, heirs);
       Objects.requireNonNull(tree.thread(tid)).unsampled = 0;
     }

@@ -32,7 +32,7 @@ final class WatchedProcess {
   private static final int LARGEST_STACK = 64 << 20;
 
   final int pid;
-  final Heirs heirs;
+  final FollowedChildren heirs;
   private final @Nullable Outbox outbox;
 
   /** The threads that its last listing had; 0 if it needs a new one. */
@@ -56,7 +56,7 @@ final class WatchedProcess {
    * @param outbox hears of its mappings; null if the kernel tells of them
    * @param isNew it began during the recording
    */
-  WatchedProcess(int pid, @Nullable Outbox outbox, boolean isNew, Heirs heirs) {
+  WatchedProcess(int pid, @Nullable Outbox outbox, boolean isNew, FollowedChildren heirs) {
     this.pid = pid;
     this.heirs = heirs;
     this.outbox = outbox;

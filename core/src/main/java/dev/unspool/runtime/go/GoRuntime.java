@@ -8,7 +8,7 @@ import dev.unspool.runtime.LanguageRuntime;
 import dev.unspool.runtime.LiveProcess;
 import dev.unspool.runtime.LoadedFile;
 import dev.unspool.runtime.MixedWalk;
-import dev.unspool.runtime.Witness;
+import dev.unspool.runtime.SampledWords;
 import dev.unspool.runtime.go.GoCode.GoSite;
 import dev.unspool.runtime.go.GoCode.Role;
 import dev.unspool.stack.End;
@@ -114,7 +114,7 @@ public final class GoRuntime implements LanguageRuntime {
       cursor.moveTo(cursor.word(slot), slot + WORD, fp, true, Origin.TABLE);
       return null;
     }
-    Witness read = walk.witnessOf(this);
+    SampledWords read = walk.wordsOf(this);
     int saved = read.length() == 0 ? 0 : 1 + (int) read.get(0);
     // A switch that is made on the system stack stays there.
     boolean hasSwitched = site.role() == Role.SWITCH && !cursor.holds(cursor.fp());
@@ -142,7 +142,7 @@ public final class GoRuntime implements LanguageRuntime {
     return null;
   }
 
-  private End addSaved(MixedWalk walk, Witness read, int from) {
+  private End addSaved(MixedWalk walk, SampledWords read, int from) {
     boolean isReturn = true;
     for (int index = from; index < read.length(); index++) {
       GoSite site = code.at(read.get(index), isReturn);
@@ -161,8 +161,8 @@ public final class GoRuntime implements LanguageRuntime {
   }
 
   /** The kernel's, or else that of the stop. */
-  private Witness chainOf(MixedWalk walk) {
-    Witness read = walk.witnessOf(this);
+  private SampledWords chainOf(MixedWalk walk) {
+    SampledWords read = walk.wordsOf(this);
     return read.length() == 0 ? walk.chain() : read.narrowTo(1, (int) read.get(0));
   }
 
@@ -210,7 +210,7 @@ public final class GoRuntime implements LanguageRuntime {
   }
 
   private End followChain(MixedWalk walk, int from, GoSite innermost, boolean innermostHasRecord) {
-    Witness chain = chainOf(walk);
+    SampledWords chain = chainOf(walk);
     GoSite callee = innermost;
     boolean hasRecord = innermostHasRecord;
     for (int index = from; index < chain.length(); index++) {

@@ -43,7 +43,7 @@ final class CodeBlob {
 
   // The code cache keeps these.
   long identity;
-  Tenancy tenancy = new Tenancy(0);
+  Validity validity = new Validity(0);
   boolean isFreed;
 
   CodeBlob(

@@ -80,14 +80,14 @@ final class CodeCache {
     try {
       long now = process.clock().getAsLong();
       CodeBlob blob = reader.read(startOfBlob(pc));
-      blob.tenancy.check(now);
+      blob.validity.check(now);
       if (!blob.contains(pc)) {
         return null;
       }
       add(blob, time);
       return blob;
     } catch (Malformed _) {
-      return known != null && known.tenancy.isChecked(time)
+      return known != null && known.validity.isChecked(time)
           ? known
           : null; // nothing has taken its place
     }
@@ -95,8 +95,8 @@ final class CodeCache {
 
   /** Whether a blob was still in its place at a time. */
   boolean isCurrent(CodeBlob blob, long time) {
-    if (!blob.isFreed && blob.kind != CodeBlob.Kind.INTERPRETER && !blob.tenancy.isChecked(time)) {
-      blob.tenancy.check(process.clock().getAsLong());
+    if (!blob.isFreed && blob.kind != CodeBlob.Kind.INTERPRETER && !blob.validity.isChecked(time)) {
+      blob.validity.check(process.clock().getAsLong());
       try {
         // The header of a freed blob stays as it is, while others may be put in the rest of its
         // room.
@@ -137,7 +137,7 @@ final class CodeCache {
       blobs.remove(old.address);
       old.isFreed = true;
       copiedBytes -= sizeOf(old);
-      blob.tenancy.succeed(old.tenancy, time);
+      blob.validity.succeed(old.validity, time);
     }
     blobs.put(blob.address, blob);
     copiedBytes += sizeOf(blob);

@@ -58,7 +58,7 @@ final class CodeSites {
         sites.put(pc, site);
       }
     }
-    return site.blob().tenancy.admits(time) ? site : null;
+    return site.blob().validity.admits(time) ? site : null;
   }
 
   private CodeSite examine(CodeBlob blob, long pc, long time) {

@@ -24,7 +24,7 @@ final class JavaMethods {
       long nameSlot,
       long holder,
       long names,
-      Tenancy tenancy) {}
+      Validity validity) {}
 
   private final LiveProcess process;
   private final ProcessMemory memory;
@@ -67,10 +67,10 @@ final class JavaMethods {
   /** The method whose {@code Method} lay at an address at some time. Null if it cannot be read. */
   @Nullable JavaMethod at(long address, long time) {
     Known found = known.get(address);
-    if (found == null || !found.tenancy().isChecked(time)) {
+    if (found == null || !found.validity().isChecked(time)) {
       found = lookAgain(address, found, time);
     }
-    return found != null && found.tenancy().admits(time) ? found.method() : null;
+    return found != null && found.validity().admits(time) ? found.method() : null;
   }
 
   private @Nullable Known lookAgain(long address, @Nullable Known old, long time) {
@@ -79,12 +79,12 @@ final class JavaMethods {
       if (old != null
           && memory.word(address + constMethodAt) == old.constMethod()
           && names(old.nameSlot(), old.holder()) == old.names()) {
-        old.tenancy().check(now);
+        old.validity().check(now);
         return old;
       }
       Known found = read(address, now);
       if (old != null) {
-        found.tenancy().succeed(old.tenancy(), time);
+        found.validity().succeed(old.validity(), time);
       } else if (known.size() == MAX_KNOWN) {
         known.clear();
       }
@@ -133,7 +133,7 @@ final class JavaMethods {
             new Extent(code, lineTable),
             lines);
     return new Known(
-        method, constMethod, nameSlot, holder, names(nameSlot, holder), new Tenancy(now));
+        method, constMethod, nameSlot, holder, names(nameSlot, holder), new Validity(now));
   }
 
   /** The name of a hidden class, such as a lambda's, ends with an address of this one run. */

@@ -10,7 +10,7 @@ import dev.unspool.runtime.LanguageRuntime;
 import dev.unspool.runtime.LiveProcess;
 import dev.unspool.runtime.LoadedFile;
 import dev.unspool.runtime.MixedWalk;
-import dev.unspool.runtime.Witness;
+import dev.unspool.runtime.SampledWords;
 import dev.unspool.stack.End;
 import dev.unspool.stack.Language;
 import dev.unspool.stack.LanguageFrames;
@@ -141,7 +141,7 @@ public final class CPython implements LanguageRuntime {
     } else if (evaluators > 0) {
       process.stops().request();
     }
-    Witness frames = walk.witnessOf(this);
+    SampledWords frames = walk.wordsOf(this);
     boolean isWhole = frames.length() > 0 ? merge(walk, frames, end) : evaluators == 0;
     if (!isWhole && frames.length() == 0 && running != null) {
       addRunning(walk, running);
@@ -162,7 +162,7 @@ public final class CPython implements LanguageRuntime {
   }
 
   /** False if some frames are missing, or have no place. */
-  private boolean merge(MixedWalk walk, Witness frames, End end) {
+  private boolean merge(MixedWalk walk, SampledWords frames, End end) {
     int depth = walk.depth();
     int next = 0;
     boolean isWhole = true;

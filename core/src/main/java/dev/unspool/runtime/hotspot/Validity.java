@@ -4,7 +4,7 @@ package dev.unspool.runtime.hotspot;
  * For which samples a structure that was read from a JVM holds. The JVM frees code and classes and
  * reuses their memory, and every read is later than the sample that asks for it.
  */
-final class Tenancy {
+final class Validity {
   /** What ran this recently may be what a sample means, though something else lies there now. */
   private static final long RECENT_NANOS = 1_000_000_000;
 
@@ -13,7 +13,7 @@ final class Tenancy {
   private long from;
 
   /** {@code now} is from just before the structure was read. */
-  Tenancy(long now) {
+  Validity(long now) {
     checked = now;
   }
 
@@ -27,7 +27,7 @@ final class Tenancy {
   }
 
   /** The samples that are on their way from {@code time} on may mean either, and get neither. */
-  void succeed(Tenancy old, long time) {
+  void succeed(Validity old, long time) {
     from = time - old.lastUsed < RECENT_NANOS ? checked : from;
   }
 

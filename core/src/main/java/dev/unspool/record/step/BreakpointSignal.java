@@ -11,9 +11,9 @@ import dev.unspool.record.stop.TracedThread;
 
 /**
  * The signal with which a {@link Breakpoint} stops a held thread again. It is never delivered, and
- * every other signal is.
+ * every other signal is. One sending of it is a cue.
  */
-final class Cue implements AutoCloseable {
+final class BreakpointSignal implements AutoCloseable {
   /** glibc and musl never let a program block this, and their handlers ignore a stray one. */
   private static final int LIBRARY = 33;
 
@@ -29,7 +29,7 @@ final class Cue implements AutoCloseable {
   private boolean hasUnblocked;
 
   /** Unblocks the signal for as long as this is open. */
-  Cue(TracedThread thread, SignalState signals) throws Refusal {
+  BreakpointSignal(TracedThread thread, SignalState signals) throws Refusal {
     this.thread = thread;
     tracee = thread.tracee();
     signal = leastMinded(signals);

@@ -1,7 +1,7 @@
 package dev.unspool.record.stop;
 
 /** Which of the tasks that a watched thread starts are watched too. */
-public enum Heirs {
+public enum FollowedChildren {
   NONE,
   THREADS,
   ALL

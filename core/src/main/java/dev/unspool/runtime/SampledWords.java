@@ -12,7 +12,7 @@ import java.util.List;
  * pointers there. For a thread that held still there is a part for each runtime, after its length.
  * It is used over again.
  */
-public final class Witness {
+public final class SampledWords {
   /** The kernel's chain starts with an instruction, which this cannot be. */
   private static final long OF_STOP = Long.MIN_VALUE;
 
@@ -47,8 +47,8 @@ public final class Witness {
     return length > 0 && get(0) == OF_STOP;
   }
 
-  /** Becomes the part of a stop's witness that is by the runtime with this index, or else empty. */
-  void setToPart(Witness whole, int runtime) {
+  /** Becomes the part of a stop's words that is by the runtime with this index, or else empty. */
+  void setToPart(SampledWords whole, int runtime) {
     int start = 1;
     for (int i = 0; whole.isOfStop() && i < runtime && start < whole.length; i++) {
       start += 1 + (int) whole.get(start);
@@ -57,7 +57,7 @@ public final class Witness {
     set(whole.bytes, whole.at + Long.BYTES * (start + 1), isThere ? (int) whole.get(start) : 0);
   }
 
-  public Witness narrowTo(int from, int words) {
+  public SampledWords narrowTo(int from, int words) {
     set(bytes, at + Long.BYTES * from, words);
     return this;
   }
