@@ -161,6 +161,7 @@ echo >go; wait
     assertThat(sh(folder, "ulimit -v 1000000; env -u MALLOC_ARENA_MAX unspool record -N -g env"))
         .doesNotContain("MALLOC_ARENA_MAX");
     assertThat(sh(folder, "ulimit -d 300000; unspool report --header-only")).contains("cmdline");
+    assertThat(sh(folder, "UNSPOOL_JAVA_OPTIONS=-Xmx40m unspool evlist")).contains("cpu-clock");
     assertThat(run(folder, "ulimit -v 200000; unspool record true").err()).contains("`ulimit -v`");
     assertThat(run(folder, "ulimit -n 24; unspool record true").err())
         .contains("`ulimit -n` allows 24")

@@ -199,4 +199,18 @@ class RecordOutputTest {
             new EventCost(0, 0, 8192, 4, 4 * 8424, 520),
             new EventCost(2, 0, 6144, 4, 4 * 6376, 320));
   }
+
+  /** The command runs until a line has been printed, and is too slow to fill any buffer. */
+  @Test
+  void scriptPrintsWhileTheRecorderRuns() {
+    String printed =
+        sh(
+            folder,
+            """
+            unspool record -q -N -F 20 -o - -- timeout 30 sh -c 'until [ -e seen ]; do :; done; touch told' |
+              unspool script -F time | { read line; touch seen; cat >/dev/null; }
+            ls
+            """);
+    assertThat(printed).contains("told");
+  }
 }

@@ -254,7 +254,8 @@ public final class ElfFile {
     }
     // Anyone can give a file another's build id, but not its inode and times.
     String source = stat.version() + " " + section.offset() + " " + section.size();
-    String name = buildId.hex() + sectionName;
+    // Two copies of a build must not replace each other's file, which another machine may map.
+    String name = buildId.hex() + "-" + Integer.toHexString(source.hashCode()) + sectionName;
     MappedFile kept = cache.get(name, source, file.owner());
     if (kept != null) {
       return new SectionData(kept, order);

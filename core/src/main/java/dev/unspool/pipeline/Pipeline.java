@@ -38,6 +38,9 @@ public final class Pipeline {
     @Nullable List<LanguageRuntime> of(int pid);
   }
 
+  /** A pipe whose round takes this long comes from a recorder that is still running. */
+  private static final long SLOW_ROUND_NANOS = 50_000_000;
+
   private final Header header;
   private final Events events;
   private final Tracker tracker;
@@ -51,11 +54,13 @@ public final class Pipeline {
   private final SampleFilter filter;
   private final SampleSink sink;
   private final boolean isLive;
+  private final boolean followsPipe;
   private final SampleRecord group = new SampleRecord();
   private final CounterReadings readings = new CounterReadings();
   private final LostSamples losses = new LostSamples();
   private final ArrayDeque<Batch> spare = new ArrayDeque<>();
   private Batch filling;
+  private long roundStart = System.nanoTime();
   private Damage damage = new Damage();
   private @Nullable Runtimes runtimes;
 
@@ -90,6 +95,8 @@ public final class Pipeline {
     stitcher =
         options.stitch() && !options.strict() ? new Stitcher(header, options.maxDepth()) : null;
     cutsBranches = options.cutsBranches();
+    // What the joiner decides depends on where batches end, which must not depend on the clock.
+    followsPipe = header.file() == null && joiner == null;
     filling = new Batch(sink.forBatch());
   }
 
@@ -135,9 +142,8 @@ public final class Pipeline {
         } catch (Malformed problem) {
           skip(record, problem);
         }
-        if (isLive && record.type() == RecordType.FINISHED_ROUND) {
-          drain();
-          tables.nextRound();
+        if (record.type() == RecordType.FINISHED_ROUND) {
+          endRound();
         }
         while (workers.isSaturated()) {
           pass(workers.take());
@@ -151,6 +157,19 @@ public final class Pipeline {
     }
     if (!isLive) { // a recorder knows more of its losses, and tells them itself
       losses.report(damage);
+    }
+  }
+
+  private void endRound() {
+    if (isLive) {
+      drain();
+      tables.nextRound();
+    } else if (followsPipe) {
+      if (System.nanoTime() - roundStart > SLOW_ROUND_NANOS) {
+        drain();
+        sink.caughtUp();
+      }
+      roundStart = System.nanoTime();
     }
   }
 

@@ -13,6 +13,9 @@ public interface SampleSink {
   /** A record that is no sample, and the thread that it is about. It is valid during the call. */
   default void other(RawRecord record, Task task) {}
 
+  /** It has been given all that a pipe has brought so far, and more may be long in coming. */
+  default void caughtUp() {}
+
   /**
    * The sink of one batch, which holds what is prepared for that batch's samples. It is made once,
    * and used over again with the batch.
@@ -45,6 +48,12 @@ public interface SampleSink {
       public void other(RawRecord record, Task task) {
         first.other(record, task);
         second.other(record, task);
+      }
+
+      @Override
+      public void caughtUp() {
+        first.caughtUp();
+        second.caughtUp();
       }
 
       @Override

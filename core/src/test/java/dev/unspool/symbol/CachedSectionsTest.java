@@ -29,7 +29,7 @@ class CachedSectionsTest {
     DiskCache cache = new DiskCache(dir + "/cache", 1 << 20);
     assertThat(source(cache)).isEqualTo(uncached);
     String files = sh(dir, LIST);
-    assertThat(files).contains("abcd.debug_str ");
+    assertThat(files).containsPattern("abcd-\\w+\\.debug_str ");
     assertThat(source(cache)).isEqualTo(uncached);
     assertThat(sh(dir, LIST)).as("no file is written again").isEqualTo(files);
 

@@ -8,6 +8,7 @@ import dev.unspool.base.WholeFile;
 import dev.unspool.cli.options.Arguments;
 import dev.unspool.cli.options.Option;
 import dev.unspool.cli.reading.Filters;
+import dev.unspool.cli.reading.InputOptions;
 import dev.unspool.cli.reading.Reading;
 import dev.unspool.cli.recording.RecordOptions;
 import dev.unspool.cli.recording.RecordSummary;
@@ -85,6 +86,7 @@ final class RunCommand implements Command {
     } else if (TriggerOptions.switchesOutput(arguments)) {
       throw new Failure("run sums up one file, so it cannot take --switch-output");
     }
+    var _ = InputOptions.cache(); // a bad size is refused before the command runs
     String title = titleOf(target, arguments.operands());
     try (Recorder recorder = RecordCommand.recorder(arguments, CallGraph.DWARF, console)) {
       Launch command = Inheritance.launch(arguments.operands());

@@ -113,7 +113,11 @@ public final class InputOptions {
             path(arguments, KALLSYMS),
             path(arguments, VMLINUX),
             Downloads.servers(console))
-        .with(DiskCache.of(Environment::variable));
+        .with(cache());
+  }
+
+  public static DiskCache cache() {
+    return DiskCache.of(Environment::variable);
   }
 
   /** What the uses of an option name, as absolute paths that exist. */

@@ -37,7 +37,7 @@ public final class Capture implements AutoCloseable {
   public static final int FLUSH = 1;
 
   /** Short, so that the pipeline finds a process and its files still there. */
-  private static final int PAUSE_MILLIS = 20;
+  static final int PAUSE_MILLIS = 20;
 
   private static final long MILLISECOND = 1_000_000;
   private static final long NEVER = Long.MAX_VALUE;

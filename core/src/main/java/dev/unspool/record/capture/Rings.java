@@ -21,8 +21,6 @@ final class Rings implements AutoCloseable {
   /** A ring is sized to outlast a stall of the drain for this part of a second. */
   private static final int STALLS_PER_SECOND = 4;
 
-  private static final int IDLE_PAUSE_MILLIS = 30;
-
   private static final long SMALLEST = 1 << 20;
   private static final long LARGEST = 32 << 20;
   private static final long LARGEST_TOTAL = 512 << 20;
@@ -101,10 +99,10 @@ final class Rings implements AutoCloseable {
     return isAlive();
   }
 
-  /** The same, but any record ends the wait soon, and so does {@code isOver}. */
+  /** The same, but any record ends the wait within a pause, and so does {@code isOver}. */
   boolean awaitAny(int millis, BooleanSupplier isOver) {
-    int pause = Math.min(millis, IDLE_PAUSE_MILLIS);
-    poll.awaitAny(rings.toArray(new Ring[0]), pause, millis / IDLE_PAUSE_MILLIS, isOver);
+    int pause = Math.min(millis, Capture.PAUSE_MILLIS);
+    poll.awaitAny(rings.toArray(new Ring[0]), pause, millis / Capture.PAUSE_MILLIS, isOver);
     return isAlive();
   }
 

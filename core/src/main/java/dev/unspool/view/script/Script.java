@@ -115,6 +115,11 @@ public final class Script implements SampleSink {
     out.put('\n').spill();
   }
 
+  @Override
+  public void caughtUp() {
+    out.flush();
+  }
+
   private SamplePrinter printerOf(Event event) {
     if (event.index() >= printers.size()) {
       addPrinters(); // a pipe can bring an event late
