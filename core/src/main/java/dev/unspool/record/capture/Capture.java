@@ -260,7 +260,7 @@ public final class Capture implements AutoCloseable {
 
   /** Hears that a thread's stack was larger than its copy. */
   public void outran(int tid) {
-    copier.outran(tid);
+
     if (stops != null) {
       stops.readMoreOf(tid);
     }

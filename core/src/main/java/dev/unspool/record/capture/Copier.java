@@ -172,11 +172,6 @@ final class Copier {
     return fields.bytes().getLong(fields.registersAt() + Long.BYTES * word);
   }
 
-  /** Any thread may call this: see {@link DumpEnds#outran}. */
-  void outran(int tid) {
-    dumpEnds.outran(tid);
-  }
-
   /** Asks whether it is time to pass on the records so far. If so, it counts anew from here. */
   boolean isDue(Handover handover, long nowMillis) {
     boolean isDue = handover.isDue(nowMillis, freshBytes, hasUrgent);

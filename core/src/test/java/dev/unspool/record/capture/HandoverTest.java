@@ -69,12 +69,9 @@ class HandoverTest {
     assertThat(ends.mayBeCut(8, top, false)).as("another thread's").isTrue();
     assertThat(ends.mayBeCut(7, top - 4096, false)).as("at an absent page").isTrue();
 
-    assertThat(ends.mayBeCut(7, top + 100, true)).as("the first that is full").isTrue();
-    assertThat(ends.mayBeCut(7, top + 200, true)).isFalse();
-    assertThat(ends.mayBeCut(7, top + 50, true)).as("deeper than before").isTrue();
-    assertThat(ends.mayBeCut(7, 2 * top, true)).as("on another stack").isTrue();
-    assertThat(ends.mayBeCut(7, 2 * top, true)).isFalse();
-    ends.outran(7);
-    assertThat(ends.mayBeCut(7, 2 * top, true)).as("of a deep thread").isTrue();
+    // The stack is read only once three cut samples have come, and the thread may soon be gone.
+    for (int sample = 0; sample < 3; sample++) {
+      assertThat(ends.mayBeCut(7, top + 100, true)).as("each that is full").isTrue();
+    }
   }
 }
